@@ -1,0 +1,73 @@
+"""Sum the test counts of every run in a check's output."""
+
+import re
+from collections import Counter, defaultdict
+
+from coding_agents.output import cargo, go, javascript, pytest_runs, tap, unittest_runs
+from coding_agents.output.tally import Tally, lines_matching, plain
+from control_plane_schema.contract import Counts
+
+_READERS = (
+    pytest_runs.read,
+    unittest_runs.read,
+    tap.read,
+    javascript.read_jest,
+    javascript.read_vitest,
+    javascript.read_mocha,
+    go.read,
+    cargo.read,
+)
+# pnpm, turbo and concurrently label each line with its package, and interleave them.
+_LABEL = r"(?:[\w@./-]{1,100}[ :]test[\w:-]{0,40}:|\[\d\])"
+_LABELLED = lines_matching(rf"({_LABEL}) ?(.*)")
+_BEYOND_TESTS = lines_matching(
+    r"FAIL Required test coverage|ERROR: Coverage (?:failure|for )|Coverage failure:"
+    r"|Jest: .{0,200}threshold|(?:ℹ|#) Error: [\d.]+% \w+ coverage"  # noqa: RUF001
+    r"|error: could not compile|Fatal Python error"
+)
+
+
+def read_counts(output: str) -> Counts | None:
+    """The counts, or None where no runner's summary can be read."""
+    text = f"\n{plain(output)}\n"
+    tallies = _outermost(text) or [tally for part in _by_label(text) for tally in _outermost(part)]
+    if not tallies:
+        return None
+    return Counts(
+        passed=sum(tally.passed for tally in tallies),
+        failed=sum(tally.failed for tally in tallies),
+        skipped=sum(tally.skipped for tally in tallies),
+        deselected=sum(tally.deselected for tally in tallies),
+        failing=_distinct([name for tally in tallies for name in tally.failing]),
+        complete=all(tally.complete for tally in tallies) and not _fails_beyond_tests(text),
+    )
+
+
+def _outermost(text: str) -> list[Tally]:
+    """A run inside another is something that a test printed."""
+    kept: list[Tally] = []
+    for tally in sorted((tally for read in _READERS for tally in read(text)), key=lambda t: (t.start, -t.end)):
+        if not kept or tally.end > kept[-1].end:
+            kept.append(tally)
+    return kept
+
+
+def _by_label(text: str) -> list[str]:
+    parts = defaultdict(list)
+    if "test" in text or "\n[0]" in text:
+        for label, line in _LABELLED.findall(text):
+            parts[label].append(line)
+    return ["\n".join(["", *lines, ""]) for _, lines in sorted(parts.items())]
+
+
+def _fails_beyond_tests(text: str) -> bool:
+    return bool(_BEYOND_TESTS.search(re.sub(rf"\n{_LABEL} ", "\n", text)))
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Number namesakes, so that waiving one failure does not waive a later one of the same name."""
+    return [
+        name if index == 1 else f"{name} ({index})"
+        for name, times in sorted(Counter(names).items())
+        for index in range(1, times + 1)
+    ]

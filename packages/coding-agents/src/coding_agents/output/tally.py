@@ -1,0 +1,39 @@
+"""What every runner's reader shares."""
+
+import re
+from dataclasses import dataclass, field
+
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)?")
+
+
+@dataclass
+class Tally:
+    """One run of one runner, and where in the output it stands."""
+
+    start: int
+    end: int
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
+    deselected: int = 0
+    failing: list[str] = field(default_factory=list)
+    complete: bool = True
+
+
+def plain(output: str) -> str:
+    """The output without terminal codes, with every line ending in a line feed."""
+    return _TERMINAL_CODE.sub("", output).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def lines_matching(pattern: str) -> re.Pattern[str]:
+    """Match from the line feed before a line: searching for it is several times faster than trying `^` everywhere."""
+    return re.compile(rf"\n(?:{pattern})", re.MULTILINE)
+
+
+def numbers(summary: str) -> dict[str, int]:
+    """`2 passed, 1 failed` as a mapping from each word to its number."""
+    return {word: int(number) for number, word in re.findall(r"\b(\d{1,9}) ([a-z]+(?: [a-z]{4,})?)", summary)}
+
+
+def total(counted: dict[str, int], *words: str) -> int:
+    return sum(counted.get(word, 0) for word in words)
