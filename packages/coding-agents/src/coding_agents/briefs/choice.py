@@ -1,0 +1,38 @@
+"""Which milestone `--milestone` means."""
+
+from coding_agents.briefs import inline, plan
+from coding_agents.briefs.outline import Section
+from coding_agents.briefs.plan import Stage
+from coding_agents.briefs.status import State
+from control_plane_schema.reply import refusal
+
+
+def choose(root: Section, text: str, stages: list[Stage], wanted: str) -> Stage:
+    listing = inline.some([f"{stage.id} ({stage.state.value})" for stage in stages], 12)
+    if wanted.strip().casefold() != "next":
+        if stage := plan.match(stages, wanted) or plan.match(plan.single_tasks(root, text), wanted):
+            return stage
+        message = f"The plan has no milestone {inline.short(wanted)}. It has: {listing}."
+        raise refusal("unknown-milestone", message, "Name one of these, or use --milestone next.", subject=wanted)
+    stage = next((stage for stage in stages if stage.state is not State.DONE), None)
+    if not stage:
+        fix = "Add a milestone to the plan, or name one to do again with --milestone ID."
+        raise refusal("no-criteria", f"Every milestone of the plan is finished: {listing}.", fix)
+    if stage.state is State.BLOCKED and not stage.has_note:
+        fix = f"Ask the user: take it anyway with --milestone {stage.id}, or name another."
+        message = f"The plan marks its next milestone, {stage.id}, as blocked. It has: {listing}."
+        raise refusal("milestone-blocked", message, fix, subject=stage.id)
+    return stage
+
+
+def following(stages: list[Stage], chosen: Stage) -> str | None:
+    """What `next` will give once this one is done."""
+    return next((stage.id for stage in stages if stage is not chosen and stage.state is not State.DONE), None)
+
+
+def remarks(stages: list[Stage], chosen: Stage) -> list[str]:
+    notes = [] if chosen.state is State.OPEN else [f"The plan marks milestone {chosen.id} as {chosen.state.value}."]
+    earlier = stages[: stages.index(chosen)] if chosen in stages else []
+    if unfinished := [f"{stage.id} ({stage.state.value})" for stage in earlier if stage.state is not State.DONE]:
+        notes.append(f"Earlier milestones are unfinished: {inline.some(unfinished)}.")
+    return notes

@@ -1,0 +1,51 @@
+"""The note that `finalize` leaves in a plan: how it is written, and how it is found again."""
+
+import re
+from dataclasses import dataclass
+
+_OPEN = re.compile(r"<!-- coding-agents milestone (?P<id>.{1,80}): (?P<state>done|blocked) -->")
+_CLOSE = "<!-- /coding-agents -->"
+_SPECIAL = re.compile(r"[\\`*<>\[\]&|~]|(?<![^\W_])_|_(?![^\W_])")
+
+
+@dataclass(frozen=True)
+class Note:
+    milestone: str
+    state: str
+    line: int
+    end: int
+
+
+def find(lines: list[str]) -> list[Note]:
+    notes = []
+    for start, line in enumerate(lines):
+        if opening := _OPEN.fullmatch(line.strip()):
+            end = start + 1
+            while end < len(lines) and (lines[end].startswith(">") or not lines[end].strip()):
+                end += 1
+            if end < len(lines) and lines[end].strip() == _CLOSE:
+                end += 1
+            notes.append(Note(opening["id"], opening["state"], start, end))
+    return notes
+
+
+def blanked(lines: list[str]) -> list[str]:
+    """The plan as its author wrote it, with line numbers kept."""
+    lines = list(lines)
+    for note in find(lines):
+        lines[note.line : note.end] = [""] * (note.end - note.line)
+    return lines
+
+
+def write(milestone: str, state: str, facts: list[tuple[str, str]]) -> list[str]:
+    return [
+        f"<!-- coding-agents milestone {milestone}: {state} -->",
+        f"> **Milestone {_as_text(milestone)}: {state}**",
+        *(f"> - {name}: {_as_text(value)}" for name, value in facts),
+        _CLOSE,
+    ]
+
+
+def _as_text(value: str) -> str:
+    printable = "".join(char if char.isprintable() else " " for char in value)
+    return _SPECIAL.sub(r"\\\g<0>", " ".join(printable.split()))

@@ -1,0 +1,169 @@
+"""From the text of a brief, or one milestone of a plan, to the terms of a contract."""
+
+from collections import Counter
+
+from coding_agents.briefs import checks, choice, criteria, inline, paths, plan, terms
+from coding_agents.briefs.blocks import joined
+from coding_agents.briefs.brief import Brief, Milestone
+from coding_agents.briefs.criteria import Found
+from coding_agents.briefs.names import Role, normal
+from coding_agents.briefs.outline import JUDGED, LABEL, SCENARIO, Section, read_outline
+from control_plane_schema.reply import refusal
+
+__all__ = ["Brief", "Milestone", "read_brief"]
+
+
+def read_brief(
+    text: str,
+    *,
+    criteria_from: str | None = None,
+    milestone: str | None = None,
+    exists: paths.Exists = lambda _path: False,
+) -> Brief:
+    root = read_outline(text, criteria_from or "")
+    named = [part for part in root.walk() if part.title and (part.level < LABEL or part.blocks)]
+    brief = Brief(headings=list(dict.fromkeys(part.title for part in named)))
+    stages = plan.find_stages(root, text)
+    if milestone is None:
+        _read_whole(brief, root, criteria_from, exists)
+        if stages and not brief.criteria:
+            brief.notes.append(f"As a plan it has {len(stages)} milestone(s): --milestone next takes one.")
+    else:
+        is_divided = bool(stages)
+        stages = stages or [plan.whole_plan(root, text)]
+        if not is_divided:
+            _read_whole(brief, root, criteria_from, exists)
+            if not brief.criteria:
+                message = f"The file holds no milestone and no criteria. Its headings: {inline.some(brief.headings)}."
+                raise refusal("no-criteria", message, "Name the file that holds the plan, or add a milestone to it.")
+        stage = choice.choose(root, text, stages, milestone)
+        if is_divided:
+            _read_milestone(brief, root, stage, stages, criteria_from, exists)
+        brief.milestone = Milestone(stage.id, stage.title or inline.short(brief.goal), choice.following(stages, stage))
+        brief.notes += choice.remarks(stages, stage)
+    return _tidied(brief)
+
+
+def _read_whole(brief: Brief, root: Section, criteria_from: str | None, exists: paths.Exists) -> None:
+    sections = list(root.walk())
+    _take_checks(brief, sections)
+    found = (
+        _from_heading(brief, root, criteria_from) if criteria_from else list(criteria.gather(root, brief.requirements))
+    )
+    if not found and not criteria_from:  # A plain note: a title and some boxes.
+        tops = [part for part in sections if part.level <= 1 and not part.named and not _has_headings(part)]
+        marked = [block for part in tops for block in part.blocks if criteria.is_marked(block)]
+        found = [Found(block.line, *criteria.entry(block), "the list") for block in marked]
+    _take_criteria(brief, found, sections)
+    brief.goal = terms.goal(sections)
+    for section in sections:
+        terms.read_into(brief, section, exists)
+
+
+def _read_milestone(
+    brief: Brief,
+    root: Section,
+    stage: plan.Stage,
+    stages: list[plan.Stage],
+    criteria_from: str | None,
+    exists: paths.Exists,
+) -> None:
+    own = list(stage.body.walk())
+    within_stages = {part for other in (*stages, stage) for part in other.body.walk()}
+    shared = [part for part in root.walk() if part not in within_stages]
+    _take_checks(brief, own)
+    if not brief.checks:
+        _take_checks(brief, shared)
+    found = _from_heading(brief, stage.body, criteria_from) if criteria_from else _items(brief, stage)
+    _take_criteria(brief, found, [])
+    aims = [terms.full_text(part) for part in stage.body.children if part.role in (Role.GOAL, Role.SUMMARY)]
+    brief.goal = joined(stage.title, aims[:1]) or f"Milestone {stage.id}"
+    for section in own:
+        terms.read_into(brief, section, exists)
+    own_scope = list(brief.scope)
+    for section in shared:
+        terms.read_into(brief, section, exists)
+    brief.scope = own_scope or brief.scope
+    if overall := [part.title for part in shared if part.named and part.role in JUDGED and criteria.lookalikes(part)]:
+        brief.notes.append(f"Not taken, as they are for the whole plan: {inline.some(overall, 3)}.")
+
+
+def _items(brief: Brief, stage: plan.Stage) -> list[Found]:
+    """A milestone's criteria and boxes; without any, its list; without one, its prose or its title."""
+    source = f"milestone {stage.id}"
+    found = list(criteria.gather(stage.body, brief.requirements))
+    work = [part for part in stage.body.walk() if part.role in (Role.UNKNOWN, Role.TASKS, Role.MILESTONES)]
+    boxed = [part for part in stage.body.walk() if part.role in (Role.TESTS, Role.CHECKS, Role.GOAL, Role.SCOPE)]
+    blocks = [block for part in work for block in part.blocks if block.kind != "code"]
+    items = [block for part in work + boxed for block in part.blocks if block.box is not None]
+    items = [block for block in items if not checks.is_only_commands(block)]
+    if not found and not items:
+        items = [block for block in blocks if block.kind != "text"] or blocks
+    found += [Found(block.line, *criteria.entry(block), source) for block in items]
+    taken = {id(block) for block in items}
+    brief.requirements += [block.whole() for block in blocks if id(block) not in taken]
+    found = [Found(one.line, one.id, one.text, source) for one in found if not inline.is_placeholder(one.text)]
+    return found or ([] if inline.is_placeholder(stage.title) else [Found(0, None, stage.title, source)])
+
+
+def _has_headings(section: Section) -> bool:
+    return any(child.level < LABEL for child in section.children)
+
+
+def _from_heading(brief: Brief, root: Section, heading: str) -> list[Found]:
+    wanted = normal(heading)
+    sections = [part for part in root.walk() if part.title]
+    chosen = [part for part in sections if normal(part.title) == wanted]
+    chosen = chosen or [part for part in sections if wanted and wanted in normal(part.title)]
+    if not chosen:
+        message = f"The brief has no heading {inline.short(heading)}. It has: {inline.some(brief.headings, 20)}."
+        raise refusal("no-criteria", message, "Name one of these with --criteria-from.", subject=heading)
+    found: list[Found] = []
+    seen: set[Section] = set()
+    for section in chosen:
+        if section not in seen:
+            seen.update(section.walk())
+            for part in [part for part in section.walk() if part.origin() is section.origin()]:
+                part.role = Role.PROOF if part.role in checks.VALIDATING else Role.CRITERIA
+            section.named = True
+            found += criteria.gather(section, brief.requirements)
+    return found
+
+
+def _take_criteria(brief: Brief, found: list[Found], sections: list[Section]) -> None:
+    found = sorted(found, key=lambda one: one.line)
+    brief.criteria = criteria.unique([(one.id, one.text) for one in found])
+    sources = Counter(one.source for one in found)
+    if found:
+        where = [f"{inline.short(name, 40)} ({count})" if len(sources) > 1 else name for name, count in sources.items()]
+        brief.notes.insert(0, f"{len(found)} {'criteria' if found[1:] else 'criterion'} from {inline.some(where, 4)}.")
+    lines = {one.line for one in found}
+    left = [
+        f"{inline.short(part.title or 'the top', 40)} ({count})"
+        for part in sections
+        if not SCENARIO.match(part.title)
+        and part.line not in lines
+        and not any(block.line in lines for top in part.blocks for block in top.walk())
+        and (count := criteria.lookalikes(part))
+    ]
+    if left:
+        brief.notes.append(f"Not taken as criteria (see --criteria-from): {inline.some(left, 5)}.")
+
+
+def _take_checks(brief: Brief, sections: list[Section]) -> None:
+    commands = sorted((one for section in sections for one in checks.gather(section)), key=lambda one: one.line)
+    brief.checks = list(dict.fromkeys(one.text for one in commands if not one.passed_over))
+    taken = set(brief.checks)
+    left = [
+        f"`{inline.short(inline.plain(one.text), 26)}` ({one.passed_over})" for one in commands if one.text not in taken
+    ]
+    if left:
+        brief.notes.append(f"Not taken as checks: {inline.some(left, 5)}.")
+
+
+def _tidied(brief: Brief) -> Brief:
+    for texts in (brief.requirements, brief.non_goals, brief.questions, brief.scope, brief.forbid):
+        texts[:] = dict.fromkeys(filter(None, texts))
+    brief.decisions = criteria.unique(list(dict.fromkeys(brief.decisions)))
+    brief.commits = terms.allows_commits(brief)
+    return brief
