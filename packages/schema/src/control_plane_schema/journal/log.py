@@ -1,0 +1,157 @@
+"""One journal: reading it into a state, and appending to it."""
+
+import contextlib
+import hashlib
+import json
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from ..actor import Actor
+from ..document import encode
+from ..reply import Refusal, refusal
+from ..tree import Tree
+from . import chain
+from .chain import Record
+from .files import read_or_empty, replace
+from .ledger import State
+
+S = TypeVar("S", bound=State)
+RECORD_LIMIT = 100_000
+_CACHE_EVERY = 64
+
+
+class Journal(Generic[S]):
+    """Readers need no lock. Whoever appends holds the store's lock, and calls `refresh` under it first."""
+
+    def __init__(self, folder: Path, model: type[S], program: str, release: str) -> None:
+        self.folder, self.id, self.path = folder, folder.name, folder / "journal.jsonl"
+        self.marker = folder.parent / "_open" / folder.name
+        self._model, self._program, self._release = model, program, release
+        self._data = b""
+        self.state = model()
+
+    def refresh(self) -> None:
+        try:
+            self._read()
+        except chain.Broken as broken:
+            line = read_or_empty(self.path).count(b"\n", 0, broken.offset) + 1
+            message = f"its journal was damaged or edited by hand at line {line}"
+            raise refusal("state-damaged", message, f"{self._program} doctor --repair", self.id) from None
+        except chain.TooNew:
+            raise self._too_new() from None
+
+    def append(self, kind: str, by: Actor, /, **data: Any) -> None:
+        if self.state.records >= RECORD_LIMIT and kind != "close":
+            message = f"{self.id} holds {RECORD_LIMIT:,} records"
+            raise refusal("too-large", message, f"{self._program} cancel --reason blocker_or_failure, and start anew")
+        line = chain.next_line(self._data, Record(kind=kind, at=round(time.time(), 3), by=by, data=data))
+        # Folded from the bytes, so that the state is what any later reader will get.
+        self.state.apply(Record.model_validate(json.loads(line)))
+        self.folder.mkdir(exist_ok=True)
+        if not self._data:
+            self._mark()  # First, so that no crash leaves open work that nothing lists.
+        with self.path.open("ab", buffering=0) as file:
+            file.truncate(len(self._data))
+            try:
+                rest = memoryview(line)
+                while rest:
+                    rest = rest[file.write(rest) :]
+                os.fsync(file.fileno())
+            except OSError:
+                file.truncate(len(self._data))
+                raise
+        self._data += line
+        with contextlib.suppress(OSError):  # The record is safe; these two only help.
+            self._mark()
+            if self.state.records % _CACHE_EVERY == 0:
+                self._write_cache()
+
+    def history(self) -> Iterator[Record]:
+        return chain.records(self._data)
+
+    def keep(self, tree: Tree) -> str:
+        if self.recall(tree.fingerprint) is None:
+            replace(self._tree_path(tree.fingerprint), encode(tree))
+        return tree.fingerprint
+
+    def recall(self, fingerprint: str) -> Tree | None:
+        """A lost tree costs only the evidence that rests on it."""
+        try:
+            return Tree.model_validate(json.loads(read_or_empty(self._tree_path(fingerprint))))
+        except ValueError:
+            return None
+
+    def repair(self, by: Actor) -> str:
+        """Keeps the intact part and sets the whole damaged file aside. Returns what it did, or "" if all is well."""
+        try:
+            self._read()
+            return ""
+        except chain.TooNew:
+            raise self._too_new() from None
+        except chain.Broken as broken:
+            data, intact = read_or_empty(self.path), broken.offset
+        aside = self.path.with_name(f"damaged-{time.time_ns()}.jsonl")
+        replace(aside, data)
+        kept = data.count(b"\n", 0, intact)
+        notice = f"The journal was repaired: kept {kept} records; the damaged file is {aside.name}"
+        record = Record(kind="notice", at=round(time.time(), 3), by=by, data={"text": notice})
+        replace(self.marker, b"{}")
+        replace(self.path, data[:intact] + chain.next_line(data[:intact], record))
+        self._read()
+        self._mark()
+        return notice
+
+    def _read(self) -> None:
+        promised = self._promised_size()  # Before the journal, which a writer extends first.
+        raw = read_or_empty(self.path)
+        data = raw[: raw.rfind(b"\n") + 1]
+        offset = len(self._data)
+        if not offset or not data.startswith(self._data):
+            self.state, offset = self._read_cache(data)
+        self._data = b""
+        for record in chain.records(data, offset):
+            self.state.apply(record)
+        if len(raw) == len(data) < promised:  # Whole lines were cut from the end.
+            raise chain.Broken(len(data))
+        self._data = data
+
+    def _mark(self) -> None:
+        summary = self.state.summary()
+        if summary is None:
+            self.marker.unlink(missing_ok=True)
+        else:
+            replace(self.marker, encode({"size": len(self._data)} | summary), sync=False)
+
+    def _promised_size(self) -> int:
+        try:
+            return int(json.loads(read_or_empty(self.marker))["size"])
+        except (ValueError, KeyError, TypeError):
+            return 0
+
+    def _write_cache(self) -> None:
+        state = encode(self.state.model_dump(exclude_defaults=True))
+        header = f"{len(self._data)} {self._seal(self._data, state)}\n"
+        replace(self.folder / "cache", header.encode() + state, sync=False)
+
+    def _read_cache(self, data: bytes) -> tuple[S, int]:
+        """The cache is believed only for the very bytes, and the release, that it was folded from."""
+        header, _, state = read_or_empty(self.folder / "cache").partition(b"\n")
+        size, _, seal = header.partition(b" ")
+        if size.isdigit() and seal == self._seal(data[: int(size)], state).encode():
+            return self._model.model_validate(json.loads(state)), int(size)
+        return self._model(), 0
+
+    def _seal(self, journal: bytes, state: bytes) -> str:
+        seal = hashlib.sha256(self._release.encode())
+        seal.update(journal)
+        seal.update(state)
+        return seal.hexdigest()
+
+    def _tree_path(self, fingerprint: str) -> Path:
+        return self.folder / "trees" / f"{fingerprint[:24]}.json"
+
+    def _too_new(self) -> Refusal:
+        return refusal("state-newer", "it was written by a newer release", "Update the plugin", self.id, status=3)

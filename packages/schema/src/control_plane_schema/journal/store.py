@@ -1,0 +1,103 @@
+"""A plugin's state folder. Nothing here reads the journals of closed work."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ..document import encode
+from ..reply import program, refusal
+from ..tree import Tree, snapshot
+from ..tree.git import Git
+from .files import locked, read_or_empty, replace
+from .log import Journal, S
+
+# Names that begin with an underscore are the store's own.
+VALID_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+
+
+class Store:
+    def __init__(self, root: Path, plugin: str, release: str) -> None:
+        self.root, self.folder = root, root / f".{plugin}"
+        self._plugin, self._release = plugin, release
+        self._has_written = False
+        if os.path.lexists(self.folder):
+            self._refuse_links(self.folder, deep=False)
+            self._refuse_links(self.folder / "_open")
+            if Git(root, "ls-files", "--", self.folder.name).output():
+                fix = f"git rm -r --cached {self.folder.name}; delete the folder too if it came with a clone"
+                raise refusal("state-unsafe", f"git tracks {self.folder.name}", fix, status=3)
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        self.folder.mkdir(exist_ok=True)
+        with locked(self.folder / "_lock"):
+            if not read_or_empty(self.folder / ".gitignore"):
+                replace(self.folder / ".gitignore", b"*\n")
+            self._has_written = True
+            yield
+
+    def snapshot(self, like: Tree | None = None) -> Tree:
+        """A command that writes anyway also remembers the ids of large files, for the commands after it."""
+        known: dict[str, tuple[str, str]] = {}
+        with suppress(ValueError, TypeError):
+            known = {path: (stamp, entry) for path, stamp, entry in json.loads(read_or_empty(self.folder / "_large"))}
+        tree = snapshot(self.root, (like or Tree()).model_copy(update={"large": known}))
+        if self._has_written and tree.large != known:
+            replace(self.folder / "_large", encode([(path, *seen) for path, seen in tree.large.items()]), sync=False)
+        return tree
+
+    def subfolder(self, name: str) -> Path:
+        self._refuse_links(self.folder / name)
+        return self.folder / name
+
+    def journal(self, name: str, model: type[S], read: bool = True) -> Journal[S]:
+        journal = Journal(self.subfolder(name), model, program(self._plugin), self._release)
+        if read:
+            journal.refresh()
+        return journal
+
+    def open_ids(self) -> list[str]:
+        """After a crash this may list work that never opened or has closed: the journal has the last word."""
+        return self._ids_in(self.folder / "_open")
+
+    def all_ids(self) -> list[str]:
+        return [name for name in self._ids_in(self.folder) if self.has(name)]
+
+    def has(self, name: str) -> bool:
+        return bool(VALID_ID.fullmatch(name)) and os.path.exists(self.folder / name / "journal.jsonl")
+
+    def latest_id(self) -> str:
+        name = read_or_empty(self.folder / "_latest").decode(errors="replace")
+        return name if self.has(name) else ""
+
+    def set_latest(self, name: str) -> None:
+        replace(self.folder / "_latest", name.encode(), sync=False)
+
+    def new_id(self, letter: str, wanted: str = "") -> str:
+        if wanted and (not VALID_ID.fullmatch(wanted) or self.has(wanted)):
+            fix = "Choose an unused --id of letters, digits, dots and hyphens, or leave it out"
+            raise refusal("bad-id", "that id is taken or malformed", fix, wanted)
+        latest = re.fullmatch(rf"{letter}(\d+)", self.latest_id())
+        number = int(latest[1]) if latest else 1
+        while self.has(f"{letter}{number}"):
+            number += 1
+        return wanted or f"{letter}{number}"
+
+    @staticmethod
+    def _ids_in(folder: Path) -> list[str]:
+        names = filter(VALID_ID.fullmatch, os.listdir(folder) if folder.is_dir() else [])
+        return sorted(names, key=lambda name: (len(name), name))
+
+    def _refuse_links(self, path: Path, deep: bool = True) -> None:
+        """A link would let a clone steer our writes out of the folder."""
+        if path.is_symlink():
+            name = path.relative_to(self.root)
+            raise refusal("state-unsafe", f"{name} is a symbolic link", "Remove that link", status=3)
+        if path.is_dir():
+            with os.scandir(path) as entries:
+                for entry in entries:
+                    if entry.is_symlink() or (deep and entry.is_dir()):
+                        self._refuse_links(Path(entry.path))

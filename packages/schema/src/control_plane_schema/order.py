@@ -1,0 +1,44 @@
+"""What a job asks of one branch's owner. The receipt that answers it lies beside it."""
+
+from pathlib import PurePath
+from typing import Literal, TypeVar
+
+from .contract import Contract
+from .document import Document
+
+AnyPath = TypeVar("AnyPath", bound=PurePath)
+
+
+class Source(Document):
+    """A file, by its path (from the repository's root where it lies inside) and the SHA-256 of its bytes."""
+
+    path: str
+    digest: str
+
+
+class Order(Document):
+    """An owner may tighten an order, never loosen it.
+
+    `inputs` maps each file to read to its digest. `siblings` are the paths that are other owners' business.
+    `depth` is how many more layers of workers the owner may spawn. `changed` maps each file in scope that has
+    changed since the branch's last delivery (or else since the job began) to its mode and content id then, or to
+    "" if it did not exist. `again` says why a delivered branch is ordered again.
+    """
+
+    version: Literal[1] = 1
+    job: str
+    branch: str
+    owner: str
+    why: str = ""
+    contract: Contract
+    brief: Source | None = None
+    outputs: list[str] = []
+    inputs: dict[str, str] = {}
+    siblings: list[str] = []
+    depth: int = 1
+    changed: dict[str, str] = {}
+    again: str = ""
+
+
+def receipt_beside(order: AnyPath) -> AnyPath:
+    return order.with_suffix(".receipt.json")

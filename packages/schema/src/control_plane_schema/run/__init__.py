@@ -1,0 +1,1 @@
+"""Runs checks, and ties each result to the tree that it was obtained on."""

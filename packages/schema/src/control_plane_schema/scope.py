@@ -1,0 +1,86 @@
+"""Which paths a list of files, folders and globs covers. Hooks load this file alone: standard library only."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_FILE_NAME = re.compile(r".*[^.]\.[A-Za-z]\w{0,5}|(Make|Docker|Gem|Just)file|LICENSE")
+
+
+class Scope:
+    """Entries are relative to the repository's root. Brackets are literal, and a forbidden path wins."""
+
+    def __init__(self, include: Iterable[str], forbid: Iterable[str] = ()) -> None:
+        self.entries = frozenset(include)
+        self._globs = [entry for entry in self.entries if is_glob(entry)]
+        self._forbidden = Scope(forbid) if forbid else None
+
+    def covers(self, path: str) -> bool:
+        """Also answers for a glob: whether all that it matches is covered."""
+        if self._forbidden and self._forbidden.covers(path):
+            return False
+        return not self.entries.isdisjoint(with_parents(path)) or any(_regex(g).fullmatch(path) for g in self._globs)
+
+    def overlap(self, others: Iterable[str]) -> list[str]:
+        """The entries of `others` that could name a file that this scope names too."""
+        return [other for other in others if any(overlaps(entry, other) for entry in self.entries)]
+
+
+def normalise(entry: str, root: str) -> list[str]:
+    """An entry as people type it, in canonical form, braces expanded. ValueError if it leaves the repository."""
+    if braces := re.search(r"\{([^{}]*,[^{}]*)\}", entry):
+        spelt = (entry[: braces.start()] + word.strip() + entry[braces.end() :] for word in braces[1].split(","))
+        return [path for each in spelt for path in normalise(each, root)]
+    path = posixpath.normpath(entry.strip().replace("\\", "/"))
+    if path.startswith("/"):
+        path = posixpath.relpath(path, root)
+    if not entry.strip() or path.split("/")[0] in ("..", "~", ".git") or re.match("[A-Za-z]:/", path):
+        raise ValueError(f"{entry!r} is not a path inside the repository")
+    return [path]
+
+
+def is_glob(entry: str) -> bool:
+    return "*" in entry or "?" in entry
+
+
+def with_parents(path: str) -> Iterator[str]:
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
+    yield "."
+
+
+def overlaps(first: str, second: str) -> bool:
+    if not is_glob(first + second):
+        return first in with_parents(second) or second in with_parents(first)
+    return "." in (first, second) or _paths_meet(tuple(first.split("/")), tuple(second.split("/")))
+
+
+@cache
+def _regex(glob: str) -> re.Pattern[str]:
+    parts = re.split(r"(\*\*/|\*\*|\*|\?)", re.sub(r"(\*\*/)+", "**/", glob))
+    return re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts) + "(?:/.*)?", re.DOTALL)
+
+
+@cache
+def _paths_meet(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    if not first or not second:
+        return True
+    for spanning, other in (first, second), (second, first):
+        if spanning[0] == "**":
+            # `**` does not descend into what is plainly a file, or `**/*.py` would overlap `README.md`.
+            is_file = len(other) == 1 and _FILE_NAME.fullmatch(other[0])
+            return _paths_meet(spanning[1:], other) or (not is_file and _paths_meet(spanning, other[1:]))
+    return _names_meet(first[0], second[0]) and _paths_meet(first[1:], second[1:])
+
+
+@cache
+def _names_meet(first: str, second: str) -> bool:
+    for starred, other in (first, second), (second, first):
+        if starred.startswith("*"):
+            return _names_meet(starred[1:], other) or (bool(other) and _names_meet(starred, other[1:]))
+    if not first or not second:
+        return first == second
+    return (first[0] == second[0] or "?" in (first[0], second[0])) and _names_meet(first[1:], second[1:])

@@ -1,0 +1,66 @@
+"""Keeps other people's text short, inert and free of secrets."""
+
+import re
+import shlex
+from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SECRET_NAME = re.compile(r"(?i)secret|token|passw|credential|(^|_)(\w*key|pass|pwd|pat|auth|dsn|cookie)(_|$)")
+_URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
+MASK = "***"
+
+
+def printable(text: str) -> str:
+    """Spells out what a terminal would obey or could not show."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def clip(text: str, limit: int) -> str:
+    """One line of at most `limit` bytes."""
+    line = printable(one_line(text))
+    data = line.encode()
+    return line if len(data) <= limit else data[: limit - 3].decode(errors="ignore") + "…"
+
+
+def some(items: Collection[str], most: int = 8, separator: str = ", ") -> str:
+    more = f" +{len(items) - most} more" if len(items) > most else ""
+    return separator.join(islice(items, most)) + more
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def flags(flag: str, values: Iterable[str]) -> str:
+    return " ".join(f"{flag} {shlex.quote(value)}" for value in values)
+
+
+def secrets(environment: Mapping[str, str]) -> list[str]:
+    """Values to mask, longest first. Very short ones would mask ordinary output."""
+    named = [value for name, value in environment.items() if name != "PWD" and _SECRET_NAME.search(name)]
+    in_addresses = [password for value in environment.values() for password in _URL_PASSWORD.findall(value)]
+    return sorted({value for value in named + in_addresses if len(value) >= 6}, key=len, reverse=True)
+
+
+def shareable(text: str, root: str, environment: Mapping[str, str]) -> str:
+    """Without secrets and this machine's folders. A command stays runnable from the repository's root."""
+    for secret in secrets(environment):
+        text = text.replace(secret, MASK)
+    for folder, short in (root, "."), (environment.get("HOME", "").rstrip("/"), "~"):
+        if len(folder) > 1 and folder in text:
+            text = re.sub(rf"(?<![\w.-]){re.escape(folder)}(?![\w-]|\.\w)", short, text)
+    return text
+
+
+def seconds_in(duration: str) -> int:
+    """Reads 90s, 30m, 1h30m or 2 days. ValueError for anything else."""
+    units = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+    part = r"(\d{1,6}(?:\.\d+)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?) ?"
+    if not re.fullmatch(f"(?:{part})+", spelt := duration.strip().lower()):
+        raise ValueError(f"{duration!r} is not a duration such as 90s, 30m or 2h")
+    return round(sum(float(number) * units[unit[0]] for number, unit in re.findall(part, spelt)))

@@ -1,0 +1,74 @@
+"""The entry that git would record for a file as it now lies on disk."""
+
+import hashlib
+import os
+import stat
+import time
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from .git import Git
+from .model import ABSENT
+
+LARGE = 4 << 20
+LINK, SUBMODULE = "120000", "160000"
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\n"
+
+
+def read_entries(
+    root: Path, paths: Iterable[str], large: dict[str, tuple[str, str]], modes: Mapping[str, str] | None = None
+) -> dict[str, str]:
+    """`large` is read and updated. `modes` are git's own, which stand where it does not trust the file system's."""
+    entries, unread, stamps = {}, {}, {}
+    for path in paths:
+        try:
+            found = os.lstat(root / path)
+        except (FileNotFoundError, NotADirectoryError):
+            entries[path] = ABSENT
+            continue
+        stamp = f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}"
+        if stat.S_ISLNK(found.st_mode):
+            entries[path] = f"{LINK} {_hash_bytes(root, os.fsencode(os.readlink(root / path)))}"
+        elif not stat.S_ISREG(found.st_mode):
+            entries[path] = ABSENT
+        elif path in large and large[path][0] == stamp:
+            entries[path] = large[path][1]
+        else:
+            unread[path] = (modes or {}).get(path) or ("100755" if found.st_mode & stat.S_IXUSR else "100644")
+            if found.st_size >= LARGE and _has_settled(found):
+                stamps[path] = stamp
+    entries |= {path: f"{unread[path]} {content_id}" for path, content_id in _hash_files(root, list(unread)).items()}
+    large |= {path: (stamp, entries[path]) for path, stamp in stamps.items()}
+    return entries
+
+
+def _has_settled(found: os.stat_result) -> bool:
+    """A write within one tick of the file system's clock would leave the stat as it is."""
+    tick = 50_000_000 if found.st_ctime_ns % 10**9 else 2 * 10**9
+    return time.time_ns() - found.st_ctime_ns > tick
+
+
+def _hash_files(root: Path, paths: list[str]) -> dict[str, str]:
+    if not paths:
+        return {}
+    filters = Git(root, "check-attr", "-z", "--stdin", "filter").paths(os.fsencode("\0".join(paths)))
+    in_lfs = {path for path, name in zip(filters[::3], filters[2::3], strict=True) if name == "lfs"}
+    plain = [path for path in paths if path not in in_lfs]
+    quoted = (path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") for path in plain)
+    ids = Git(root, "hash-object", "--stdin-paths").output(os.fsencode("".join(f'"{path}"\n' for path in quoted)))
+    pointers = {path: _hash_bytes(root, _lfs_pointer(root / path)) for path in in_lfs}
+    return dict(zip(plain, ids.decode().split(), strict=True)) | pointers
+
+
+def _hash_bytes(root: Path, data: bytes) -> str:
+    return Git(root, "hash-object", "--stdin", "--no-filters").output(data).decode().strip()
+
+
+def _lfs_pointer(path: Path) -> bytes:
+    with path.open("rb") as file:
+        start = file.read(1024)
+        if not start or start.startswith(_LFS_POINTER):
+            return start
+        file.seek(0)
+        content_id = hashlib.file_digest(file, "sha256").hexdigest()
+        return _LFS_POINTER + f"oid sha256:{content_id}\nsize {file.tell()}\n".encode()

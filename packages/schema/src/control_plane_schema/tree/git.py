@@ -1,0 +1,91 @@
+"""Read-only git plumbing."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..reply import Refusal, refusal
+from .model import ABSENT, Changes
+
+# Shortcuts that could hide a change are off. So is the LFS filter, which fails on a read-only .git.
+_SETTINGS = (
+    "core.fsmonitor=false core.trustctime=true core.checkStat=default core.safecrlf=false core.bigFileThreshold=8m "
+    "pack.compression=0 filter.lfs.process= filter.lfs.clean= filter.lfs.required=false"
+)
+_KEPT_VARIABLES = ("GIT_CONFIG", "GIT_EXEC_PATH", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACROSS_FILESYSTEM")
+
+
+class GitFailed(Refusal):
+    pass
+
+
+class Git:
+    """Starts at once, so that several can run side by side."""
+
+    def __init__(self, folder: Path, *arguments: str) -> None:
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith(_KEPT_VARIABLES)}
+        environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
+        settings = [word for setting in _SETTINGS.split() for word in ("-c", setting)]
+        pipe = subprocess.PIPE
+        try:
+            command = ["git", "-C", str(folder), *settings, *arguments]
+            self._process = subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
+        except FileNotFoundError:
+            raise refusal("no-git", "git is not on PATH", "Install git", status=3) from None
+
+    def output(self, stdin: bytes = b"", accept: tuple[int, ...] = (0,)) -> bytes:
+        output, errors = self._process.communicate(stdin)
+        if self._process.returncode not in accept:
+            message = errors.decode(errors="replace").strip()
+            raise GitFailed(*refusal("git-failed", message, "Mend what git reports and run it again").gaps, status=3)
+        return output
+
+    def line(self, accept: tuple[int, ...] = (0,)) -> str:
+        return os.fsdecode(self.output(accept=accept)).removesuffix("\n")
+
+    def paths(self, stdin: bytes = b"") -> list[str]:
+        return os.fsdecode(self.output(stdin)).split("\0")[:-1]
+
+    def changes(self) -> Changes:
+        """Reads the output of `--raw -z --no-renames`."""
+        fields = self.paths()
+        changes = {}
+        for header, path in zip(fields[::2], fields[1::2], strict=True):
+            old_mode, new_mode, old_id, new_id, _ = header[1:].split()
+            changes[path] = (_entry(old_mode, old_id), _entry(new_mode, new_id))
+        return changes
+
+
+def find_root(folder: Path) -> Path:
+    try:
+        return Path(Git(folder, "rev-parse", "--show-toplevel").line())
+    except GitFailed as error:
+        fix = "Run it inside a git working tree, or name one with -C; `git init` makes one"
+        raise refusal("no-repository", str(error).removeprefix("fatal: "), fix, status=3) from None
+
+
+def resolve(root: Path, revision: str) -> str:
+    """The commit's id, or "" if there is none."""
+    return Git(root, "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}").line(accept=(0, 1))
+
+
+def or_empty_tree(root: Path, commit: str) -> str:
+    return commit or Git(root, "hash-object", "-t", "tree", "--stdin").line()
+
+
+def read_blobs(root: Path, ids: Iterable[str], limit: int) -> Iterator[tuple[str, bytes]]:
+    """The blobs among `ids` that the repository holds and that are no larger than `limit`."""
+    listed = Git(root, "cat-file", "--batch-check").output("".join(f"{each}\n" for each in ids).encode())
+    found = [line.split() for line in listed.splitlines()]
+    wanted = [(fields[0], int(fields[2])) for fields in found if fields[1] == b"blob" and int(fields[2]) <= limit]
+    data = Git(root, "cat-file", "--batch").output(b"".join(name + b"\n" for name, _ in wanted)) if wanted else b""
+    end = -1
+    for name, size in wanted:
+        start = data.index(b"\n", end + 1) + 1
+        end = start + size
+        yield name.decode(), data[start:end]
+
+
+def _entry(mode: str, content_id: str) -> str:
+    return ABSENT if mode == "000000" else f"{mode} {content_id}"

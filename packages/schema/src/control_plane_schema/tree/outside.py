@@ -1,0 +1,44 @@
+"""Moves a baseline past what other people did meanwhile: their commits, and their edits."""
+
+from collections.abc import Callable
+from itertools import takewhile
+from pathlib import Path
+
+from ..scope import Scope
+from .entries import SUBMODULE
+from .git import Git, or_empty_tree
+from .model import Changes, Tree
+
+
+def adopt_edits(baseline: Tree, now: Tree, paths: list[str]) -> Tree:
+    theirs = Scope(paths)
+    return baseline.shifted({path: pair for path, pair in now.since(baseline).items() if theirs.covers(path)})
+
+
+def adopt_commits(root: Path, baseline: Tree, now: Tree, in_scope: Callable[[str], bool]) -> tuple[Tree, list[str]]:
+    """The baseline at the new HEAD, and the paths kept out of it because a commit made here changed them in scope."""
+    ends = (or_empty_tree(root, baseline.head), or_empty_tree(root, now.head))
+    committed = Git(root, "diff-tree", "-r", "--raw", "-z", "--no-renames", *ends).changes()
+    own = sorted(path for path in _committed_here(root, baseline.head) & committed.keys() if in_scope(path))
+    changed = now.since(baseline)
+    # A submodule's files come with its commit, and so does the merge of an edit that the user had made before.
+    whole = [
+        path
+        for path, (_, after) in committed.items()
+        if after.startswith(SUBMODULE) or (path in baseline.files and not in_scope(path))
+    ]
+    adopted: Changes = {
+        path: (changed.get(path, (before,))[0], after)
+        for path, (before, after) in committed.items()
+        if path not in own and not after.startswith(SUBMODULE)
+    }
+    rebased = adopt_edits(baseline.shifted(adopted), now, whole)
+    return rebased.model_copy(update={"heads": now.heads}), own
+
+
+def _committed_here(root: Path, since: str) -> set[str]:
+    moves = Git(root, "log", "-g", "--no-show-signature", "--format=%H %gs").line(accept=(0, 128)).splitlines()
+    recent = (move.split(" ", 1) for move in takewhile(lambda move: not (since and move.startswith(since)), moves))
+    commits = "".join(f"{commit}\n" for commit, action in recent if action.startswith("commit"))
+    listing = Git(root, "diff-tree", "--stdin", "-r", "-z", "--root", "--name-only", "--no-commit-id")
+    return set(listing.paths(commits.encode()))
