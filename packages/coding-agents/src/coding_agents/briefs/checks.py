@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from coding_agents.briefs import inline, shell
-from coding_agents.briefs.blocks import Block, split_label
+from coding_agents.briefs.blocks import Block
+from coding_agents.briefs.labels import split_label
 from coding_agents.briefs.names import Role, normal, role_of
 from coding_agents.briefs.outline import Section
 
@@ -21,8 +22,11 @@ _OWN_CHECK = re.compile(
 )
 _FILLER = re.compile(
     r"\b(?:run|then|and|also|must|should|pass(?:es|ed)?|succeeds?|is|green|clean|exits?|with|0|zero|from|in|at|the"
-    r"|repo(?:sitory)?|root)\b|运行|通过|を実行|실행|[\W_]",
+    r"|repo(?:sitory)?|root)\b|运行|通过|を実行|が|成功|실행|통과|[\W_]",
     re.IGNORECASE,
+)
+_PROSE = re.compile(
+    r"[^. /]\.$|[^\x00-\x7f]|, | \(| (?:the|a|that|sure|should|must|pass(?:es)?|is|are|to|for|and|with|of)(?: |$)"
 )
 _CAVEATS = {
     "manual": r"\bmanual|\bby hand\b|手[动動]|수동",
@@ -43,12 +47,12 @@ class Command:
 
 def gather(section: Section) -> Iterator[Command]:
     """The commands of one section, without those of its subsections."""
-    caveat = "manual" if section.role is Role.MANUAL else ""
+    caveat = "manual" if section.role is Role.MANUAL else "" if section.named else _lead_in(section.title)
     for block in section.blocks:
         if section.role in VALIDATING or section.role is Role.MANUAL:
             yield from _commands(block, caveat)
-            if block.kind == "text" and not inline.spans(block.text) and section.role is not Role.MANUAL:
-                caveat = "manual" if block.text.endswith(inline.COLONS) and _caveat(block.text) == "manual" else ""
+            if block.kind == "text" and section.role is not Role.MANUAL:
+                caveat = _lead_in(block.text) if block.text.endswith(inline.COLONS) else ""
         elif section.role is Role.CRITERIA:
             yield from own_checks(block)
 
@@ -98,6 +102,11 @@ def _judged(line: int, commands: list[str], caveat: str) -> Iterator[Command]:
         yield Command(line, command, shell.why_no_check(command) or caveat)
 
 
+def _lead_in(text: str) -> str:
+    """What a line says of the commands below it."""
+    return _caveat(text.rstrip("".join(inline.COLONS)) + " `")
+
+
 def _caveat(text: str) -> str:
     prose = inline.CODE.sub("`", text)
     return next((reason for reason, pattern in _CAVEAT_PATTERNS.items() if pattern.search(prose)), "")
@@ -110,31 +119,27 @@ def _in_line(text: str) -> list[str]:
         text = label[1]
     spans = [span.removeprefix("$ ") for span in inline.spans(text)]
     if not spans:
-        return [text.removeprefix("$ ")] if _is_bare_command(text) else []
+        return _bare_command(text)
+    likely = [span for span in spans if shell.is_known(span) or (" " in span and shell.could_be_command(span))]
     if _stands_alone(text):
-        return [span for span in spans if shell.is_known(span) or (" " in span and shell.could_be_command(span))]
+        return likely
     leads = re.match(r"(?:[Rr]un )?`[^`]+`\s*(?:[(#:\u2013—→-]|$)", text)
-    return [
-        span
-        for position, span in enumerate(spans)
-        if shell.sounds_like_check(span)
-        or (shell.is_known(span) and (shell.why_no_check(span) or (leads and position == 0)))
-    ]
+    first = spans[0] if leads else None
+    return [span for span in likely if span == first or shell.sounds_like_check(span) or shell.why_no_check(span)]
 
 
 def _stands_alone(text: str) -> bool:
     if not inline.spans(text):
-        return _is_bare_command(text.strip())
+        return bool(_bare_command(text.strip()))
     label = split_label(text)
     return not _FILLER.sub("", inline.CODE.sub(" ", label[1] if label and len(label[0].split()) <= 3 else text))
 
 
-def _is_bare_command(text: str) -> bool:
+def _bare_command(text: str) -> list[str]:
     """`pytest -q` typed with no backticks; not "make sure that the tests pass"."""
     if text.startswith("$ "):
-        return shell.could_be_command(text[2:])
-    prose = re.search(
-        r"[^.]\.$|[^\x00-\x7f]| (?:the|a|that|sure|should|must|pass(?:es)?|is|are|to|for|and|with|of)\b", text
-    )
-    is_verb = shell.program(text) in ("test", "task", "diff", "coverage")
-    return not prose and not is_verb and shell.sounds_like_check(text)
+        return [text[2:]] if shell.could_be_command(text[2:]) else []
+    text = re.sub(r"^[Rr]un:? ", "", text)
+    is_word = shell.program(text) in ("test", "task", "diff", "coverage")
+    is_command = shell.sounds_like_check(text) or (shell.is_known(text) and re.search(r" -|\w[./]\w", text))
+    return [text] if is_command and not is_word and not _PROSE.search(text) else []

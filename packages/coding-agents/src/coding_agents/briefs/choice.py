@@ -2,17 +2,18 @@
 
 from coding_agents.briefs import inline, plan
 from coding_agents.briefs.outline import Section
-from coding_agents.briefs.plan import Stage
+from coding_agents.briefs.stage import Stage, match
 from coding_agents.briefs.status import State
 from control_plane_schema.reply import refusal
+from control_plane_schema.text import clip
 
 
 def choose(root: Section, text: str, stages: list[Stage], wanted: str) -> Stage:
-    listing = inline.some([f"{stage.id} ({stage.state.value})" for stage in stages], 12)
+    listing = inline.names([f"{stage.id} ({stage.state.value})" for stage in stages], 12)
     if wanted.strip().casefold() != "next":
-        if stage := plan.match(stages, wanted) or plan.match(plan.single_tasks(root, text), wanted):
+        if stage := match(stages, wanted) or match(plan.single_tasks(root, text), wanted):
             return stage
-        message = f"The plan has no milestone {inline.short(wanted)}. It has: {listing}."
+        message = f"The plan has no milestone {clip(wanted, 60)}. It has: {listing}."
         raise refusal("unknown-milestone", message, "Name one of these, or use --milestone next.", subject=wanted)
     stage = next((stage for stage in stages if stage.state is not State.DONE), None)
     if not stage:
@@ -34,5 +35,5 @@ def remarks(stages: list[Stage], chosen: Stage) -> list[str]:
     notes = [] if chosen.state is State.OPEN else [f"The plan marks milestone {chosen.id} as {chosen.state.value}."]
     earlier = stages[: stages.index(chosen)] if chosen in stages else []
     if unfinished := [f"{stage.id} ({stage.state.value})" for stage in earlier if stage.state is not State.DONE]:
-        notes.append(f"Earlier milestones are unfinished: {inline.some(unfinished)}.")
+        notes.append(f"Earlier milestones are unfinished: {inline.names(unfinished)}.")
     return notes

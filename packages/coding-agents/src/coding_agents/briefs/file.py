@@ -4,7 +4,7 @@ import hashlib
 import re
 from pathlib import Path
 
-from control_plane_schema.reply import Refusal, refusal
+from control_plane_schema.reply import Refusal, program, refusal
 
 MAX_BYTES = 1_000_000
 LINE_END = re.compile(r"\r\n|\r|\n")
@@ -12,6 +12,7 @@ LINE_END = re.compile(r"\r\n|\r|\n")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
 _LEADING_BOX = re.compile(r"^([\s>]*+(?:(?:[-*+•]|\d+[.)]|#+)\s*+)?(?:\*\*)?)(?:\[[ xX✓✔]?\](?!\()|[☐☑☒])")
 _CELL_BOX = re.compile(r"(\|\s*+)\[[xX]\](?=\s*+(?:\||$))")
+_HEADING_BOX = re.compile(r"^(#++ .*?\s)\[[xX]\](?!\S)")
 
 
 def read_text(path: Path) -> str:
@@ -24,7 +25,7 @@ def read_text(path: Path) -> str:
         with path.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
-        raise refuse("does not exist", "Name an existing brief, or write one: coding-agents brief") from None
+        raise refuse("does not exist", f"Name an existing brief, or run: {program('coding-agents')} brief") from None
     except OSError as error:
         raise refuse(f"cannot be read: {error.strerror}", "Make it readable, or name another brief.") from None
     if len(data) > MAX_BYTES:
@@ -49,6 +50,7 @@ def frozen_digest(text: str) -> str:
             elif not fence and "`" not in mark[2] and mark[2].strip() not in ("md", "markdown"):
                 fence = mark[1]
         elif not fence:
-            line = _CELL_BOX.sub(r"\1[ ]", _LEADING_BOX.sub(r"\1[ ]", line))
+            for box in _LEADING_BOX, _CELL_BOX, _HEADING_BOX:
+                line = box.sub(r"\1[ ]", line)
         lines.append(line.rstrip())
     return hashlib.sha256("\n".join(lines).strip("\n").encode(errors="replace")).hexdigest()

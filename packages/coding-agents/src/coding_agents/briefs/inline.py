@@ -5,6 +5,8 @@ Patterns here and in the other modules are anchored, possessive or bounded, so t
 
 import re
 
+from control_plane_schema.text import clip, some
+
 CODE = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,2000}?)(?<!`)\1(?!`)")
 COLONS = (":", "\uff1a")
 BOX = re.compile(
@@ -17,8 +19,9 @@ _MARKUP = re.compile(
     r"|(?<![A-Za-z0-9/*.])\*\*(?![\s/*.])(?P<bold>(?:[^*]|\*(?!\*)){1,500}?)(?<![\s/])\*\*(?![/*])"
 )
 _ID = re.compile(
-    r"[\[(`_*]{0,2}(?P<id>(?i:AC)[- ]?\d+(?:[.-]\d+)*[a-z]?|[A-Z]{1,6}(?:[-_][A-Z]{1,10}){0,2}[-_]?\d+(?:[.-]\d+)*[a-z]?"
-    r"|AC(?:-[A-Z][A-Z0-9]*)+)(?P<close>[\])`_*]{0,2})(?P<mark>\s*[:\uff1a\u2013—]|[.)](?=\s)|\s+-(?=\s)|(?=\s)|$)[_*]{0,2}\s*"
+    r"[\[(`_*]{0,2}"
+    r"(?P<id>(?:(?i:AC)[- ]?|[A-Z]{1,6}(?:[-_][A-Z]{1,10}){0,2}[-_]?)\d++(?:[.-]\d++)*+[a-z]?|AC(?:-[A-Z][A-Z0-9]*+)+)"
+    r"(?P<close>[\])`_*]{0,2})(?P<mark>\s*+[:\uff1a\u2013—]|[.)](?=\s)|\s++-(?=\s)|(?=\s)|$)[_*]{0,2}\s*"
 )
 _USUAL_ID = re.compile(r"(?i:AC)|(?:SC|N?FR|REQ|US|TC|DOD)[-_\d]|T\d{3}")
 _PLACEHOLDER = re.compile(
@@ -58,12 +61,6 @@ def is_placeholder(text: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(text))
 
 
-def short(text: str, width: int = 50) -> str:
-    return text if len(text) <= width else text[: width - 1].rstrip() + "…"
-
-
-def some(names: list[str], limit: int = 8) -> str:
+def names(titles: list[str], most: int = 8) -> str:
     """A bounded list for a reply."""
-    names = list(dict.fromkeys(names))
-    more = f" and {len(names) - limit} more" if len(names) > limit else ""
-    return ", ".join(short(name) for name in names[:limit]) + more
+    return some([clip(title, 70) for title in dict.fromkeys(titles)], most)

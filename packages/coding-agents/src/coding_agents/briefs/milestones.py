@@ -5,6 +5,7 @@ import re
 from coding_agents.briefs import inline, plan, plan_notes, status
 from coding_agents.briefs.blocks import Block
 from coding_agents.briefs.outline import read_outline
+from coding_agents.briefs.stage import Stage, match, statuses
 from control_plane_schema.reply import refusal
 
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
@@ -26,7 +27,7 @@ def record_milestone(
     bom = "\ufeff" if text.startswith("\ufeff") else ""
     root = read_outline(text)
     stages = [*plan.find_stages(root, text), *plan.single_tasks(root, text), plan.whole_plan(root, text)]
-    stage = plan.match(stages, milestone_id)
+    stage = match(stages, milestone_id)
     if not stage:
         message = f"The plan no longer has a milestone {milestone_id}."
         raise refusal("unknown-milestone", message, "Put it back in the plan.", subject=milestone_id)
@@ -49,7 +50,7 @@ def record_milestone(
     return (bom + "".join(pieces)).encode(errors="surrogateescape")
 
 
-def _last_line(lines: list[str], stage: plan.Stage) -> int:
+def _last_line(lines: list[str], stage: Stage) -> int:
     """The note goes before the blank lines and the rule that part a milestone from the next."""
     last = min(stage.note_line, len(lines)) - 1
     while last > stage.body.line + 1 and _RULE.fullmatch(lines[last]):
@@ -57,7 +58,7 @@ def _last_line(lines: list[str], stage: plan.Stage) -> int:
     return last - 1 if last > stage.body.line and not lines[last].strip() else last
 
 
-def _mark(lines: list[str], stage: plan.Stage, done: bool) -> None:
+def _mark(lines: list[str], stage: Stage, done: bool) -> None:
     if done:
         boxed = [block.line for block in (*stage.boxes(), *stage.marks) if block.box is not None]
         for number in boxed + ([stage.body.line] if stage.body.box is not None else []):
@@ -68,7 +69,8 @@ def _mark(lines: list[str], stage: plan.Stage, done: bool) -> None:
             lines[block.line] = line[:start] + _restated(line[start:], done)
         else:
             lines[block.line] = _restated(line, done) if status.STATUS_WORDS.search(line) else line
-    for row in stage.marks:
+    unfinished = [row for row in stage.task_rows() if done and statuses(row) != [status.State.DONE]]
+    for row in stage.marks + unfinished:
         lines[row.line] = _restated_row(lines[row.line], row, done)
     title = lines[stage.body.line]
     if stage.body.title and stage.body.box is None and (found := status.IN_TITLE.search(title.rstrip())):

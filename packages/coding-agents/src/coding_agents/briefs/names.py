@@ -11,6 +11,7 @@ class Role(Enum):
 
     CRITERIA = auto()
     PROOF = auto()  # Criteria and commands together: "Validation and Acceptance".
+    EXPECTED = auto()  # The criteria of a brief that has no others, as in a bug report; else requirements.
     MANUAL = auto()
     TESTS = auto()  # Commands, and prose that binds.
     CHECKS = auto()
@@ -31,6 +32,7 @@ class Role(Enum):
     MILESTONES = auto()
     TASKS = auto()
     TEMPLATE = auto()  # Nothing below it counts, whatever its name.
+    NOTES = auto()
     OTHER = auto()
     UNKNOWN = auto()
 
@@ -38,15 +40,20 @@ class Role(Enum):
 # Patterns, separated by ";" or a line break, that match a whole name as `normal` gives it. Spaces are optional.
 NAMES = {
     Role.CRITERIA: """
-        acceptance; acs?; criteria; done; done (when|means|if|criteria|definition|conditions?); dod; success
-        (.* )?(acceptance|success|completion|exit) (criteri(a|on)|conditions?)( .*)?; (.* )?definition of done( .*)?
+        acceptance; acs?; criteria; done (when|means|if|criteria|definition|conditions?); dod; success
+        (.* )?(acceptance|success|completion|exit) (criteri(a|on)|conditions?)(?!.*(mapping|guide|status|result))( .*)?
+        (.* )?definition of done( .*)?; completion checklist
         acceptance (scenarios?|tests?|checklist|checks|requirements|gates?|cases); conditions of satisfaction
         (verification|validation|pass) criteria; measurable outcomes; (what )?(done|success) looks like; scenarios
         (this|it|we|the \\w+|this \\w+|\\w+) (is|are) (considered )?(done|complete|accepted|met) (only )?(when|if)( .*)?
-        complete when; accept(ed)? when; criteria for (success|acceptance|completion); expected (behaviou?r|outcomes?)
+        complete when; accept(ed)? when; criteria for (success|acceptance|completion)
         .*(验收|驗收|完成|成功)(标准|標準|条件|條件|准则|準則|场景|場景|清单|定义|定義); 验收; 驗收
         .*(受入れ?|受け入れ|完了|成功|達成|合格|検収)の?(条件|基準|定義|シナリオ)
         .*(인수|수용|완료|성공|승인|수락|합격) (기준|조건|정의|시나리오)
+    """,
+    Role.EXPECTED: """
+        (expected|desired) (behaviou?rs?|outcomes?)
+        (预期|期望)(行为|效果); 期待(する|される)?(動作|挙動); (기대|예상) 동작
     """,
     Role.MANUAL: "manual(ly)?( .*)?; (human|visual) (checks?|verification|review); 手[动動工].*; 人工.*; 수동.*",
     Role.TESTS: """
@@ -54,8 +61,9 @@ NAMES = {
         testing requirements; 测试要求; テスト要件; 必須テスト; 테스트 요구 사항
     """,
     Role.CHECKS: """
-        (required |automated |final |global |local |minimum )?(validation|verification|checks?|testing|test)\
-( (plan|commands?|steps?|strategy|gates?|loop|checklist|instructions|approach|methods?|matrix))?
+        (required |automated |final |global |local |minimum )?(validation|verification|checks?|testing)( commands?)?
+        (validation|verification|test(ing)?) (plan|commands?|steps?|strategy|gates?|loop|checklist|matrix|methods?)
+        (validation|verification|testing) (instructions|approach|for .*); test
         verify; validate; (quick|verify|qa) commands?; quality (gates?|checks); commands? to (run|verify|validate)
         how to (test|verify|validate|check)( .*)?; run(ning)? (the )?tests; (verify|validate|test|check) with; qa
         (验证|驗證|测试|測試|检查|验收)(命令|指令|方式|方法|计划|計劃|步骤|方案); 验证; 驗證; 测试; 測試
@@ -73,7 +81,7 @@ NAMES = {
     """,
     Role.FILES: """
         files?; paths; files? (to|you may) (change|modify|edit|touch|create|update)( .*)?
-        (affected|target|owned|changed) (files|paths|code); files (affected|touched|changed)
+        (affected|target|owned|changed|expected) (files|paths|code); files (affected|touched|changed)
         (涉及|修改|变更)文件; (対象|変更)ファイル; (대상|변경|수정) 파일
     """,
     Role.FORBID: """
@@ -92,13 +100,15 @@ NAMES = {
     """,
     Role.QUESTIONS: """
         ((open|unresolved|outstanding|remaining) )?questions; open (issues|points|decisions); unknowns; unresolved
-        (待确认|待解决|未决|开放|待定)(问题|事项)?; 未(決|解決|確定)の?(事項|問題|質問); (미해결|미결|열린) (질문|사항|문제)
+        (待确认|待解决|未决|开放|待定)(问题|事项)?; 未(決|解決|確定)の?(事項|問題|質問)
+        (미해결|미결|열린) (질문|사항|문제)
     """,
     Role.REQUIREMENTS: """
         ((non )?functional |technical |added |modified |business |performance |security |core )?requirements?
         (non )?functional; nfrs?; (technical |hard |key )?constraints; assumptions; invariants; guardrails; edge cases
-        (required |desired )?behaviou?rs?; interfaces?; users; user stor(y|ies); business rules; what changes
-        (非?功能性?)?(需求|要求); [约約]束(条件)?; 用户故事; 边界情况; (非?機能)?要件; 制約(事項|条件)?; ユーザーストーリー
+        (required )?behaviou?rs?; interfaces?; users; user stor(y|ies); business rules; what changes
+        (非?功能性?)?(需求|要求); [约約]束(条件)?; 用户故事
+        边界情况; (非?機能)?要件; 制約(事項|条件)?; ユーザーストーリー
         (비?기능 )?요구 사항; 제약( (사항|조건))?; 사용자 스토리
     """,
     Role.PERMISSIONS: "permissions; allowed actions; approvals; 权限; 權限; 権限; 권한",
@@ -113,20 +123,24 @@ NAMES = {
     Role.TITLE: "title; feature; 标题; タイトル; 제목",
     Role.STATUS: "status; state; 状态; 狀態; 状態; ステータス; 상태",
     Role.MILESTONES: """
-        milestones; milestone (plan|status|list); phases; implementation phases; roadmap; 里程碑; マイルストーン; 마일스톤
+        milestones; milestone (plan|status|list); phases
+        implementation phases; roadmap; 里程碑; マイルストーン; 마일스톤
     """,
     Role.TASKS: """
-        progress; (implementation |sub )?(tasks|steps|checklist); to dos?; deliverables; work items; plan
+        progress( log)?; (implementation |sub )?(tasks|steps|checklist); to dos?; deliverables; work items; plan
         任务(列表|清单)?; 进度; タスク(一覧)?; 進捗; 작업( 목록)?; 진행 상황
     """,
     Role.TEMPLATE: """
         (.* )?(template|skeleton)( of .*)?; (exec )?plan (format|structure); examples? (exec )?(plans?|briefs?|specs?)
         removed requirements; outcomes (and )?retrospective; retrospective; dev agent record; 模板; テンプレート; 템플릿
     """,
+    Role.NOTES: """
+        (\\w+ )?notes?; references?; background; examples?; links; evidence; rationale; future work; follow ups?
+        next steps; 背景; 备注; 参考(资料|資料)?; 備考; 補足; 배경; 참고; 비고
+    """,
     Role.OTHER: """
-        (\\w+ )?notes?; references?; background; context; usage; examples?; links; risks; glossary; dependencies
-        (expected )?(output|results?); evidence; rationale; owner; future work; follow ups?; next steps; set up
-        prerequisites; rollback; 背景; 备注; 参考(资料|資料)?; 備考; 補足; 배경; 참고; 비고
+        context; usage; risks; glossary; dependencies; (expected )?(output|results?); owner; set up; prerequisites
+        rollback; priority; estimate; due( date)?; depends on; assignee
     """,
 }
 
@@ -168,8 +182,8 @@ def role_of(title: str) -> Role:
     if (whole := _match(name)) is not Role.UNKNOWN:
         return whole
     if Role.UNKNOWN in parts:  # "User scenarios & testing" is no validation section; "Goal and audience" is a goal.
-        parts = [parts[0], *(role for role in parts if role is Role.CRITERIA)]
-    if not name.isascii() or Role.CRITERIA in asides:  # A translation in brackets.
+        parts = [parts[0], *(role for role in parts[-1:] if role is Role.CRITERIA and len(parts) == 2)]
+    if not name.isascii():  # Perhaps with a translation in brackets.
         parts += asides
     return min(parts, key=lambda role: role.value)
 

@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from coding_agents.briefs import inline, plan_notes
-from coding_agents.briefs.blocks import Block, parse, source_lines, split_label
+from coding_agents.briefs.blocks import Block, parse, source_lines
+from coding_agents.briefs.labels import split_label
 from coding_agents.briefs.names import Role, normal, role_of
 
 LABEL = 7  # A label ranks below every heading.
 JUDGED = (Role.CRITERIA, Role.PROOF)
 EXCLUDING = (Role.FORBID, Role.NON_GOALS)
+ASIDES = (Role.NOTES, Role.OTHER)
 SCENARIO = re.compile(r"(?:scenario(?: outline)?|场景|場景|シナリオ|시나리오) ?[\w.]{0,6} ?[:\uff1a]", re.IGNORECASE)
 
 # Below these, "- Validation: rejects an empty name" is a statement, not a section.
-_STATEMENTS = (*JUDGED, Role.DECISIONS, Role.QUESTIONS, Role.REQUIREMENTS, Role.OTHER, Role.STOPS, *EXCLUDING)
+_STATEMENTS = (*JUDGED, Role.DECISIONS, Role.QUESTIONS, Role.REQUIREMENTS, *ASIDES, Role.STOPS, *EXCLUDING)
+_VALUED = (Role.GOAL, Role.SUMMARY, Role.TITLE, Role.STATUS, Role.CHECKS)  # As in "## Goal: trim names".
+_SUBGROUPS = (Role.UNKNOWN, Role.MANUAL)
 _NOT_INHERITED = (Role.GOAL, Role.SUMMARY, Role.TITLE, Role.STATUS, Role.MILESTONES)
 
 
@@ -44,7 +48,8 @@ class Section:
 
     def origin(self) -> "Section":
         """The section whose name gave this one its role."""
-        return self if self.named or not self.parent else self.parent.origin()
+        is_lead_in = self.level >= LABEL and len(self.title.split()) > 4 and self.parent and self.parent.named
+        return self if (self.named and not is_lead_in) or not self.parent else self.parent.origin()
 
 
 def read_outline(text: str, extra_name: str = "") -> Section:
@@ -66,6 +71,8 @@ def fill(root: Section, blocks: list[Block]) -> None:
             while current.parent and current is not root and current.level >= block.level:
                 current.end, current = block.line, current.parent
             current = current.add(block.text, block.level, block)
+            if current.named and current.role in _VALUED and (value := _value(block.text)):
+                current.blocks.append(replace(block, kind="text", text=value))
         elif block.kind == "label":
             current = _add_label(root, current, block, following)
         elif label := _item_label(current, block):
@@ -83,11 +90,12 @@ def fill(root: Section, blocks: list[Block]) -> None:
 def _add_label(root: Section, current: Section, block: Block, following: Block | None) -> Section:
     """Returns the section that takes the following blocks."""
     name, value = split_label(block.text) or ("", "")
+    is_field = bool(value) and not _is_name(name) and not value.endswith(inline.COLONS)
     if not _is_name(name) or SCENARIO.match(inline.plain(block.text)):
         name, value = inline.plain(block.text).rstrip("".join(inline.COLONS)), ""
-    known = role_of(name) is not Role.UNKNOWN
-    is_empty = following is None or following.kind == "heading"
-    if not known and not SCENARIO.match(name) and (is_empty or (following and following.kind == "label")):
+    is_empty = following is None or following.kind in ("heading", "label")
+    is_statement = role_of(name) is Role.UNKNOWN and not SCENARIO.match(name) and not inline.split_id(name)[0]
+    if is_field or (is_empty and is_statement):
         current.blocks.append(replace(block, kind="text", text=inline.plain(block.text), lines=[block.text]))
         return current
     # An unknown label is a subgroup of a known one that has nothing of its own.
@@ -97,11 +105,14 @@ def _add_label(root: Section, current: Section, block: Block, following: Block |
         current.end, current = block.line, current.parent
     section = current.add(name, max(LABEL, current.level + 1), block)
     if value:
+        if section.role is Role.PROOF and not section.named:  # "Verification: by eye" is no criterion.
+            section.role = Role.TESTS
         section.blocks.append(replace(block, kind="text", text=inline.plain(value), lines=[value]))
     return section if not value or value.endswith(inline.COLONS) else current
 
 
-_SUBGROUPS = (Role.UNKNOWN, Role.MANUAL)
+def _value(title: str) -> str:
+    return (split_label(title) or ("", ""))[1]
 
 
 def _is_name(name: str) -> bool:
@@ -123,20 +134,28 @@ def _item_label(section: Section, block: Block) -> tuple[str, str] | None:
     return label
 
 
+def _is_title(title: str, role: Role) -> bool:
+    if _value(title):
+        return role not in (Role.GOAL, *JUDGED)
+    return role is Role.TEMPLATE or (role is not Role.PROOF and len(normal(title).split()) > 3)
+
+
 def _role_below(parent: Section, title: str, level: int) -> tuple[Role, bool]:
     own, above = role_of(title), parent.role
-    if level == 1 and own not in JUDGED and len(title.split()) > 3:
-        own = Role.UNKNOWN
-    if level == 1 and own is Role.TEMPLATE:
-        own = Role.UNKNOWN
+    if level == 1 and _is_title(title, own):
+        own = Role.UNKNOWN  # The document's title, which may well mention criteria or a template.
+    if own is Role.CRITERIA and above in (Role.CHECKS, Role.TESTS):
+        own = Role.PROOF
     if above is Role.TEMPLATE:
         return above, False
     if above in JUDGED:
         if own in (Role.CHECKS, Role.TESTS):
-            return (Role.PROOF, False) if level < LABEL or above is Role.PROOF else (own, True)
-        keeps_own = (*JUDGED, *EXCLUDING, Role.OTHER, Role.QUESTIONS, Role.STATUS, Role.COMMITS, Role.STOPS)
+            return Role.PROOF, False
+        keeps_own = (*JUDGED, *EXCLUDING, Role.NOTES, Role.QUESTIONS, Role.STATUS, Role.COMMITS, Role.STOPS)
+        if own is Role.MANUAL:
+            return Role.CRITERIA, False
         if own not in keeps_own and not (level == LABEL and own in (Role.SCOPE, Role.FILES)):
-            return Role.CRITERIA if own is Role.MANUAL else above, False
+            return above, False
     if above in (*EXCLUDING, Role.MANUAL) and own in (Role.FILES, Role.TESTS):
         return above, False
     if above is Role.REQUIREMENTS and own is Role.CHECKS:

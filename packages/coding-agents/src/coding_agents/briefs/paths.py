@@ -58,10 +58,12 @@ def _leading(text: str, exists: Exists) -> tuple[list[str], str]:
 
 def _path(word: str, exists: Exists) -> str:
     is_code = word.startswith("`")
-    name = word.strip("`") if is_code or word == "." else word.rstrip(".:。").strip("\"'")
+    if word == "`.`":
+        return "."
+    name = word.strip("`") if is_code else word.rstrip(".:。").strip("\"'")
     name = _LINES.sub("", name.strip()[:300]).replace("\\_", "_").replace("\\*", "*").replace("\\", "/")
     name = name.removeprefix("./") or name
-    if not name or name == "/" or (name == "." and not is_code) or re.search(r"://|[<>=|$\0]|\(\)|^[-~]", name):
+    if not name or name == "/" or re.search(r"://|[<>=|$\0]|\(\)|^[-~]", name):
         return ""
     if name.startswith("../"):
         return name  # For intake to refuse by name.

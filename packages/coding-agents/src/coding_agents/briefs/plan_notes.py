@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from control_plane_schema.text import one_line, printable
+
 _OPEN = re.compile(r"<!-- coding-agents milestone (?P<id>.{1,80}): (?P<state>done|blocked) -->")
 _CLOSE = "<!-- /coding-agents -->"
 _SPECIAL = re.compile(r"[\\`*<>\[\]&|~]|(?<![^\W_])_|_(?![^\W_])")
@@ -47,5 +49,4 @@ def write(milestone: str, state: str, facts: list[tuple[str, str]]) -> list[str]
 
 
 def _as_text(value: str) -> str:
-    printable = "".join(char if char.isprintable() else " " for char in value)
-    return _SPECIAL.sub(r"\\\g<0>", " ".join(printable.split()))
+    return _SPECIAL.sub(r"\\\g<0>", printable(one_line(value)))

@@ -5,10 +5,14 @@ from collections import Counter
 from coding_agents.briefs import checks, choice, criteria, inline, paths, plan, terms
 from coding_agents.briefs.blocks import joined
 from coding_agents.briefs.brief import Brief, Milestone
+from coding_agents.briefs.commits import allows_commits
 from coding_agents.briefs.criteria import Found
+from coding_agents.briefs.goal import find_goal
 from coding_agents.briefs.names import Role, normal
 from coding_agents.briefs.outline import JUDGED, LABEL, SCENARIO, Section, read_outline
+from coding_agents.briefs.stage import Stage
 from control_plane_schema.reply import refusal
+from control_plane_schema.text import clip, counted
 
 __all__ = ["Brief", "Milestone", "read_brief"]
 
@@ -27,19 +31,19 @@ def read_brief(
     if milestone is None:
         _read_whole(brief, root, criteria_from, exists)
         if stages and not brief.criteria:
-            brief.notes.append(f"As a plan it has {len(stages)} milestone(s): --milestone next takes one.")
+            brief.notes.append(f"As a plan it has {counted(len(stages), 'milestone')}: --milestone next takes one.")
     else:
         is_divided = bool(stages)
         stages = stages or [plan.whole_plan(root, text)]
         if not is_divided:
             _read_whole(brief, root, criteria_from, exists)
             if not brief.criteria:
-                message = f"The file holds no milestone and no criteria. Its headings: {inline.some(brief.headings)}."
+                message = f"The file holds no milestone and no criteria. Its headings: {inline.names(brief.headings)}."
                 raise refusal("no-criteria", message, "Name the file that holds the plan, or add a milestone to it.")
         stage = choice.choose(root, text, stages, milestone)
         if is_divided:
             _read_milestone(brief, root, stage, stages, criteria_from, exists)
-        brief.milestone = Milestone(stage.id, stage.title or inline.short(brief.goal), choice.following(stages, stage))
+        brief.milestone = Milestone(stage.id, stage.title or clip(brief.goal, 60), choice.following(stages, stage))
         brief.notes += choice.remarks(stages, stage)
     return _tidied(brief)
 
@@ -50,12 +54,16 @@ def _read_whole(brief: Brief, root: Section, criteria_from: str | None, exists: 
     found = (
         _from_heading(brief, root, criteria_from) if criteria_from else list(criteria.gather(root, brief.requirements))
     )
+    if not found and not criteria_from:
+        for section in sections:
+            section.role = Role.CRITERIA if section.role is Role.EXPECTED else section.role
+        found = list(criteria.gather(root, []))
     if not found and not criteria_from:  # A plain note: a title and some boxes.
         tops = [part for part in sections if part.level <= 1 and not part.named and not _has_headings(part)]
         marked = [block for part in tops for block in part.blocks if criteria.is_marked(block)]
         found = [Found(block.line, *criteria.entry(block), "the list") for block in marked]
     _take_criteria(brief, found, sections)
-    brief.goal = terms.goal(sections)
+    brief.goal = find_goal(sections)
     for section in sections:
         terms.read_into(brief, section, exists)
 
@@ -63,8 +71,8 @@ def _read_whole(brief: Brief, root: Section, criteria_from: str | None, exists: 
 def _read_milestone(
     brief: Brief,
     root: Section,
-    stage: plan.Stage,
-    stages: list[plan.Stage],
+    stage: Stage,
+    stages: list[Stage],
     criteria_from: str | None,
     exists: paths.Exists,
 ) -> None:
@@ -85,10 +93,10 @@ def _read_milestone(
         terms.read_into(brief, section, exists)
     brief.scope = own_scope or brief.scope
     if overall := [part.title for part in shared if part.named and part.role in JUDGED and criteria.lookalikes(part)]:
-        brief.notes.append(f"Not taken, as they are for the whole plan: {inline.some(overall, 3)}.")
+        brief.notes.append(f"Not taken, as they are for the whole plan: {inline.names(overall, 3)}.")
 
 
-def _items(brief: Brief, stage: plan.Stage) -> list[Found]:
+def _items(brief: Brief, stage: Stage) -> list[Found]:
     """A milestone's criteria and boxes; without any, its list; without one, its prose or its title."""
     source = f"milestone {stage.id}"
     found = list(criteria.gather(stage.body, brief.requirements))
@@ -102,8 +110,12 @@ def _items(brief: Brief, stage: plan.Stage) -> list[Found]:
     found += [Found(block.line, *criteria.entry(block), source) for block in items]
     taken = {id(block) for block in items}
     brief.requirements += [block.whole() for block in blocks if id(block) not in taken]
-    found = [Found(one.line, one.id, one.text, source) for one in found if not inline.is_placeholder(one.text)]
+    found = [Found(one.line, one.id, one.text, source) for one in _filled(found)]
     return found or ([] if inline.is_placeholder(stage.title) else [Found(0, None, stage.title, source)])
+
+
+def _filled(found: list[Found]) -> list[Found]:
+    return [one for one in found if not inline.is_placeholder(one.text)]
 
 
 def _has_headings(section: Section) -> bool:
@@ -116,7 +128,7 @@ def _from_heading(brief: Brief, root: Section, heading: str) -> list[Found]:
     chosen = [part for part in sections if normal(part.title) == wanted]
     chosen = chosen or [part for part in sections if wanted and wanted in normal(part.title)]
     if not chosen:
-        message = f"The brief has no heading {inline.short(heading)}. It has: {inline.some(brief.headings, 20)}."
+        message = f"The brief has no heading {clip(heading, 60)}. It has: {inline.names(brief.headings, 20)}."
         raise refusal("no-criteria", message, "Name one of these with --criteria-from.", subject=heading)
     found: list[Found] = []
     seen: set[Section] = set()
@@ -131,15 +143,15 @@ def _from_heading(brief: Brief, root: Section, heading: str) -> list[Found]:
 
 
 def _take_criteria(brief: Brief, found: list[Found], sections: list[Section]) -> None:
-    found = sorted(found, key=lambda one: one.line)
+    found = sorted(_filled(found), key=lambda one: one.line)
     brief.criteria = criteria.unique([(one.id, one.text) for one in found])
     sources = Counter(one.source for one in found)
     if found:
-        where = [f"{inline.short(name, 40)} ({count})" if len(sources) > 1 else name for name, count in sources.items()]
-        brief.notes.insert(0, f"{len(found)} {'criteria' if found[1:] else 'criterion'} from {inline.some(where, 4)}.")
+        where = [f"{clip(name, 40)} ({count})" if len(sources) > 1 else name for name, count in sources.items()]
+        brief.notes.insert(0, f"{counted(len(found), 'criterion', 'criteria')} from {inline.names(where, 4)}.")
     lines = {one.line for one in found}
     left = [
-        f"{inline.short(part.title or 'the top', 40)} ({count})"
+        f"{clip(part.title or 'the top', 40)} ({count})"
         for part in sections
         if not SCENARIO.match(part.title)
         and part.line not in lines
@@ -147,23 +159,21 @@ def _take_criteria(brief: Brief, found: list[Found], sections: list[Section]) ->
         and (count := criteria.lookalikes(part))
     ]
     if left:
-        brief.notes.append(f"Not taken as criteria (see --criteria-from): {inline.some(left, 5)}.")
+        brief.notes.append(f"Not taken as criteria (see --criteria-from): {inline.names(left, 5)}.")
 
 
 def _take_checks(brief: Brief, sections: list[Section]) -> None:
     commands = sorted((one for section in sections for one in checks.gather(section)), key=lambda one: one.line)
     brief.checks = list(dict.fromkeys(one.text for one in commands if not one.passed_over))
     taken = set(brief.checks)
-    left = [
-        f"`{inline.short(inline.plain(one.text), 26)}` ({one.passed_over})" for one in commands if one.text not in taken
-    ]
+    left = [f"`{clip(one.text, 40)}` ({one.passed_over})" for one in commands if one.text not in taken]
     if left:
-        brief.notes.append(f"Not taken as checks: {inline.some(left, 5)}.")
+        brief.notes.append(f"Not taken as checks: {inline.names(left, 5)}.")
 
 
 def _tidied(brief: Brief) -> Brief:
     for texts in (brief.requirements, brief.non_goals, brief.questions, brief.scope, brief.forbid):
         texts[:] = dict.fromkeys(filter(None, texts))
     brief.decisions = criteria.unique(list(dict.fromkeys(brief.decisions)))
-    brief.commits = terms.allows_commits(brief)
+    brief.commits = allows_commits(brief.commit_policy, brief.permissions)
     return brief

@@ -4,12 +4,12 @@ import re
 import textwrap
 
 _PROGRAMS = """
-    ansible-lint bash bats bazel behave biome black bun bundle bunx cabal cargo cd claude cmake codex composer coverage
-    ctest curl cypress dart deno diff docker docker-compose dotnet eslint flake8 flutter gh git go gofmt golangci-lint
-    gradle grep hatch helm isort java jest just kubectl make markdownlint meson mix mkdocs mocha mvn mypy ninja node nox
-    npm npx nx pdm php phpunit pip pip3 pipenv pixi playwright pnpm poetry pre-commit prettier pwsh py pylint pyright
-    pytest rake rg rspec rubocop ruby ruff sbt sh shellcheck stack swift task terraform test tox tsc tsx turbo uv uvx
-    vitest xcodebuild yarn zig
+    ansible-lint bash bats bazel behave biome black bun bundle bunx cabal cargo cd claude cmake codex composer corepack
+    coverage ctest curl cypress dart deno diff docker docker-compose dotnet eslint flake8 flutter gh git go gofmt
+    golangci-lint gradle grep hatch helm isort java jest just kubectl make markdownlint meson mix mkdocs mocha mvn mypy
+    ninja node nox npm npx nx openspec pdm php phpunit pip pip3 pipenv pixi playwright pnpm poetry pre-commit prettier
+    pwsh py pylint pyright pytest rake rg rspec rubocop ruby ruff sbt sh shellcheck stack swift task terraform test tox
+    true tsc tsx turbo uv uvicorn uvx vitest xcodebuild yarn zig
 """
 PROGRAMS = frozenset(_PROGRAMS.split())
 _NEED_ARGUMENTS = frozenset({"bash", "cargo", "git", "go", "node", "npm", "pnpm", "python", "sh", "task", "test", "uv"})
@@ -19,21 +19,37 @@ _CHECK_WORD = re.compile(
     r"|tox|nox|ci|smoke|analy[sz]e|pre-commit)\b"
 )
 _QUOTED = re.compile(r"""'[^']*+'|"[^"]*+\"""")
-_RUNNER = r"(?:(?:uv|poetry|pipenv|pdm) run |npx |bunx |bundle exec |python[\d.]* -m )?"
+_RUNNER = r"(?:(?:uv|poetry|pipenv|pdm) run |npx |bunx |bundle exec |python[\d.]* -m )*"
+_TASKS = r"(?:npm|pnpm|yarn|bun|deno|make|just|task|turbo|nx) (?:\S+ ){0,4}"
+_UNLESS_CHECKING = r"(?!.*(?:test|check|--dry-run|--diff|--verify))"
+_ONLY_PRINTS = re.compile(r"(?:echo|cat|ls|pwd|git (?:status|log|show|diff(?!.*--(?:check|exit|quiet))))\b[^|>&;]*")
+_SETUP = "set-up"
 _NO_CHECK = {
-    "server": rf"""(?:npm|pnpm|yarn|bun|deno|make|just|task|turbo|nx)\ (?:\S+\ ){{0,4}}(?:dev|start|serve|preview|watch
-        |storybook)(?::\S+)?(?:\ |$) | {_RUNNER.replace(" ", "[ ]")}(?:uvicorn|gunicorn|nodemon|http\.server|http-server|serve
-        |jupyter|(?:flask|streamlit)\ (?:\S+\ ){{0,3}}run|(?:next|vite|astro|wrangler|mkdocs|hugo|rails|ng)\ (?:dev|serve|server|start|s)
-        |vite$)(?:\ |$) | .*(?:\ runserver|\ --watch(?:All)?(?![=\w])|\ --ui\b|:watch\b|[ ]&$) | tail\ -f
-        | docker[ -]compose\ (?:\S+\ ){{0,4}}(?:up|down|logs)\b(?!.*--exit-code-from)""",
-    "changes things": r"""git\ (?!diff\b|grep\b|ls-files\b|fsck\b) | (?:sudo|rm|mv|cp|mkdir|touch|chmod|kill|pkill|ssh|scp
-        |psql|mysql|createdb|dropdb|apt|apt-get|brew|gh|kubectl)\  | terraform\ (?:apply|destroy) | docker\ push
-        | (?:npm|pnpm|yarn|bun|pip3?|uv|uv\ pip|poetry|bundle|composer|cargo|go|npx\ playwright|python[\d.]*\ -m\ pip)
-          \ (?:install|i|ci|add|sync|get)(?:\ |$)
-        | (?!.*(?:test|--check|--dry-run))(?:\S+\ ){1,3}(?:\S+:)?(?:deploy|publish|release|migrate|seed|upgrade|db:\w+)(?:[ :]|$)""",
-    "manual": r"(?:open|xdg-open|code|vim?|nano|less)\ | (?:curl|wget|http)\ (?!.*(?:\ -\w*f|--fail))",
+    "server": (
+        rf"{_TASKS}(?:dev|start|serve|preview|watch|storybook)(?::\S+)?",
+        r"uvicorn|gunicorn|nodemon|http\.server|http-server|serve|jupyter|vite$|tail -f",
+        r"(?:flask|streamlit) (?:\S+ ){0,3}run",
+        r"(?:next|vite|astro|wrangler|mkdocs|hugo|rails|ng|fastapi|php artisan) (?:dev|serve|server|start|s)",
+        r".*(?: runserver| --watch(?:All)?| --ui|test:ui|:watch| &$)",
+        r"docker[ -]compose (?:\S+ ){0,4}(?:up|down|logs)(?!.*--exit-code-from)",
+    ),
+    "changes things": (
+        r"git (?!diff\b|grep\b|ls-files\b|fsck\b|status\b|log\b|show\b)\S+",
+        r"sudo|mv|kill|pkill|ssh|scp|psql|mysql|createdb|dropdb|apt|apt-get|brew|gh|kubectl",
+        r"terraform (?:apply|destroy)|docker push",
+        r".*(?: --fix|:fix| --write| --update-?[sS]napshots?)",
+        rf"{_UNLESS_CHECKING}(?:\S+ ){{1,3}}(?:\S+:)?(?:deploy|publish|release|migrate|seed|upgrade)(?::\S+)?",
+        rf"{_UNLESS_CHECKING}(?:(?:\S+ ){{1,3}}(?:format|fmt)|black|isort)",
+        rf"{_UNLESS_CHECKING}{_TASKS}db:\S+",
+    ),
+    _SETUP: (
+        r"rm|cp|mkdir|touch|chmod|venv|uv venv",
+        r"(?:pip3?|uv|uv pip|poetry|bundle|composer|cargo|go|playwright) (?:install|add|sync|get)",
+        r"(?:npm|pnpm|yarn|bun) (?:install|i|add)|npm ci",
+    ),
+    "manual": (r"open|xdg-open|code|vim?|nano|less", r"(?:curl|wget|http)(?!.*(?: -\w{0,5}f|--fail))"),
 }
-_NO_CHECK_PATTERNS = {reason: re.compile(pattern, re.VERBOSE) for reason, pattern in _NO_CHECK.items()}
+_NO_CHECK_PATTERNS = {why: re.compile(rf"{_RUNNER}(?:{'|'.join(forms)})(?: |$)") for why, forms in _NO_CHECK.items()}
 _BLANK = re.compile(r"(?<!\w)<[A-Za-z][\w ./-]{0,40}(?<! )>|(?<= )(?:\.\.\.|…)(?= |$)|\{\{|path/to/")
 _PREPARES = re.compile(r"(?:cd|export|source|\.|set|unset) [^&;|]*|\w+=(?:\S*|\"[^\"]*\"|\$\(.*\))")
 _ELSEWHERE = re.compile(r"cd ['\"]?(?:[/~<]|[A-Z]:)[^&;]*+(?:&& *|$)")
@@ -54,7 +70,7 @@ def is_known(command: str) -> bool:
         return " " in command or base not in _NEED_ARGUMENTS
     if name.startswith("./"):
         return " " in command or bool(re.fullmatch(r"[\w-]+(?:\.(?:sh|py))?", base))
-    return name.endswith(".sh") or bool(re.match(r"(?:\.ci|bin|scripts?|tools|vendor/bin)/[\w-]+$", name))
+    return name.endswith((".sh", ".ps1")) or bool(re.match(r"(?:\.ci|bin|scripts?|tools|vendor/bin)/[\w-]+$", name))
 
 
 def could_be_command(text: str) -> bool:
@@ -74,12 +90,15 @@ def why_no_check(command: str) -> str:
     bare = _QUOTED.sub("''", command)
     if _BLANK.search(bare):
         return "has a blank to fill"
-    for part in re.split(r"&&|\|\||;|\n", bare):
-        part = _SETTINGS.sub("", part.strip(), count=1)
-        for reason, pattern in _NO_CHECK_PATTERNS.items():
-            if pattern.match(part):
-                return reason
-    return ""
+    if _ONLY_PRINTS.fullmatch(bare):
+        return "only prints"
+    reasons = [_reason(_SETTINGS.sub("", part.strip(), count=1)) for part in re.split(r"&&|\|\||;|\n", bare)]
+    # Set-up may lead to a check, as in `npm ci && npm test`.
+    return next((reason for reason in reasons if reason not in ("", _SETUP)), reasons[-1])
+
+
+def _reason(command: str) -> str:
+    return next((reason for reason, pattern in _NO_CHECK_PATTERNS.items() if pattern.match(command)), "")
 
 
 def script_commands(script: str, *, is_shell: bool) -> list[str]:
@@ -94,9 +113,16 @@ def script_commands(script: str, *, is_shell: bool) -> list[str]:
         line = _ELSEWHERE.sub("", _without_comment(line), count=1) if line.startswith("cd ") else _without_comment(line)
         if _PREPARES.fullmatch(line):
             setup = f"{setup}{line} && "[: MAX_LENGTH + 1]
-        elif could_be_command(line) if is_shell or prompted else is_known(line):
+        elif could_be_command(line) if is_shell or prompted else is_known(line) or _is_unknown_check(line):
             commands.append(setup + line)
     return commands
+
+
+def _is_unknown_check(line: str) -> bool:
+    """In a block of no stated language, which may as well hold output."""
+    words = line.split()
+    is_terse = len(words) <= 2 or any(word.startswith("-") for word in words[1:])
+    return is_terse and could_be_command(line) and bool(_CHECK_WORD.search(line)) and not re.search("::|passed", line)
 
 
 def _joint(found: re.Match[str]) -> str:

@@ -1,5 +1,7 @@
 """The brief that `coding-agents brief` starts. Its prompts are comments, so an unfilled one says nothing."""
 
+from control_plane_schema.text import one_line
+
 DEFAULT_PATH = "docs/implementation-brief.md"
 
 TO_ASK = (
@@ -38,5 +40,5 @@ def skeleton(decisions: list[tuple[str, str]]) -> str:
     for heading, prompt in _SECTIONS.items():
         lines += ["", f"## {heading}", "", f"<!-- {prompt} -->"]
         if heading == _DECISIONS and decisions:
-            lines += ["", *(f"- {own}: {' '.join(text.split())}" for own, text in decisions)]
+            lines += ["", *(f"- {own}: {one_line(text)}" for own, text in decisions)]
     return "\n".join(lines) + "\n"

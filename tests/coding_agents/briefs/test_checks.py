@@ -1,0 +1,115 @@
+"""Which commands of a brief become checks, and which a project suggests."""
+
+import pytest
+
+from coding_agents.briefs.reader import read_brief
+from coding_agents.briefs.suggest import suggest_checks
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("- `pytest -q`\n- `ruff check .`\n- `pytest -q`", ["pytest -q", "ruff check ."]),
+        ("Run `npm test` and `npm run lint`; both must pass.", ["npm test", "npm run lint"]),
+        ("- Unit: `mytool selftest`", ["mytool selftest"]),
+        ("- `mytool selftest` (takes a minute)", ["mytool selftest"]),
+        ("- `python selfcheck.py`", ["python selfcheck.py"]),
+        ("- `true`", ["true"]),
+        ("- Run pytest -q", ["pytest -q"]),
+        ("pytest -q\nmake lint", ["pytest -q", "make lint"]),
+        ("    cargo test\n    ok: 3 passed", ["cargo test"]),
+        ("```sh\n# all\nmytool selftest  # quick\npytest -k 'a # b'\n```", ["mytool selftest", "pytest -k 'a # b'"]),
+        ("```\nmytool selftest\n```", ["mytool selftest"]),
+        ("```console\n$ go test ./...\nok example 0.1s\n```", ["go test ./..."]),
+        ("```bash\npytest \\\n  -q &&\n  mypy\n```", ["pytest -q && mypy"]),
+        ("```bash\ncd web\nexport A=1\nnpm test\n```", ["cd web && export A=1 && npm test"]),
+        ("```bash\ncd /home/me/project\nmake test\n```", ["make test"]),
+        ("```bash\nfor d in a b; do\n  make -C $d\ndone\n```", ["set -e\nfor d in a b; do\n  make -C $d\ndone"]),
+        ("1. Test:\n\n   ```sh\n   tox\n   ```", ["tox"]),
+        ("| What | Command |\n|-|-|\n| Unit | `pytest \\| tail` |", ["pytest | tail"]),
+        ("- `codex exec 'look'`", ["codex exec 'look'"]),
+        ("- `pytest -k 'deploy or serve'`\n- `npm run test:dev`", ["pytest -k 'deploy or serve'", "npm run test:dev"]),
+        ("- `pytest tests/new.py` should fail before the fix and pass after", ["pytest tests/new.py"]),
+        ("- `ruff format --check`\n- `git diff --check`", ["ruff format --check", "git diff --check"]),
+        ("- `rm -rf build && make test`", ["rm -rf build && make test"]),
+        ("- `npm ci && npm test`", ["npm ci && npm test"]),
+        ("- Manual:\n- `make try`\n- Unit:\n- `make test`", ["make test"]),
+        ("- Confirm that `status` shows `PASS` in `out.json`\n- `tests/test_a.py`\n- make sure tests pass", []),
+        ("- With a bad name, `python -m tool x` prints an error", []),
+        ("```python\nimport pytest\n```\n```text\nall 3 tests passed\n```", []),
+        ("Expected output:\n\n```\npytest 8.0\n```", []),
+    ],
+)
+def test_commands_of_a_validation_section(body, expected):
+    assert read_brief(f"## Validation\n\n{body}\n").checks == expected
+
+
+@pytest.mark.parametrize(
+    ("item", "reason"),
+    [
+        ("`pnpm dev`", "server"),
+        ("`cd web && npm run start`", "server"),
+        ("`uv run uvicorn app:app`", "server"),
+        ("`jest --watch`", "server"),
+        ("`docker compose up -d`", "server"),
+        ("`git mv a b`", "changes things"),
+        ("`make test && git push`", "changes things"),
+        ("`npm install`", "set-up"),
+        ("`ruff check --fix`", "changes things"),
+        ("`npm run db:import`", "changes things"),
+        ("`psql app < dump.sql`", "changes things"),
+        ("`git status`", "only prints"),
+        ("`pytest <file>`", "has a blank to fill"),
+        ("`curl localhost:8000`", "manual"),
+        ("Manually run `make test-ui`", "manual"),
+        ("Do not run `make test-all`", "ruled out"),
+        ("`make test-gpu` if a card is available", "conditional"),
+    ],
+)
+def test_other_commands_are_passed_over_aloud(item, reason):
+    brief = read_brief(f"## Validation\n- {item}\n- `pytest`")
+    assert brief.checks == ["pytest"]
+    assert f"({reason})" in brief.notes[0]
+
+
+def test_commands_elsewhere_are_not_checks():
+    text = "## Steps\n```sh\nmake test\n```\n## Acceptance\n- `npm test` passes\n## User scenarios & testing\n- `tox`"
+    assert read_brief(text).checks == []
+
+
+def test_a_criterion_may_name_its_own_check():
+    brief = read_brief(
+        "## Acceptance\n| ID | Result | Verification |\n|-|-|-|\n| A1 | `make` builds | `pytest a` |\n"
+        "| A2 | Looks right | By eye |\n\n- Fast\n  - Verify: `pytest b`"
+    )
+    assert brief.checks == ["pytest a", "pytest b"]
+    assert brief.criteria[:2] == [("A1", "`make` builds"), ("A2", "Looks right; By eye")]
+
+
+def test_a_joint_section_gives_both():
+    brief = read_brief("## Validation and Acceptance\nRun:\n\n- `tox`\n\nIt is done when:\n\n- One\n- Two")
+    assert (brief.checks, len(brief.criteria)) == (["tox"], 2)
+
+
+def test_required_tests_bind():
+    brief = read_brief("## Required tests\n- A test of blank names\n- `pytest`")
+    assert (brief.checks, brief.requirements) == (["pytest"], ["A test of blank names"])
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"pyproject.toml": "\ufeff[tool.pytest]\n[tool.ruff]\n# mypy"}, ["python -m pytest", "ruff check"]),
+        ({"pyproject.toml": "[dependency-groups]\ndev = ['pytest>=8']", "uv.lock": ""}, ["uv run python -m pytest"]),
+        ({"package.json": '{"scripts": {"test": "a", "lint": "b", "dev": "c"}}'}, ["npm test", "npm run lint"]),
+        ({"package.json": '{"scripts": {"test": "a"}}', "pnpm-lock.yaml": ""}, ["pnpm test"]),
+        ({"package.json": '{"scripts": {"test": "echo Error: no test specified"}}'}, []),
+        ({"Makefile": "lint := x\ntest: all\n\ttrue\n"}, ["make test"]),
+        ({"Cargo.toml": "", "go.mod": ""}, ["cargo test", "go test ./..."]),
+        ({"pyproject.toml": "[broken", "package.json": "[]"}, []),
+    ],
+)
+def test_suggestions(tmp_path, files, expected):
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    assert suggest_checks(tmp_path) == expected

@@ -1,0 +1,160 @@
+"""Criteria as people write them."""
+
+import pytest
+
+from coding_agents.briefs.reader import read_brief
+from control_plane_schema.reply import Refusal
+
+
+def texts(text, **options):
+    return [criterion for _, criterion in read_brief(text, **options).criteria]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "20. Acceptance Criteria",
+        "Acceptance",
+        "Definition of Done",
+        "Done when",
+        "Success Criteria *(mandatory)*",
+        "Validation and Acceptance",
+        "Acceptance criteria for login",
+        "Exit criteria",
+        "Expected behavior",
+        "三、验收标准",
+        "驗收標準",
+        "受入条件 (Acceptance Criteria)",
+        "受け入れ基準",
+        "完了条件",
+        "완료 조건",
+        "인수기준",
+    ],
+)
+@pytest.mark.parametrize("form", ["## {}", "**{}**:", "{}\uff1a"])
+def test_names_of_the_section(name, form):
+    heading = form.format(name if form.startswith("#") else name.replace("*", "").removeprefix("20. "))
+    assert texts(f"# Job\n\n{heading}\n- One\n- Two\n\n## Notes\n- No") == ["One", "Two"]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("1. One\n2. Two\n\nMore:\n\n1. Three", ["One", "Two", "Three"]),
+        ("- One\n  - a\n  - b\n- Two", ["One: a; b", "Two"]),
+        ("### Fast\n- One\n### Safe\n- Two", ["One", "Two"]),
+        ("**Fast**\n- One\n\n**Safe**\n- Two", ["One", "Two"]),
+        ("- One\n### Validation\n- Two", ["One", "Two"]),
+        ("- Validation: refuses a blank\n- Tests: cover it", ["Validation: refuses a blank", "Tests: cover it"]),
+        ("### AC1: One\nIn full.\n### AC2: Two\n- a\n- b", ["One: In full.", "Two: a; b"]),
+        ("**AC1: One**\nIn full.\n\n**AC2: Two**", ["One: In full.", "Two"]),
+        ("AC1: One\n- a\n\nAC2: Two", ["One: a", "Two"]),
+        ("- Group\n  - AC1: One\n  - AC2: Two", ["One", "Two"]),
+        ("It works.\n\nIt is fast.", ["It works.", "It is fast."]),
+        ("・一つ\n・二つ", ["一つ", "二つ"]),
+        ("1、一个\n2、两个", ["一个", "两个"]),
+        ("- Given a\n- When b\n- Then c\n- And d\n- Given e, when f, then g", ["Given a: When b; Then c; And d", None]),
+        ("- When a, it is b\n- When c, it is d", ["When a, it is b", "When c, it is d"]),
+        ("- Given a, it is b\n- Given c, it is d", ["Given a, it is b", "Given c, it is d"]),
+        ("- Given a, it is b\n- When c fails, it is d", ["Given a, it is b", "When c fails, it is d"]),
+        ("**Given** a\n**When** b\n**Then** c\n\n**Given** d\n**Then** e", ["Given a When b Then c", None]),
+        ("```gherkin\nFeature: x\nScenario: a\n  Given b\nScenario: c\n  Given d\n```", ["Scenario: a Given b", None]),
+        ("| # | Result | Status |\n|-|-|-|\n| 1 | One | open |\n| 2 | Two | |", ["One", "Two"]),
+        ("| Given | Then |\n|-|-|\n| a | b |", ["given a; then b"]),
+        ("- `a ** b` and **bold** and 2**8 + 2**9", ["`a ** b` and bold and 2**8 + 2**9"]),
+        ("- One\n\nOut of scope:\n- No", ["One"]),
+        ("- One\n### Notes\n- No", ["One"]),
+        ("- One\n### Examples\n- No", ["One"]),
+        ("- One\n### Output\n- Two", ["One", "Two"]),
+        ("<ul>\n<li>One</li>\n<li>Two</li>\n</ul>", ["One", "Two"]),
+        ("<!-- begin -->\n- One\n<!-- - No -->\n- Two", ["One", "Two"]),
+    ],
+)
+def test_forms(body, expected):
+    found = texts(f"## Acceptance criteria\n\n{body}\n")
+    assert len(found) == len(expected)
+    assert [text for text, wanted in zip(found, expected, strict=True) if wanted] == list(filter(None, expected))
+
+
+@pytest.mark.parametrize(
+    ("item", "own"),
+    [
+        ("AC-001: It", "AC-001"),
+        ("**AC-01** — It", "AC-01"),
+        ("AC-ERR It", "AC-ERR"),
+        ("[ ] **R1:** It", "R1"),
+        ("[SC-2] It", "SC-2"),
+        ("AC 1.2. It", "AC1.2"),
+        ("`AC3`: It", "AC3"),
+    ],
+)
+def test_ids(item, own):
+    assert read_brief(f"## Acceptance\n- {item}").criteria == [(own, "It")]
+
+
+@pytest.mark.parametrize("item", ["UTF-8 is kept", "S3 holds it", "AC power is on", "P95 stays under 1 s", "H1: bold"])
+def test_words_that_are_no_ids_stay_in_the_text(item):
+    own, text = read_brief(f"## Acceptance\n- {item}").criteria[0]
+    assert (f"{own}: {text}" if item.startswith("H1") else text) == item
+
+
+def test_repeated_ids_become_unique():
+    brief = read_brief("## A\n### Acceptance\n- AC1: a\n- AC1-2: b\n## B\n### Acceptance\n- AC1: c\n- AC1: d")
+    assert [own for own, _ in brief.criteria] == ["AC1", "AC1-2", "AC1-3", "AC1-4"]
+
+
+def test_one_criterion_for_each_scenario():
+    brief = read_brief(
+        "## ADDED Requirements\n### Requirement: Trim\nIt SHALL trim.\n"
+        "#### Scenario: Ends\n- **WHEN** a name ends in a space\n- **THEN** it goes\n"
+        "#### Scenario: Blank\nA blank name stays blank.\n"
+        "## REMOVED Requirements\n### Requirement: Pad\n#### Scenario: Short\n- **WHEN** short\n- **THEN** pad\n"
+    )
+    expected = ["Ends: WHEN a name ends in a space; THEN it goes", "Blank: A blank name stays blank."]
+    assert ([text for _, text in brief.criteria], brief.requirements) == (expected, ["It SHALL trim."])
+
+
+def test_the_reply_counts_each_source():
+    story = "### Story {0}\n**Acceptance Scenarios**:\n\n1. **Given** {0}, **Then** x\n"
+    brief = read_brief(story.format(1) + story.format(2) + "## Success Criteria\n- **SC-001**: y")
+    assert brief.notes == ["3 criteria from Acceptance Scenarios (2), Success Criteria (1)."]
+
+
+def test_prose_beside_the_list_still_binds():
+    brief = read_brief("## Acceptance\nAll of these hold on Windows too.\n\n- One")
+    assert (brief.criteria, brief.requirements) == ([(None, "One")], ["All of these hold on Windows too."])
+
+
+def test_expected_behaviour_yields_to_real_criteria():
+    brief = read_brief("## Expected behaviour\nNo crash.\n## Acceptance\n- One")
+    assert (brief.criteria, brief.requirements) == ([(None, "One")], ["No crash."])
+
+
+def test_a_plain_note_of_boxes():
+    assert texts("# Trim names\n- [ ] One\n- [ ] Two") == ["One", "Two"]
+
+
+def test_a_title_that_mentions_criteria_is_a_title():
+    assert texts("# Parse the acceptance criteria of issues\nIntro.\n## Design\n- No") == []
+
+
+@pytest.mark.parametrize("section", ["## Promotion criteria\n- a\n- b", "## Launch\n- [ ] a\n- [ ] b"])
+def test_a_lookalike_is_named_and_can_be_taken(section):
+    name = section.splitlines()[0][3:]
+    text = f"## Acceptance\n- One\n{section}"
+    assert texts(text) == ["One"]
+    assert f"{name} (2)" in read_brief(text).notes[1]
+    chosen = read_brief(text, criteria_from=name.upper())
+    assert chosen.criteria == [(None, "a"), (None, "b")]
+    assert "Acceptance (1)" in chosen.notes[1]
+
+
+@pytest.mark.parametrize("form", ["## Critères\n### Vite", "Critères", "**Critères**", "critères:"])
+def test_criteria_from_any_heading_or_label(form):
+    assert texts(f"# Job\n\n{form}\n- a\n- b\n## Else\n- c", criteria_from="Critères") == ["a", "b"]
+
+
+def test_criteria_from_an_unknown_heading_names_those_that_exist():
+    with pytest.raises(Refusal, match="Design, Rollout") as caught:
+        read_brief("## Design\n## Rollout", criteria_from="Results")
+    assert caught.value.gaps[0].code == "no-criteria"

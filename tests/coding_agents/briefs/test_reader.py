@@ -1,0 +1,290 @@
+"""The sections of a brief, however it was saved or typed."""
+
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from coding_agents.briefs.reader import read_brief
+from coding_agents.briefs.skeleton import skeleton
+from control_plane_schema.reply import Refusal
+
+BRIEF = """\
+# Invoice export
+
+## Goal
+
+Export invoices as CSV.
+
+## Non-goals
+
+- A PDF export
+
+## Accepted decisions
+
+- Commas separate the columns
+
+## Open questions
+
+- Which time zone?
+
+## In scope
+
+- `billing/`
+- `tests/test_export.py`
+
+## Out of scope
+
+- `billing/tax.py`
+
+## Functional requirements
+
+- Amounts keep two decimals
+
+## Acceptance criteria
+
+- [ ] AC1: Each invoice is one row.
+- [ ] AC2: A name with a comma is quoted.
+
+## Validation
+
+- `pytest -q`
+
+## Permissions
+
+- Install test tools
+
+## Stop conditions
+
+- The schema must change
+
+## Commit policy
+
+Do not commit.
+"""
+
+
+def terms(text):
+    return replace(read_brief(text), headings=[], notes=[])
+
+
+def headings(form):
+    return lambda text: re.sub(r"^## (.*)$", form, text, flags=re.MULTILINE)
+
+
+def bullets(form):
+    return lambda text: re.sub(r"^- ", form, text, flags=re.MULTILINE)
+
+
+def test_every_section_is_read():
+    brief = read_brief(BRIEF)
+    assert brief.goal == "Export invoices as CSV."
+    assert brief.criteria == [("AC1", "Each invoice is one row."), ("AC2", "A name with a comma is quoted.")]
+    assert brief.decisions == [(None, "Commas separate the columns")]
+    assert (brief.scope, brief.forbid) == (["billing/", "tests/test_export.py"], ["billing/tax.py"])
+    assert (brief.requirements, brief.non_goals) == (["Amounts keep two decimals"], ["A PDF export"])
+    assert (brief.permissions, brief.stop_conditions) == (["Install test tools"], ["The schema must change"])
+    assert (brief.commit_policy, brief.commits) == ("Do not commit.", False)
+    assert (brief.questions, brief.checks) == (["Which time zone?"], ["pytest -q"])
+    assert brief.notes == ["2 criteria from Acceptance criteria."]
+
+
+WAYS = {
+    "bom": lambda text: "\ufeff" + text,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "trailing spaces": lambda text: text.replace("\n", "  \n"),
+    "no blank lines": lambda text: text.replace("\n\n", "\n"),
+    "double spaced": lambda text: text.replace("\n", "\n\n"),
+    "front matter": lambda text: "---\nstatus: draft\nscope:\n  - a/b\n---\n" + text,
+    "toml front matter": lambda text: '+++\ntitle = "x"\n+++\n' + text,
+    "fenced": lambda text: f"```md\n{text}```\n",
+    "quoted": lambda text: re.sub(r"^", "> ", text, flags=re.MULTILINE),
+    "indented": lambda text: re.sub(r"^", "    ", text, flags=re.MULTILINE),
+    "upper case": headings(lambda found: found[0].upper()),
+    "underlined": headings(r"\1\n---"),
+    "all top level": headings(r"# \1"),
+    "closed": headings(r"## \1 ##"),
+    "no space": headings(r"##\1"),
+    "numbered": headings(r"## 4.2. \1"),
+    "emoji": headings(r"## ✅ \1"),
+    "bold heading": headings(r"## **\1:**"),
+    "linked heading": headings(r'## <a id="x"></a>\1'),
+    "html heading": headings(r"<h2>\1</h2>"),
+    "bold": headings(r"**\1**"),
+    "bold with colon": headings(r"**\1:**"),
+    "colon after bold": headings(r"__\1__:"),
+    "label": headings(r"\1:"),
+    "bare label": headings(r"\1"),
+    "tight labels": lambda text: headings(r"\1:")(text).replace("\n\n", "\n"),
+    "tight bold": lambda text: headings(r"**\1**")(text).replace("\n\n", "\n"),
+    "details": headings(r"</details>\n<details>\n<summary>\1</summary>"),
+    "stars": bullets("* "),
+    "dots": bullets("• "),
+    "dashes": bullets("\u2013 "),
+    "numbers": bullets("1) "),
+    "letters": bullets("a. "),
+    "tab": bullets("-\t"),
+    "hard space": bullets("-\xa0"),
+    "hard spaces in headings": headings(lambda found: found[0].replace(" ", "\xa0")),
+    "deep bullets": bullets("    - "),
+    "ticked": lambda text: text.replace("[ ]", "[X]"),
+    "bare boxes": lambda text: text.replace("- [ ]", "[ ]"),
+    "no bullets on criteria": lambda text: text.replace("- [ ] ", ""),
+    "no backticks": lambda text: text.replace("`", ""),
+    "bold ids": lambda text: re.sub(r"(AC\d):", r"**\1** —", text),
+    "wrapped": lambda text: text.replace("is one", "is\n  one").replace("invoices as", "invoices\nas"),
+    "comments": headings(r"## \1 <!-- note -->\n<!--\n- [ ] no item\n-->"),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_the_way_of_typing_changes_nothing(way):
+    assert terms(WAYS[way](BRIEF)) == terms(BRIEF)
+
+
+def test_fences_are_not_structure():
+    decoy = "```markdown\n## Acceptance criteria\n- [ ] Not one\nValidation:\n- `make test`\n```\n\n"
+    assert terms(BRIEF.replace("## Validation", decoy + "## Validation")) == terms(BRIEF)
+
+
+def test_a_note_of_labelled_lines():
+    brief = read_brief(
+        "Goal: Trim names\nScope: src/names.py, tests/\nDone when: no name ends in a space\nCheck: pytest"
+    )
+    assert (brief.goal, brief.scope, brief.checks) == ("Trim names", ["src/names.py", "tests/"], ["pytest"])
+    assert brief.criteria == [(None, "no name ends in a space")]
+
+
+def test_joined_headings():
+    brief = read_brief(
+        "## Goal and non-goals\nTrim names.\n\nNon-goals:\n- Case\n"
+        "## Accepted decisions and unresolved questions\n- No regex\n- And tabs?\n"
+        "## In-scope and out-of-scope files\n- In scope: `src/`\n- Out of scope: `src/old.py`\n"
+        "## Functional and nonfunctional requirements\n- Fast\n"
+        "## Acceptance criteria and required tests\n- Trims\n- `pytest -q`\n"
+        "## Permissions, stop conditions and commit policy\n- Stop if: a test hangs\n- Commits are allowed.\n"
+    )
+    assert (brief.goal, brief.non_goals, brief.requirements) == ("Trim names.", ["Case"], ["Fast"])
+    assert (brief.decisions, brief.questions) == ([(None, "No regex")], ["And tabs?"])
+    assert (brief.scope, brief.forbid) == (["src/"], ["src/old.py"])
+    assert (brief.criteria, brief.checks) == ([(None, "Trims")], ["pytest -q"])
+    assert (brief.stop_conditions, brief.commits) == (["a test hangs"], True)
+
+
+@pytest.mark.parametrize(
+    ("text", "goal"),
+    [
+        ("# Trim names\n## Problem\nSpaces stay.\n\nMore.", "Trim names: Spaces stay."),
+        ("# Task Spec\n- Title: Trim names\n- Owner: me", "Trim names"),
+        ("---\ntitle: 'Trim names'\n---\n## Acceptance\n- Trims", "Trim names"),
+        ("# Trim names\n**Branch**: `trim`\n**Created**: today", "Trim names"),
+        ("As an editor, I want trimmed names.\n\nAcceptance criteria:\n- Trims", "As an editor, I want trimmed names."),
+        ("### Requirement: Trimming\nIt SHALL trim.", "Trimming"),
+        ("# Trim names\n## Goal\n\n## Acceptance\n- Trims", "Trim names"),
+        ("# Trim names\n## Phase 1\nGoal: only a part", "Trim names"),
+        ("## Goals\n- Trim names\n- Keep case", "Trim names; Keep case"),
+    ],
+)
+def test_goal(text, goal):
+    assert read_brief(text).goal == goal
+
+
+@pytest.mark.parametrize(
+    ("item", "scope", "binds"),
+    [
+        ("`src/`, `tests/`", ["src/", "tests/"], False),
+        ("docs", ["docs"], False),
+        ("`.`", ["."], False),
+        ("**/*.py and src/**", ["**/*.py", "src/**"], False),
+        ("src/__init__.py", ["src/__init__.py"], False),
+        ("`app/[id]/page.tsx`", ["app/[id]/page.tsx"], False),
+        ("`app/(shop)/page.tsx`", ["app/(shop)/page.tsx"], False),
+        ("`my notes/a.md`", ["my notes/a.md"], False),
+        ("`src\\core\\a.py`", ["src/core/a.py"], False),
+        ("`src/{a,b}.py`", ["src/a.py", "src/b.py"], False),
+        ("Modify: `./src/a.py:10-20`", ["src/a.py"], False),
+        ("[src/a.py](../src/a.py)", ["src/a.py"], False),
+        ("`../other/`", ["../other/"], False),
+        ("`src/a.py` (only the parser)", ["src/a.py"], True),
+        ("docs about the new flag", [], True),
+        ("CI/CD and Node.js", [], True),
+        ("`/api/users`", [], True),
+        ("`Parser.read()`", [], True),
+    ],
+)
+def test_scope_holds_paths_and_its_prose_binds(item, scope, binds):
+    brief = read_brief(f"## Scope\n- {item}", exists={"docs", "src", "my notes/a.md"}.__contains__)
+    assert (brief.scope, bool(brief.requirements)) == (scope, binds)
+
+
+@pytest.mark.parametrize(
+    ("item", "forbid", "binds"),
+    [
+        ("Do not touch `src/old.py`.", ["src/old.py"], False),
+        ("`src/old.py` — another team's", ["src/old.py"], True),
+        ("`src/api.py` signatures", [], True),
+        ("Renaming anything in `src/api.py`", [], True),
+        ("`src/` except `src/new.py`", [], True),
+    ],
+)
+def test_a_path_is_forbidden_only_as_a_whole(item, forbid, binds):
+    brief = read_brief(f"## Out of scope\n- {item}")
+    assert (brief.forbid, bool(brief.non_goals)) == (forbid, binds)
+
+
+def test_scope_with_an_exception_and_in_a_fence():
+    brief = read_brief("## Scope\n- `src/` except `src/old.py`\n\n```\ntests/  # new ones\n```")
+    assert (brief.scope, brief.forbid) == (["src/", "tests/"], ["src/old.py"])
+
+
+def test_a_label_stays_with_its_items():
+    brief = read_brief("## Constraints\n\nNever:\n- log tokens\n- [NEEDS CLARIFICATION: which level?]")
+    assert (brief.requirements, brief.questions) == (["Never: log tokens"], ["which level?"])
+
+
+@pytest.mark.parametrize(
+    ("policy", "allowed"),
+    [
+        ("Commits are allowed.", True),
+        ("Commit after each step; do not push.", True),
+        ("You may commit, but never force-push.", True),
+        ("Do not commit.", False),
+        ("No commits are allowed.", False),
+        ("Commit only when asked.", False),
+        ("Commit after the user approves.", False),
+        ("The maintainer may commit.", False),
+        ("Commit messages follow our style.", False),
+        ("不允许提交", False),
+    ],
+)
+def test_commits_need_a_clear_yes(policy, allowed):
+    assert read_brief(f"## Commit policy\n{policy}").commits is allowed
+
+
+def test_an_unfilled_skeleton_says_nothing_but_its_decisions():
+    brief = read_brief(skeleton([("D1", "Use `a*b`\n## Acceptance"), ("D2", "None"), ("D3", "Ask: why not?")]))
+    decisions = [("D1", "Use `a*b` ## Acceptance"), ("D2", "None"), ("D3", "Ask: why not?")]
+    assert replace(brief, headings=[]) == replace(read_brief(""), decisions=decisions)
+
+
+def test_placeholders_are_no_terms():
+    assert terms("## Goal\nTBD\n## Acceptance\n- AC1:\n- [ ] <result>\n- ...\n## Questions\nNone.") == terms("")
+
+
+def test_nesting_past_the_parser_is_refused_not_dropped():
+    with pytest.raises(Refusal, match="deep"):
+        read_brief("## Acceptance\n" + "".join(f"{'  ' * depth}- x\n" for depth in range(40)))
+
+
+@pytest.mark.parametrize("opening", ["```", "<!-- note"])
+def test_an_unclosed_fence_or_comment_is_refused_not_obeyed(opening):
+    with pytest.raises(Refusal, match=r"Line 3 .* never ends"):
+        read_brief(f"## Acceptance\n- One\n{opening}\n\n## Out of scope\n- `old.py`\n")
+
+
+def test_status_does_not_load_the_parser():
+    code = "import sys, coding_agents.briefs.file; sys.exit('markdown_it' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
