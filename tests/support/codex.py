@@ -12,8 +12,8 @@ from pathlib import Path
 
 from support import loopback
 from support.model import Model, Thread, say
+from support.wheels import CHECKOUT, serve_wheels_to
 
-CHECKOUT = Path(__file__).parents[2]
 MARKETPLACE = "agentic-control-plane"
 OLDEST, MIDDLE = "0.144.4", "0.161.0"
 
@@ -61,7 +61,8 @@ class Codex:
         self.codex_home = self.home / ".codex"
         for path in (self.codex_home, self.project, folder / "tmp"):
             path.mkdir(parents=True)
-        search_path = [self.home / ".local/bin", self.binary.parent, Path(sys.executable).parent, os.defpath]
+        pythons = [Path(sys.executable).parent, Path(sys.base_prefix) / "bin"]  # The launcher passes over the first.
+        search_path = [self.home / ".local/bin", self.binary.parent, *pythons, os.defpath]
         self.env = {
             "HOME": str(self.home),
             "CODEX_HOME": str(self.codex_home),
@@ -135,6 +136,14 @@ class Codex:
         self("plugin", "marketplace", "add", source)
         for plugin in plugins:
             self("plugin", "add", f"{plugin}@{MARKETPLACE}")
+
+    def launcher(self, plugin):
+        return self.plugin_root(plugin) / plugin / "bin" / plugin
+
+    def set_up(self, plugin):
+        """Run an installed plugin's `setup`, as the user's approval would."""
+        serve_wheels_to(self.home)
+        return self.run(self.launcher(plugin), "setup")
 
     def plugin_root(self, plugin):
         """Codex's copy of packages/ for this plugin."""

@@ -1,0 +1,1 @@
+"""What runs from Codex's plugin cache before any dependency is installed. Standard library only."""

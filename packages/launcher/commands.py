@@ -1,0 +1,128 @@
+"""`setup`, and what happens when a plugin is used before it."""
+
+import argparse
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from launcher import runtime, stubs
+from launcher.places import IN_CACHE, PACKAGES, PLUGIN_OF, RUNTIME, USER_BIN, copies, in_sandbox
+from launcher.runtime import BuildError
+from launcher.spelling import agent_workspace, for_shell, is_exposed, spell
+
+CANNOT_WORK_HERE, INTERRUPTED = 3, 130
+
+
+def setup(plugin: str, arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog=f"{plugin} setup",
+        description="Download the plugins' dependencies into Codex's folder, and put their commands in ~/.local/bin.",
+    )
+    parser.add_argument("--remove", action="store_true", help="undo all of it")
+    parser.add_argument("--json", action="store_true", help="answer with one JSON object")
+    parser.add_argument("-C", "--as", help=argparse.SUPPRESS)  # Every command takes these; here they change nothing.
+    options = parser.parse_args(arguments)
+    if in_sandbox():
+        return ask_for_approval(plugin, "setup --remove" if options.remove else "setup", "This sandbox cannot do that.")
+    return attempt(lambda: remove(plugin) if options.remove else install(plugin))
+
+
+def first_use(plugin: str) -> int:
+    if in_sandbox() or os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED"):
+        return ask_for_approval(plugin, "setup", f"{plugin} needs its Python dependencies: one download.")
+
+    def build() -> None:
+        print(f"First use: downloading the dependencies of {plugin} into {RUNTIME} ...", file=sys.stderr)
+        with runtime.locked() as lock:
+            runtime.build(lock)
+
+    return attempt(build)
+
+
+def install(plugin: str) -> None:
+    with runtime.locked() as lock:
+        runtime.build(lock)
+        requested_mark(plugin).touch()
+        lines = [f"The dependencies are in {RUNTIME}."]
+        for program, owner in PLUGIN_OF.items():
+            if copies(owner):
+                lines += link(USER_BIN / program)
+            else:
+                stubs.remove(USER_BIN / program)
+    if not copies(plugin):
+        lines.append(f"Codex has no {plugin} plugin installed, so that command was not put in {USER_BIN}.")
+    elif USER_BIN not in map(Path, os.get_exec_path()):
+        lines.append(f"{USER_BIN} is not on PATH; add it to shorten the commands.")
+    succeed(lines, f"{spell(plugin, agent_workspace())} status")
+
+
+def link(stub: Path) -> list[str]:
+    """The stub is a convenience: without it, replies spell out a longer path."""
+    try:
+        if stubs.is_foreign(stub):
+            return [f"Left {stub} alone: it is another program's."]
+        stubs.write(stub)
+    except OSError as error:
+        return [f"Could not write {stub}: {error.strerror}."]
+    return [f"Wrote {stub}."]
+
+
+def remove(plugin: str) -> None:
+    with runtime.locked():
+        requested_mark(plugin).unlink(missing_ok=True)
+        staying = {other for other in PLUGIN_OF.values() if requested_mark(other).exists() and copies(other)}
+        if not staying:
+            if not all(map(runtime.clear, list(RUNTIME.glob("env-*")))):
+                raise BuildError("A command of these plugins is still running.", "Run this again when it has ended.")
+            shutil.rmtree(RUNTIME)
+        for program, owner in PLUGIN_OF.items():
+            if owner not in staying:
+                stubs.remove(USER_BIN / program)
+    kept = f"Removed the commands of {plugin}. {RUNTIME} stays until `{''.join(staying)} setup --remove`."
+    succeed([kept if staying else f"Removed {RUNTIME} and the commands in {USER_BIN}."])
+
+
+def requested_mark(plugin: str) -> Path:
+    """Says that this plugin's own `setup` was run, so that the other's `--remove` leaves it working."""
+    return RUNTIME / f"set-up-by-{plugin}"
+
+
+def attempt(action: Callable[[], None]) -> int:
+    try:
+        action()
+    except BuildError as error:
+        return refuse("setup-failed", *error.args)
+    except OSError as error:
+        return refuse("setup-failed", str(error), "Mend that, then run this again.")
+    except KeyboardInterrupt:
+        print("Interrupted. Run this again to start afresh.", file=sys.stderr)
+        return INTERRUPTED
+    return 0
+
+
+def ask_for_approval(plugin: str, verb: str, why: str) -> int:
+    if not IN_CACHE and is_exposed(PACKAGES, Path.cwd()):
+        message = f"{why} An agent can rewrite this copy of it, so do not ask to run it outside the sandbox."
+        return refuse("setup-needed", message, f"Ask the user: install the {plugin} plugin in Codex, and use that.")
+    command = f"{spell(plugin, Path.cwd())} {verb}"
+    places = f"{for_shell(RUNTIME)} and {for_shell(USER_BIN)}"
+    fix = f"Run the next command alone, outside the sandbox, with the user's approval. It writes only in {places}."
+    return refuse("setup-needed", why, fix, command)
+
+
+def succeed(lines: list[str], step: str = "") -> None:
+    answer({"ok": True, "gaps": [], "next": step, "text": "\n".join(lines)}, lines, step)
+
+
+def refuse(code: str, message: str, fix: str, step: str = "") -> int:
+    gap = {"code": code, "subject": "", "message": message, "fix": fix}
+    answer({"ok": False, "gaps": [gap], "next": step or fix}, [f"{code}: {message}", f"  Fix: {fix}"], step)
+    return CANNOT_WORK_HERE
+
+
+def answer(fields: dict[str, object], lines: list[str], step: str) -> None:
+    """In the form of the plugins' replies, whose code cannot be imported before its dependencies are there."""
+    print(json.dumps(fields) if "--json" in sys.argv else "\n".join(lines + ([f"Next: {step}"] if step else [])))

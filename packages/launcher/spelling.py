@@ -1,0 +1,73 @@
+"""How printed commands name each program: the shortest way that runs as printed, survives an update, and that an agent
+cannot point at other code before the user approves it."""
+
+import os
+import shlex
+from functools import cache
+from pathlib import Path
+
+from launcher.places import CODEX_HOME, IN_CACHE, PACKAGES, PLUGIN_OF, RUNTIME, USER_BIN, in_sandbox, is_writable
+
+
+def spell(program: str, workspace: Path | None) -> str:
+    """`workspace` is the folder that an agent works in, or None for a person at a terminal."""
+    if not IN_CACHE:
+        return for_shell(own_path(program))
+    private, public = RUNTIME / program, USER_BIN / program
+    if not os.path.exists(private):
+        return for_shell(own_path(program))
+    if not is_copy(public, private) or is_exposed(public, workspace):
+        return for_shell(private)
+    return program if comes_first_on_path(public, workspace) else for_shell(public)
+
+
+def own_path(program: str) -> Path:
+    return PACKAGES / PLUGIN_OF[program] / "bin" / program
+
+
+def is_copy(public: Path, private: Path) -> bool:
+    try:
+        return public.stat().st_size == private.stat().st_size and public.read_bytes() == private.read_bytes()
+    except OSError:
+        return False
+
+
+def comes_first_on_path(stub: Path, workspace: Path | None) -> bool:
+    for folder in map(Path, os.get_exec_path()):
+        candidate = folder / stub.name
+        if not folder.is_absolute() or is_exposed(candidate, workspace):
+            return False
+        if os.path.exists(candidate):
+            return candidate.samefile(stub)
+    return False
+
+
+def is_exposed(path: Path, workspace: Path | None) -> bool:
+    """Whether an agent could put its own file there, when it could not simply rewrite the plugin."""
+    if workspace is None:
+        return False
+    if in_sandbox() and is_writable(path):
+        return True
+    real = path.resolve()
+    return not real.is_relative_to(CODEX_HOME) and any(map(real.is_relative_to, writable_roots(workspace)))
+
+
+@cache
+def writable_roots(workspace: Path) -> list[Path]:
+    """What workspace-write opens, for a command that was approved and so cannot test it."""
+    temporary = {Path(folder).resolve() for folder in ("/tmp", os.environ.get("TMPDIR") or "/tmp")}
+    return [project_root(workspace), *(folder for folder in temporary if not CODEX_HOME.is_relative_to(folder))]
+
+
+def project_root(folder: Path) -> Path:
+    return next((each for each in (folder, *folder.parents) if os.path.exists(each / ".git")), folder)
+
+
+def agent_workspace() -> Path | None:
+    return Path.cwd() if "CODEX_THREAD_ID" in os.environ or in_sandbox() else None
+
+
+def for_shell(path: Path) -> str:
+    if path.is_relative_to(Path.home()):
+        return "~/" + shlex.quote(str(path.relative_to(Path.home())))
+    return shlex.quote(str(path))

@@ -1,0 +1,58 @@
+"""From the command line to a plugin's `main`, in one process. Every call pays for this file, so it stays short."""
+
+import fcntl
+import os
+import sys
+from importlib import import_module
+
+from launcher import bytecode
+from launcher.places import IN_CACHE, PACKAGES, PLUGIN_OF, RUNTIME, copies, environment, ready_mark
+from launcher.spelling import agent_workspace, spell
+
+
+def main() -> None:
+    del sys.argv[0]
+    if not sys.argv or sys.argv[0] not in PLUGIN_OF:
+        sys.exit(f"Usage: launch.py {'|'.join(PLUGIN_OF)} [ARGUMENTS]")
+    program = sys.argv[0]
+    if sys.argv[1:2] == ["setup"] and program in PLUGIN_OF.values():
+        from launcher.commands import setup
+
+        sys.exit(setup(program, sys.argv[2:]))
+    if not claim_environment(program):
+        from launcher.commands import first_use
+
+        if status := first_use(PLUGIN_OF[program]):
+            sys.exit(status)
+        claim_environment(program)
+    run(program)
+
+
+def claim_environment(program: str) -> bool:
+    """Keep the environment from being cleared away until this process ends. False if it is not built."""
+    try:
+        mark = os.open(ready_mark(environment()), os.O_RDONLY)
+    except OSError:
+        return False
+    fcntl.flock(mark, fcntl.LOCK_SH)
+    if os.fstat(mark).st_nlink and (RUNTIME / program).exists():
+        return True
+    os.close(mark)
+    return False
+
+
+def run(program: str) -> None:
+    plugin, dependencies = PLUGIN_OF[program], environment()
+    sys.path[0:1] = [str(PACKAGES / plugin / "src"), str(PACKAGES / "schema/src")]
+    sys.path.append(str(dependencies / "site-packages"))
+    bytecode.use(dependencies)
+    sys.dont_write_bytecode = False
+    if program == "codex-v1":
+        sys.exit(import_module("coding_agents.codex_v1.cli").main())
+    try:
+        workspace = agent_workspace()
+    except FileNotFoundError:  # The current folder is gone, which the plugin explains.
+        workspace = None
+    present = [name for name, owner in PLUGIN_OF.items() if not IN_CACHE or owner == plugin or copies(owner)]
+    spelling = {name: spell(name, workspace) for name in present}
+    sys.exit(import_module(f"{plugin.replace('-', '_')}.cli").main(spelling))
