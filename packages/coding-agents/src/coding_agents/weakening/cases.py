@@ -32,4 +32,4 @@ class Case:
 
     @property
     def subject(self) -> str:
-        return f"{self.path}::{self.name}"
+        return f"{self.path}::{self.name}" if self.name else self.path

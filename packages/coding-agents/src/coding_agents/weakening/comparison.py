@@ -55,6 +55,8 @@ def _edit(old: Case, new: Case) -> str:
         edits.append("cases edited")
     if new.guards - old.guards:
         edits.append("skip condition changed")
+    if suspicious := (new.marks - old.marks) & {"skip", "should_panic"}:
+        edits.append(f"now has {min(suspicious)}")
     if not edits and old.literals - new.literals:
         edits.append("values edited")
     if edits and new.subject != old.subject:

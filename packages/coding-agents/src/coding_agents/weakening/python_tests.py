@@ -163,3 +163,8 @@ def _is_skip_call(call: ast.Call) -> bool:
     if called(call) in ("skip", "xfail"):
         return ast.unparse(call.func) in ("skip", "xfail", "pytest.skip", "pytest.xfail")
     return called(call) in ("skipTest", "SkipTest", "importorskip")
+
+
+def is_shared(case: Case) -> bool:
+    """Whether the test is in a class that others are meant to inherit."""
+    return bool(_SHARED_CLASS.search(case.name.rpartition("::")[0]))

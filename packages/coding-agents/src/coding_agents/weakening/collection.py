@@ -1,0 +1,91 @@
+"""The tests that one side of a change holds, and which of them the checks would run."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from fnmatch import fnmatch
+from posixpath import basename, dirname
+
+from coding_agents.weakening import (
+    go_tests,
+    javascript_tests,
+    other_tests,
+    paths,
+    pytest_config,
+    python_tests,
+    rust_tests,
+)
+from coding_agents.weakening.cases import Case, UnreadableError
+from coding_agents.weakening.commands import Command
+from coding_agents.weakening.findings import Read
+from coding_agents.weakening.selection import pytest_runs
+
+_READERS = {
+    "javascript": javascript_tests.read_tests,
+    "go": go_tests.read_tests,
+    "rust": rust_tests.read_tests,
+    "other": other_tests.read_tests,
+}
+_NAMED_AS_TEST = re.compile(r"(?:^|[/._-])(?:test|spec)\.[cm]?[jt]sx?$|(?:^|/)test[_-][^/]*$")
+
+
+class Collection:
+    def __init__(self, read: Read, commands: list[Command]) -> None:
+        self._read = read
+        self._runs = [command for command in commands if command.runner]
+        self._runners = {command.runner for command in self._runs}
+        self._settings: dict[str, pytest_config.Settings] = {}
+
+    def tests(self, path: str) -> list[Case]:
+        language, text = paths.language(path), self._read(path)
+        if not language or not text:
+            return []
+        cases = self._python_tests(path, text) if language == "python" else _READERS[language](path, text)
+        if not cases and language in ("python", "javascript") and _NAMED_AS_TEST.search(path):
+            # A plain script of assertions.
+            cases = [case for case in other_tests.read_tests(path, text) if re.search(r"^assert\b", text, re.MULTILINE)]
+        seen: Counter[str] = Counter()
+        for index, case in enumerate(cases):
+            seen[case.name] += 1
+            if seen[case.name] > 1:
+                cases[index] = replace(case, name=f"{case.name} ({seen[case.name]})")
+        return cases
+
+    def selects(self, case: Case) -> bool:
+        """Whether the checks would run the test, as far as that can be told."""
+        language = paths.language(case.path)
+        if language == "javascript" and self._runners & {"jest", "vitest"}:
+            return "__tests__/" in case.path or bool(_NAMED_AS_TEST.search(case.path))
+        if language != "python":
+            return True
+        folder = self._settings_folder(case.path)
+        configured = pytest_config.selection(folder, self._settings[folder])
+        selections = [run.selection | configured for run in self._runs if run.runner == "pytest"]
+        return any(pytest_runs(selection, case) for selection in selections or [configured])
+
+    def _python_tests(self, path: str, text: str) -> list[Case]:
+        names = pytest_config.DEFAULT_NAMES | self._settings[self._settings_folder(path)]
+        functions, classes = (
+            tuple(pattern.partition("*")[0] for pattern in names[key]) for key in ("python_functions", "python_classes")
+        )
+        naming = python_tests.Naming(functions, classes, unittest_only=self._runners == {"unittest"})
+        cases = python_tests.read_tests(path, text, naming)
+        patterns = [*names["python_files"], *(["test*.py"] if self._runners != {"pytest"} else [])]
+        named = any(path in run.selection.targets for run in self._runs)
+        if named or any(fnmatch(f"/{path}", f"*/{p}") if "/" in p else fnmatch(basename(path), p) for p in patterns):
+            return cases
+        # Test modules may inherit from a class of any module.
+        return [
+            case if python_tests.is_shared(case) else replace(case, off="in a file that is not collected")
+            for case in cases
+        ]
+
+    def _settings_folder(self, path: str) -> str:
+        """The nearest folder above a file that configures pytest, or the root."""
+        folder = dirname(path)
+        if folder not in self._settings:
+            try:
+                self._settings[folder] = pytest_config.settings(folder, self._read)
+            except UnreadableError:
+                self._settings[folder] = {}
+        return folder if self._settings[folder] or folder == dirname(folder) else self._settings_folder(folder)

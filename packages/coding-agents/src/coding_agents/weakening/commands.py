@@ -1,0 +1,134 @@
+"""The programs that a check really runs, and whether a change hollowed them out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from coding_agents.programs import is_inert, is_linter, program, runner_call
+from coding_agents.shell_syntax import MAX_NESTING, Step, is_condition, parse, unwrap
+from coding_agents.weakening.narrowing import Narrowing
+from coding_agents.weakening.recipes import Project, Recipe, recipes
+from coding_agents.weakening.selection import Selection, from_arguments, target
+
+_SUCCEEDS = frozenset({("true",), (":",), ("exit", "0"), ("/bin/true",)})
+
+
+@dataclass(frozen=True)
+class Command:
+    words: tuple[str, ...]
+    folder: str
+    trail: tuple[str, ...]  # The scripts through which the check reaches it.
+    masked: bool  # Its failure cannot fail the check.
+
+    @property
+    def runner(self) -> str:
+        return (runner_call(self.words) or ("",))[0]
+
+    @property
+    def tool(self) -> str:
+        return self.runner or program(self.words)
+
+    @property
+    def verifies(self) -> bool:
+        return bool(self.runner) or is_linter(self.words)
+
+    @property
+    def selection(self) -> Selection:
+        runner, arguments = runner_call(self.words) or ("", ())
+        return from_arguments(runner, arguments, self.folder)
+
+
+def commands_of(check: str, project: Project) -> list[Command]:
+    return list(_expand(Recipe("", ".", check), (), project, set()))
+
+
+def _expand(recipe: Recipe, trail: tuple[str, ...], project: Project, seen: set[Recipe]) -> Iterator[Command]:
+    folder, depth = recipe.folder, 0
+    steps = [step for step in parse(recipe.text) if not step.substituted]
+    for index, step in enumerate(steps):
+        words = unwrap(step.words)
+        depth += _nesting(step)
+        if words[:1] == ("exit",) and step.words == words and depth == 0 and step.before in ("", ";"):
+            return
+        if words[:1] == ("cd",) and words[1:] and "$" not in words[1]:
+            folder = target(folder, words[1])
+        behind = recipes(words, folder, project) if words and len(trail) < MAX_NESTING else []
+        masked = _is_masked(steps, index, recipe.text)
+        for inner in behind:
+            if inner not in seen:
+                seen.add(inner)
+                for command in _expand(inner, (*trail, inner.subject), project, seen):
+                    yield replace(command, masked=masked or command.masked)
+        if not behind and not is_inert(words) and (step.before, steps[index - 1].words) != ("||", ("true",)):
+            yield Command(words, folder, trail, masked)
+
+
+def _nesting(step: Step) -> int:
+    opens = sum(word in ("if", "for", "while", "until", "case", "{") for word in step.words[:3])
+    return opens - (step.words[0] in ("fi", "done", "esac", "}"))
+
+
+def _is_masked(steps: list[Step], index: int, script: str) -> bool:
+    if is_condition(steps[index]):
+        return False
+    while steps[index].after in ("&&", "|") and index + 1 < len(steps):
+        index += 1
+    following = steps[index + 1 : index + 3]
+    if not following:
+        return False
+    if steps[index].after == "||":
+        only_prints = following[0].words[0] == "echo" and following[0].after != "&&"
+        return following[0].words in _SUCCEEDS or only_prints
+    stops_at_failure = any(
+        step.words[0] == "set" and "e" in "".join(step.words[1:2]) and "+e" not in step.words for step in steps[:20]
+    )
+    return following[0].words in _SUCCEEDS and not stops_at_failure and " -e" not in script.partition("\n")[0]
+
+
+def compare_commands(old: list[Command], new: list[Command], narrowing: Narrowing) -> None:
+    found = narrowing.found
+    if [(c.words, c.masked) for c in old] == [(c.words, c.masked) for c in new]:
+        return
+    old_words, old_tools = {c.words for c in old}, {c.tool for c in old}
+    added = [command for command in new if command.tool not in old_tools]
+    for command in (command for command in old if command.trail):
+        subject = command.trail[-1]
+        same_tool = [other for other in new if other.tool == command.tool]
+        heirs = [other for other in same_tool if other.words == command.words]
+        edited = [other for other in same_tool if other.words not in old_words]
+        if heirs or edited:
+            if (
+                not command.masked
+                and all(heir.masked for heir in heirs or edited)
+                and (command.verifies or len(old) == 1)
+            ):
+                found.weaken(subject, f"now passes even if {command.tool} fails")
+            elif not heirs:
+                found.flag(subject, f"now runs `{' '.join(edited[0].words)[:120]}`")
+                if command.runner:
+                    narrowing.judge(subject, command.selection, _together([heir.selection for heir in edited]))
+        elif not new or (command.verifies and not _is_replaced(command, added, same_tool)):
+            found.weaken(subject, f"no longer runs `{' '.join(command.words)[:120]}`")
+        else:
+            found.flag(subject, f"no longer runs `{' '.join(command.words)[:120]}`")
+
+
+def _is_replaced(command: Command, added: list[Command], same_tool: list[Command]) -> bool:
+    if command.runner:
+        runs_everything = any(other.selection == Selection() and other.folder == command.folder for other in same_tool)
+        return runs_everything or any(not is_linter(other.words) and not _is_one_liner(other) for other in added)
+    return bool(added or same_tool)
+
+
+def _is_one_liner(command: Command) -> bool:
+    """Such as `node -e 0`, which stands in for no test suite."""
+    return command.words[1:2] in (("-e",), ("-c",), ("--version",), ("-v",))
+
+
+def _together(selections: list[Selection]) -> Selection:
+    """What several runs select between them."""
+    targets = (
+        frozenset().union(*(one.targets for one in selections))
+        if all(one.targets for one in selections)
+        else frozenset()
+    )
+    return Selection(targets, frozenset.intersection(*(one.filters for one in selections)))
