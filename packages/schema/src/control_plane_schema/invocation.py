@@ -85,3 +85,11 @@ def _cannot_work(error: OSError) -> Refusal:
         fix = "Run it with leave to write there (in Codex: workspace-write); `status` and `handoff` need none"
         return refusal("read-only", message, fix, status=3)
     return refusal("system-error", message, "Mend that and run it again", status=3)
+
+
+def verb_first(arguments: list[str]) -> list[str]:
+    """Lets the shared options stand before the verb, as `git -C DIR status` has taught people."""
+    position = 0
+    while position < len(arguments) and arguments[position] in ("--json", "-C", "--as", "--task"):
+        position += 1 if arguments[position] == "--json" else 2
+    return arguments[position : position + 1] + arguments[:position] + arguments[position + 1 :]

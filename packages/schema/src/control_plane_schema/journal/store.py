@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
+from ..actor import Actor
 from ..document import encode
-from ..reply import program, refusal
+from ..reply import Refusal, Reply, program, refusal
 from ..tree import Tree, snapshot
 from ..tree.git import Git
 from .files import locked, read_or_empty, replace
@@ -63,8 +65,35 @@ class Store:
         """After a crash this may list work that never opened or has closed: the journal has the last word."""
         return self._ids_in(self.folder / "_open")
 
-    def all_ids(self) -> list[str]:
-        return [name for name in self._ids_in(self.folder) if self.has(name)]
+    def live_ids(self, wanted: str = "") -> list[str]:
+        """All that a command might read without being told to, and `wanted`."""
+        return [name for name in dict.fromkeys([*self.open_ids(), self.latest_id(), wanted]) if self.has(name)]
+
+    def recent_ids(self, limit: int) -> tuple[list[str], int]:
+        """The open work and then the latest closed, newest first; and how many there are in all."""
+        written = {}
+        for name in self._ids_in(self.folder):
+            with suppress(OSError):
+                written[name] = os.stat(f"{self.folder}/{name}/journal.jsonl").st_mtime_ns
+        still_open = [name for name in self.open_ids() if name in written]
+        closed = sorted(written.keys() - set(still_open), key=written.__getitem__, reverse=True)
+        return still_open + closed[:limit], len(written)
+
+    def examine(self, journals: list[Journal[Any]], repairer: Actor | None) -> Reply:
+        """Reports damage or, given who does it, repairs it."""
+        reply = Reply()
+        for journal in journals:
+            try:
+                journal.refresh()
+            except Refusal as refused:
+                if repairer is None or refused.status != 1:
+                    reply.gaps += refused.gaps
+                    continue
+                with self.lock():
+                    reply.lines.append(f"{journal.id}: {journal.repair(repairer)}")
+        if not reply.gaps:
+            reply.lines.append("State: intact")
+        return reply
 
     def has(self, name: str) -> bool:
         return bool(VALID_ID.fullmatch(name)) and os.path.exists(self.folder / name / "journal.jsonl")

@@ -1,0 +1,112 @@
+"""One invocation: where it runs, who calls, and which task is meant."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from coding_agents import __version__
+from coding_agents.between import BETWEEN, Between
+from coding_agents.task import Task
+from control_plane_schema.actor import Actor
+from control_plane_schema.journal import Journal, Store, author
+from control_plane_schema.reply import Refusal, program, refusal
+from control_plane_schema.text import some
+from control_plane_schema.tree.git import find_root
+
+PROGRAM = "coding-agents"
+
+
+def command(words: str) -> str:
+    return f"{program(PROGRAM)} {words}"
+
+
+@dataclass
+class Call:
+    as_json: bool = False
+    directory: str = "."
+    label: str = ""
+    task_id: str = ""
+
+    @cached_property
+    def root(self) -> Path:
+        return find_root(Path(self.directory))
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.root, PROGRAM, __version__)
+
+    @cached_property
+    def caller(self) -> Actor:
+        return author.caller(self.label)
+
+    def locate(self, name: str) -> Path:
+        """A file that the caller names: from the current folder or, if it exists only there, from the root."""
+        here, from_root = Path(self.directory, os.path.expanduser(name)), self.root / name
+        return (from_root if from_root.exists() and not here.exists() else here).resolve()
+
+    def shown(self, path: Path) -> str:
+        """The form in which a path is recorded: from the root, where it lies inside."""
+        return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)
+
+    def printed(self, path: Path) -> str:
+        """A path that opens from where the caller stands."""
+        return self.shown(path) if Path.cwd() == self.root else str(path)
+
+    def between(self) -> Journal[Between]:
+        return self.store.journal(BETWEEN, Between)
+
+    def open_tasks(self) -> list[Journal[Task]]:
+        journals = (self.store.journal(name, Task) for name in self.store.open_ids())
+        return [journal for journal in journals if journal.state.is_open]
+
+    def find(self, closed: bool = False, work: str = "") -> Journal[Task] | None:
+        """The task meant. With `closed`, the latest stands in where none is open. `work` names an assignment."""
+        if self.task_id:
+            if not self.store.has(self.task_id):
+                raise refusal("unknown-id", "no such task", command("list"), self.task_id)
+            found = [self.store.journal(self.task_id, Task)]
+        else:
+            found = self._narrow(self.open_tasks(), work)
+            if not found and closed and (latest := self.store.latest_id()):
+                found = [self.store.journal(latest, Task)]
+        if len(found) > 1:
+            names = some([journal.id for journal in found])
+            raise refusal("which-task", f"{names} are open", "Run it again with --task ID")
+        return next((each for each in found if each.state.is_open or (closed and each.state.baseline)), None)
+
+    def task(self, closed: bool = False, work: str = "") -> Journal[Task]:
+        if journal := self.find(closed, work):
+            return journal
+        raise no_task()
+
+    @contextmanager
+    def writing(self, work: str = "") -> Iterator[Journal[Task]]:
+        if not self.store.folder.exists():
+            raise no_task()
+        with self.store.lock():
+            yield self.task(work=work)
+
+    def refuse_workers(self, *journals: Journal[Task]) -> None:
+        for journal in journals:
+            if journal.state.is_worker(self.caller):
+                name = journal.state.workers[self.caller.id]
+                fix = f"Keep to `{command(f'take {name}')}`, or if that is in, end your turn and tell the parent"
+                raise refusal("not-yours", f"you are a worker in {journal.id}; this is for its parent", fix, name)
+
+    def _narrow(self, journals: list[Journal[Task]], work: str) -> list[Journal[Task]]:
+        me = self.caller
+        clues: tuple[Callable[[Task], bool], ...] = (
+            lambda task: work in task.assignments and work not in ("repair", "evidence"),
+            lambda task: me.id in task.leads or me.id in task.workers,
+            lambda task: me.parent in task.leads,
+        )
+        for fits in clues:
+            journals = [journal for journal in journals if fits(journal.state)] or journals
+        return journals
+
+
+def no_task() -> Refusal:
+    return refusal("no-task", "No task is open", command("intake BRIEF"))

@@ -1,0 +1,58 @@
+"""Runs a task's checks, and reads their output."""
+
+import os
+
+from coding_agents.judge import is_settled
+from coding_agents.launches import steps_after_tests
+from coding_agents.output.counts import read_counts
+from coding_agents.output.trouble import in_sandbox, is_missing_program, sandbox_cause
+from coding_agents.work import Work
+from control_plane_schema.contract import Check, Run
+from control_plane_schema.run.batch import Batch
+
+
+class TaskChecks(Batch):
+    def __init__(self, work: Work) -> None:
+        super().__init__(work.call.store, work.journal, work.call.caller, work.tree)
+        self._first = work
+        self._had_writers = any(each.writes for each in work.task.running())
+
+    @property
+    def work(self) -> Work:
+        return Work(self._first.call, self.journal, self.tree)
+
+    def latest(self, check: Check) -> Run | None:
+        return self.work.run_of(check)
+
+    def is_settled(self, run: Run) -> bool:
+        task = self._first.task
+        return all(is_settled(task, check, run) for check in task.terms.checks if check.command == run.command)
+
+    def may_leave_out(self, path: str, is_new: bool) -> bool:
+        task = self._first.task
+        if path in self._first.changes or not self._first.is_ours(path):
+            return False
+        return not self._had_writers and not any(each.writes for each in task.running())
+
+    def interpret(self, run: Run) -> Run:
+        return interpret(run, (self.store.root / run.log).read_text("utf-8", errors="replace"))
+
+
+def interpret(run: Run, output: str) -> Run:
+    """The outcome by what the output shows, where the exit status alone would mislead."""
+    counts = run.counts = read_counts(output)
+    executed = counts.passed + counts.failed if counts else None
+    if counts and counts.failed and steps_after_tests(run.command):
+        counts.complete = False
+    if run.outcome == "timed-out":
+        return run
+    if run.exit and in_sandbox(os.environ) and (cause := sandbox_cause(output)):
+        run.outcome, run.cause = "sandbox", cause
+    elif counts and counts.failed:
+        run.outcome = "failed"
+    elif run.exit and not executed and is_missing_program(run.exit, output):
+        run.outcome = "missing"
+    elif executed == 0:
+        # Runners that say so by their exit status use 5 (pytest, unittest); any other is a failure of its own.
+        run.outcome = "no-tests" if run.exit in (0, 5) else "failed"
+    return run

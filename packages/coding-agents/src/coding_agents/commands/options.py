@@ -1,0 +1,49 @@
+"""Options that several commands share. A contract flag that is given replaces that field."""
+
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+from coding_agents.terms import Kind
+from control_plane_schema.reply import refusal
+
+Texts = list[str] | None
+
+Goal = Annotated[str | None, Option("--goal", metavar="TEXT", help="What the task is for.")]
+Criteria = Annotated[Texts, Option("--criterion", metavar="TEXT", help="An acceptance criterion; repeat for more.")]
+Scopes = Annotated[Texts, Option("--scope", metavar="PATH", help="A file, folder or glob that may change.")]
+Forbids = Annotated[Texts, Option("--forbid", metavar="PATH", help="A path that must not change.")]
+Checks = Annotated[Texts, Option("--check", metavar="COMMAND", help="A command that must pass.")]
+Timeout = Annotated[int | None, Option("--timeout", min=1, metavar="SECONDS", help="Per check; 1800 by default.")]
+Kinds = Annotated[
+    Kind | None, Option("--kind", help="A fix needs a failing run and a cause; an audit changes nothing.")
+]
+Solo = Annotated[bool | None, Option("--solo/--no-solo", help="Do without an independent reviewer.")]
+Commits = Annotated[bool | None, Option("--commits/--no-commits", help="Allow commits while the task is open.")]
+Concerns = Annotated[Texts, Option("--concern", metavar="NAME", help="One reviewer for each; all means the usual six.")]
+Rounds = Annotated[int | None, Option("--rounds", min=1, metavar="N", help="Rejections allowed; 3 by default.")]
+CriteriaFrom = Annotated[str | None, Option("--criteria-from", metavar="HEADING", help="Where the brief lists them.")]
+Depends = Annotated[
+    Texts, Option("--depends", metavar="C1=PATH,PATH", help="Run that check again only for these paths.")
+]
+Parallel = Annotated[Texts, Option("--parallel", metavar="IDS|all", help="Checks that may run side by side.")]
+Orders = Annotated[str, Option("--order", metavar="FILE", help="An order from a job; it may be tightened only.")]
+Why = Annotated[str, Option("--why", metavar="TEXT", help="The reason, for the receipt.")]
+Blocked = Annotated[str | None, Option("--blocked", metavar="WHY", help="Stop here, as not done.")]
+Cause = Annotated[str, Option("--cause", metavar="TEXT", help="For a fix: what was wrong.")]
+
+Reason = Literal["user_stop", "safety_stop", "scope_violation", "stale_timeout", "blocker_or_failure", "stale_premise"]
+
+_CONTRACT_FLAGS = (
+    "goal criterion scope forbid check timeout kind solo commits concern rounds criteria_from depends parallel"
+)
+
+
+def contract_flags(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: options[name] for name in _CONTRACT_FLAGS.split() if options[name] is not None}
+
+
+def stated(text: str, flag: str) -> str:
+    if not text.strip():
+        raise refusal("usage", "must not be empty", "Run it again with a few words there", flag, status=2)
+    return text.strip()

@@ -1,0 +1,105 @@
+"""The bytes behind a snapshot's entries, and diffs between them."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from control_plane_schema.journal import Store
+from control_plane_schema.journal.files import replace
+from control_plane_schema.tree import Changes, Tree
+from control_plane_schema.tree.entries import LINK, SUBMODULE
+from control_plane_schema.tree.git import Git, read_blobs
+
+FILE_CAP = 4 << 20
+KEPT_AT_ONCE = 64 << 20
+_SECRET_FILE = re.compile(
+    r"(?i)(^|/)(\.env(rc|\..*)?|.*\.env|\.(netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)"
+    r"|id_(rsa|dsa|ecdsa|ed25519)[^/.]*|.*\.(pem|key|p8|p12|pfx|jks|keystore|kdbx|ppk|tfvars|tfstate)"
+    r"|[^/.]*\.?(secrets?|credentials?|service[-_]account)([-_.][^/]*)?\.(json|ya?ml|toml|ini|txt|xml|cfg|conf)"
+    r"|\.?(secrets?|credentials))$"
+)
+
+
+def is_secret(path: str) -> bool:
+    return bool(_SECRET_FILE.search(path))
+
+
+class Contents:
+    """`now` says which entries can be read from the working tree; the rest come from git or from kept copies."""
+
+    def __init__(self, store: Store, now: Tree) -> None:
+        self._root, self._now, self._store = store.root, now, store
+
+    def keep(self, paths: Iterable[str]) -> None:
+        """Copies uncommitted files that a later diff will need."""
+        room, folder = KEPT_AT_ONCE, self._store.subfolder("_blobs")
+        for path in paths:
+            entry = self._now.files.get(path, ("", ""))[1]
+            if room > 0 and _is_readable(path, entry) and not (folder / entry[7:]).exists():
+                data = self._from_disk(path, entry)
+                if data is not None and b"\0" not in data:
+                    replace(folder / entry[7:], data, mode=0o600, sync=False)
+                    room -= len(data)
+
+    def read(self, entries: Mapping[str, str]) -> dict[str, bytes]:
+        """Leaves out what is absent, secret, too large or lost."""
+        found: dict[str, bytes] = {}
+        in_git: dict[str, dict[str, str]] = {}
+        for path, entry in entries.items():
+            if not _is_readable(path, entry):
+                continue
+            kept = self._store.folder / "_blobs" / entry[7:]
+            if self._now.files.get(path, ("", ""))[1] == entry:
+                if (data := self._from_disk(path, entry)) is not None:
+                    found[path] = data
+            elif kept.is_file():
+                found[path] = kept.read_bytes()
+            else:
+                repository = max((prefix for prefix in self._now.heads if path.startswith(prefix)), key=len)
+                in_git.setdefault(repository, {})[path] = entry[7:]
+        for repository, ids in in_git.items():
+            blobs = dict(read_blobs(self._root / repository, set(ids.values()), FILE_CAP))
+            found |= {path: blobs[content_id] for path, content_id in ids.items() if content_id in blobs}
+        return found
+
+    def sides(self, changes: Changes) -> tuple[dict[str, bytes], dict[str, bytes]]:
+        before = self.read({path: old for path, (old, _) in changes.items()})
+        return before, self.read({path: new for path, (_, new) in changes.items()})
+
+    def diff(self, changes: Changes) -> bytes:
+        """A unified diff, after a line for each changed file that it cannot show."""
+        sides = self.sides(changes)
+        unshown = {
+            path
+            for path, entries in changes.items()
+            for entry, side in zip(entries, sides, strict=True)
+            if entry and b"\0" in side.get(path, b"\0")
+        }
+        with tempfile.TemporaryDirectory(dir=self._store.folder, prefix="_diff") as scratch:
+            for position, name in enumerate("ab"):
+                Path(scratch, name).mkdir()
+                for path in sides[position].keys() - unshown:
+                    copy = Path(scratch, name, path)
+                    copy.parent.mkdir(parents=True, exist_ok=True)
+                    copy.write_bytes(sides[position][path])
+                    copy.chmod(0o700 if changes[path][position].startswith("100755") else 0o600)
+            style = ("--no-color", "--no-ext-diff", "--no-textconv", "--text", "--no-prefix", "--find-renames")
+            git = Git(Path(scratch), "-c", "core.quotePath=false", "diff", "--no-index", *style, "a", "b")
+            patch = git.output(accept=(0, 1))
+        notes = "".join(f"Changed, not shown (binary, large, secret or not kept): {p}\n" for p in sorted(unshown))
+        return os.fsencode(notes) + patch
+
+    def _from_disk(self, path: str, entry: str) -> bytes | None:
+        file = self._root / path
+        try:
+            if entry.startswith(LINK):
+                return os.fsencode(os.readlink(file))
+            return file.read_bytes() if file.stat().st_size <= FILE_CAP else None
+        except FileNotFoundError:
+            return None
+
+
+def _is_readable(path: str, entry: str) -> bool:
+    return bool(entry) and not entry.startswith(SUBMODULE) and not is_secret(path)

@@ -1,0 +1,157 @@
+"""What a task's receipt states, with what was measured kept apart from what was judged."""
+
+from collections.abc import Iterator
+
+from coding_agents import __version__, describing
+from coding_agents.call import PROGRAM
+from coding_agents.judge import waivable_failures
+from coding_agents.task import Independence
+from coding_agents.terms import Terms
+from coding_agents.work import Work
+from control_plane_schema.contract import Run
+from control_plane_schema.document import Document
+from control_plane_schema.receipt import Evidence, Outcome
+from control_plane_schema.reply import Gap
+from control_plane_schema.text import counted, one_line, some
+
+
+class Verdict(Document):
+    id: str
+    text: str
+    result: str  # pass, fail, unknown or unjudged
+    why: str = ""
+    by: str = ""
+    independence: Independence | None = None
+
+
+class FindingRecord(Document):
+    id: str
+    text: str
+    concern: str
+    minor: bool
+    by: str
+    resolved_by: str
+
+
+class AssignmentRecord(Document):
+    """`files` were measured; `summary` is the worker's own word."""
+
+    name: str
+    role: str
+    goal: str
+    state: str
+    by: str
+    summary: str
+    files: list[str]
+    attachments: list[str]
+
+
+class TaskEvidence(Evidence):
+    contract: Terms
+    epoch: int
+    reason: str = ""
+    review: str
+    verdicts: list[Verdict]
+    findings: list[FindingRecord]
+    repairs: list[str]
+    assignments: list[AssignmentRecord]
+    cause: str = ""
+    proof: Run | None = None
+    waived_tests: list[str]
+    by_products: list[str]
+    gaps: list[Gap]
+
+
+def gather(work: Work, outcome: Outcome, reason: str = "") -> TaskEvidence:
+    task, facts = work.task, work.facts
+    verdicts = facts.verdicts()
+    failing = sorted(
+        {name for run in facts.runs.values() for name in waivable_failures(run)} & task.waived("check-failed")
+    )
+    return TaskEvidence(
+        summary=_summary(work, outcome, reason, failing),
+        notices=list(_notices(work, failing)),
+        outcome=outcome,
+        producer=f"{PROGRAM} {__version__}",
+        id=work.journal.id,
+        order=task.sources.order_file.digest if task.sources.order_file else "",
+        tree=work.tree.fingerprint,
+        contract=task.terms,
+        files=facts.changes,
+        runs=list(facts.runs.values()),
+        epoch=task.epoch,
+        reason=reason,
+        review=_review(work),
+        verdicts=[
+            Verdict(
+                id=item.id,
+                text=item.text,
+                result=found[0],
+                why=found[1],
+                by=str(found[2].holder),
+                independence=found[2].independence,
+            )
+            if (found := verdicts.get(item.id))
+            else Verdict(id=item.id, text=item.text, result="unjudged")
+            for item in task.terms.judged_items()
+        ],
+        findings=[
+            FindingRecord(concern=each.slot.partition("-")[2], **each.model_dump())
+            for each in describing.by_file(task.findings)
+        ],
+        repairs=task.repairs,
+        assignments=[
+            AssignmentRecord(by=str(each.holder or ""), **each.model_dump()) for each in task.assignments.values()
+        ],
+        cause=task.cause,
+        proof=facts.proof,
+        waived_tests=failing,
+        by_products=sorted(task.by_products),
+        gaps=work.gaps,
+    )
+
+
+def _summary(work: Work, outcome: Outcome, reason: str, failing: list[str]) -> str:
+    if reason:
+        return f"{outcome}: {one_line(reason)}"
+    task, runs = work.task, work.facts.runs.values()
+    parts = [counted(len(work.changes), "file") + " changed"]
+    if task.terms.kind == "audit":
+        rejected = sum(result != "pass" for result, _, _ in work.facts.verdicts().values())
+        parts = [f"audit with {counted(sum(not each.resolved_by for each in task.findings) + rejected, 'finding')}"]
+    if task.terms.checks:
+        tests = sum(run.counts.passed for run in runs if run.counts)
+        passed = f"{sum(run.outcome == 'passed' for run in runs)}/{len(task.terms.checks)} checks passed"
+        parts.append(f"{passed} ({counted(tests, 'test')})" if tests else passed)
+    headline = f"{outcome}, {counted(len(failing), 'test')} failing" if failing else outcome
+    return f"{headline}: {', '.join([*parts, _review(work)])}"
+
+
+def _review(work: Work) -> str:
+    kinds = {review.independence for review in {each.slot: each for each in work.facts.reviews}.values()}
+    if "self-reviewed" in kinds or (not kinds and not work.task.terms.required_reviews()):
+        return "self-reviewed" if kinds else "solo, self-reviewed by checks alone"
+    if "unknown" in kinds:
+        return "reviewed, independence unknown"
+    return "independently reviewed" if kinds else "not reviewed"
+
+
+def _notices(work: Work, failing: list[str]) -> Iterator[str]:
+    task = work.task
+    if failing:
+        yield _at_baseline(work, failing)
+    yield from describing.caveats(task)
+    for id, run in work.facts.runs.items():
+        earlier = [each for each in task.runs if (each.command, each.tree) == (run.command, run.tree)]
+        if run.outcome == "passed" and (failed := [each.describe() for each in earlier if each.outcome != "passed"]):
+            yield f"{id} also had a failed run on the final tree: {some(failed, 3, '; ')}"
+
+
+def _at_baseline(work: Work, failing: list[str]) -> str:
+    runs = [run for check in work.task.terms.checks if (run := work.run_of(check, work.baseline))]
+    if not runs:
+        return "Whether the failing tests failed at the baseline is unknown: no check ran on it"
+    then = {name for run in runs if run.counts for name in run.counts.failing}
+    if new := [name for name in failing if name not in then]:
+        return f"Not failing at the baseline: {some(new, 20)}"
+    return "The failing tests failed at the baseline too"

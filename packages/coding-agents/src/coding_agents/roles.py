@@ -1,0 +1,53 @@
+"""Each role's rules. Packets and the role templates both come from this text."""
+
+from typing import NamedTuple
+
+
+class Role(NamedTuple):
+    description: str
+    rules: str
+    writes: bool
+
+
+COMMON_RULES = "Stay off production. If a command needs approval, report blocked; the parent runs it."
+
+ROLES = {
+    "spec-freezer": Role(
+        "Writes a coding task's brief, and no code.",
+        "Write the brief and no code. Make each criterion testable; list what is undecided as a question, never guess.",
+        writes=True,
+    ),
+    "implementer": Role(
+        "Builds one bounded assignment.",
+        "Make the smallest safe change, with focused tests; prefer a mature library. "
+        "No commit or sign-off. Say blocked sooner than fake it.",
+        writes=True,
+    ),
+    "reviewer": Role(
+        "Judges a change against its contract; edits nothing.",
+        "Judge the diff and measured results; edit nothing. A finding says where, expected, actual, and how to see it.",
+        writes=False,
+    ),
+    "repairer": Role(
+        "Mends what a review or a check found.",
+        "Reproduce each finding before editing, find its cause, mend only that, add a regression test. "
+        "Logging, catching or falling back is no repair. No commit.",
+        writes=True,
+    ),
+    "explorer": Role(
+        "Reads the code and reports; changes nothing.",
+        "Read and report; change nothing.",
+        writes=False,
+    ),
+}
+
+EVIDENCE_RULES = "Gather evidence only; change no code. Run the checks, and attach files such as screenshots."
+
+CONCERNS = {
+    "security": "untrusted input, injection, authorisation, secrets, unsafe defaults",
+    "quality": "fit to the contract, clarity, error handling, tests that prove the behaviour",
+    "bugs": "wrong results, edge cases, off-by-one errors, unhandled failures",
+    "races": "shared state, ordering, locks, retries, cancellation",
+    "flaky-tests": "tests that depend on time, order, randomness, the network or shared state",
+    "maintainability": "duplication, dead code, naming, needless complexity, stale docs",
+}

@@ -1,0 +1,224 @@
+"""One task as it stands now: its journal, one snapshot, and the facts that follow from the two."""
+
+import shlex
+import time
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from coding_agents import weakening
+from coding_agents.briefs.file import frozen_digest, read_text
+from coding_agents.call import Call, command
+from coding_agents.contents import Contents
+from coding_agents.dispatch import Dispatcher
+from coding_agents.facts import Facts
+from coding_agents.guide import next_step
+from coding_agents.judge import judge
+from coding_agents.task import Assignment, Claim, Review, Task
+from coding_agents.terms import GENERAL_REVIEW
+from control_plane_schema.contract import Check, Run
+from control_plane_schema.journal import Journal
+from control_plane_schema.reply import Gap, Refusal, Reply, refusal
+from control_plane_schema.scope import Scope
+from control_plane_schema.tree import Changes, Tree
+from control_plane_schema.tree.git import GitFailed, resolve
+
+END_TURN = "end your turn"
+_REVIEWS_COMPARED = 100
+
+
+class Work:
+    def __init__(self, call: Call, journal: Journal[Task], tree: Tree | None = None) -> None:
+        self.call, self.journal, self.now = call, journal, time.time()
+        self.recall = cache(journal.recall)
+        if tree:
+            self.tree = tree
+
+    @property
+    def task(self) -> Task:
+        return self.journal.state
+
+    @property
+    def baseline(self) -> Tree:
+        assert self.task.baseline
+        return self.task.baseline
+
+    @cached_property
+    def tree(self) -> Tree:
+        try:
+            return self.call.store.snapshot(self.baseline)
+        except GitFailed:
+            if not (base := self.baseline.base[""]) or resolve(self.call.root, base):
+                raise
+            fix = f"Fetch it again, or `{self.command('cancel --reason stale_premise')}` and start anew"
+            raise refusal("baseline-lost", "git no longer has the commit that the task began on", fix, base) from None
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents(self.call.store, self.tree)
+
+    @cached_property
+    def changes(self) -> Changes:
+        return {path: pair for path, pair in self.tree.since(self.baseline).items() if self.is_ours(path)}
+
+    @cached_property
+    def is_ours(self) -> Callable[[str], bool]:
+        """Whether a change to that path would be this task's."""
+        return self._filter(self.task.theirs, self.task.others())
+
+    @cached_property
+    def affects_checks(self) -> Callable[[str], bool]:
+        """Anyone's edit can break a check, except under an order: there the job checks the final tree."""
+        return self._filter([], self.task.others() if self.task.sources.order else [])
+
+    @cached_property
+    def facts(self) -> Facts:
+        task = self.task
+        inspection = self._inspect_tests() if task.is_open else None
+        return Facts(
+            command=self.command,
+            now=self.now,
+            changes=self.changes,
+            head_moved=self.tree.head != self.baseline.head,
+            brief_changed=task.is_open and self._brief_changed(),
+            runs={check.id: run for check in task.terms.checks if (run := self.run_of(check))},
+            proof=self._proof() if task.terms.kind == "fix" else None,
+            weakened=inspection.weakened if inspection else [],
+            flagged=inspection.flagged if inspection else [],
+            reviews=[review for review in task.reviews[-_REVIEWS_COMPARED:] if self._counts(review)],
+            reviewing=[slot for slot, claim in task.claims.items() if self.holds(claim)],
+        )
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        return judge(self.task, self.facts)
+
+    @cached_property
+    def dispatcher(self) -> Dispatcher:
+        return Dispatcher(self.call, self.task, self.command)
+
+    def command(self, words: str) -> str:
+        """Spelt so that it reaches this task from any thread."""
+        if self.call.caller.named and "--as" not in words and not words.startswith("take"):
+            words += f" --as {shlex.quote(self.call.caller.id)}"
+        return command(words + self._which)
+
+    def record(self, kind: str, /, **data: Any) -> None:
+        self.journal.append(kind, self.call.caller, **data)
+        self.forget()
+
+    def forget(self) -> None:
+        """Drops all that was derived from the state; the snapshot stands."""
+        for name in ("changes", "is_ours", "affects_checks", "facts", "gaps", "dispatcher", "_term_digests"):
+            self.__dict__.pop(name, None)
+        self.recall.cache_clear()
+
+    def next(self) -> str:
+        if self.task.is_worker(self.call.caller):
+            return self._workers_next()
+        busy = len(self.task.running()) + len(self.facts.reviewing)
+        return self.dispatcher.spell(next_step(self.task, self.facts, self.gaps), busy)
+
+    def reply(self, *lines: str, **data: Any) -> Reply:
+        return Reply(lines=list(lines), next=self.next(), data={"task": self.journal.id} | data)
+
+    def run_of(self, check: Check, tree: Tree | None = None) -> Run | None:
+        return self.task.run_on(check, tree or self.tree, self.affects_checks, self.recall)
+
+    def moved_since(self, seen: str) -> list[str]:
+        """The paths in which the task's changes differ from those that a reviewer saw."""
+        then = self.recall(seen)
+        if then is None:
+            return ["."]
+        now = {path: after for path, (_, after) in self.tree.files.items()} | {p: c[1] for p, c in self.changes.items()}
+        altered = [path for path, (_, after) in then.files.items() if self.is_ours(path) and now.get(path) != after]
+        return sorted(altered + [path for path in self.changes if path not in then.files])
+
+    def changed_during(self, assignment: Assignment) -> list[str]:
+        return list(filter(self.is_ours, self.tree.since(self.recall(assignment.start) or self.baseline)))
+
+    def changed_by(self, assignment: Assignment) -> list[str]:
+        own = Scope(assignment.scope or self.task.terms.scope, self.task.terms.forbid)
+        moved = self.changed_during(assignment) if assignment.writes else []
+        # Taking back an edit outside the scope is a repair too.
+        return [
+            path for path in moved if own.covers(path) or (assignment.role == "repairer" and path not in self.changes)
+        ]
+
+    def holds(self, claim: Claim) -> bool:
+        return self._term_digests.issubset(claim.terms) and not self.moved_since(claim.seen)
+
+    def keep_changes(self) -> str:
+        self.contents.keep(filter(self.task.terms.writable().covers, self.changes))
+        return self.journal.keep(Tree.of(self.changes))
+
+    @cached_property
+    def _which(self) -> str:
+        several = self.task.sources.order or len(self.call.store.open_ids()) > 1
+        return f" --task {self.journal.id}" if several else ""
+
+    @cached_property
+    def _term_digests(self) -> set[str]:
+        return set(self.task.terms.judged_digests())
+
+    def _filter(self, exempt: list[str], others: list[str]) -> Callable[[str], bool]:
+        brief = [self.task.sources.brief.path] if self.task.sources.brief else []
+        left_out = Scope(brief + self.task.left_out(self.tree))
+        theirs, writable = Scope(exempt + others), self.task.terms.writable()
+        return lambda path: not left_out.covers(path) and (writable.covers(path) or not theirs.covers(path))
+
+    def _counts(self, review: Review) -> bool:
+        terms = self.task.terms
+        wanted = review.slot == GENERAL_REVIEW or review.slot in terms.required_reviews()
+        return wanted and (terms.solo or review.independence != "self-reviewed") and self.holds(review)
+
+    def _brief_changed(self) -> bool:
+        brief = self.task.sources.brief
+        try:
+            return brief is not None and frozen_digest(read_text(self.call.root / brief.path)) != brief.digest
+        except Refusal:
+            return True
+
+    def _proof(self) -> Run | None:
+        commands = {check.command for check in self.task.terms.checks}
+        for run in reversed(self.task.runs):
+            if run.outcome == "failed" and run.command in commands and not self._is_waived_failure(run):
+                then = self.recall(run.tree)
+                if then and any(map(self.task.terms.writable().covers, filter(self.is_ours, self.tree.since(then)))):
+                    return run
+        return None
+
+    def _is_waived_failure(self, run: Run) -> bool:
+        """Tests that fail with or without the fix prove nothing about it."""
+        failing = run.counts.failing if run.counts else []
+        return bool(failing) and self.task.waived("check-failed").issuperset(failing)
+
+    def _inspect_tests(self) -> "weakening.Inspection | None":
+        commands = [check.command for check in self.task.terms.checks]
+        relevant = {path: pair for path, pair in self.changes.items() if weakening.is_relevant(path, commands)}
+        if not relevant:
+            return None
+        before, after = self.contents.sides(relevant)
+        # A file that is there but cannot be read must not pass for a deleted one.
+        readable = [path for path, (_, entry) in relevant.items() if not entry or path in after]
+        texts = {path: (_text(before.get(path)), _text(after.get(path))) for path in readable}
+        return weakening.inspect(texts, commands, lambda path: _read(self.call.root / path))
+
+    def _workers_next(self) -> str:
+        me = self.call.caller.id
+        name = self.task.workers[me]
+        claim, work = self.task.claims.get(name), self.task.assignments.get(name)
+        if claim and claim.holder.id == me:
+            return self.command("review --pass IDS|all --fail 'ID: why'")
+        if work and work.state == "running" and work.holder and work.holder.id == me:
+            return self.command(f"collect {name} --summary TEXT (or --blocked WHY)")
+        return END_TURN
+
+
+def _text(data: bytes | None) -> str | None:
+    return None if data is None else data.decode("utf-8-sig", errors="replace")
+
+
+def _read(path: Path) -> str | None:
+    return _text(path.read_bytes()) if path.is_file() else None
