@@ -8,6 +8,7 @@ from itertools import islice
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SECRET_NAME = re.compile(r"(?i)secret|token|passw|credential|(^|_)(\w*key|pass|pwd|pat|auth|dsn|cookie)(_|$)")
 _URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//|[\w+-]+:)|(?<=www)\.")
 MASK = "***"
 
 
@@ -25,6 +26,12 @@ def clip(text: str, limit: int) -> str:
     line = printable(one_line(text))
     data = line.encode()
     return line if len(data) <= limit else data[: limit - 3].decode(errors="ignore") + "…"
+
+
+def markdown(text: str) -> str:
+    """One line that GitHub shows as it was typed, in a table too, and that mentions nobody."""
+    escaped = _MARKDOWN.sub(r"\\\g<0>", printable(one_line(text)))
+    return re.sub(r"\B@(?=\w)", "@&#8203;", re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped))
 
 
 def some(items: Collection[str], most: int = 8, separator: str = ", ") -> str:
