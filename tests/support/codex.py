@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -34,6 +35,14 @@ def binaries():
     return dict(sorted(by_version.items(), key=lambda entry: [int(part) for part in entry[0].split(".")]))
 
 
+def outside_tmp(binary, folder):
+    """Codex puts a folder of its own first on PATH, and no user's is one that the sandbox can write."""
+    if not binary.is_relative_to("/tmp"):
+        return binary
+    copy = os.link if binary.stat().st_dev == folder.stat().st_dev else shutil.copy
+    return shutil.copytree(binary.parents[1], folder / "codex", copy_function=copy) / "bin/codex"
+
+
 def idle(thread):
     yield say("Done.")
 
@@ -55,7 +64,7 @@ class Codex:
 
     def __init__(self, version, folder):
         self.version = version
-        self.binary = binaries()[version]
+        self.binary = outside_tmp(binaries()[version], folder)
         self.folder = folder
         self.home, self.project = folder / "home", folder / "project"
         self.codex_home = self.home / ".codex"
