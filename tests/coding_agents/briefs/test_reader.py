@@ -228,6 +228,8 @@ def test_scope_holds_paths_and_its_prose_binds(item, scope, binds):
         ("`src/api.py` signatures", [], True),
         ("Renaming anything in `src/api.py`", [], True),
         ("`src/` except `src/new.py`", [], True),
+        ("Do not delete `tests/`", [], True),
+        ("New files in `src/`", [], True),
     ],
 )
 def test_a_path_is_forbidden_only_as_a_whole(item, forbid, binds):
@@ -238,6 +240,26 @@ def test_a_path_is_forbidden_only_as_a_whole(item, forbid, binds):
 def test_scope_with_an_exception_and_in_a_fence():
     brief = read_brief("## Scope\n- `src/` except `src/old.py`\n\n```\ntests/  # new ones\n```")
     assert (brief.scope, brief.forbid) == (["src/", "tests/"], ["src/old.py"])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "In:\n- `src/`\n\nOut:\n- `old.py`",
+        "In: `src/`\nOut: `old.py`",
+        "- In: `src/`\n- Out: `old.py`",
+        "### In\n- `src/`\n### Out\n- `old.py`",
+        "- `src/`\n- Do not touch `old.py`",
+        "- `src/`\n- `old.py` (read-only)",
+        "- `src/` — do not change its API\n- `old.py`: do not edit.",
+        "- `src/`\n\nYou must not change any of these:\n\n- `old.py`",
+        "| File | Change |\n|-|-|\n| `src/` | Edit |\n| `old.py` | Read only |",
+        "Only change `src/`. Do not touch `old.py`.",
+    ],
+)
+def test_what_a_scope_section_bars_is_not_in_scope(body):
+    brief = read_brief(f"## Scope\n{body}")
+    assert (brief.scope, brief.forbid) == (["src/"], ["old.py"])
 
 
 def test_a_label_stays_with_its_items():

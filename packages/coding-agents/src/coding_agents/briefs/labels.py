@@ -50,6 +50,8 @@ def _is_label(text: str, is_name: Callable[[str], bool], *, is_set_off: bool) ->
         return True
     name, value = split_label(text) or ("", "")
     is_short = 0 < len(name.split()) <= 4
+    if name.casefold() in ("in", "out") and text != name:  # The halves of a scope.
+        return True
     if text.endswith(inline.COLONS) and not value:
         return is_name(name) or (is_short and not name[0].islower())
     return is_short and is_name(name) and (text != name or (is_set_off and not text.endswith((".", "。"))))

@@ -18,6 +18,7 @@ SCENARIO = re.compile(r"(?:scenario(?: outline)?|场景|場景|シナリオ|시�
 # Below these, "- Validation: rejects an empty name" is a statement, not a section.
 _STATEMENTS = (*JUDGED, Role.DECISIONS, Role.QUESTIONS, Role.REQUIREMENTS, *ASIDES, Role.STOPS, *EXCLUDING)
 _VALUED = (Role.GOAL, Role.SUMMARY, Role.TITLE, Role.STATUS, Role.CHECKS)  # As in "## Goal: trim names".
+_OUT = re.compile(r"(?:out|outside|not?|never|exclud\w+|avoid|leave|read only|deferred|later|do not|don t|will not)\b")
 _SUBGROUPS = (Role.UNKNOWN, Role.MANUAL)
 _NOT_INHERITED = (Role.GOAL, Role.SUMMARY, Role.TITLE, Role.STATUS, Role.MILESTONES)
 
@@ -90,11 +91,12 @@ def fill(root: Section, blocks: list[Block]) -> None:
 def _add_label(root: Section, current: Section, block: Block, following: Block | None) -> Section:
     """Returns the section that takes the following blocks."""
     name, value = split_label(block.text) or ("", "")
-    is_field = bool(value) and not _is_name(name) and not value.endswith(inline.COLONS)
-    if not _is_name(name) or SCENARIO.match(inline.plain(block.text)):
+    is_name = _is_name(name) or _names_exclusions(current, name)
+    is_field = bool(value) and not is_name and not value.endswith(inline.COLONS)
+    if not is_name or SCENARIO.match(inline.plain(block.text)):
         name, value = inline.plain(block.text).rstrip("".join(inline.COLONS)), ""
     is_empty = following is None or following.kind in ("heading", "label")
-    is_statement = role_of(name) is Role.UNKNOWN and not SCENARIO.match(name) and not inline.split_id(name)[0]
+    is_statement = not is_name and not SCENARIO.match(name) and not inline.split_id(name)[0]
     if is_field or (is_empty and is_statement):
         current.blocks.append(replace(block, kind="text", text=inline.plain(block.text), lines=[block.text]))
         return current
@@ -109,6 +111,10 @@ def _add_label(root: Section, current: Section, block: Block, following: Block |
             section.role = Role.TESTS
         section.blocks.append(replace(block, kind="text", text=inline.plain(value), lines=[value]))
     return section if not value or value.endswith(inline.COLONS) else current
+
+
+def _names_exclusions(parent: Section, title: str) -> bool:
+    return parent.role in (Role.SCOPE, Role.FILES) and bool(_OUT.match(normal(title)))
 
 
 def _value(title: str) -> str:
@@ -128,6 +134,8 @@ def _item_label(section: Section, block: Block) -> tuple[str, str] | None:
     if section.role in _STATEMENTS and role not in EXCLUDING:
         is_group = section.role is Role.PROOF and role in (*JUDGED, Role.CHECKS, Role.MANUAL) and not label[1]
         return label if is_group else None
+    if _names_exclusions(section, label[0]):
+        return label
     if role is Role.UNKNOWN:
         is_group = section.role in (Role.CHECKS, Role.TESTS) and not label[1] and not block.children
         return label if is_group else None
@@ -158,6 +166,8 @@ def _role_below(parent: Section, title: str, level: int) -> tuple[Role, bool]:
             return above, False
     if above in (*EXCLUDING, Role.MANUAL) and own in (Role.FILES, Role.TESTS):
         return above, False
+    if own is Role.UNKNOWN and _names_exclusions(parent, title):
+        return Role.FORBID, True
     if above is Role.REQUIREMENTS and own is Role.CHECKS:
         return Role.TESTS, True
     if own is not Role.UNKNOWN:

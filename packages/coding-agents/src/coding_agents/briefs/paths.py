@@ -15,9 +15,15 @@ _EXTENSION = re.compile(
 _LINK = re.compile(r"\[(`?[^\[\]`]{1,200}`?)\]\([^()]{0,300}\)")
 _WORD = re.compile(r"`[^`]+`|(?:[^\s`,;、\uff0c{]|\{[^{}\s]{0,200}\})+")
 _FILLER = re.compile(
-    r"(?:and|or|only|the|all|any(?:thing)?|every(?:thing)?|files?|folders?|director(?:y|ies)|under|in(?:side)?|to|new"
-    r"|do|not|don't|never|no|must|may|you|touch|changes?|modify|edits?|create|add|update|delete|tests?|leave|[&+/])[:.]?",
+    r"(?:and|or|the|all|any(?:thing)?|every(?:thing)?|files?|folders?|director(?:y|ies)|under|in(?:side)?|to|do|not"
+    r"|don['\u2019]t|never|no|must|may|you|touch|changes?|modify|edits?|update|[&+/])[:.]?",
     re.IGNORECASE,
+)
+# These put a path in scope, but forbid only a kind of change: "Do not delete `tests/`".
+_NARROWING = re.compile(r"(?:only|new|create|add|delete|remove|tests?)[:.]?", re.IGNORECASE)
+_BARRED = r"(?:do not|don['\u2019]t|never|must not) (?:touch|modify|edit|change)|read[- ]only|no changes|unchanged"
+_BARS = re.compile(
+    rf"^(?:you )?(?:must not|do not|don['\u2019]t|never|not?)\b|(?:[(:\u2013—-]) ?(?:{_BARRED})\W{{0,2}}$", re.I
 )
 _REMARK = re.compile(r"[(\uff08#:\uff1a\u2013—-]")
 _EXCEPT = re.compile(r"\b(?:except(?: for)?|but not|excluding|other than)\b", re.IGNORECASE)
@@ -35,14 +41,23 @@ class Listed:
 def listed(text: str, exists: Exists) -> Listed:
     """The paths that a line starts with. One that a sentence only mentions is not listed."""
     head, *tail = _EXCEPT.split(_LINK.sub(r"\1", text), maxsplit=1)
-    paths, rest = _leading(head, exists)
-    excepted = _leading(tail[0], exists)[0] if tail and paths else []
-    return Listed(paths, excepted, bool(rest or tail or not paths), bool(tail or (rest and not _REMARK.match(rest))))
+    words = _WORD.findall(head)
+    paths, end = _leading(words, exists)
+    excepted = _leading(_WORD.findall(tail[0]), exists)[0] if tail and paths else []
+    rest = " ".join(words[end:])
+    is_remark = not rest or _REMARK.match(rest) or words[end - 1].endswith(":")
+    is_narrowed = any(map(_NARROWING.fullmatch, words[:end]))
+    return Listed(paths, excepted, bool(rest or tail or not paths), bool(tail or is_narrowed or not is_remark))
 
 
-def _leading(text: str, exists: Exists) -> tuple[list[str], str]:
+def bars(text: str) -> bool:
+    """Whether a line of a scope section names what must stay as it is."""
+    return bool(_BARS.search(text))
+
+
+def _leading(words: list[str], exists: Exists) -> tuple[list[str], int]:
+    """The leading paths, and how many words they take."""
     paths: list[str] = []
-    words = _WORD.findall(text)
     is_list = all(_path(word, exists) or word in ("and", ".") for word in words)
     for position, word in enumerate(words):
         # In a sentence, "docs" is a word even where such a folder exists.
@@ -50,10 +65,10 @@ def _leading(text: str, exists: Exists) -> tuple[list[str], str]:
         if not is_word and (path := _path(word, exists)):
             paths += _expanded(path)
             if word.endswith(":"):
-                return paths, ":"
-        elif not _FILLER.fullmatch(word) and word.strip(".。)"):
-            return paths, " ".join(words[position:])
-    return paths, ""
+                return paths, position + 1
+        elif not (_FILLER.fullmatch(word) or _NARROWING.fullmatch(word)) and word.strip(".。)"):
+            return paths, position
+    return paths, len(words)
 
 
 def _path(word: str, exists: Exists) -> str:

@@ -1,7 +1,7 @@
 """The milestones of a plan: headings, rows of a status table, or items of a list."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from coding_agents.briefs.blocks import Block
@@ -12,6 +12,8 @@ from coding_agents.briefs.status import is_status_column
 
 WHOLE_PLAN = "plan"
 
+# A second heading on a milestone, such as "Phase 2 results".
+_REPORT = re.compile(r"(?:results?|verification|validation|notes|status|log|summary|outcomes?)\b")
 _OPEN_ROLES = (Role.UNKNOWN, Role.TASKS, Role.STATUS)
 
 
@@ -52,7 +54,9 @@ def _named_headings(sections: list[Section]) -> list[Stage]:
             groups[rank, section.level].append(section)
     # "# Phase 2: Billing", alone at the top, is the plan's own title.
     ranked = [group for (_, level), group in sorted(groups.items()) if len(group) > 1 or level > 1]
-    return _from_headings(next((group for group in ranked if len(group) > 1), ranked[0] if ranked else []))
+    stages = _from_headings(next((group for group in ranked if len(group) > 1), ranked[0] if ranked else []))
+    uses = Counter(stage.id for stage in stages)
+    return [stage for stage in stages if uses[stage.id] == 1 or not _REPORT.match(stage.title)]
 
 
 def _headings_with_status(sections: list[Section]) -> list[Stage]:

@@ -38,7 +38,8 @@ def read_brief(
         if not is_divided:
             _read_whole(brief, root, criteria_from, exists)
             if not brief.criteria:
-                message = f"The file holds no milestone and no criteria. Its headings: {inline.names(brief.headings)}."
+                headings = inline.names(brief.headings) or "none"
+                message = f"The file holds no milestone and no criteria. Its headings: {headings}."
                 raise refusal("no-criteria", message, "Name the file that holds the plan, or add a milestone to it.")
         stage = choice.choose(root, text, stages, milestone)
         if is_divided:
@@ -64,8 +65,7 @@ def _read_whole(brief: Brief, root: Section, criteria_from: str | None, exists: 
         found = [Found(block.line, *criteria.entry(block), "the list") for block in marked]
     _take_criteria(brief, found, sections)
     brief.goal = find_goal(sections)
-    for section in sections:
-        terms.read_into(brief, section, exists)
+    terms.read_into(brief, sections, exists)
 
 
 def _read_milestone(
@@ -86,11 +86,9 @@ def _read_milestone(
     _take_criteria(brief, found, [])
     aims = [terms.full_text(part) for part in stage.body.children if part.role in (Role.GOAL, Role.SUMMARY)]
     brief.goal = joined(stage.title, aims[:1]) or f"Milestone {stage.id}"
-    for section in own:
-        terms.read_into(brief, section, exists)
+    terms.read_into(brief, own, exists)
     own_scope = list(brief.scope)
-    for section in shared:
-        terms.read_into(brief, section, exists)
+    terms.read_into(brief, shared, exists)
     brief.scope = own_scope or brief.scope
     if overall := [part.title for part in shared if part.named and part.role in JUDGED and criteria.lookalikes(part)]:
         brief.notes.append(f"Not taken, as they are for the whole plan: {inline.names(overall, 3)}.")

@@ -1,6 +1,7 @@
 """All that binds a worker besides the goal, criteria and checks."""
 
 import re
+from dataclasses import replace
 
 from coding_agents.briefs import checks, criteria, inline, paths
 from coding_agents.briefs.blocks import Block, joined
@@ -9,6 +10,7 @@ from coding_agents.briefs.names import Role
 from coding_agents.briefs.outline import EXCLUDING, LABEL, SCENARIO, Section
 
 _NONE = re.compile(r"(?:none|n/a|なし|无|없음) ?[.(\uff08。\u2013—]", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.;]) (?=[A-Z]|do not|never)")
 _UNCLEAR = re.compile(r"\[NEEDS CLARIFICATION:? ?([^\[\]]+)\]")
 
 
@@ -17,15 +19,24 @@ def full_text(section: Section) -> str:
     return joined("", [text for part in parts for text in _statements(part)])
 
 
-def read_into(brief: Brief, section: Section, exists: paths.Exists) -> None:
-    """Add what one section says, without its subsections."""
+def read_into(brief: Brief, sections: list[Section], exists: paths.Exists) -> None:
+    for section in sections:
+        _read_section(brief, section, exists)
+    policy = [text for section in sections if section.role is Role.COMMITS for text in _statements(section)]
+    brief.commit_policy = joined("", [brief.commit_policy, *policy])
+
+
+def _read_section(brief: Brief, section: Section, exists: paths.Exists) -> None:
     role = section.role
     if role is not Role.TEMPLATE:
         prose = (part.text for block in section.blocks for part in block.walk() if part.kind != "code")
         brief.questions += [question.strip() for text in prose for question in _UNCLEAR.findall(text)]
     if role in (Role.SCOPE, Role.FILES, *EXCLUDING):
+        excludes = role in EXCLUDING
         for block in section.blocks:
-            _read_paths(brief, block, role, exists)
+            if block.kind == "text":  # It may lead in a list: "Do not change these:".
+                excludes = role in EXCLUDING or (block.text.endswith(inline.COLONS) and paths.bars(block.text))
+            _read_paths(brief, block, excludes, exists)
     elif role is Role.DECISIONS:
         for block in section.blocks:
             own, text = criteria.entry(block)
@@ -44,8 +55,6 @@ def read_into(brief: Brief, section: Section, exists: paths.Exists) -> None:
         brief.stop_conditions += _statements(section)
     elif role is Role.PERMISSIONS:
         brief.permissions += _statements(section)
-    elif role is Role.COMMITS:
-        brief.commit_policy = joined("", [brief.commit_policy[:2000], *_statements(section)])
 
 
 def is_empty(block: Block) -> bool:
@@ -62,21 +71,26 @@ def _statements(section: Section) -> list[str]:
     return [joined(_label(section), [block.whole()]) for block in section.blocks if not is_empty(block)]
 
 
-def _read_paths(brief: Brief, block: Block, role: Role, exists: paths.Exists) -> None:
+def _read_paths(brief: Brief, block: Block, excludes: bool, exists: paths.Exists) -> None:
     if is_empty(block) and block.text != "`.`":
         return
-    lines = paths.block_lines(block.text) if block.kind == "code" else [text for _, text in block.cells] or [block.text]
+    sentences = _SENTENCE_END.split(block.text) if block.kind != "code" and not block.cells else []
+    if sentences[1:] and not block.children and any(paths.listed(text, exists).paths for text in sentences[1:]):
+        for sentence in sentences:
+            _read_paths(brief, replace(block, text=sentence), excludes, exists)
+        return
+    cells = [text for _, text in block.cells]
+    excludes = excludes or paths.bars(": ".join(cells) or block.text)
+    lines = paths.block_lines(block.text) if block.kind == "code" else cells or [block.text]
     found = [paths.listed(line, exists) for line in lines]
-    named = [path for line in found for path in line.paths]
-    if role in EXCLUDING:
+    if excludes:
         brief.forbid += [path for line in found if not line.is_qualified for path in line.paths]
     else:
-        brief.scope += named
+        brief.scope += [path for line in found for path in line.paths]
         brief.forbid += [path for line in found for path in line.excepted]
-    prose = brief.non_goals if role in EXCLUDING else brief.requirements
-    is_group = any(paths.listed(child.text, exists).paths for child in block.children)
-    if is_group and not named:
+    has_paths_below = any(paths.listed(child.text, exists).paths for child in block.children)
+    if has_paths_below and not any(line.paths for line in found):
         for child in block.children:
-            _read_paths(brief, child, role, exists)
-    elif block.children or any(line.says_more for line in found):
-        prose.append(block.whole())
+            _read_paths(brief, child, excludes, exists)
+    elif block.children or any(line.says_more or (excludes and line.is_qualified) for line in found):
+        (brief.non_goals if excludes else brief.requirements).append(block.whole())

@@ -1,0 +1,39 @@
+import shlex
+from typing import Annotated
+
+from typer import Argument
+
+from coding_agents.briefs.skeleton import DEFAULT_PATH, TO_ASK, skeleton
+from coding_agents.briefs.suggest import suggest_checks
+from coding_agents.call import Call, command
+from control_plane_schema.reply import Reply, refusal
+from control_plane_schema.text import counted
+
+
+def brief(
+    call: Call,
+    path: Annotated[str, Argument(help=f"Where to write it; {DEFAULT_PATH} by default.", show_default=False)] = "",
+) -> Reply:
+    """Start a brief with the decisions recorded so far, and say what is still to ask."""
+    target = call.locate(path) if path else call.root / DEFAULT_PATH
+    shown = call.printed(target)
+    intake = command(f"intake {shlex.quote(shown)}")
+    call.refuse_workers(*call.open_tasks())
+    if target.is_dir() or path.endswith("/") or {".git", call.store.folder.name} & set(call.shown(target).split("/")):
+        raise refusal("usage", "is no place for a brief", command(f"brief {DEFAULT_PATH}"), shown, status=2)
+    decisions = call.between().state.decisions
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with target.open("x", encoding="utf-8") as file:
+            file.write(skeleton([(item.id, item.text) for item in decisions]))
+    except FileExistsError:
+        fix = f"Edit it and run `{intake}`, which adds the recorded decisions; or name a new file"
+        raise refusal("brief-exists", "exists, and is never overwritten", fix, shown) from None
+    lines = [
+        f"Wrote {shown} with {counted(len(decisions), 'decision')}",
+        f"Ask, where not yet settled: {', '.join(TO_ASK)}",
+    ]
+    if likely := suggest_checks(call.root):
+        lines.append(f"Likely validation: {'; '.join(likely)}")
+    step = f"fill it in; once the user says to build, `{intake}`"
+    return Reply(lines=lines, next=step, data={"brief": call.shown(target), "ask": list(TO_ASK)})
