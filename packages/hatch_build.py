@@ -43,6 +43,8 @@ def stage_package(source: Path, packages: Path, target: Path) -> None:
     shutil.copytree(source, target, ignore=caches)
     shutil.copytree(packages / "schema/src" / SCHEMA, target / "_schema", ignore=caches)
     shutil.copy(packages.parent / "LICENSE", target)
+    for skill in source.parents[1].glob(f"skills/{source.parents[1].name}/SKILL.md"):
+        shutil.copy(skill, target)
     for module in target.rglob("*.py"):
         code = module.read_text(encoding="utf-8")
         module.write_text(re.sub(rf"\b{SCHEMA}\b", f"{target.name}._schema", code), encoding="utf-8")

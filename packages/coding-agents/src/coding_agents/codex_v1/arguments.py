@@ -1,0 +1,36 @@
+"""Reading Codex's command line, and adding to it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Use:
+    value: str
+    end: int
+
+
+def uses(arguments: list[str], long: str, short: str = "") -> Iterator[Use]:
+    """Each use of an option, in any of its spellings."""
+    for index, word in enumerate(arguments):
+        if word == "--":
+            return
+        if word and word in (long, short) and index + 1 < len(arguments):
+            yield Use(arguments[index + 1], index + 2)
+        elif word.startswith(f"{long}="):
+            yield Use(word.partition("=")[2], index + 1)
+        elif short and word.startswith(short) and word != short:
+            yield Use(word.removeprefix(short).removeprefix("="), index + 1)
+
+
+def last_value(arguments: list[str], long: str, short: str = "") -> str | None:
+    return next((use.value for use in reversed(list(uses(arguments, long, short)))), None)
+
+
+def with_option(arguments: list[str], value: str, long: str, short: str = "") -> list[str]:
+    """Add an option right after the user's last use of it.
+
+    Codex keeps only the uses that follow the innermost subcommand that has any. Anywhere else, ours or theirs is lost.
+    """
+    position = max((use.end for use in uses(arguments, long, short)), default=0)
+    return [*arguments[:position], long, value, *arguments[position:]]

@@ -1,0 +1,76 @@
+import errno
+import shlex
+import shutil
+import sys
+from typing import Annotated, Literal
+
+from typer import Option
+
+from coding_agents.call import PROGRAM, Call, command
+from coding_agents.host.setup.choices import Choices
+from coding_agents.host.setup.plan import Plan
+from coding_agents.host.setup.steps import plan_install, plan_removal
+from control_plane_schema.reply import Reply, refusal
+
+DONE = {"create": "Created", "update": "Updated", "remove": "Removed"}
+
+
+def init(
+    call: Call,
+    host: Annotated[
+        Literal["codex", "claude", "both"] | None, Option("--host", help="codex by default; with --remove, both.")
+    ] = None,
+    names: Annotated[
+        Literal["plain", "proof-loop"] | None, Option("--names", help="The roles' names; kept once chosen.")
+    ] = None,
+    model: Annotated[str | None, Option("--model", metavar="MODEL", help="The project's model.")] = None,
+    effort: Annotated[str | None, Option("--effort", metavar="EFFORT", help="Its reasoning effort.")] = None,
+    role_model: Annotated[
+        list[str] | None, Option("--role-model", metavar="ROLE=MODEL[:EFFORT]", help="One role's; ROLE= unpins it.")
+    ] = None,
+    subagent_model: Annotated[
+        str | None, Option("--subagent-model", metavar="MODEL[:EFFORT]", help="For subagents with none of their own.")
+    ] = None,
+    threads: Annotated[int | None, Option("--threads", min=1, metavar="N", help="Children at once.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would change.")] = False,
+    remove: Annotated[bool, Option("--remove", help="Take out what init put in, unless you edited it.")] = False,
+) -> Reply:
+    """Install the five roles, and set Codex's models and thread limit for this project."""
+    choices = Choices(model, effort, tuple(role_model or ()), subagent_model, threads)
+    if choices != Choices() and (remove or host == "claude"):
+        message = "Models and threads are set only when installing for Codex."
+        raise refusal("usage", message, "Run it again without those flags", status=2)
+    hosts: list[str] = ["codex", "claude"] if host == "both" or (remove and host is None) else [host or "codex"]
+    if remove:
+        plan = plan_removal(call.root, hosts)
+    else:
+        plan = plan_install(call.root, hosts, None if names is None else names == "proof-loop", choices)
+        if "claude" in hosts and not shutil.which(PROGRAM):
+            plan.notes.append(f"Claude Code needs `{PROGRAM}` on PATH; `{command('setup')}` puts it in ~/.local/bin.")
+
+    summary = plan.summary()
+    told = {f"Would {verb}" if dry_run else DONE[verb]: paths for verb, paths in summary.items() if paths}
+    lines = [f"{verb} {', '.join(paths)}" for verb, paths in told.items()] or ["Nothing to change."]
+    if not plan.changes:
+        step = command("doctor")
+    elif dry_run:
+        step = _same_command()
+    else:
+        _apply(plan)
+        step = f"start a new session, since roles and settings load at its start; `{command('doctor')}` checks them"
+    return Reply(lines=lines + plan.notes, next=step, data=summary | {"written": bool(plan.changes) and not dry_run})
+
+
+def _apply(plan: Plan) -> None:
+    try:
+        plan.apply()
+    except OSError as error:
+        if error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
+            raise
+        message = f"Cannot write {error.filename}; Codex's sandbox keeps .codex read-only. Nothing was changed."
+        fix = f"Have the user approve this command outside the sandbox: {_same_command()}"
+        raise refusal("read-only", message, fix, status=3) from None
+
+
+def _same_command() -> str:
+    return command(shlex.join(word for word in sys.argv[1:] if word != "--dry-run"))

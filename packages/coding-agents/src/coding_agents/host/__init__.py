@@ -1,0 +1,1 @@
+"""The host that runs the workers: its settings, models and roles."""

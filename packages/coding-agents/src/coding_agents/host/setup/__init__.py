@@ -1,0 +1,1 @@
+"""What `init` writes: planned as a whole, tried on Codex, and then applied."""

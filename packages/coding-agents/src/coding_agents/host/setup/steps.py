@@ -1,0 +1,61 @@
+"""`init` from start to end."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from coding_agents.host import catalog, settings, toml_file
+from coding_agents.host.codex import INSTALL_CODEX, Codex
+from coding_agents.host.settings import PROJECT_CONFIG, Layer, Settings
+from coding_agents.host.setup import config, roles, trial
+from coding_agents.host.setup.choices import Choices, Outcome, resolve
+from coding_agents.host.setup.plan import Plan
+from control_plane_schema.reply import Refusal, refusal
+
+
+def plan_install(root: Path, hosts: list[str], proof_loop: bool | None, choices: Choices) -> Plan:
+    plan = Plan(root)
+    if "codex" in hosts:
+        _for_codex(plan, proof_loop, choices)
+    if "claude" in hosts:
+        roles.install(plan, "claude", proof_loop, {}, Settings([], trusted=False))
+    return plan
+
+
+def plan_removal(root: Path, hosts: list[str]) -> Plan:
+    plan = Plan(root)
+    for host in hosts:
+        roles.remove(plan, host)
+    if "codex" in hosts:
+        config.revert(plan)
+    return plan
+
+
+def _for_codex(plan: Plan, proof_loop: bool | None, choices: Choices) -> None:
+    codex = Codex.find(plan.root)
+    present = settings.load(plan.root, codex)
+    if present.fatal:
+        raise _rejected(present.fatal)
+    # The project's file counts as if it were trusted already.
+    project = Layer(plan.root / PROJECT_CONFIG, toml_file.read(plan.root / PROJECT_CONFIG))
+    layers = [project, *(layer for layer in present.layers if layer.file != project.file)]
+    future = replace(present, layers=layers, merged=None)
+
+    outcome = Outcome({}, {}, [])
+    if choices != Choices():
+        if codex is None:
+            raise refusal("codex-missing", "Only Codex knows its models and settings.", INSTALL_CODEX, status=3)
+        outcome = resolve(choices, future, catalog.load(codex), codex.has_agent_settings)
+        config.change(plan, outcome.changes)
+    roles.install(plan, "codex", proof_loop, outcome.pins, future)
+    plan.notes += outcome.notes
+
+    if present.unasked:
+        plan.notes.append(f"Codex did not check the result: {present.unasked}.")
+    elif codex and plan.changes and (objection := trial.objection(codex, plan)):
+        raise _rejected(objection)
+    if not present.trusted:
+        plan.notes.append("Codex loads none of this until you trust the project: start `codex` here, and it asks.")
+
+
+def _rejected(cause: str) -> Refusal:
+    return refusal("config-rejected", f"Codex cannot start on this: {cause}", "Correct that. Nothing was written.")
