@@ -3,4 +3,4 @@
 _packages=${0%/*}/..
 . "$_packages/launcher/python.sh"
 pinned_python || python_on_path true || exit 0
-cd / && exec "$_python" -I -S -B "$_packages/hook.py" "$@"
+cd / && exec "$_python" -I -S -B "$_packages/hook.py" "$1" "$OLDPWD"

@@ -124,3 +124,11 @@ def test_with_a_job_and_a_task_open_one_plugin_speaks_at_stop(codex):
     context = prepare(codex).exec("Publish", lead, hooks=True).lead.context
     assert context.count("is still open") == 1
     assert "An Agentic Runner job is still open" in context
+
+
+def test_hooks_work_on_every_version(any_codex):
+    def lead(thread):
+        yield from must(OPEN["coding-agents"])
+        assert "outside the scope" in (yield from add("elsewhere.txt"))
+
+    assert "is still open" in prepare(any_codex).exec("Publish", lead, hooks=True).lead.context

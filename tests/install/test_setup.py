@@ -206,3 +206,11 @@ def test_launch_py_explains_itself_to_an_old_python(machine):
     refused = subprocess.run([sys.executable, "-c", pretend, machine.release / "launch.py"], capture_output=True)
     assert refused.returncode == 3
     assert refused.stderr.startswith(b"Python 3.11 or later is needed")
+
+
+def test_a_python_without_pip_will_do(machine):
+    bare = machine.folder / "bare"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", bare], check=True)
+    machine.run(bare / "bin/python", machine.install().parents[2] / "launch.py", "coding-agents", "setup")
+    shutil.rmtree(bare)
+    assert machine.probe("coding-agents", PATH=str(machine.user_bin))["dependency"] == "1"
