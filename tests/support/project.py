@@ -105,15 +105,16 @@ class Project:
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=self.root, env=self._env(who), text=True, **pipes)
 
-    def thread(self, name, parent=None, depth=None, forked_from=None, runtime="v2", slots=4):
+    def thread(self, name, parent=None, depth=None, forked_from=None, runtime="v2", slots=4, session=""):
         """Leaves the record that Codex keeps of a thread."""
         spawn = {"depth": depth or 1, "agent_path": f"/root/{name}"}
         facts = {"id": name, "source": {"subagent": {"thread_spawn": spawn}} if parent else "exec"}
-        facts |= {"parent_thread_id": parent, "forked_from_id": forked_from}
-        context = {"multi_agent_version": runtime, "note": f"There are {slots} available concurrency slots"}
+        facts |= {"parent_thread_id": parent, "forked_from_id": forked_from, "session_id": session}
+        context = {"multi_agent_version": runtime}
+        told = {"role": "developer", "content": f"There are {slots} available concurrency slots"}
         day = self.codex_home / "sessions/2027/01/02"
         day.mkdir(parents=True, exist_ok=True)
-        lines = (json.dumps({"payload": payload}) + "\n" for payload in (facts, context))
+        lines = (json.dumps({"payload": payload}) + "\n" for payload in (facts, told, context))
         (day / f"rollout-2027-01-02T10-00-00-{name}.jsonl").write_text("".join(lines))
 
     def _argv(self, program, line, as_json):

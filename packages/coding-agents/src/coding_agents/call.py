@@ -1,20 +1,16 @@
 """One invocation: where it runs, who calls, and which task is meant."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from coding_agents import __version__
 from coding_agents.between import BETWEEN, Between
 from coding_agents.task import Task
-from control_plane_schema.actor import Actor
-from control_plane_schema.journal import Journal, Store, author
+from control_plane_schema.call import BaseCall
+from control_plane_schema.journal import Journal, Store
 from control_plane_schema.reply import Refusal, program, refusal
 from control_plane_schema.text import some
-from control_plane_schema.tree.git import find_root
 
 PROGRAM = "coding-agents"
 
@@ -23,37 +19,10 @@ def command(words: str) -> str:
     return f"{program(PROGRAM)} {words}"
 
 
-@dataclass
-class Call:
-    as_json: bool = False
-    directory: str = "."
-    label: str = ""
-    task_id: str = ""
-
-    @cached_property
-    def root(self) -> Path:
-        return find_root(Path(self.directory))
-
+class Call(BaseCall):
     @cached_property
     def store(self) -> Store:
         return Store(self.root, PROGRAM, __version__)
-
-    @cached_property
-    def caller(self) -> Actor:
-        return author.caller(self.label)
-
-    def locate(self, name: str) -> Path:
-        """A file that the caller names: from the current folder or, if it exists only there, from the root."""
-        here, from_root = Path(self.directory, os.path.expanduser(name)), self.root / name
-        return (from_root if from_root.exists() and not here.exists() else here).resolve()
-
-    def shown(self, path: Path) -> str:
-        """The form in which a path is recorded: from the root, where it lies inside."""
-        return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)
-
-    def printed(self, path: Path) -> str:
-        """A path that opens from where the caller stands."""
-        return self.shown(path) if Path.cwd() == self.root else str(path)
 
     def between(self) -> Journal[Between]:
         return self.store.journal(BETWEEN, Between)
@@ -95,6 +64,9 @@ class Call:
                 name = journal.state.workers[self.caller.id]
                 fix = f"Keep to `{command(f'take {name}')}`, or if that is in, end your turn and tell the parent"
                 raise refusal("not-yours", f"you are a worker in {journal.id}; this is for its parent", fix, name)
+            if journal.state.is_workers_child(self.caller):
+                fix = "End your turn; a worker may not hand its work on"
+                raise refusal("not-yours", f"a worker in {journal.id} spawned you; this is for its parent", fix)
 
     def _narrow(self, journals: list[Journal[Task]], work: str) -> list[Journal[Task]]:
         me = self.caller

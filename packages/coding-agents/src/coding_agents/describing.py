@@ -60,9 +60,11 @@ def objections(task: Task) -> list[str]:
 
 
 def assignment(work: Assignment, host: Host, now: float, limit: int) -> str:
-    state = "overdue" if work.is_overdue(now) else work.state
+    state: str = "overdue" if work.is_overdue(now) else work.state
     if work.state == "running" and work.holder:
         return f"{work.name} {state} ({clip(host.reach(work.holder), 70)})"
+    if limit and work.holder and work.holder.depth and work.state != "cancelled":
+        state += f" ({clip(host.reach(work.holder), 70)})"
     detail = work.goal if work.state == "ready" else work.summary
     return f"{work.name} {state}: {clip(detail, limit)}" if detail and limit else f"{work.name} {state}"
 

@@ -23,11 +23,12 @@ class Spawn:
 
 @dataclass(frozen=True)
 class Step:
-    """Either `text`, or workers to spawn, after whom the command `then` is due."""
+    """`text`; or workers to spawn, after whom the command `then` is due; or work that someone holds."""
 
     text: str = ""
     spawns: tuple[Spawn, ...] = ()
     then: str = "status"
+    awaited: tuple[Spawn, ...] = ()
 
 
 def next_step(task: Task, facts: Facts, gaps: list[Gap]) -> Step:
@@ -71,7 +72,7 @@ def _assignments(task: Task, facts: Facts) -> Step | None:
         again, cancel = f"take {blocked.name}", f"cancel {blocked.name} --reason blocker_or_failure"
         return Step(f"clear the blocker and have a worker run `{facts.command(again)}`, or `{facts.command(cancel)}`")
     if running := task.running():
-        return _wait(running[0].name, facts)
+        return Step(awaited=tuple(Spawn(each.name, each.role, each.agent) for each in running))
     return None
 
 
@@ -85,9 +86,4 @@ def _reviews(task: Task, facts: Facts, by_code: dict[str, Gap]) -> Step | None:
         missing = facts.reviewing or [GENERAL_REVIEW]
     if unclaimed := [slot for slot in missing if slot not in facts.reviewing]:
         return Step(spawns=tuple(Spawn(slot, "reviewer") for slot in unclaimed))
-    return _wait(missing[0], facts)
-
-
-def _wait(name: str, facts: Facts) -> Step:
-    replace = facts.command(f"take {name} --over")
-    return Step(f"wait, then `{facts.command('status')}`. If a worker is lost, a fresh one runs `{replace}`")
+    return Step(awaited=tuple(Spawn(slot, "reviewer") for slot in missing))

@@ -42,6 +42,8 @@ def independence_gaps(work: Work, slot: str) -> list[Gap]:
         return []
     fresh = f'A fresh subagent (fork_turns "none") runs `{work.command(f"take {slot}")}`'
     fix = f"{fresh}; if there are no subagents, ask the user: `{work.command('amend --solo --why TEXT')}`"
+    if work.call.caller.depth and work.call.caller.id not in work.task.leads:
+        fix = f"End your turn, and tell the parent: {fresh}"
     return [Gap(code="not-independent", subject=slot, message=why, fix=fix)]
 
 

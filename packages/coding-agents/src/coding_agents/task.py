@@ -134,6 +134,9 @@ class Task(Ledger):
         # A root thread that takes an assignment because it cannot spawn is still the parent.
         return actor.id in self.workers and actor.id not in self.leads and actor.depth != 0
 
+    def is_workers_child(self, actor: Actor) -> bool:
+        return (actor.depth or 0) > 1 and actor.parent in self.workers and actor.parent not in self.leads
+
     def waived(self, code: str) -> set[str]:
         return {subject for waiver in self.waivers if waiver.code == code for subject in waiver.subjects}
 

@@ -1,14 +1,16 @@
 """One task as it stands now: its journal, one snapshot, and the facts that follow from the two."""
 
+import json
 import shlex
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from coding_agents import weakening
-from coding_agents.briefs.file import frozen_digest, read_text
+from coding_agents.briefs.file import read_text
 from coding_agents.call import Call, command
 from coding_agents.contents import Contents
 from coding_agents.dispatch import Dispatcher
@@ -19,10 +21,12 @@ from coding_agents.task import Assignment, Claim, Review, Task
 from coding_agents.terms import GENERAL_REVIEW
 from control_plane_schema.contract import Check, Run
 from control_plane_schema.journal import Journal
+from control_plane_schema.order import siblings_beside
 from control_plane_schema.reply import Gap, Refusal, Reply, refusal
 from control_plane_schema.scope import Scope
 from control_plane_schema.tree import Changes, Tree
 from control_plane_schema.tree.git import GitFailed, resolve
+from control_plane_schema.wording import frozen_digest
 
 END_TURN = "end your turn"
 _REVIEWS_COMPARED = 100
@@ -65,12 +69,12 @@ class Work:
     @cached_property
     def is_ours(self) -> Callable[[str], bool]:
         """Whether a change to that path would be this task's."""
-        return self._filter(self.task.theirs, self.task.others())
+        return self._filter(self.task.theirs, self._others())
 
     @cached_property
     def affects_checks(self) -> Callable[[str], bool]:
         """Anyone's edit can break a check, except under an order: there the job checks the final tree."""
-        return self._filter([], self.task.others() if self.task.sources.order else [])
+        return self._filter([], self._others() if self.task.sources.order else [])
 
     @cached_property
     def facts(self) -> Facts:
@@ -117,8 +121,13 @@ class Work:
     def next(self) -> str:
         if self.task.is_worker(self.call.caller):
             return self._workers_next()
-        busy = len(self.task.running()) + len(self.facts.reviewing)
-        return self.dispatcher.spell(next_step(self.task, self.facts, self.gaps), busy)
+        step = next_step(self.task, self.facts, self.gaps)
+        # A parent that took the work itself must not wait for it.
+        if self.task.workers.get(self.call.caller.id) in [each.name for each in step.awaited] and (
+            (own := self._workers_next()) != END_TURN
+        ):
+            return f"finish it yourself, then {own}"
+        return self.dispatcher.spell(step, self.facts.reviewing)
 
     def reply(self, *lines: str, **data: Any) -> Reply:
         return Reply(lines=list(lines), next=self.next(), data={"task": self.journal.id} | data)
@@ -161,6 +170,12 @@ class Work:
     @cached_property
     def _term_digests(self) -> set[str]:
         return set(self.task.terms.judged_digests())
+
+    def _others(self) -> list[str]:
+        order, later = self.task.sources.order_file, []
+        with suppress(OSError, ValueError):
+            later = json.loads(siblings_beside(self.call.root / order.path).read_bytes()) if order else []
+        return self.task.others() + later
 
     def _filter(self, exempt: list[str], others: list[str]) -> Callable[[str], bool]:
         brief = [self.task.sources.brief.path] if self.task.sources.brief else []

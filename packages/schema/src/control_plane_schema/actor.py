@@ -29,6 +29,7 @@ class Host(Document):
     """The caller's subagent runtime ("v1", "v2", or "" if unknown), and how many children may run at once."""
 
     runtime: str = ""
+    session: str = ""
     children: int = 3
     max_depth: int | None = None
 
@@ -42,8 +43,16 @@ class Host(Document):
             arguments |= {"task_name": re.sub("[^a-z0-9]+", "_", name.lower()), "fork_turns": "none"}
         return f"spawn_agent{json.dumps(arguments, separators=(',', ':'))}"
 
+    def is_elsewhere(self, worker: Actor) -> bool:
+        """A worker of another session holds no thread here, and waiting here never sees it end."""
+        return bool(self.session and worker.depth is not None and worker.session != self.session)
+
     def reach(self, worker: Actor) -> str:
         """How to talk to that worker again."""
-        if self.runtime == "v1" and worker.id:
-            return f"send_input {worker.id}"
-        return f"followup_task {worker.address}" if worker.address else str(worker)
+        if worker.named or worker.depth == 0 or not worker.id:
+            return str(worker)
+        if self.runtime == "v1":  # Closing a child or leaving Codex unloads it; resuming a loaded one does no harm.
+            return f"resume_agent, send_input {worker.id}"
+        if self.is_elsewhere(worker):
+            return f"in `codex resume {worker.session}`"
+        return f"followup_task {worker.address or worker.id}" if self.runtime else str(worker)

@@ -2,6 +2,7 @@
 
 import errno
 import inspect
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterable
@@ -12,6 +13,9 @@ from .contract import Check
 from .reply import Refusal, Reply, refusal
 
 TEXT_LIMIT = 20_000
+# Codex hands a running command back to the model after 10 s, and kills it when the session ends.
+_SILENT_SECONDS = 7
+_STILL_RUNNING = b"Still running. Keep polling this command until it exits; ending your turn may kill it.\n"
 
 
 def bind(command: Callable[..., Reply], common: Callable[..., Any]) -> Any:
@@ -32,6 +36,9 @@ def bind(command: Callable[..., Reply], common: Callable[..., Any]) -> Any:
 def answer(command: Callable[[], Reply]) -> Reply:
     for number in signal.SIGTERM, signal.SIGHUP:
         signal.signal(number, signal.default_int_handler)
+    if "CODEX_THREAD_ID" in os.environ:
+        signal.signal(signal.SIGALRM, lambda *_: os.write(2, _STILL_RUNNING))
+        signal.alarm(_SILENT_SECONDS)
     try:
         return command()
     except Refusal as error:
@@ -40,6 +47,8 @@ def answer(command: Callable[[], Reply]) -> Reply:
         refused = refusal("interrupted", "Stopped; all earlier records are kept", "Run it again", status=130)
     except OSError as error:
         refused = _cannot_work(error)
+    finally:
+        signal.alarm(0)
     return Reply(gaps=refused.gaps, status=refused.status, data=refused.data)
 
 
@@ -68,6 +77,12 @@ def progress(checks: list[Check]) -> AbstractContextManager[Any]:
 def id_list(values: Iterable[str] | None) -> list[str]:
     """Lists of ids take commas or a repeated flag."""
     return list(dict.fromkeys(word for value in values or () for word in value.replace(",", " ").split()))
+
+
+def stated(text: str, flag: str) -> str:
+    if not text.strip():
+        raise refusal("usage", "must not be empty", "Run it again with a few words there", flag, status=2)
+    return text.strip()
 
 
 def _within_limit(options: dict[str, Any]) -> dict[str, Any]:

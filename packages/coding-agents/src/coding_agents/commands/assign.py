@@ -6,11 +6,11 @@ from typer import Argument, Option
 from coding_agents.call import Call
 from coding_agents.commands import options as flag
 from coding_agents.drafting import paths
-from coding_agents.guide import Spawn, Step, waits_for
+from coding_agents.guide import Spawn, waits_for
 from coding_agents.reviewing import is_review
 from coding_agents.task import Assignment, Task
 from coding_agents.work import Work
-from control_plane_schema.invocation import id_list
+from control_plane_schema.invocation import id_list, stated
 from control_plane_schema.reply import Gap, Refusal, Reply, refusal
 from control_plane_schema.scope import Scope
 from control_plane_schema.text import seconds_in, some
@@ -39,7 +39,7 @@ def assign(
     new = Assignment(
         name=name,
         role=role,
-        goal=flag.stated(goal, "--goal"),
+        goal=stated(goal, "--goal"),
         scope=paths(scope or [], str(call.root)),
         covers=id_list(covers),
         after=id_list(after),
@@ -53,13 +53,10 @@ def assign(
             raise Refusal(*gaps)
         new.start = journal.keep(work.tree)
         work.record("assign", **new.model_dump(exclude_defaults=True))
-    ahead = sum(
-        each.state == "running" or (each.state == "ready" and not waits_for(task, each))
-        for each in task.assignments.values()
-    )
+    ready = sum(each.state == "ready" and not waits_for(task, each) for each in task.assignments.values())
     if waiting := waits_for(task, new):
         return Reply(lines=[f"{name} waits for {some(waiting)}"], next=f"assign more, or `{work.command('status')}`")
-    return Reply(next=work.dispatcher.spell(Step(spawns=(Spawn(name, role, agent),)), busy=ahead - 1))
+    return Reply(next=work.dispatcher.spell_assigned(Spawn(name, role, agent), promised=ready - 1))
 
 
 def _bad_names(work: Work, new: Assignment) -> list[Gap]:

@@ -42,7 +42,11 @@ def _closed(work: Work) -> Reply:
         "fresh": fresh,
         "receipt": work.call.shown(receipt_path(work)),
     }
-    return Reply(lines=lines, next=after_closing(work), data=data)
+    step = after_closing(work)
+    # A new request starts here too, and must learn how the command is spelt.
+    if not task.sources.order:
+        step += f"; for new work, {command('intake BRIEF')}"
+    return Reply(lines=lines, next=step, data=data)
 
 
 def _open(work: Work) -> Reply:

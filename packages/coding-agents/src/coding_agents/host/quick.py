@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from control_plane_schema.home import codex_home as codex_home
+
 ROLE_FOLDERS = {"codex": Path(".codex/agents"), "claude": Path(".claude/agents")}
 ROLE_SUFFIXES = {"codex": ".toml", "claude": ".md"}
 
@@ -57,15 +59,6 @@ def seal(role: str, text: str) -> str:
     """Add the line that marks a file as ours: a comment in TOML, and in Markdown's front matter."""
     line = f"# Written by coding-agents init: {role} {_checksum(text)}\n"
     return text.replace("---\n", f"---\n{line}", 1) if text.startswith("---\n") else line + text
-
-
-def codex_home() -> Path:
-    """Codex's own folder. Its shell may not pass CODEX_HOME on, but a plugin's place in the cache gives it away."""
-    if named := os.environ.get("CODEX_HOME"):
-        return Path(named).resolve()
-    caches = (folder for folder in Path(__file__).parents if folder.parts[-2:] == ("plugins", "cache"))
-    homes = (cache.parents[1] for cache in caches if (cache.parents[1] / "config.toml").is_file())
-    return next(homes, Path(os.path.expanduser("~/.codex")))
 
 
 def is_trusted(root: Path) -> bool:

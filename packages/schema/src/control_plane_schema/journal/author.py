@@ -1,14 +1,16 @@
 """Finds out who is calling, from Codex's variables and its record of the thread. Unreadable means unknown."""
 
 import json
+import mmap
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ..actor import Actor, Host
-
-_READ_AT_MOST = 512 << 10
+from ..home import codex_home
 
 
 def caller(label: str = "") -> Actor:
@@ -30,40 +32,50 @@ def caller(label: str = "") -> Actor:
     return actor
 
 
-def host(root: Path) -> Host:
-    start = _rollout(os.environ.get("CODEX_THREAD_ID", ""))
-    runtime = re.findall(rb'"multi_agent_version": ?"(\w+)"', start)[-1:]
-    if runtime == [b"v1"]:
-        settings = _agent_settings(_home()) | _agent_settings(root / ".codex")
+def host(project: Path | None) -> Host:
+    """`project` is the folder whose own settings Codex loads, if any."""
+    thread = os.environ.get("CODEX_THREAD_ID", "")
+    record, session = _rollout(thread), str(_first_record(thread).get("session_id", ""))
+    runtime = next(_said(record, b'"multi_agent_version"', rb'"multi_agent_version": ?"(\w+)"'), "")
+    if runtime == "v1":
+        settings = _agent_settings(codex_home()) | (_agent_settings(project / ".codex") if project else {})
         children = settings.get("max_concurrent_threads_per_session", settings.get("max_threads", 6))
-        return Host(runtime="v1", children=children, max_depth=settings.get("max_depth", 1))
-    if runtime == [b"disabled"]:
-        return Host(children=0)
-    slots = re.search(rb"There are (\d+) available concurrency slots", start)  # They count the root.
-    return Host(runtime="v2" if runtime else "", children=int(slots[1]) - 1 if slots else 3)
+        return Host(runtime="v1", session=session, children=children, max_depth=settings.get("max_depth", 1))
+    if runtime == "disabled":
+        return Host(session=session, children=0)
+    told = _said(record, b" available concurrency slots", rb'"role": ?"developer".*There are (\d+) available')
+    return Host(runtime="v2" if runtime else "", session=session, children=int(next(told, 4)) - 1)  # Less the root.
 
 
-def _home() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex"))
+def closed_children(thread: str) -> set[str]:
+    """The V1 children that this thread has closed. Older versions do not record it."""
+    return set(_said(_rollout(thread), b'"tool":"close_agent"', rb'"receiver_thread_ids":\["([\w-]+)'))
 
 
-def _rollout(thread: str) -> bytes:
-    if not thread:
-        return b""
-    try:
-        for day in sorted(_home().glob("sessions/*/*/*/"), reverse=True):
+def _rollout(thread: str) -> bytes | mmap.mmap:
+    """Mapped, since a long thread's record is large and only a few lines matter."""
+    with suppress(OSError, ValueError):
+        for day in sorted(codex_home().glob("sessions/*/*/*/"), reverse=True) if thread else []:
             for name in os.listdir(day):
                 if name.endswith(f"-{thread}.jsonl"):
                     with (day / name).open("rb") as file:
-                        return file.read(_READ_AT_MOST)
-    except OSError:
-        pass
+                        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     return b""
 
 
+def _said(record: bytes | mmap.mmap, mark: bytes, pattern: bytes) -> Iterator[str]:
+    """The pattern's group in each line that has the mark, latest first: a resumed thread may have other settings."""
+    end = len(record)
+    while (found := record.rfind(mark, 0, end)) >= 0:
+        end = record.rfind(b"\n", 0, found) + 1
+        if match := re.search(pattern, record[end : record.find(b"\n", found)]):
+            yield match[1].decode()
+
+
 def _first_record(thread: str) -> dict[str, Any]:
+    record = _rollout(thread)
     try:
-        return dict(json.loads(_rollout(thread).partition(b"\n")[0])["payload"])
+        return dict(json.loads(record[: record.find(b"\n")])["payload"])
     except (ValueError, KeyError, TypeError):
         return {}
 
