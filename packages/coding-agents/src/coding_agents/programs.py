@@ -9,9 +9,7 @@ _RUNNERS = frozenset({"pytest", "unittest", "nose2", "jest", "vitest", "mocha", 
 _RUNNER_ALIASES = {"py.test": "pytest", "_mocha": "mocha", "gotestsum": "go"}
 _RUN_BY_TEST_VERB = frozenset({"go", "cargo", "deno", "bun", "playwright", "react-scripts", "dotnet", "manage.py"})
 _LINTER = re.compile(r"ruff|mypy|flake8|pylint|pyright|black|eslint|tsc|tsd|xo|biome|standard|golangci-lint|shellcheck")
-_INERT = re.compile(
-    r"true|:|echo|printf|exit|return|cd|pushd|popd|set|export|unset|sleep|test|\[\[?|for|case|trap|wait"
-)
+_INERT = re.compile(r"true|:|echo|printf|exit|return|cd|pushd|popd|set|export|unset|sleep|for|case|trap|wait")
 _HOUSEKEEPING = re.compile(r"rm|rimraf|mkdir|cp|mv|touch|cat|ls|pwd|tee|chmod|source|\.|local|shift|kill|deactivate")
 
 

@@ -5,7 +5,7 @@ import re
 from coding_agents.output.tally import Tally, lines_matching, numbers, total
 
 _EVENT = lines_matching(
-    r"(?P<running>running \d+ tests?)$"
+    r"running (?P<running>\d{1,9}) tests?$"
     r"|failures:\n(?P<names>(?:    .+\n)++)(?=\ntest result)"
     r"|test result: (?:ok|FAILED)\. (?P<summary>\d+ passed; \d+ failed.{0,200})"
 )
@@ -16,21 +16,21 @@ def read(text: str) -> list[Tally]:
     if "\ntest result: " not in text:
         return []
     tallies = []
-    starts: list[int] = []
+    started: list[re.Match[str]] = []
     names: list[str] = []
     for event in _EVENT.finditer(text):
+        counted = numbers(event["summary"] or "")
         if event["running"]:
-            starts.append(event.start())
+            started.append(event)
         elif event["names"]:
             names = [_DOCTEST_LINE.sub("", line.strip()) for line in event["names"].splitlines()]
-        elif starts:
-            counted = numbers(event["summary"])
-            tally = Tally(starts.pop(), event.end(), failing=names, deselected=total(counted, "filtered"))
-            tally.passed, tally.failed, tally.skipped = (total(counted, w) for w in ("passed", "failed", "ignored"))
-            tally.complete = len(names) == tally.failed
-            tallies.append(tally)
+        # A result that does not add up to the run that is open was printed by a test.
+        elif not started or total(counted, "passed", "failed", "ignored", "measured") == int(started[-1]["running"]):
+            start = (started.pop() if started else event).start()
+            passed, failed, ignored, filtered = (total(counted, w) for w in ("passed", "failed", "ignored", "filtered"))
+            tallies.append(Tally(start, event.end(), passed, failed, ignored, filtered, names, len(names) == failed))
             names = []
-    if tallies and (starts or _stopped_early(text)):
+    if tallies and (started or _stopped_early(text)):
         tallies[-1].complete = False
     return tallies
 

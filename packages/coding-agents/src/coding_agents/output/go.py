@@ -15,8 +15,10 @@ _JSON_OUTPUT = lines_matching(r'\{(?:"Time":"[^"\n]*",)?"Action":"output","Packa
 
 
 def read(text: str) -> list[Tally]:
-    if '"Action":"output"' in text:
-        return _read_json(text)
+    return _read_plain(text) + (_read_json(text) if '"Action":"output"' in text else [])
+
+
+def _read_plain(text: str) -> list[Tally]:
     if not any(mark in text for mark in ("\nok  \t", "\nFAIL\t", "\n?   \t")):
         return []
     tallies = []
@@ -57,7 +59,7 @@ def _read_json(text: str) -> list[Tally]:
             printed.setdefault(event[1], ["\n"]).append(json.loads(event[2]))
         except ValueError:
             continue
-    tallies = [tally for lines in printed.values() for tally in read("".join(lines))]
+    tallies = [tally for lines in printed.values() for tally in _read_plain("".join(lines))]
     for index, tally in enumerate(tallies):
         tally.start, tally.end = events[0].start() + index, events[0].start() + index + 1
     return tallies

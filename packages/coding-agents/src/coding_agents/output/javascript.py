@@ -5,10 +5,10 @@ import re
 from coding_agents.output.tally import Tally, lines_matching, numbers, total
 
 _JEST = lines_matching(
-    r"(?:FAIL|PASS) (?P<file>.+?)(?: \([\d.]+ m?s(?:, .{1,30})?\))?$"
+    r" ?(?:FAIL|PASS)  ?(?P<file>.+?)(?: \([\d.]+ m?s(?:, .{1,30})?\))?$"
     r"|  ● (?P<name>.+)"
     r"|(?P<repeat>Summary of all failing tests)$"
-    r"|Test Suites: (?P<suites>.{0,100}total)\nTests: +(?P<tests>.{0,100}total)$"
+    r"|Test Suites: (?P<files>.{0,100}total)\nTests: +(?P<tests>.{0,100}total)$"
     r"|(?P<none>No tests found, exiting with code \d)"
 )
 _VITEST = lines_matching(
@@ -23,7 +23,7 @@ _MOCHA_FAILURE = lines_matching(r"\n  \d+\) ((?:.+\n {7,}){0,12}?.+):$")
 def read_jest(text: str) -> list[Tally]:
     if "\nTest Suites: " not in text and "\nNo tests found, " not in text:
         return []
-    tallies = []
+    tallies: list[Tally] = []
     file = ""
     names: list[str] = []
     for event in _JEST.finditer(text):
@@ -32,19 +32,15 @@ def read_jest(text: str) -> list[Tally]:
         elif event["repeat"]:
             names = []
         elif event["name"]:
-            if event["name"] != "Console":
-                names.append(f"{file} > {event['name']}")
-        else:
-            tally = _tally(event, list(dict.fromkeys(names)))
-            # `1 of 3 total` means that jest bailed, or that whole files were skipped.
-            suites = numbers(event["suites"] or "")
-            bailed = bool(tally.failed) and total(suites, "failed", "passed", "skipped") < total(suites, "total")
-            unloaded = any(name.endswith("> Test suite failed to run") for name in names)
-            if unloaded or bailed:
+            names += [f"{file} > {event['name']}"] if event["name"] != "Console" else []
+        elif file or not tallies or tallies[-1].complete:  # After bailing, jest may print its summary twice.
+            tally = _tally(event, names)
+            suites = numbers(event["files"] or "")
+            bailed = tally.failed and total(suites, "failed", "passed", "skipped") < total(suites, "total")
+            if bailed or any(name.endswith("> Test suite failed to run") for name in names):
                 tally.complete = False
-            tally.failed = max(tally.failed, total(suites, "failed"))
             tallies.append(tally)
-            names = []
+            file, names = "", []
     return tallies
 
 
@@ -57,11 +53,10 @@ def read_vitest(text: str) -> list[Tally]:
         if event["name"]:
             names.append(event["name"].strip())
             continue
-        tally = _tally(event, list(dict.fromkeys(names)))
+        tally = _tally(event, names)
         unloaded = any(" > " not in name for name in names)
         if unloaded or event["errors"] or _has_unfinished(event["files"]) or _has_unfinished(event["tests"]):
             tally.complete = False
-        tally.failed = max(tally.failed, total(numbers(event["files"] or ""), "failed"))
         tallies.append(tally)
         names = []
     return tallies
@@ -74,12 +69,15 @@ def _has_unfinished(summary: str | None) -> bool:
 
 def _tally(summary: re.Match[str], names: list[str]) -> Tally:
     counted = numbers(summary["tests"] or "")
-    failed = total(counted, "failed")
-    skipped = total(counted, "skipped", "todo", "expected fail")
-    failing = names if failed else []
-    return Tally(
-        summary.start(), summary.end(), total(counted, "passed"), failed, skipped, 0, failing, len(failing) == failed
-    )
+    tally = Tally(summary.start(), summary.end(), total(counted, "passed"))
+    tally.skipped = total(counted, "skipped", "todo", "expected fail")
+    # A file that cannot be loaded fails with no failing test.
+    tally.failed = max(total(counted, "failed"), total(numbers(summary["files"] or ""), "failed"))
+    if tally.failed:
+        # A test with several errors is named once for each.
+        tally.failing = names if len(names) == tally.failed else list(dict.fromkeys(names))
+    tally.complete = len(tally.failing) == tally.failed
+    return tally
 
 
 def read_mocha(text: str) -> list[Tally]:

@@ -33,7 +33,7 @@ def read(text: str) -> list[Tally]:
                 tally, text[summary.end() : summaries[index + 1].start() if summaries[index + 1 :] else None]
             )
         # A file that fails to load is reported as one test, named by its path.
-        if any(map(_SOURCE_FILE.fullmatch, tally.failing)):
+        if total(counted, "cancelled") or any(map(_SOURCE_FILE.fullmatch, tally.failing)):
             tally.complete = False
         tallies.append(tally)
     return tallies
@@ -54,6 +54,9 @@ def _name_from_tap(tally: Tally, text: str) -> None:
 
 
 def _name_from_spec(tally: Tally, text: str) -> None:
-    listed = text.partition("\n✖ failing tests:")[2]
-    tally.failing = [failure["name"] for failure in _SPEC_FAILURE.finditer(listed) if not failure["todo"]]
-    tally.complete = len(tally.failing) >= tally.failed
+    """The list leaves out tests that failed only through their subtests, though the count has them."""
+    for failure in _SPEC_FAILURE.finditer(text.partition("\n✖ failing tests:")[2]):
+        if not failure["todo"]:
+            in_file = failure["file"] and not _SOURCE_FILE.fullmatch(failure["name"])
+            tally.failing.append(f"{failure['file']} > {failure['name']}" if in_file else failure["name"])
+    tally.complete = bool(tally.failing)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from coding_agents.output.counts import read_counts
 from coding_agents.output.tally import plain
 
 _END = 200_000  # Characters; a cause stands near the end.
@@ -18,24 +19,39 @@ _MISSING_PROGRAM = re.compile(
     re.MULTILINE,
 )
 _SANDBOX_CAUSES = {
-    "a read-only folder": re.compile(r"(?i)read-only file system|\bEROFS\b|No usable temporary directory"),
+    "a read-only folder": re.compile(r"(?i)read-only file system|(?<!\.)\bEROFS\b|No usable temporary directory"),
     "no network": re.compile(
         r"(?i)temporary failure in name resolution|could(?: not|n't) resolve (?:host|proxy)|network is unreachable"
         r"|\bEAI_AGAIN\b|\bENETUNREACH\b|\bENOTFOUND\b|dns error|failed to lookup address"
-        r"|(?:listen|connect|bind|socket)\b.{0,80}(?:\bEPERM\b|operation not permitted)"
+        r"|\b(?:listen|connect|connection|bind|socket|dial)\b.{0,120}(?:\bEPERM\b|operation not permitted)"
+        r"|failed to connect to \S+ port \d+ after 0 ms|tcp open error"
+        # Python names the refused call only in the frames above the error.
+        r"|socket.{0,200}+\n(?:.{0,200}+\n){0,3}?(?:\S+ +)?PermissionError: \[Errno 1\]"
     ),
 }
-_RULER = re.compile(r"^[-=_!*~#⎯─━ ]{3,}|(?<![-=_!*~#⎯─━ ])[-=_!*~#⎯─━ ]{4,}$")
+_RULER = re.compile(r"^[-=_!*~#^⎯─━ ]{3,}+|(?<=\S) [-=_!*~#⎯─━]{3,}$|.*⎯$")
+# Lines that say nothing of a failure: passes, counts and times, and frames of the runner itself.
+_NOISE = re.compile(
+    r"(?:ok \d|ok  \t|[✓✔﹣↓▶] |(?:--- )?(?:PASS|SKIP)\b|=== (?:RUN|PAUSE|CONT)|\?   \t|test .* \.\.\. (?:ok|ignored)$)"
+    r"|[#\u2139] (?:Subtest:|\w+ +[\d.]+$)|1\.\.\d+$|\.\.\.$|TAP version"
+    r"|(?:duration_ms|type|failureType|code|stack|Snapshots|Time):|Start at |Duration  |Ran all test suites"
+    r"|.*(?:node:internal|node:async_hooks|node_modules/|/rustc/)"
+    r"|\d+: +(?:<|core::|std::|__rustc)|note: .*RUST_BACKTRACE|\| +\^$|.*short test summary info"
+    r"|npm (?:ERR!|error|notice)(?:$| A complete log)|.*\[ *\d+%\]$"
+)
+_LINE_LIMIT = 240
 
 
 def is_missing_program(exit_status: int, output: str) -> bool:
     """Whether the check could not start its program, as opposed to running it and failing."""
     if exit_status in (126, 127):
         return True
-    return exit_status != 0 and bool(_MISSING_PROGRAM.search("\n".join(_last_lines(output)[-15:])))
+    end = "\n".join(_last_lines(output)[-15:])
+    return exit_status != 0 and bool(_MISSING_PROGRAM.search(end)) and read_counts(end) is None
 
 
 def in_sandbox(env: Mapping[str, str]) -> bool:
+    """Codex sets the first on macOS, the second wherever the sandbox has no network."""
     return bool(env.get("CODEX_SANDBOX") or env.get("CODEX_SANDBOX_NETWORK_DISABLED"))
 
 
@@ -46,9 +62,18 @@ def sandbox_cause(output: str) -> str | None:
 
 
 def failure_tail(output: str, limit: int = 600) -> str:
-    """The end of a failure in at most `limit` bytes."""
-    lines = [text for line in _last_lines(output) if (text := _RULER.sub("", line).strip())]
-    return "\n".join(lines).encode(errors="replace")[-limit:].decode(errors="ignore")
+    """The last lines that tell of a failure, in at most `limit` bytes."""
+    lines = [line.strip() for line in _last_lines(output)]
+    telling = [line for line in lines if not _NOISE.match(line)] or lines
+    kept: list[str] = []
+    room = limit + 1
+    for line in filter(None, (_RULER.sub("", line).strip() for line in reversed(telling))):
+        encoded = line.encode(errors="replace")[: min(_LINE_LIMIT, limit)]
+        room -= len(encoded) + 1
+        if room < 0:
+            break
+        kept.append(encoded.decode(errors="ignore"))
+    return "\n".join(reversed(kept))
 
 
 def _last_lines(output: str) -> list[str]:

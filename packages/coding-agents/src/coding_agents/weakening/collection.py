@@ -6,6 +6,7 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from posixpath import basename, dirname
 
+from coding_agents.shell_syntax import is_python
 from coding_agents.weakening import (
     go_tests,
     javascript_tests,
@@ -18,7 +19,7 @@ from coding_agents.weakening import (
 from coding_agents.weakening.cases import Case, UnreadableError
 from coding_agents.weakening.commands import Command
 from coding_agents.weakening.findings import Read
-from coding_agents.weakening.selection import pytest_runs
+from coding_agents.weakening.selection import pytest_runs, target
 
 _READERS = {
     "javascript": javascript_tests.read_tests,
@@ -34,16 +35,20 @@ class Collection:
         self._read = read
         self._runs = [command for command in commands if command.runner]
         self._runners = {command.runner for command in self._runs}
+        interpreted = [c for c in commands if not c.runner and (c.tool == "node" or is_python(c.tool))]
+        self._scripts = {target(c.folder, word) for c in interpreted for word in c.words[1:2]}
         self._settings: dict[str, pytest_config.Settings] = {}
 
     def tests(self, path: str) -> list[Case]:
         language, text = paths.language(path), self._read(path)
-        if not language or not text:
+        if text is None:
             return []
-        cases = self._python_tests(path, text) if language == "python" else _READERS[language](path, text)
-        if not cases and language in ("python", "javascript") and _NAMED_AS_TEST.search(path):
-            # A plain script of assertions.
-            cases = [case for case in other_tests.read_tests(path, text) if re.search(r"^assert\b", text, re.MULTILINE)]
+        cases = []
+        if language:
+            cases = self._python_tests(path, text) if language == "python" else _READERS[language](path, text)
+        is_script = path in self._scripts or (_NAMED_AS_TEST.search(path) and re.search(r"(?m)^assert\b", text))
+        if is_script and not cases:
+            return (python_tests.read_script if path.endswith(".py") else other_tests.read_tests)(path, text)
         seen: Counter[str] = Counter()
         for index, case in enumerate(cases):
             seen[case.name] += 1
@@ -71,7 +76,7 @@ class Collection:
         naming = python_tests.Naming(functions, classes, unittest_only=self._runners == {"unittest"})
         cases = python_tests.read_tests(path, text, naming)
         patterns = [*names["python_files"], *(["test*.py"] if self._runners != {"pytest"} else [])]
-        named = any(path in run.selection.targets for run in self._runs)
+        named = path in self._scripts or any(path in run.selection.targets for run in self._runs)
         if named or any(fnmatch(f"/{path}", f"*/{p}") if "/" in p else fnmatch(basename(path), p) for p in patterns):
             return cases
         # Test modules may inherit from a class of any module.

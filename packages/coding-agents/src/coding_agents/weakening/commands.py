@@ -1,5 +1,6 @@
 """The programs that a check really runs, and whether a change hollowed them out."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,8 @@ from coding_agents.weakening.narrowing import Narrowing
 from coding_agents.weakening.recipes import Project, Recipe, recipes
 from coding_agents.weakening.selection import Selection, from_arguments, target
 
-_SUCCEEDS = frozenset({("true",), (":",), ("exit", "0"), ("/bin/true",)})
+_STOPS_AT_FAILURE = re.compile(r"(?:\bset|\A#!.*) -(?:[a-z]*e|o errexit)")
+_SUCCEEDS = re.compile(r"(?:(?:/bin/)?true|:|exit 0)(?: |$)")
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Command:
     folder: str
     trail: tuple[str, ...]  # The scripts through which the check reaches it.
     masked: bool  # Its failure cannot fail the check.
+    follows_up: bool  # It only takes another command's output, or reacts to its failure.
 
     @property
     def runner(self) -> str:
@@ -58,8 +61,10 @@ def _expand(recipe: Recipe, trail: tuple[str, ...], project: Project, seen: set[
                 seen.add(inner)
                 for command in _expand(inner, (*trail, inner.subject), project, seen):
                     yield replace(command, masked=masked or command.masked)
-        if not behind and not is_inert(words) and (step.before, steps[index - 1].words) != ("||", ("true",)):
-            yield Command(words, folder, trail, masked)
+        only_asks = is_condition(step) and program(words) in ("test", "[", "[[", "command")
+        never_runs = (step.before, steps[index - 1].words) == ("||", ("true",))
+        if not (behind or is_inert(words) or only_asks or never_runs):
+            yield Command(words, folder, trail, masked, follows_up=step.before in ("|", "||"))
 
 
 def _nesting(step: Step) -> int:
@@ -68,20 +73,15 @@ def _nesting(step: Step) -> int:
 
 
 def _is_masked(steps: list[Step], index: int, script: str) -> bool:
-    if is_condition(steps[index]):
-        return False
     while steps[index].after in ("&&", "|") and index + 1 < len(steps):
         index += 1
-    following = steps[index + 1 : index + 3]
-    if not following:
+    if index + 1 == len(steps):
         return False
+    following = steps[index + 1]
+    succeeds = bool(_SUCCEEDS.match(" ".join(following.words)))
     if steps[index].after == "||":
-        only_prints = following[0].words[0] == "echo" and following[0].after != "&&"
-        return following[0].words in _SUCCEEDS or only_prints
-    stops_at_failure = any(
-        step.words[0] == "set" and "e" in "".join(step.words[1:2]) and "+e" not in step.words for step in steps[:20]
-    )
-    return following[0].words in _SUCCEEDS and not stops_at_failure and " -e" not in script.partition("\n")[0]
+        return succeeds or (following.words[0] == "echo" and following.after != "&&")
+    return succeeds and not _STOPS_AT_FAILURE.search(script)
 
 
 def compare_commands(old: list[Command], new: list[Command], narrowing: Narrowing) -> None:

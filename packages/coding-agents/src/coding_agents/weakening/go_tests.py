@@ -56,7 +56,7 @@ def _literal(items: list[Item], start: int) -> list[Item] | None:
 
 def _rows(body: list[Item], tables: dict[str, list[Item]]) -> tuple[Row, ...] | None:
     """The named subtests, and the entries of the tables that the test ranges over."""
-    rows = []
+    rows: list[Row] = []
     for items, index in places(body):
         if items is body and word(items, index) == "range":
             rows += map(row, split(_literal(items, index + 1) or tables.get(word(items, index + 1), [])))

@@ -69,7 +69,11 @@ def _declaration(
     arguments = split(inside(items, index))
     if word(items, index) != "(" or not arguments or (len(arguments) < 2 and not is_string(word(arguments[0], 0))):
         return None
-    title = render(arguments[0]).strip('"')[:200]
+    title = (
+        word(arguments[0], 0)[1:-1]
+        if is_string(word(arguments[0], 0)) and not arguments[0][1:]
+        else render(arguments[0])
+    )[:200]
     case = replace(case, name=f"{outer.name} > {title}" if outer.name else title, title=title)
     for options in (inside(argument, 0) for argument in arguments[1:] if word(argument, 0) == "{"):
         for option in split(options):

@@ -5,7 +5,7 @@ import configparser
 import re
 import shlex
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from posixpath import dirname, join
 
 from coding_agents.weakening.cases import UnreadableError
@@ -42,7 +42,7 @@ def settings(folder: str, read: Read) -> Settings:
     return {}
 
 
-def _section(name: str, text: str) -> dict[str, object] | None:
+def _section(name: str, text: str) -> Mapping[str, object] | None:
     if "pytest" not in text:
         return None
     if name.endswith(".toml"):
@@ -80,7 +80,8 @@ def inspect_settings(path: str, before: Read, now: Read, narrowing: Narrowing) -
     for key, default in DEFAULT_NAMES.items():
         usual, kept = default[0].rstrip("*"), [pattern.rstrip("*") for pattern in new.get(key, default)]
         covered = any(usual.startswith(pattern.partition("*")[0]) or pattern == f"{usual}_" for pattern in kept)
-        if key not in old and not covered and not narrowing.novel:
+        renamed = narrowing.deleted if key == "python_files" else narrowing.novel
+        if key not in old and not covered and not renamed:
             narrowing.found.weaken(f"{path}::{key}", "no longer matches the usual names of tests")
 
 

@@ -86,6 +86,19 @@ def assigned(body: list[ast.stmt]) -> dict[str, ast.expr]:
     return values
 
 
+def rebound(body: list[ast.stmt]) -> dict[str, int]:
+    """For each name, the last line that defines it anew, deletes it or hides it from pytest."""
+    lines = {}
+    for statement in body:
+        if isinstance(statement, Function | ast.ClassDef):
+            lines[statement.name] = statement.lineno
+        elif isinstance(statement, ast.Delete) or (
+            isinstance(statement, ast.Assign) and truth(statement.value) is False
+        ):
+            lines |= {ast.unparse(target).removesuffix(".__test__"): statement.lineno for target in statement.targets}
+    return lines
+
+
 def literals(nodes: Iterable[ast.AST]) -> frozenset[str]:
     return frozenset(repr(node.value) for node in nodes if isinstance(node, ast.Constant))
 

@@ -4,8 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from coding_agents.weakening.cases import Case, Row
+from coding_agents.weakening.python_skips import Scope, is_switched_off, with_mark, with_skip_calls
 from coding_agents.weakening.python_syntax import (
     Function,
     assertions,
@@ -15,12 +17,12 @@ from coding_agents.weakening.python_syntax import (
     literals,
     parse,
     reachable,
+    rebound,
     truth,
 )
 
-_ALWAYS = frozenset({"skip", "skipTest", "SkipTest", "xfail", "expectedFailure"})
-_SOMETIMES = frozenset({"skipif", "skipIf", "skipUnless", "importorskip"})
 _SET_UP = frozenset({"setUp", "setUpClass", "setUpModule", "setup_method", "setup_class", "setup_module"})
+_EXITS_WELL = re.compile(r"(?:sys\.)?exit\(0?\)|raise SystemExit(?:\(0?\))?")
 _SHARED_CLASS = re.compile(r"Mixin|Base|Common|Abstract")
 
 
@@ -33,19 +35,31 @@ class Naming:
     unittest_only: bool = False
 
 
-@dataclass(frozen=True)
-class _Scope:
-    """What a module or class hands down to its tests."""
-
-    names: tuple[str, ...] = ()
-    marks: tuple[ast.expr, ...] = ()
-    guards: frozenset[str] = frozenset()
-    off: str = ""
-
-
 def read_tests(path: str, text: str, naming: Naming) -> list[Case]:
     module = parse(text)
-    return list(_Module(path, module, naming).tests(module.body, _Scope()))
+    return list(_Module(path, module, naming).tests(module.body, Scope()))
+
+
+def read_script(path: str, text: str) -> list[Case]:
+    """A script that a check runs, as one test."""
+    module = parse(text)
+    body = list(takewhile(lambda line: not _EXITS_WELL.fullmatch(ast.unparse(line)), reachable(module.body)))
+    nodes = [node for statement in body for node in ast.walk(statement)]
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    exits = [text for call in calls if called(call) == "exit" and not _EXITS_WELL.fullmatch(text := ast.unparse(call))]
+    names = frozenset(map(called, calls))
+    return [
+        Case(
+            path,
+            "",
+            path,
+            "\n".join(map(ast.unparse, body)),
+            (*assertions(body), *exits),
+            literals(nodes),
+            names,
+            names,
+        )
+    ]
 
 
 class _Module:
@@ -56,11 +70,13 @@ class _Module:
         self.helpers = {node.name: node for node in defined if not isinstance(node, ast.ClassDef)}
         self.bases = {called(base) for node in defined if isinstance(node, ast.ClassDef) for base in node.bases}
 
-    def tests(self, body: list[ast.stmt], outer: _Scope) -> Iterator[Case]:
+    def tests(self, body: list[ast.stmt], outer: Scope) -> Iterator[Case]:
         scope = self._enter(body, outer)
-        # A later definition of a name shadows an earlier one.
-        for node in {node.name: node for node in definitions(body)}.values():
+        unbound = rebound(body)
+        for node in definitions(body):
             inner = replace(scope, names=(*scope.names, node.name), marks=(*scope.marks, *node.decorator_list))
+            if unbound.get(node.name, 0) > node.lineno:
+                inner = replace(inner, off="shadowed or removed further down")
             if isinstance(node, ast.ClassDef):
                 off = "" if self._collects(node) else "in a class that is not collected"
                 yield from self.tests(node.body, replace(inner, off=inner.off or off))
@@ -74,7 +90,7 @@ class _Module:
             return bool(_SHARED_CLASS.search(node.name))
         return node.name.startswith(self.naming.classes) or bool(_SHARED_CLASS.search(node.name))
 
-    def _enter(self, body: list[ast.stmt], scope: _Scope) -> _Scope:
+    def _enter(self, body: list[ast.stmt], scope: Scope) -> Scope:
         values = assigned(body)
         if marks := values.get("pytestmark"):
             scope = replace(scope, marks=(*scope.marks, *getattr(marks, "elts", [marks])))
@@ -82,15 +98,15 @@ class _Module:
             scope = replace(scope, off="not collected (__test__ = False)")
         for node in definitions(body):
             if node.name in _SET_UP or any("autouse=True" in ast.unparse(mark) for mark in node.decorator_list):
-                scope = _with_skip_calls(scope, node.body)
-        return _with_skip_calls(scope, [node for node in body if not isinstance(node, Function | ast.ClassDef)])
+                scope = with_skip_calls(scope, node.body)
+        return with_skip_calls(scope, [node for node in body if not isinstance(node, Function | ast.ClassDef)])
 
-    def _case(self, node: Function, scope: _Scope) -> Case:
+    def _case(self, node: Function, scope: Scope) -> Case:
         body = reachable(node.body)
         marks = [self._resolve(mark) for mark in scope.marks]
-        scope = _with_skip_calls(scope, body)
+        scope = with_skip_calls(scope, body)
         for mark in marks:
-            scope = _with_mark(scope, mark)
+            scope = with_mark(scope, mark)
         if self.naming.unittest_only and len(scope.names) == 1:
             scope = replace(scope, off="outside a TestCase class")
         nodes = [inner for statement in (*body, *node.decorator_list) for inner in ast.walk(statement)]
@@ -126,43 +142,7 @@ class _Module:
         rows = [row for table in tables for row in getattr(table, "elts", ())]
         if any(isinstance(row, ast.Starred) for row in rows):
             return None
-        return tuple(Row(ast.unparse(row), literals(ast.walk(row))) for row in rows if not _is_switched_off(row))
-
-
-def _is_switched_off(row: ast.expr) -> bool:
-    marks = [keyword.value for keyword in getattr(row, "keywords", ()) if keyword.arg == "marks"]
-    return any(_with_mark(_Scope(), mark).off for value in marks for mark in getattr(value, "elts", [value]))
-
-
-def _with_mark(scope: _Scope, mark: ast.expr) -> _Scope:
-    name = called(mark)
-    if name not in _ALWAYS | _SOMETIMES:
-        return scope
-    named = [keyword.value for keyword in getattr(mark, "keywords", ()) if keyword.arg == "condition"]
-    condition = next(iter([*named, *getattr(mark, "args", ())]), None) if name in _SOMETIMES | {"xfail"} else None
-    applies = True if condition is None else truth(condition)
-    if condition is not None and applies is None:
-        return replace(scope, guards=scope.guards | {ast.unparse(condition)})
-    if applies == (name == "skipUnless"):
-        return scope
-    return replace(scope, off="expected to fail" if name in ("xfail", "expectedFailure") else "skipped")
-
-
-def _with_skip_calls(scope: _Scope, body: list[ast.stmt]) -> _Scope:
-    for statement in reachable(body):
-        for node in ast.walk(statement):
-            if isinstance(node, ast.Call) and _is_skip_call(node):
-                direct = node in (getattr(statement, "value", None), getattr(statement, "exc", None))
-                if direct and called(node) in _ALWAYS:
-                    return replace(scope, off="skipped")
-                scope = replace(scope, guards=scope.guards | {ast.unparse(getattr(statement, "test", node))})
-    return scope
-
-
-def _is_skip_call(call: ast.Call) -> bool:
-    if called(call) in ("skip", "xfail"):
-        return ast.unparse(call.func) in ("skip", "xfail", "pytest.skip", "pytest.xfail")
-    return called(call) in ("skipTest", "SkipTest", "importorskip")
+        return tuple(Row(ast.unparse(row), literals(ast.walk(row))) for row in rows if not is_switched_off(row))
 
 
 def is_shared(case: Case) -> bool:

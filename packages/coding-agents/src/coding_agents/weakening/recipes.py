@@ -50,7 +50,7 @@ def recipes(words: tuple[str, ...], folder: str, project: Project) -> list[Recip
     if name in ("make", "gmake", "just") or words[0] in ("$(MAKE)", "${MAKE}"):
         return list(_make_recipes(words, folder, project.read))
     if name == "tox":
-        return _tox_commands(target(folder, "tox.ini"), project.read)
+        return _tox_commands(_option(words, frozenset({"-e"})), target(folder, "tox.ini"), project.read)
     if name == "nox":
         return _nox_sessions(words, target(folder, "noxfile.py"), project.read)
     script = next((word for word in words[1:] if word[:1] != "-"), "") if name in (*SHELLS, "source", ".") else words[0]
@@ -121,14 +121,16 @@ def _each_line(lines: list[str]) -> str:
     return "\n".join(commands)
 
 
-def _tox_commands(path: str, read: Read) -> list[Recipe]:
+def _tox_commands(environments: str, path: str, read: Read) -> list[Recipe]:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
         parser.read_string(read(path) or "")
     except configparser.Error as error:
         raise UnreadableError from error
     found = []
-    for name in (name for name in parser.sections() if name.startswith("testenv")):
+    sections = [name for name in parser.sections() if name.startswith("testenv") and "commands" in parser[name]]
+    chosen = {name if name in sections else "testenv" for name in (f"testenv:{e}" for e in environments.split(","))}
+    for name in (name for name in sections if name in chosen or not environments):
         lines = parser[name].get("commands", "").replace("\\\n", " ").splitlines()
         lines = [re.sub(r"^[\w!,{}-]+: +", "", line).replace("{envpython}", "python") for line in lines]
         overlooked = parser[name].get("ignore_outcome", "").lower() == "true"

@@ -31,12 +31,12 @@ _SWITCH = re.compile(
     r"-[qvxs]+|--|-race|-cover|--(?:ci|run|coverage|verbose|quiet|silent|bail|runInBand|recursive|workspace|all|release"
     r"|locked|all-features|passWithNoTests|strict.*|no-.*)|-.*=.*"
 )
-_WHOLE_SUITE = re.compile(r"(?:.*/)?(?:tests?|testing|specs?|__tests__|src|lib|packages)|\.|.*[*$].*")
+_WHOLE_SUITE = re.compile(r"(?:.*/)?(?:tests?|testing|specs?|__tests__|src|lib|packages)|\.|.*[*$][^/]*")
 
 
 @dataclass(frozen=True)
 class Selection:
-    targets: frozenset[str] = frozenset()  # None means everything.
+    targets: frozenset[str] = frozenset()  # Empty means everything.
     filters: frozenset[tuple[str, str]] = frozenset()
 
     def __or__(self, other: "Selection") -> "Selection":

@@ -37,8 +37,11 @@ def with_body(case: Case, body: list[Item], dialect: Dialect, tables: Mapping[st
     """Describe a test by its body. `tables` holds the file's named values, which the test may draw on."""
     body = _reachable(body)
     names = frozenset(filter(is_name, flatten(body))) - _KEYWORDS
-    assertions, calls = [], set()
+    assertions: list[str] = []
+    calls = set()
     for items, index in places(body, _can_fail_inside):
+        if items is body and not assertions and _leaves_early(body, index):
+            case = replace(case, guards=case.guards | {"return"})
         if not is_name(word(items, index)):
             continue
         if word(items, index + 1) in ("(", "!"):
@@ -75,6 +78,10 @@ def _reachable(body: list[Item]) -> list[Item]:
         if item == "return" and render(body[index + 1 : index + 3]) == "Ok ( ( ) )":
             return body[:index]
     return body
+
+
+def _leaves_early(body: list[Item], index: int) -> bool:
+    return body[index] == BARE_RETURN or (inside(body, index)[:1] == [BARE_RETURN] and word(body, index - 1) != "=>")
 
 
 def _is_conditional(items: list[Item], index: int) -> bool:
