@@ -76,6 +76,7 @@ def compose(root: str, brief: "Brief | None", sources: Sources, decided: list[It
     known = {plain(item.text) for item in decided}
     unknown = {plain(text): (id, text) for id, text in written if plain(text) not in known}
     decisions = decided + numbering.assign("D", unknown.values(), [item.id for item in decided + terms.criteria])
+    decisions.sort(key=lambda item: (len(item.id), item.id))
     terms.decisions = [item for item in decisions if item.id not in flags.get("drop", [])]
 
     commands = flags.get("check", [check.command for check in order.checks] + (brief.checks if brief else []))

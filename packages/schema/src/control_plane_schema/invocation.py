@@ -28,8 +28,9 @@ def bind(command: Callable[..., Reply], common: Callable[..., Any]) -> Any:
         show(answer(lambda: command(call, **_within_limit(options))), call.as_json)
 
     callback.__doc__ = command.__doc__
-    callback.__annotations__ = {parameter.name: parameter.annotation for parameter in own + shared}
-    callback.__signature__ = inspect.Signature(own + shared)  # type: ignore[attr-defined]
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in own + shared]
+    callback.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return callback
 
 

@@ -46,10 +46,13 @@ class Store:
         known: dict[str, tuple[str, str]] = {}
         with suppress(ValueError, TypeError):
             known = {path: (stamp, entry) for path, stamp, entry in json.loads(read_or_empty(self.folder / "_large"))}
-        tree = snapshot(self.root, (like or Tree()).model_copy(update={"large": known}))
+        tree = self.measure((like or Tree()).model_copy(update={"large": known}))
         if self._has_written and tree.large != known:
             replace(self.folder / "_large", encode([(path, *seen) for path, seen in tree.large.items()]), sync=False)
         return tree
+
+    def measure(self, like: Tree) -> Tree:
+        return snapshot(self.root, like)
 
     def subfolder(self, name: str) -> Path:
         self._refuse_links(self.folder / name)
@@ -67,7 +70,7 @@ class Store:
 
     def live_ids(self, wanted: str = "") -> list[str]:
         """All that a command might read without being told to, and `wanted`."""
-        return [name for name in dict.fromkeys([*self.open_ids(), self.latest_id(), wanted]) if self.has(name)]
+        return list(dict.fromkeys([*self.open_ids(), *filter(self.has, [self.latest_id(), wanted])]))
 
     def recent_ids(self, limit: int) -> tuple[list[str], int]:
         """The open work and then the latest closed, newest first; and how many there are in all."""
