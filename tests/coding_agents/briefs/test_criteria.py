@@ -149,6 +149,10 @@ def test_a_lookalike_is_named_and_can_be_taken(section):
     assert "Acceptance (1)" in chosen.notes[1]
 
 
+def test_a_label_after_labelled_criteria_is_named():
+    assert "Speed (1)" in read_brief("**Acceptance**\n- One\n\n**Speed**\n- Two").notes[1]
+
+
 @pytest.mark.parametrize("form", ["## Critères\n### Vite", "Critères", "**Critères**", "critères:"])
 def test_criteria_from_any_heading_or_label(form):
     assert texts(f"# Job\n\n{form}\n- a\n- b\n## Else\n- c", criteria_from="Critères") == ["a", "b"]

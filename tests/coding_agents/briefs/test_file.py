@@ -2,8 +2,9 @@
 
 import pytest
 
-from coding_agents.briefs.file import MAX_BYTES, frozen_digest, read_text
+from coding_agents.briefs.file import MAX_BYTES, read_text
 from control_plane_schema.reply import Refusal
+from control_plane_schema.wording import frozen_digest
 
 TEXT = "# Job\n\n- [ ] a[x] is set\n1. [ ] b\n\n| c | [ ] |\n\n```\n- [ ] sample\n```\n"
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coding_agents.briefs.file import frozen_digest
 from coding_agents.briefs.milestones import record_milestone
 from coding_agents.briefs.reader import read_brief
 from control_plane_schema.reply import Refusal
+from control_plane_schema.wording import frozen_digest
 
 STARTS = [
     "",

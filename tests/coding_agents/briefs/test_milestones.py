@@ -44,6 +44,8 @@ PLANS = {
     ),
     "phases of tasks": plan("## Phase {n}: {name}\n\n### Tests\n\n- [ ] T00{n} {name} works\n\n"),
     "numbered tasks": plan("- [ ] {n}. {name}\n- [ ] {n}.1 {name} works\n\n"),
+    "numbered headings": plan("## {n}) {name}\n\n- {name} works\n\n"),
+    "files, then boxes": plan("### Task {n}: {name}\n\n**Files:**\n- Modify: `src/`\n\n- [ ] {name} works\n\n"),
     "chinese": plan("## 阶段{n}\uff1a{name}\n\n状态\uff1a未开始\n\n- {name} works\n\n"),
     "below a template": plan("## M{n}\n- [ ] {name} works\n", "```md\n## M0\n- [ ] No\n```\n"),
 }
@@ -142,6 +144,9 @@ def test_ticks_do_not_lift_a_recorded_block():
         ("## M1\nStatus: complete\n- [ ] a", "M2"),
         ("## M1\n- [completed] a", "M2"),
         ("## M1\n| Task | Status |\n|-|-|\n| a | Done |", "M2"),
+        ("## M1\n- ✅ a\n- ✅ b", "M2"),
+        ("## M1\n- a\n  - ✅ an icon", "M1"),
+        ("## M1\nSuccess criteria:\n- ✅ a wish", "M1"),
         ("## M1: Complete the parser\n- a", "M1"),
         ("## M1 - Complete parser\n- a", "M1"),
         ("## M1\nStatus: not done\n- a", "M1"),
@@ -167,6 +172,8 @@ def test_a_plan_without_milestones_is_one():
         (PLANS["headings"], "7", "unknown-milestone", r"1 \(open\), 2"),
         ("## M1\nStatus: blocked until M0 is done\n## M2\n- b", "next", "milestone-blocked", "M1"),
         ("# Plans\n## Rules\n- Be brief\n## Milestones\nEach tells a story.", "next", "no-criteria", "Rules"),
+        ("Every plan must have:\n## Milestones\n- Tell a story\n- Keep it short", "next", "no-criteria", "Milestones"),
+        ("Use a plan for long work.\n## Acceptance\nSay what to observe.", "next", "no-criteria", "Acceptance"),
         ("# Plans\n## Template\n### Milestone 1\n- [ ] Step", "next", "no-criteria", "Template"),
     ],
 )

@@ -10,10 +10,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from coding_agents.briefs import inline
-from coding_agents.briefs.file import LINE_END
 from coding_agents.briefs.labels import LIST_START, label_rule
 from coding_agents.briefs.typed import as_markdown
 from control_plane_schema.reply import refusal
+from control_plane_schema.wording import LINE_END
 
 MAX_NESTING = 60
 

@@ -1,8 +1,10 @@
-"""Which milestone `--milestone` means."""
+"""Which milestone `--milestone` means, and what its criteria are."""
 
-from coding_agents.briefs import inline, plan
-from coding_agents.briefs.outline import Section
-from coding_agents.briefs.stage import Stage, match
+from coding_agents.briefs import checks, criteria, inline, plan
+from coding_agents.briefs.criteria import Found
+from coding_agents.briefs.names import Role
+from coding_agents.briefs.outline import JUDGED, Section
+from coding_agents.briefs.stage import NO_WORK, Stage, match
 from coding_agents.briefs.status import State
 from control_plane_schema.reply import refusal
 from control_plane_schema.text import clip
@@ -37,3 +39,21 @@ def remarks(stages: list[Stage], chosen: Stage) -> list[str]:
     if unfinished := [f"{stage.id} ({stage.state.value})" for stage in earlier if stage.state is not State.DONE]:
         notes.append(f"Earlier milestones are unfinished: {inline.names(unfinished)}.")
     return notes
+
+
+def criteria_of(stage: Stage, prose: list[str]) -> list[Found]:
+    """Its criteria and boxes; else its list; else its prose; else its title. The rest is added to `prose`."""
+    source = f"milestone {stage.id}"
+    found = list(criteria.gather(stage.body, prose))
+    work = [part for part in stage.body.walk() if part.role in (Role.UNKNOWN, Role.TASKS, Role.MILESTONES)]
+    boxed = [part for part in stage.body.walk() if part.role not in (*JUDGED, *NO_WORK)]
+    blocks = [block for part in work for block in part.blocks if block.kind != "code"]
+    items = [block for part in boxed for block in part.blocks if block.box is not None]
+    items = [block for block in items if not checks.is_only_commands(block)]
+    if not found and not items:
+        items = [block for block in blocks if block.kind != "text"] or blocks
+    found += [Found(block.line, *criteria.entry(block), source) for block in items]
+    taken = {id(block) for block in items}
+    prose += [block.whole() for block in blocks if id(block) not in taken]
+    found = [Found(one.line, one.id, one.text, source) for one in criteria.filled(found)]
+    return found or ([] if inline.is_placeholder(stage.title) else [Found(0, None, stage.title, source)])

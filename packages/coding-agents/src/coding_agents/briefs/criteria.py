@@ -70,6 +70,10 @@ def entry(block: Block) -> Entry:
     return (own, text) if own else inline.split_id(text)
 
 
+def filled(found: list[Found]) -> list[Found]:
+    return [one for one in found if not inline.is_placeholder(one.text)]
+
+
 def unique(entries: list[Entry]) -> list[Entry]:
     """Ids that restart under each story get a suffix: AC1, AC1-2."""
     taken = {own.casefold() for own, _ in entries if own}
@@ -85,10 +89,13 @@ def unique(entries: list[Entry]) -> list[Entry]:
     return result
 
 
-def lookalikes(section: Section) -> int:
+def lookalikes(section: Section, before: Section | None = None) -> int:
     """How many items of a section that gave no criteria could be meant as such."""
     items = [block for block in section.blocks if block.kind in ("item", "row")]
-    if section.role in JUDGED or (section.role is Role.UNKNOWN and _LIKE_CRITERIA.search(normal(section.title))):
+    # A label right after a labelled list of criteria may be a second group of them.
+    follows_criteria = before and before.role in JUDGED and min(before.level, section.level) >= LABEL
+    sounds_like = follows_criteria or _LIKE_CRITERIA.search(normal(section.title))
+    if section.role in JUDGED or (section.role is Role.UNKNOWN and sounds_like):
         return len(items)
     if section.role in (Role.TEMPLATE, Role.TASKS, Role.MILESTONES, Role.REQUIREMENTS, Role.QUESTIONS):
         return 0

@@ -67,8 +67,8 @@ NAMES = {
         verify; validate; (quick|verify|qa) commands?; quality (gates?|checks); commands? to (run|verify|validate)
         how to (test|verify|validate|check)( .*)?; run(ning)? (the )?tests; (verify|validate|test|check) with; qa
         (验证|驗證|测试|測試|检查|验收)(命令|指令|方式|方法|计划|計劃|步骤|方案); 验证; 驗證; 测试; 測試
-        (検証|テスト|動作確認)(コマンド|方法|手順|計画)?; 確認(コマンド|方法|手順)
-        (검증|테스트)( (명령어?|방법|계획|절차))?
+        (検証|テスト|動作確認)(コマンド|方法|手順|計画|ゲート)?; 確認(コマンド|方法|手順)
+        (검증|테스트)( (명령어?|방법|계획|절차|게이트))?
     """,
     Role.GOAL: """
         (main |primary |project |product |feature )?(goals?|objectives?); purpose; aim; mission; intent; big picture

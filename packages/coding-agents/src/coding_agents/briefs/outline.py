@@ -68,6 +68,8 @@ def fill(root: Section, blocks: list[Block]) -> None:
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if flat and (block.kind != "item" or block.line >= flat.end or _item_label(current, block)):
             flat = None
+        if current.parent and current is not root and _ends_label(current, block):
+            current.end, current = block.line, current.parent
         if block.kind == "heading":
             while current.parent and current is not root and current.level >= block.level:
                 current.end, current = block.line, current.parent
@@ -86,6 +88,12 @@ def fill(root: Section, blocks: list[Block]) -> None:
             (flat or current).blocks.append(block)
     while current.parent and current is not root:
         current.end, current = root.end, current.parent
+
+
+def _ends_label(section: Section, block: Block) -> bool:
+    """Boxes after a labelled list of files or commands are the work itself."""
+    is_listing = section.level == LABEL and section.role in (Role.FILES, Role.SCOPE, Role.CHECKS, *ASIDES)
+    return is_listing and block.box is not None and bool(section.blocks) and section.blocks[-1].box is None
 
 
 def _add_label(root: Section, current: Section, block: Block, following: Block | None) -> Section:

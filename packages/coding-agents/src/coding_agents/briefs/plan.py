@@ -7,28 +7,38 @@ from dataclasses import replace
 from coding_agents.briefs.blocks import Block
 from coding_agents.briefs.names import Role, role_of
 from coding_agents.briefs.outline import ASIDES, JUDGED, LABEL, Section, fill
-from coding_agents.briefs.stage import CODE_RANK, NO_WORK, Stage, id_key, split_title, statuses, with_states
+from coding_agents.briefs.stage import CODE_RANK, NO_WORK, PART_RANK, Stage, id_key, split_title, statuses, with_states
 from coding_agents.briefs.status import is_status_column
 
 WHOLE_PLAN = "plan"
 
 # A second heading on a milestone, such as "Phase 2 results".
 _REPORT = re.compile(r"(?:results?|verification|validation|notes|status|log|summary|outcomes?)\b")
+_GUIDANCE = re.compile(
+    r"\b(?:(?:each|every|an?) (?:exec ?)?plans? (?:must|should)|(?:use|write|writing) an? (?:exec ?)?plan"
+    r"|plan is required|how to write)\b",
+    re.IGNORECASE,
+)
 _OPEN_ROLES = (Role.UNKNOWN, Role.TASKS, Role.STATUS)
 
 
 def find_stages(root: Section, text: str) -> list[Stage]:
     sections = [section for section in root.walk() if section.role not in NO_WORK]
-    stages = (
-        _named_headings(sections) or _headings_with_status(sections) or _rows(sections) or _listed(sections, named=True)
-    )
-    stages = stages or _other_headings(sections) or _listed(sections, named=False)
+    finders = [_named_headings, _headings_with_status, _rows, _named_items, _other_headings, _boxed_items]
+    if not is_guide(text):  # A guide has plain lists and numbered headings too.
+        finders += [_plain_items, _numbered_headings]
+    stages = next(filter(None, (find(sections) for find in finders)), [])
     seen: defaultdict[str, int] = defaultdict(int)
     for stage in stages:
         seen[stage.id] += 1
         stage.id += f"-{seen[stage.id]}" if seen[stage.id] > 1 else ""
     _attach_marks(stages, sections)
     return with_states(stages, text)
+
+
+def is_guide(text: str) -> bool:
+    """Whether the file tells how to write plans. It may hold one as well."""
+    return bool(_GUIDANCE.search(text))
 
 
 def single_tasks(root: Section, text: str) -> list[Stage]:
@@ -52,8 +62,8 @@ def _named_headings(sections: list[Section]) -> list[Stage]:
         rank = split_title(section.title)[2]
         if rank <= CODE_RANK and section.origin().role not in (*JUDGED, Role.CHECKS, Role.REQUIREMENTS):
             groups[rank, section.level].append(section)
-    # "# Phase 2: Billing", alone at the top, is the plan's own title.
-    ranked = [group for (_, level), group in sorted(groups.items()) if len(group) > 1 or level > 1]
+    # Alone, "# Phase 2: Billing" is the plan's own title, and "## S3 bucket" is no milestone.
+    ranked = [group for (rank, level), group in sorted(groups.items()) if group[1:] or (level > 1 and rank < PART_RANK)]
     stages = _from_headings(next((group for group in ranked if len(group) > 1), ranked[0] if ranked else []))
     uses = Counter(stage.id for stage in stages)
     return [stage for stage in stages if uses[stage.id] == 1 or not _REPORT.match(stage.title)]
@@ -107,14 +117,33 @@ def _from_row(row: Block, number: str) -> Stage:
     return Stage(own or number, title, body, row.outer_end, [row])
 
 
-def _listed(sections: list[Section], *, named: bool) -> list[Stage]:
-    chosen: list[Block] = []
-    for section in [part for part in sections if named and part.role is Role.MILESTONES and part.blocks] or sections:
-        items = [block for block in section.blocks if block.kind == "item"]
-        if named and section.role is Role.MILESTONES:
-            chosen += items
-        elif section.role in _OPEN_ROLES:
-            chosen += [item for item in items if (split_title(item.text)[2] < 2 if named else item.box is not None)]
+def _numbered_headings(sections: list[Section]) -> list[Stage]:
+    if any(part.role in JUDGED and part.parent and part.parent.level <= 1 for part in sections):
+        return []  # A brief with numbered sections.
+    return _shallowest([part for part in sections if split_title(part.title)[0] and not part.named], 2)
+
+
+def _items(sections: list[Section], *roles: Role) -> list[Block]:
+    return [block for part in sections if part.role in roles for block in part.blocks if block.kind == "item"]
+
+
+def _named_items(sections: list[Section]) -> list[Stage]:
+    """Items such as "Milestone 1". Where a list under "Milestones" describes them, that list."""
+    listed = _items(sections, Role.MILESTONES)
+    named = [item for item in _items(sections, *_OPEN_ROLES) if split_title(item.text)[2] < PART_RANK]
+    is_marked = any(item.box is not None or split_title(item.text)[0] for item in listed)
+    return _from_items(listed if is_marked or (listed and named) else named)
+
+
+def _boxed_items(sections: list[Section]) -> list[Stage]:
+    return _from_items([item for item in _items(sections, *_OPEN_ROLES) if item.box is not None])
+
+
+def _plain_items(sections: list[Section]) -> list[Stage]:
+    return _from_items(_items(sections, Role.MILESTONES))
+
+
+def _from_items(chosen: list[Block]) -> list[Stage]:
     tops: list[Block] = []
     for item in chosen:  # 2.1 belongs to 2, indented or not.
         if tops and (above := split_title(tops[-1].text)[0]) and split_title(item.text)[0].startswith(f"{above}."):

@@ -1,6 +1,7 @@
 """From the text of a brief, or one milestone of a plan, to the terms of a contract."""
 
 from collections import Counter
+from itertools import pairwise
 
 from coding_agents.briefs import checks, choice, criteria, inline, paths, plan, terms
 from coding_agents.briefs.blocks import joined
@@ -37,7 +38,8 @@ def read_brief(
         stages = stages or [plan.whole_plan(root, text)]
         if not is_divided:
             _read_whole(brief, root, criteria_from, exists)
-            if not brief.criteria:
+            has_list = any(criteria.lookalikes(part) for part in root.walk() if part.role in JUDGED)
+            if not brief.criteria or (plan.is_guide(text) and not has_list):
                 headings = inline.names(brief.headings) or "none"
                 message = f"The file holds no milestone and no criteria. Its headings: {headings}."
                 raise refusal("no-criteria", message, "Name the file that holds the plan, or add a milestone to it.")
@@ -82,7 +84,11 @@ def _read_milestone(
     _take_checks(brief, own)
     if not brief.checks:
         _take_checks(brief, shared)
-    found = _from_heading(brief, stage.body, criteria_from) if criteria_from else _items(brief, stage)
+    found = (
+        _from_heading(brief, stage.body, criteria_from)
+        if criteria_from
+        else choice.criteria_of(stage, brief.requirements)
+    )
     _take_criteria(brief, found, [])
     aims = [terms.full_text(part) for part in stage.body.children if part.role in (Role.GOAL, Role.SUMMARY)]
     brief.goal = joined(stage.title, aims[:1]) or f"Milestone {stage.id}"
@@ -92,28 +98,6 @@ def _read_milestone(
     brief.scope = own_scope or brief.scope
     if overall := [part.title for part in shared if part.named and part.role in JUDGED and criteria.lookalikes(part)]:
         brief.notes.append(f"Not taken, as they are for the whole plan: {inline.names(overall, 3)}.")
-
-
-def _items(brief: Brief, stage: Stage) -> list[Found]:
-    """A milestone's criteria and boxes; without any, its list; without one, its prose or its title."""
-    source = f"milestone {stage.id}"
-    found = list(criteria.gather(stage.body, brief.requirements))
-    work = [part for part in stage.body.walk() if part.role in (Role.UNKNOWN, Role.TASKS, Role.MILESTONES)]
-    boxed = [part for part in stage.body.walk() if part.role in (Role.TESTS, Role.CHECKS, Role.GOAL, Role.SCOPE)]
-    blocks = [block for part in work for block in part.blocks if block.kind != "code"]
-    items = [block for part in work + boxed for block in part.blocks if block.box is not None]
-    items = [block for block in items if not checks.is_only_commands(block)]
-    if not found and not items:
-        items = [block for block in blocks if block.kind != "text"] or blocks
-    found += [Found(block.line, *criteria.entry(block), source) for block in items]
-    taken = {id(block) for block in items}
-    brief.requirements += [block.whole() for block in blocks if id(block) not in taken]
-    found = [Found(one.line, one.id, one.text, source) for one in _filled(found)]
-    return found or ([] if inline.is_placeholder(stage.title) else [Found(0, None, stage.title, source)])
-
-
-def _filled(found: list[Found]) -> list[Found]:
-    return [one for one in found if not inline.is_placeholder(one.text)]
 
 
 def _has_headings(section: Section) -> bool:
@@ -141,7 +125,7 @@ def _from_heading(brief: Brief, root: Section, heading: str) -> list[Found]:
 
 
 def _take_criteria(brief: Brief, found: list[Found], sections: list[Section]) -> None:
-    found = sorted(_filled(found), key=lambda one: one.line)
+    found = sorted(criteria.filled(found), key=lambda one: one.line)
     brief.criteria = criteria.unique([(one.id, one.text) for one in found])
     sources = Counter(one.source for one in found)
     if found:
@@ -150,11 +134,12 @@ def _take_criteria(brief: Brief, found: list[Found], sections: list[Section]) ->
     lines = {one.line for one in found}
     left = [
         f"{clip(part.title or 'the top', 40)} ({count})"
-        for part in sections
-        if not SCENARIO.match(part.title)
+        for before, part in pairwise([None, *sections])
+        if part
+        and not SCENARIO.match(part.title)
         and part.line not in lines
         and not any(block.line in lines for top in part.blocks for block in top.walk())
-        and (count := criteria.lookalikes(part))
+        and (count := criteria.lookalikes(part, before))
     ]
     if left:
         brief.notes.append(f"Not taken as criteria (see --criteria-from): {inline.names(left, 5)}.")

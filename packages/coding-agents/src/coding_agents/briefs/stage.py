@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from coding_agents.briefs import plan_notes
 from coding_agents.briefs.blocks import Block, source_lines
 from coding_agents.briefs.names import Role, normal
-from coding_agents.briefs.outline import ASIDES, Section
+from coding_agents.briefs.outline import ASIDES, JUDGED, Section
 from coding_agents.briefs.status import State, is_status_column, says_open, state_in_title, state_of, without_state
 
 # By rank: where a plan has both milestones and steps, the steps are parts of the milestones.
@@ -30,6 +30,7 @@ _NUMBERED = re.compile(r"(\d{1,3}(?:\.\d{1,3}){0,3})[.):]?(?:\s|$)")
 _STAMP = re.compile(
     r"^[(\[]?\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z| ?UTC| ?[+-]\d\d:?\d\d| [A-Z]{2,3}T)?)?[)\]]?[\s:—-]*"
 )
+PART_RANK = 2  # From here on, a word may as well name a part of something else.
 CODE_RANK = len(_WORDS)  # An id such as US-001, with no word before it.
 NO_WORK = (Role.TEMPLATE, Role.QUESTIONS, *ASIDES, Role.DECISIONS, Role.NON_GOALS, Role.FORBID)
 
@@ -83,13 +84,21 @@ def _state(stage: Stage, noted: State | None) -> State:
     if any(map(says_open, texts)):
         return State.OPEN
     own = [box for box in (stage.body.box, *(mark.box for mark in stage.marks)) if box is not None]
-    boxes = [state_of(f"[{box}]") for box in own] or [state_of(f"[{item.box}]") for item in stage.boxes()]
+    boxes = [state_of(f"[{box}]") for box in own] or [state_of(f"[{item.box}]") for item in _telling_boxes(stage)]
     boxes = boxes or [state for row in stage.task_rows() for state in statuses(row)]
     if State.BLOCKED in boxes:
         return State.BLOCKED
     if boxes:
         return State.DONE if set(boxes) == {State.DONE} else State.OPEN
     return noted or State.OPEN
+
+
+def _telling_boxes(stage: Stage) -> list[Block]:
+    """People also use ✅ as a bullet, for what is only wished for. It counts where each task has a sign."""
+    boxes = stage.boxes()
+    tasks = [block for part in stage.body.walk() if part.role not in (*JUDGED, *NO_WORK) for block in part.blocks]
+    marks = [task.box for task in tasks if task.kind == "item"]
+    return boxes if marks and None not in marks else [block for block in boxes if block.box != "✅"]
 
 
 def statuses(row: Block) -> list[State]:
