@@ -3,11 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from control_plane_schema.text import one_line, printable
+from control_plane_schema.text import markdown
 
 _OPEN = re.compile(r"<!-- coding-agents milestone (?P<id>.{1,80}): (?P<state>done|blocked) -->")
 _CLOSE = "<!-- /coding-agents -->"
-_SPECIAL = re.compile(r"[\\`*<>\[\]&|~]|(?<![^\W_])_|_(?![^\W_])")
 
 
 @dataclass(frozen=True)
@@ -42,11 +41,7 @@ def blanked(lines: list[str]) -> list[str]:
 def write(milestone: str, state: str, facts: list[tuple[str, str]]) -> list[str]:
     return [
         f"<!-- coding-agents milestone {milestone}: {state} -->",
-        f"> **Milestone {_as_text(milestone)}: {state}**",
-        *(f"> - {name}: {_as_text(value)}" for name, value in facts),
+        f"> **Milestone {markdown(milestone)}: {state}**",
+        *(f"> - {name}: {markdown(value)}" for name, value in facts),
         _CLOSE,
     ]
-
-
-def _as_text(value: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", printable(one_line(value)))
