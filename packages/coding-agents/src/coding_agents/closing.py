@@ -56,6 +56,15 @@ def close(work: Work, outcome: Outcome, reason: str = "") -> Reply:
     return Reply(lines=lines, next=after_closing(work), data=data)
 
 
+def changed_since_closing(work: Work) -> list[str]:
+    """What makes a closed task's receipt stale; "." where that cannot be measured."""
+    final = work.recall(work.task.final)
+    try:
+        return list(filter(work.is_ours, work.tree.since(final))) if final else ["."]
+    except Refusal:
+        return ["."]
+
+
 def after_closing(work: Work) -> str:
     task = work.task
     if task.sources.order:

@@ -68,7 +68,7 @@ class Contents:
         before = self.read({path: old for path, (old, _) in changes.items()})
         return before, self.read({path: new for path, (_, new) in changes.items()})
 
-    def diff(self, changes: Changes) -> bytes:
+    def diff(self, changes: Changes, renames: bool = True) -> bytes:
         """A unified diff, after a line for each changed file that it cannot show."""
         sides = self.sides(changes)
         unshown = {
@@ -77,7 +77,8 @@ class Contents:
             for entry, side in zip(entries, sides, strict=True)
             if entry and b"\0" in side.get(path, b"\0")
         }
-        with tempfile.TemporaryDirectory(dir=self._store.folder, prefix="_diff") as scratch:
+        place = self._store.folder if os.access(self._store.folder, os.W_OK) else None
+        with tempfile.TemporaryDirectory(dir=place, prefix="_diff") as scratch:
             for position, name in enumerate("ab"):
                 Path(scratch, name).mkdir()
                 for path in sides[position].keys() - unshown:
@@ -85,7 +86,8 @@ class Contents:
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     copy.write_bytes(sides[position][path])
                     copy.chmod(0o700 if changes[path][position].startswith("100755") else 0o600)
-            style = ("--no-color", "--no-ext-diff", "--no-textconv", "--text", "--no-prefix", "--find-renames")
+            moves = "--find-renames" if renames else "--no-renames"
+            style = ("--no-color", "--no-ext-diff", "--no-textconv", "--text", "--no-prefix", moves)
             git = Git(Path(scratch), "-c", "core.quotePath=false", "diff", "--no-index", *style, "a", "b")
             patch = git.output(accept=(0, 1))
         notes = "".join(f"Changed, not shown (binary, large, secret or not kept): {p}\n" for p in sorted(unshown))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from coding_agents import __version__, describing
+from coding_agents import __version__, committed, describing
 from coding_agents.call import PROGRAM
 from coding_agents.judge import waivable_failures
 from coding_agents.task import Independence
@@ -47,19 +47,25 @@ class AssignmentRecord(Document):
 
 
 class TaskEvidence(Evidence):
+    """`rejections` are all the verdicts ever given against the work. `base` is the commit that it was done on, and
+    `outline` lets a clone that lacks that commit tell what else differs.
+    """
+
     contract: Terms
     epoch: int
     reason: str = ""
     review: str
     verdicts: list[Verdict]
+    rejections: list[Verdict] = []
     findings: list[FindingRecord]
     repairs: list[str]
     assignments: list[AssignmentRecord]
     cause: str = ""
     proof: Run | None = None
     waived_tests: list[str]
-    by_products: list[str]
     gaps: list[Gap]
+    base: str = ""
+    outline: dict[str, str] = {}
 
 
 def gather(work: Work, outcome: Outcome, reason: str = "") -> TaskEvidence:
@@ -95,6 +101,12 @@ def gather(work: Work, outcome: Outcome, reason: str = "") -> TaskEvidence:
             else Verdict(id=item.id, text=item.text, result="unjudged")
             for item in task.terms.judged_items()
         ],
+        rejections=[
+            Verdict(id=id, text="", result=result, why=why, by=str(each.holder), independence=each.independence)
+            for each in task.reviews
+            for id, (result, why) in each.verdicts.items()
+            if result != "pass"
+        ],
         findings=[
             FindingRecord(concern=each.slot.partition("-")[2], **each.model_dump())
             for each in describing.by_file(task.findings)
@@ -108,6 +120,8 @@ def gather(work: Work, outcome: Outcome, reason: str = "") -> TaskEvidence:
         waived_tests=failing,
         by_products=sorted(task.by_products),
         gaps=work.gaps,
+        base=work.baseline.head,
+        outline=committed.outline(work.call.root, work.baseline.head, facts.changes) if outcome == "done" else {},
     )
 
 

@@ -54,7 +54,7 @@ def answer(command: Callable[[], Reply]) -> Reply:
 
 
 def show(reply: Reply, as_json: bool) -> NoReturn:
-    if as_json or not sys.stdout.isatty():
+    if as_json or reply.verbatim or not sys.stdout.isatty():
         sys.stdout.buffer.write((reply.as_json() if as_json else reply.as_text()).encode() + b"\n")
         sys.stdout.flush()
     else:

@@ -9,6 +9,7 @@ from .contract import Contract, Run
 from .document import Document, encode
 
 Outcome = Literal["open", "done", "blocked", "cancelled"]
+Reason = Literal["user_stop", "safety_stop", "scope_violation", "stale_timeout", "blocker_or_failure", "stale_premise"]
 
 
 class Evidence(Document):
@@ -30,6 +31,7 @@ class Evidence(Document):
     contract: Contract
     files: dict[str, tuple[str, str]] = {}
     runs: list[Run] = []
+    by_products: list[str] = []
 
 
 class Subject(Document):
@@ -45,15 +47,18 @@ class Receipt(Document):
     subject: list[Subject]
 
 
+def subjects(evidence: Evidence) -> list[Subject]:
+    files = (Subject(name=path, digest={"gitBlob": now[7:]}) for path, (_, now) in evidence.files.items() if now)
+    return [Subject(name=".", digest={"sha256": evidence.tree}), *files]
+
+
 def statement(evidence: Evidence, scrub: Callable[[str], str]) -> bytes:
     """The bytes of a receipt. `scrub` makes each text fit to share."""
-    subjects = [{"name": ".", "digest": {"sha256": evidence.tree}}]
-    subjects += [{"name": path, "digest": {"gitBlob": now[7:]}} for path, (_, now) in evidence.files.items() if now]
     receipt = {
         "predicate": scrubbed(evidence.model_dump(), scrub),
         "predicateType": "urn:agentic-control-plane:receipt:v1",
         "_type": "https://in-toto.io/Statement/v1",
-        "subject": subjects,
+        "subject": subjects(evidence),
     }
     return encode(receipt, indent=1) + b"\n"
 

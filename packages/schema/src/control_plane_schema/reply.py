@@ -25,12 +25,15 @@ class Table(Document):
 
 
 class Reply(Document):
+    """A `verbatim` reply is a document: a terminal neither colours nor wraps it."""
+
     lines: list[str] = []
     gaps: list[Gap] = []
     next: str = ""
     data: dict[str, Any] = {}
     tables: list[Table] = []
     status: int | None = None
+    verbatim: bool = False
 
     @property
     def exit_status(self) -> int:

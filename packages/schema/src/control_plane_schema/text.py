@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from itertools import islice
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -49,8 +50,13 @@ def flags(flag: str, values: Iterable[str]) -> str:
 
 def secrets(environment: Mapping[str, str]) -> list[str]:
     """Values to mask, longest first. Very short ones would mask ordinary output."""
-    named = [value for name, value in environment.items() if name != "PWD" and _SECRET_NAME.search(name)]
-    in_addresses = [password for value in environment.values() for password in _URL_PASSWORD.findall(value)]
+    return _secrets_among(tuple(environment.items()))
+
+
+@lru_cache(maxsize=1)  # A receipt asks once for each of its texts.
+def _secrets_among(variables: tuple[tuple[str, str], ...]) -> list[str]:
+    named = [value for name, value in variables if name != "PWD" and _SECRET_NAME.search(name)]
+    in_addresses = [password for _, value in variables for password in _URL_PASSWORD.findall(value)]
     return sorted({value for value in named + in_addresses if len(value) >= 6}, key=len, reverse=True)
 
 

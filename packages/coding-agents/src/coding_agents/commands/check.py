@@ -23,6 +23,8 @@ def check(
     require: Annotated[flag.Texts, Option(metavar="COMMAND", help="With --receipt: a check that it must hold.")] = None,
 ) -> Reply:
     """Run the checks that have no pass on this tree."""
+    if receipt and only:
+        raise refusal("usage", "a receipt is measured whole", "Leave it out", "--only", status=2)
     if receipt:
         from coding_agents.remeasuring import remeasure
 

@@ -1,12 +1,15 @@
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from coding_agents import describing, weakening
 from coding_agents.between import Between
+from coding_agents.briefs.file import read_text
 from coding_agents.call import Call
 from coding_agents.commands import options as flag
+from coding_agents.committed import entries_at
 from coding_agents.contents import Contents
 from coding_agents.drafting import Numbering, compose
 from coding_agents.loosening import terms_loosened
@@ -15,11 +18,12 @@ from coding_agents.task import Sources, Task
 from coding_agents.work import Work
 from control_plane_schema.document import digest
 from control_plane_schema.journal import Journal
-from control_plane_schema.order import Source
+from control_plane_schema.order import Order, Source
 from control_plane_schema.reply import Reply, refusal
 from control_plane_schema.text import clip, some
 from control_plane_schema.tree import ABSENT, Tree
 from control_plane_schema.tree.git import Git, resolve
+from control_plane_schema.wording import frozen_digest
 
 DEEPEST_THREAD = 2
 
@@ -79,7 +83,7 @@ def _sources(call: Call, sources: Sources, brief: str, order: str) -> Sources:
         path = call.root / sources.brief.path
         if brief and call.locate(brief) != path.resolve():
             raise refusal("order-loosened", "the order names another brief", "Leave out the brief", brief)
-        if path.is_file() and digest(path.read_bytes()) != sources.brief.digest:
+        if path.is_file() and sources.order and not _is_as_ordered(path, sources.order):
             fix = "Take the branch again, for an order on the brief as it is now"
             raise refusal("brief-changed", "changed since the order was written", fix, sources.brief.path)
     elif brief:
@@ -87,6 +91,11 @@ def _sources(call: Call, sources: Sources, brief: str, order: str) -> Sources:
     elif sources.milestone:
         raise refusal("usage", "needs a plan", "Name the plan's file", "--milestone", status=2)
     return sources
+
+
+def _is_as_ordered(brief: Path, order: Order) -> bool:
+    assert order.brief
+    return digest(brief.read_bytes()) == order.brief.digest or frozen_digest(read_text(brief)) == order.wording
 
 
 def _open(
@@ -106,7 +115,7 @@ def _open(
     left = {path: was for path, was in between.state.leftovers.items() if now.files.get(path, (was, was))[1] != was}
     inherited = {path: was for path, was in (left | (order.changed if order else {})).items() if writable.covers(path)}
     if inherited:
-        committed = _committed_entries(call, [path for path in inherited if path not in now.files], now)
+        committed = entries_at(call.root, now.head, *inherited)
         baseline = baseline.shifted({path: (committed.get(path, ABSENT), was) for path, was in inherited.items()})
     still_left = {path: was for path, was in left.items() if path not in inherited}
 
@@ -142,13 +151,6 @@ def _fork_point(call: Call, base: str) -> str:
         fix = "Name a branch or commit that shares history with HEAD; a shallow clone may need `git fetch --unshallow`"
         raise refusal("unknown-id", "is no commit that HEAD branched from", fix, base)
     return fork
-
-
-def _committed_entries(call: Call, paths: list[str], now: Tree) -> dict[str, str]:
-    if not paths or not now.head:
-        return {}
-    listed = (line.split("\t", 1) for line in Git(call.root, "ls-tree", "-r", "-z", now.head, "--", *paths).paths())
-    return {path: header.replace(" blob ", " ") for header, path in listed}
 
 
 def _dropped_by_flags(call: Call, drafted: Draft) -> list[str]:

@@ -1,6 +1,6 @@
 from coding_agents import describing
 from coding_agents.call import Call, command
-from coding_agents.closing import after_closing, receipt_path
+from coding_agents.closing import after_closing, changed_since_closing, receipt_path
 from coding_agents.work import Work
 from control_plane_schema.reply import Gap, Refusal, Reply, Table
 from control_plane_schema.text import clip, counted, some
@@ -27,11 +27,7 @@ def status(call: Call) -> Reply:
 
 
 def _closed(work: Work) -> Reply:
-    task, final = work.task, work.recall(work.task.final)
-    try:
-        fresh = final is not None and not any(map(work.is_ours, work.tree.since(final)))
-    except Refusal:
-        fresh = False
+    task, fresh = work.task, not changed_since_closing(work)
     lines = [f"{work.journal.id} {clip(task.closing, 400)}", f"Goal: {clip(task.terms.goal, 200)}"]
     standing = "fresh" if fresh else "stale: files have changed since"
     lines.append(f"Receipt ({standing}): {work.call.printed(receipt_path(work))}")

@@ -1,12 +1,13 @@
 """What a journal's records add up to."""
 
 from collections.abc import Callable
+from posixpath import dirname
 from typing import Any
 
 from ..contract import Check, Run
 from ..document import Document
 from ..receipt import Outcome
-from ..scope import Scope
+from ..scope import Scope, with_parents
 from ..tree import Tree
 from .chain import Record, TooNew
 
@@ -54,13 +55,18 @@ class Ledger(State):
         self.runs.append(Run.model_validate(run))
         self.by_products |= by_products
 
-    def on_report(self, record: Record, path: str) -> None:
-        self.reports.append(path)
+    def on_report(self, record: Record, path: str, entry: str | None = None) -> None:
+        """With the entry that was written, the file is left out only until something else edits it."""
+        if entry is None:
+            self.reports.append(path)
+        else:
+            self.by_products[path] = entry
 
     def left_out(self, now: Tree) -> list[str]:
         """Reports, and the by-products of checks that nothing else has edited since."""
         unedited = [path for path, entry in self.by_products.items() if now.files.get(path, ("", entry))[1] == entry]
-        return self.reports + unedited
+        folders = {folder for path in now.files for folder in with_parents(dirname(path))} if unedited else set()
+        return self.reports + [path for path in unedited if path not in folders]
 
     def run_on(
         self, check: Check, now: Tree, counts: Callable[[str], bool], recall: Callable[[str], Tree | None]

@@ -1,0 +1,73 @@
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from coding_agents.call import Call
+from coding_agents.reports import gathering, markdown, proof_loop, saving
+from coding_agents.reports.model import Report
+from coding_agents.work import Work
+from control_plane_schema.journal.store import VALID_ID
+from control_plane_schema.reply import Reply, refusal
+
+Format = Literal["markdown", "html", "proof-loop"]
+
+
+def report(
+    call: Call,
+    form: Annotated[Format | None, Option("--format", help="markdown by default; html for --out FILE.html.")] = None,
+    out: Annotated[str, Option(metavar="PATH", help="Write it there instead of printing it.")] = "",
+    logs: Annotated[bool, Option("--logs", help="Include the checks' output.")] = False,
+    receipt: Annotated[str, Option(metavar="FILE", help="Report on this receipt; needs no task.")] = "",
+) -> Reply:
+    """Show the result for a pull request or a browser. It makes no evidence stale."""
+    if receipt and logs:
+        raise refusal("usage", "a receipt holds no logs", "Leave it out", "--logs", status=2)
+    form = form or ("html" if out.lower().endswith((".html", ".htm")) else "markdown")
+    target = Path(call.directory, os.path.expanduser(out)).resolve() if out not in ("", "-") else None
+    work = None if receipt else Work(call, call.task(closed=True))
+    redirected = saving.redirected_into(work) if work and not target and form != "proof-loop" else ""
+    if work and redirected:
+        work.task.reports.append(redirected)  # For this reading only.
+    made = gathering.of_task(work, logs) if work else gathering.of_receipt(call, call.locate(receipt))
+
+    if form == "proof-loop":
+        return _written(call, made, _export(call, made, target))
+    text = saving.sealed(_page(made, work) if form == "html" else markdown.render(made))
+    if form == "html" and work and not out and sys.stdout.isatty():
+        target = work.journal.folder / "report.html"
+    if target:
+        saving.save_file(call, target, text)
+        return _written(call, made, target)
+    if redirected and not call.as_json:
+        saving.record_redirection(call, redirected, text)
+    return Reply(lines=[text], data=_data(made), verbatim=True)
+
+
+def _page(made: Report, work: Work | None) -> str:
+    from coding_agents.reports import page
+
+    return page.render(made, work)
+
+
+def _export(call: Call, made: Report, target: Path | None) -> Path:
+    name = made.evidence.id
+    if not target and not VALID_ID.fullmatch(name):
+        raise refusal("bad-id", "cannot name a folder", "Name one with --out", name)
+    folder = target or call.root / ".agent/tasks" / name
+    prefix = call.shown(folder) if folder.is_relative_to(call.root) else "."
+    saving.save_folder(call, folder, proof_loop.render(made, prefix))
+    return folder
+
+
+def _written(call: Call, made: Report, path: Path) -> Reply:
+    line = f"{made.evidence.id} {made.headline.lower()}; wrote {shlex.quote(call.printed(path))}"
+    return Reply(lines=[line], next="show it to the user", data=_data(made) | {"report": call.shown(path)})
+
+
+def _data(made: Report) -> dict[str, object]:
+    fresh = None if made.stale is None else not made.stale
+    return {"task": made.evidence.id, "state": made.evidence.outcome, "fresh": fresh}

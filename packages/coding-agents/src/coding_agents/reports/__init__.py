@@ -1,0 +1,1 @@
+"""A task as people read it: one `Report`, and a renderer for each format."""

@@ -1,0 +1,143 @@
+"""The report for a pull request."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from coding_agents.evidence import FindingRecord
+from coding_agents.reports.model import LEGEND, Report, Tone, log_tail
+from control_plane_schema.text import counted, markdown, printable, some
+
+FILES_OPEN, FILES_LISTED = 20, 1000
+_MARKS: dict[Tone, str] = {"good": "✅", "warn": "⚠️", "bad": "❌", "idle": "⏳"}
+
+
+def render(report: Report) -> str:
+    parts = (_outcome, _caveats, _criteria, _checks, _fix, _files, _findings, _work, _logs, _footer)
+    return "\n\n".join(block for part in parts for block in part(report))
+
+
+def code(text: str) -> str:
+    """A code span outside a table."""
+    shown = printable(text).replace("\n", "\\n") or " "
+    fence = "`" * (_longest_backticks(shown) + 1)
+    pad = " " if shown.strip() and {shown[0], shown[-1]} & {"`", " "} else ""
+    return f"{fence}{pad}{shown}{pad}{fence}"
+
+
+def section(title: str, items: Iterable[str], level: int = 3) -> list[str]:
+    """A heading over a list of items that are already escaped; nothing if there are none."""
+    bullets = "\n".join(f"- {item}" for item in items)
+    return [f"{'#' * level} {title}", bullets] if bullets else []
+
+
+def _outcome(report: Report) -> Iterator[str]:
+    evidence = report.evidence
+    yield f"## {_MARKS[report.tone]} {report.headline}"
+    yield f"**{markdown(evidence.id) or '?'}:** {markdown(evidence.contract.goal)}"
+    yield markdown(f"{report.summary.rstrip('.')}. {report.freshness}")
+
+
+def _caveats(report: Report) -> Iterator[str]:
+    yield from section("Waivers and loosened terms", map(markdown, report.evidence.notices))
+    yield from section("Not met", (f"{code(name)} {markdown(text)}" for name, text in report.obstacles))
+    yield from section("Open questions", map(markdown, report.evidence.contract.questions))
+
+
+def _criteria(report: Report) -> Iterator[str]:
+    rows = [
+        (
+            markdown(each.id),
+            markdown(each.text),
+            f"{_MARKS[report.tone_of(each)]} {markdown(f'{each.result}: {each.why}' if each.why else each.result)}",
+            markdown(report.judge_of(each)),
+        )
+        for each in report.evidence.verdicts
+    ]
+    yield from ("### Criteria (judged)", _table(("Id", "Criterion", "Verdict", "By"), rows))
+
+
+def _checks(report: Report) -> Iterator[str]:
+    rows = [
+        (
+            markdown(check.id),
+            _cell_code(check.command),
+            f"{_MARKS[tone]} {markdown(result)}",
+            f"{run.seconds:.1f} s" if run else "",
+        )
+        for check, run, result, tone in report.checks
+    ]
+    if rows:
+        yield from ("### Checks (measured)", _table(("Id", "Command", "Result", "Time"), rows))
+    failing = [name for run in report.evidence.runs if run.counts for name in run.counts.failing]
+    if failing:
+        yield f"Failing: {some([code(name) for name in failing], 50)}"
+
+
+def _fix(report: Report) -> list[str]:
+    if report.evidence.contract.kind != "fix":
+        return []
+    facts = [
+        f"**Cause** (attested): {markdown(report.evidence.cause or 'not stated')}",
+        f"**Change** (measured): {some([code(path) for path in report.files]) or 'none'}",
+        f"**Proof** (measured): {markdown(report.proof)}",
+    ]
+    return section("The fix", facts)
+
+
+def _files(report: Report) -> Iterator[str]:
+    yield "### Files changed (measured)"
+    listed = some([f"- {code(path)} {kind}" for path, kind in report.files.items()], FILES_LISTED, "\n") or "None."
+    yield listed if len(report.files) <= FILES_OPEN else _folded(counted(len(report.files), "file"), listed)
+
+
+def _findings(report: Report) -> Iterator[str]:
+    earlier = [
+        markdown(f"{each.id} was {each.result} in an earlier review, by {each.by}: {each.why}")
+        for each in report.earlier_rejections
+    ]
+    yield from section("Findings (judged)", [*map(_finding, report.evidence.findings), *earlier])
+    yield from section("Repairs (attested)", (markdown(each or "no summary") for each in report.evidence.repairs))
+
+
+def _finding(each: FindingRecord) -> str:
+    standing = f"resolved by {each.resolved_by}" if each.resolved_by else "minor" if each.minor else "open"
+    labels = "; ".join(filter(None, (each.concern, f"by {each.by}", standing)))
+    return markdown(f"{each.id} ({labels}): {each.text}")
+
+
+def _work(report: Report) -> list[str]:
+    told = (
+        f"{each.name} ({', '.join(filter(None, (each.state, each.by)))}): {each.summary or each.goal}"
+        for each in report.assignments
+    )
+    return section("Assignments (attested)", map(markdown, told))
+
+
+def _logs(report: Report) -> Iterator[str]:
+    for title, log in report.shown_logs:
+        tail = printable(log_tail(log)).rstrip()
+        fence = "`" * max(3, _longest_backticks(tail) + 1)
+        yield f"### Log: {markdown(title)}"
+        yield _folded("Output", f"{fence}text\n{tail}\n{fence}")
+
+
+def _footer(report: Report) -> Iterator[str]:
+    legend = " ".join(f"{word.capitalize()}: {meaning}." for word, meaning in LEGEND.items())
+    yield "---"
+    yield f"{legend} Tree {code(report.evidence.tree[:12])}, {markdown(report.evidence.producer)}."
+
+
+def _table(columns: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (columns, ["---"] * len(columns), *rows))
+
+
+def _cell_code(text: str) -> str:
+    return code(text).replace("|", "\\|")
+
+
+def _folded(summary: str, body: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def _longest_backticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

@@ -1,0 +1,162 @@
+"""Writes reports so that they replace nobody's file, hide no work, and make no evidence stale."""
+
+import json
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from coding_agents.call import Call
+from coding_agents.committed import entries_at
+from coding_agents.task import Task
+from coding_agents.work import Work
+from control_plane_schema.document import digest
+from control_plane_schema.journal import Journal
+from control_plane_schema.journal.files import read_or_empty, replace
+from control_plane_schema.reply import Refusal, refusal
+from control_plane_schema.scope import is_glob
+from control_plane_schema.tree import ABSENT, STATE_FOLDERS
+from control_plane_schema.tree.entries import read_entries
+from control_plane_schema.tree.git import Git, GitFailed
+
+MANIFEST = "raw/written.json"
+_SEAL = re.compile(rb"\n<!-- coding-agents report ([0-9a-f]{16}) -->\n\Z")
+_CLOSED_TOLD = 8  # An older task's receipt is stale anyway.
+
+
+def sealed(text: str) -> str:
+    """The last line lets a later report tell this one, unedited, from a file of the user's."""
+    body = f"{text}\n"
+    return f"{body}\n<!-- coding-agents report {_short_digest(body.encode())} -->"
+
+
+def save_file(call: Call, path: Path, text: str) -> None:
+    _save(call, {path: f"{text}\n".encode()}, [path] if _is_sealed(path) else [])
+
+
+def save_folder(call: Call, folder: Path, texts: dict[str, str]) -> None:
+    """Files of an earlier export that this one lacks are removed, if they are unedited."""
+    files: dict[Path, bytes | None] = {folder / name: f"{text}\n".encode() for name, text in texts.items()}
+    manifest = {name: _short_digest(files[folder / name] or b"") for name in texts}
+    earlier = _exported(folder)
+    files[folder / MANIFEST] = json.dumps(manifest, indent=2).encode() + b"\n"
+    _save(call, dict.fromkeys(earlier) | files, earlier)
+
+
+def redirected_into(work: Work) -> str:
+    """The file of the tree that `report > FILE` is filling, if it may be left out."""
+    output = os.fstat(sys.stdout.fileno())
+    if not stat.S_ISREG(output.st_mode) or output.st_size or not output.st_nlink:
+        return ""
+    with suppress(Refusal, OSError):
+        for path, (_, entry) in work.tree.files.items():
+            if entry and os.path.samestat(output, os.lstat(work.call.root / path)):
+                return "" if _would_hide(work.call, _journals(work.call), path) else path
+    return ""
+
+
+def record_redirection(call: Call, path: str, text: str) -> None:
+    content_id = Git(call.root, "hash-object", "--stdin").output(f"{text}\n".encode()).decode().strip()
+    with suppress(OSError), call.store.lock():  # Printing a report needs no leave to write.
+        _record(call, _journals(call), {path: f"100644 {content_id}"})
+
+
+def _save(call: Call, files: dict[Path, bytes | None], ours: list[Path]) -> None:
+    in_tree = {path: name for path in files if (name := _name_in_tree(call, path))}
+    for path in files.keys() - set(ours):
+        if path.is_symlink() or (path.exists() and (not path.is_file() or path.stat().st_size)):
+            raise _taken(call, path, "exists, and is not an unedited report")
+    if not in_tree or not call.store.folder.exists():
+        _write(files)
+        return
+    with call.store.lock():
+        journals = _journals(call)
+        for path, name in in_tree.items():
+            if path not in ours and _would_hide(call, journals, name):
+                raise _taken(call, path, "cannot be left out of the task's changes")
+        _write(files)
+        _record(call, journals, read_entries(call.root, in_tree.values(), {}))
+
+
+def _write(files: dict[Path, bytes | None]) -> None:
+    for path, data in files.items():
+        if data is None:
+            path.unlink()
+        else:
+            replace(path, data, sync=False)
+
+
+def _record(call: Call, journals: list[Journal[Task]], entries: dict[str, str]) -> None:
+    bystander = call.caller.model_copy(update={"session": ""})  # Reading a task does not join it, for the hooks.
+    for journal in journals:
+        for path, entry in entries.items():
+            if journal.state.by_products.get(path) != entry:
+                journal.append("report", bystander, path=path, entry=entry)
+
+
+def _journals(call: Call) -> list[Journal[Task]]:
+    """The tasks whose evidence may be fresh. Oldest first, so that writing to them keeps the order of `list`."""
+    found = []
+    for name in dict.fromkeys(reversed([*call.store.recent_ids(_CLOSED_TOLD)[0], call.task_id])):
+        with suppress(Refusal):  # Damage to one task must not stop a report on another.
+            found += [call.store.journal(name, Task)] if call.store.has(name) else []
+    return [journal for journal in found if journal.state.baseline]
+
+
+def _would_hide(call: Call, journals: list[Journal[Task]], path: str) -> bool:
+    """Whether the path held a project's file, whose loss a report in its place would cover up."""
+    if is_glob(path):
+        return True
+    if any(path in journal.state.by_products for journal in journals):
+        return False
+    return any(_held(call, journal, path) for journal in journals)
+
+
+def _held(call: Call, journal: Journal[Task], path: str) -> bool:
+    task = journal.state
+    assert task.baseline
+    measured: Iterable[str] = {task.final, *(run.tree for run in task.runs[-len(task.terms.checks) :])} - {""}
+    if any(tree and path in tree.files for tree in (task.baseline, *map(journal.recall, measured))):
+        return True
+    with suppress(GitFailed):
+        return entries_at(call.root, task.baseline.head, path).get(path, ABSENT) != ABSENT
+    return False
+
+
+def _name_in_tree(call: Call, path: Path) -> str:
+    if ".git" in path.parts or path.resolve() != path:
+        raise _taken(call, path, "lies in .git or behind a symbolic link")
+    name = call.shown(path)
+    return name if path.is_relative_to(call.root) and name.partition("/")[0] not in STATE_FOLDERS else ""
+
+
+def _is_sealed(path: Path) -> bool:
+    data = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
+    seal = _SEAL.search(data, max(len(data) - 64, 0))
+    return seal is not None and seal[1].decode() == _short_digest(data[: seal.start()])
+
+
+def _exported(folder: Path) -> list[Path]:
+    """The files that the manifest lists and that are still as they were written."""
+    try:
+        listed = dict(json.loads(read_or_empty(folder / MANIFEST)))
+    except (ValueError, TypeError, NotADirectoryError):
+        return []
+    present = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
+    intact = [path for name, path in present.items() if listed.get(name, "") and listed[name] == _digest_of(path)]
+    return [*intact, folder / MANIFEST]
+
+
+def _digest_of(path: Path) -> str:
+    return _short_digest(path.read_bytes().replace(b"\r\n", b"\n"))
+
+
+def _short_digest(data: bytes) -> str:
+    return digest(data)[:16]
+
+
+def _taken(call: Call, path: Path, message: str) -> Refusal:
+    return refusal("path-taken", message, "Name another place with --out", call.shown(path))
