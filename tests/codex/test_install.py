@@ -20,6 +20,7 @@ def add_from_git(codex, *plugins):
     """Codex refuses file:// sources, so git is told to read this address from a folder. Gives that repository."""
     origin = publish(codex.folder / "origin")
     codex.run("git", "config", "--global", f"url.{origin}.insteadOf", GIT_ADDRESS)
+    codex.run("git", "config", "--global", "core.autocrlf", "true")  # It must not reach the shell scripts.
     codex("plugin", "marketplace", "add", GIT_ADDRESS, "--ref", "main")
     for plugin in plugins:
         codex("plugin", "add", f"{plugin}@{MARKETPLACE}")

@@ -39,7 +39,8 @@ def outside_tmp(binary, folder):
     """Codex puts a folder of its own first on PATH, and no user's is one that the sandbox can write."""
     if not binary.is_relative_to("/tmp"):
         return binary
-    copy = os.link if binary.stat().st_dev == folder.stat().st_dev else shutil.copy
+    theirs, ours = binary.stat(), folder.stat()
+    copy = os.link if (theirs.st_dev, theirs.st_uid) == (ours.st_dev, ours.st_uid) else shutil.copy
     return shutil.copytree(binary.parents[1], folder / "codex", copy_function=copy) / "bin/codex"
 
 

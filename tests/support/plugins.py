@@ -19,7 +19,7 @@ def publish(target):
     """A git repository with what users install, as it now stands in the checkout."""
     for folder in ("packages", ".agents"):
         shutil.copytree(CHECKOUT / folder, target / folder, ignore=CACHES)
-    for file in ("pyproject.toml", "LICENSE", "marketplace.json", ".gitignore"):
+    for file in ("pyproject.toml", "LICENSE", "marketplace.json", ".gitignore", ".gitattributes"):
         shutil.copy(CHECKOUT / file, target)
     subprocess.run(["git", "init", "--quiet", "--initial-branch=main"], cwd=target, check=True)
     commit_all(target)
