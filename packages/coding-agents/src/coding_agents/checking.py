@@ -8,6 +8,7 @@ from coding_agents.output.counts import read_counts
 from coding_agents.output.trouble import in_sandbox, is_missing_program, sandbox_cause
 from coding_agents.work import Work
 from control_plane_schema.contract import Check, Run
+from control_plane_schema.home import codex_home
 from control_plane_schema.run.batch import Batch
 
 
@@ -46,7 +47,7 @@ def interpret(run: Run, output: str) -> Run:
         counts.complete = False
     if run.outcome == "timed-out":
         return run
-    if run.exit and in_sandbox(os.environ) and (cause := sandbox_cause(output)):
+    if run.exit and (cause := _denied_by_sandbox(output)):
         run.outcome, run.cause = "sandbox", cause
     elif counts and counts.failed:
         run.outcome = "failed"
@@ -56,3 +57,12 @@ def interpret(run: Run, output: str) -> Run:
         # Runners that say so by their exit status use 5 (pytest, unittest); any other is a failure of its own.
         run.outcome = "no-tests" if run.exit in (0, 5) else "failed"
     return run
+
+
+def _denied_by_sandbox(output: str) -> str | None:
+    if in_sandbox(os.environ):
+        return sandbox_cause(output)
+    # On Linux, a sandbox that allows the network sets no variable, but it still guards Codex's own folder.
+    home = codex_home()
+    guarded = "CODEX_THREAD_ID" in os.environ and home.exists() and not os.access(home, os.W_OK)
+    return cause if guarded and (cause := sandbox_cause(output)) != "no network" else None

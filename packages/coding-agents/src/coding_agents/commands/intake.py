@@ -1,3 +1,4 @@
+import os
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
@@ -54,6 +55,12 @@ def intake(
     """Freeze the contract and the baseline, and open a task."""
     given = flag.contract_flags(locals())
     sources = _sources(call, Sources(flags=given, milestone=milestone), brief, order)
+    if kind == "audit" and not dry_run and not os.access(call.root, os.W_OK):
+        fix = (
+            "Ask the user for workspace-write: an audit writes only its own record, and fails if a file changes. "
+            "Or review without this tool, and say that nothing was measured or recorded"
+        )
+        raise refusal("read-only", "an audit cannot keep its record here", fix, status=3)
     with nullcontext() if dry_run else call.store.lock():
         others, between = call.open_tasks(), call.between()
         call.refuse_workers(*others)
