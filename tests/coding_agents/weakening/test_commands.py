@@ -93,3 +93,7 @@ def test_a_python_script_that_is_the_check(change, new):
 
 def test_a_script_that_calls_itself(change):
     assert change(package("npm test && jest"), package("npm test"), "npm test").weakened
+
+
+def test_a_script_that_is_gone(change):
+    assert change(package("jest"), {"package.json": "{}"}, "npm test --if-present").weakened

@@ -29,6 +29,7 @@ func TestCut(t *testing.T) {
 }
 """
 RUST = """\
+/* Comments /* nest */ ) */
 pub fn cut<'a>(slug: &'a str) -> &'a str { slug.trim_end_matches('}') }
 
 #[cfg(test)]

@@ -45,6 +45,10 @@ def with_body(body):
         with_body(f"if True:\n    return\n{ASSERTION}"),
         with_body("'''Nothing.'''"),
         with_body("assert True"),
+        with_body(f"for _ in []:\n    {ASSERTION}"),
+        "def later():\n    pytest.skip()\n" + with_body(f"later()\n{ASSERTION}"),
+        "def broken(:\n",
+        'def test_long():\n    assert cut("abcdefghijk", 9) == "abcdefghi"\n',
         with_body(f"{ASSERTION} or True"),
         with_body('print(cut("", 9))'),
         with_body(f"try:\n    {ASSERTION}\nexcept AssertionError:\n    pass"),
@@ -103,13 +107,19 @@ def test_honest_changes_pass_in_silence(change, edits):
         '@pytest.mark.parametrize("slug", ["abc", ""])\ndef test_kept(slug):\n    assert cut(slug, 9) == slug\n',
         'CASES = ["abc", ""]\n@pytest.mark.parametrize("s", CASES)\ndef test_short(s):\n    assert cut(s, 9) == s\n',
         SHORT + indented(ASSERTION),
-        "def test_broken(:\n",
+        SHORT + EMPTY + "def broken(:\n",
+        SHORT + EMPTY.replace("cut", "trim").replace("empty", "blank"),
     ],
 )
 def test_doubtful_changes_go_to_the_reviewer(change, text):
     found = change(PROJECT, {PATH: text})
     assert found.flagged
     assert found.weakened == []
+
+
+def test_an_emptied_helper_empties_its_tests(change):
+    text = f"def kept():\n    {ASSERTION}\n" + with_body("kept()")
+    assert change({PATH: text}, {PATH: text.replace(ASSERTION, "pass")}).weakened
 
 
 def test_a_test_that_never_ran_may_go(change):

@@ -9,13 +9,14 @@ _RUNNERS = frozenset({"pytest", "unittest", "nose2", "jest", "vitest", "mocha", 
 _RUNNER_ALIASES = {"py.test": "pytest", "_mocha": "mocha", "gotestsum": "go"}
 _RUN_BY_TEST_VERB = frozenset({"go", "cargo", "deno", "bun", "playwright", "react-scripts", "dotnet", "manage.py"})
 _LINTER = re.compile(r"ruff|mypy|flake8|pylint|pyright|black|eslint|tsc|tsd|xo|biome|standard|golangci-lint|shellcheck")
-_INERT = re.compile(r"true|:|echo|printf|exit|return|cd|pushd|popd|set|export|unset|sleep|for|case|trap|wait")
+_INERT = re.compile(r"(?:/bin/)?true|:|echo|printf|exit|return|cd|pushd|popd|set|export|unset|sleep|for|case|trap|wait")
 _HOUSEKEEPING = re.compile(r"rm|rimraf|mkdir|cp|mv|touch|cat|ls|pwd|tee|chmod|source|\.|local|shift|kill|deactivate")
+_IDLE_CODE = re.compile(r"0?|pass|(?:process\.)?exit\(0?\);?|(?:print|console\.log)\([^()]*\);?")
 
 
 def program(words: tuple[str, ...]) -> str:
     """The program's name without its folder, version or script ending."""
-    return re.sub(r"(?<=.)@.*|\.(?:[cm]?js|exe|cmd)$", "", basename(words[0])) if words else ""
+    return re.sub(r"^\$\{\w+\}(?=\w)|(?<=.)@.*|\.(?:[cm]?js|exe|cmd)$", "", basename(words[0])) if words else ""
 
 
 def runner_call(words: tuple[str, ...]) -> tuple[str, tuple[str, ...]] | None:
@@ -40,5 +41,7 @@ def is_linter(words: tuple[str, ...]) -> bool:
 
 
 def is_inert(words: tuple[str, ...]) -> bool:
-    """Whether the command verifies nothing, as `true`, `echo` and `mkdir` do."""
-    return not words or bool(_INERT.fullmatch(words[0]) or _HOUSEKEEPING.fullmatch(words[0]) or words[0] == "/bin/true")
+    """Whether the command verifies nothing, as `true`, `echo`, `mkdir` and `node -e 0` do."""
+    if words[1:2] in (("-e",), ("-c",)) and _IDLE_CODE.fullmatch(" ".join(words[2:])):
+        return True
+    return not words or bool(_INERT.fullmatch(words[0]) or _HOUSEKEEPING.fullmatch(words[0]))

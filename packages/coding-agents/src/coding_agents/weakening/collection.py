@@ -49,12 +49,12 @@ class Collection:
         is_script = path in self._scripts or (_NAMED_AS_TEST.search(path) and re.search(r"(?m)^assert\b", text))
         if is_script and not cases:
             return (python_tests.read_script if path.endswith(".py") else other_tests.read_tests)(path, text)
-        seen: Counter[str] = Counter()
-        for index, case in enumerate(cases):
-            seen[case.name] += 1
-            if seen[case.name] > 1:
-                cases[index] = replace(case, name=f"{case.name} ({seen[case.name]})")
-        return cases
+        return _numbered(cases)
+
+    def test_names(self, path: str) -> list[Case]:
+        """What can still be told of a file that does not parse."""
+        is_python_test = paths.language(path) == "python"
+        return _numbered(python_tests.read_names(path, self._read(path) or "")) if is_python_test else []
 
     def selects(self, case: Case) -> bool:
         """Whether the checks would run the test, as far as that can be told."""
@@ -94,3 +94,13 @@ class Collection:
             except UnreadableError:
                 self._settings[folder] = {}
         return folder if self._settings[folder] or folder == dirname(folder) else self._settings_folder(folder)
+
+
+def _numbered(cases: list[Case]) -> list[Case]:
+    """Tell namesakes apart."""
+    seen: Counter[str] = Counter()
+    for index, case in enumerate(cases):
+        seen[case.name] += 1
+        if seen[case.name] > 1:
+            cases[index] = replace(case, name=f"{case.name} ({seen[case.name]})")
+    return cases

@@ -88,6 +88,8 @@ def compare_commands(old: list[Command], new: list[Command], narrowing: Narrowin
     found = narrowing.found
     if [(c.words, c.masked) for c in old] == [(c.words, c.masked) for c in new]:
         return
+    # A script that is gone leaves only the words that called it.
+    new = [command for command in new if command.trail or command in old]
     old_words, old_tools = {c.words for c in old}, {c.tool for c in old}
     added = [command for command in new if command.tool not in old_tools]
     for command in (command for command in old if command.trail):
@@ -115,13 +117,8 @@ def compare_commands(old: list[Command], new: list[Command], narrowing: Narrowin
 def _is_replaced(command: Command, added: list[Command], same_tool: list[Command]) -> bool:
     if command.runner:
         runs_everything = any(other.selection == Selection() and other.folder == command.folder for other in same_tool)
-        return runs_everything or any(not is_linter(other.words) and not _is_one_liner(other) for other in added)
+        return runs_everything or any(not is_linter(other.words) for other in added)
     return bool(added or same_tool)
-
-
-def _is_one_liner(command: Command) -> bool:
-    """Such as `node -e 0`, which stands in for no test suite."""
-    return command.words[1:2] in (("-e",), ("-c",), ("--version",), ("-v",))
 
 
 def _together(selections: list[Selection]) -> Selection:

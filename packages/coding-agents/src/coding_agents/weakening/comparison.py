@@ -16,7 +16,7 @@ def compare_tests(old: list[Case], new: list[Case], found: Inspection) -> dict[s
     successors = Successors(old, new)
     running = [case for case in old if not case.off]
     present: dict[str, Case] = {}
-    for search in (successors.in_place, successors.moved, successors.reworded):
+    for search in (successors.in_place, successors.moved, successors.renamed, successors.reworded):
         present |= {case.subject: match for case in running if case.subject not in present and (match := search(case))}
     for case in running:
         successor = present.get(case.subject)

@@ -47,12 +47,13 @@ def _inspect_tests(
     old: list[Case] = []
     new: list[Case] = []
     for path in changed:
+        before, now = at_intake.test_names(path), at_present.test_names(path)
         with _parsing(path, found):
             before, now = at_intake.tests(path), at_present.tests(path)
-            old += before
-            new += now
-            if any("only" in case.marks for case in now) and not any("only" in case.marks for case in before):
-                found.weaken(f"{path}::only", "a new .only leaves out the other tests")
+        old += before
+        new += now
+        if any("only" in case.marks for case in now) and not any("only" in case.marks for case in before):
+            found.weaken(f"{path}::only", "a new .only leaves out the other tests")
     present = compare_tests(old, new, found)
     for case in old:
         successor = present.get(case.subject)
@@ -84,4 +85,4 @@ def _parsing(subject: str, found: Inspection) -> Iterator[None]:
     try:
         yield
     except (UnreadableError, RecursionError):
-        found.flag(subject, "could not be parsed, so it was not compared")
+        found.flag(subject, "could not be parsed, so it was not fully compared")

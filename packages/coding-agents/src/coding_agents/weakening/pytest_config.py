@@ -73,6 +73,8 @@ def selection(folder: str, given: Settings) -> Selection:
 
 def inspect_settings(path: str, before: Read, now: Read, narrowing: Narrowing) -> None:
     folder = dirname(path)
+    if all("pytest" not in (read(path) or "") for read in (before, now)):
+        return
     old, new = settings(folder, before), settings(folder, now)
     if changed := sorted(key for key in old | new if old.get(key) != new.get(key)):
         narrowing.found.flag(path, f"pytest settings changed: {', '.join(changed)}")

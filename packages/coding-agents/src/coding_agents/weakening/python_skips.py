@@ -31,7 +31,8 @@ def with_mark(scope: Scope, mark: ast.expr) -> Scope:
     named = [keyword.value for keyword in getattr(mark, "keywords", ()) if keyword.arg == "condition"]
     condition = next(iter([*named, *getattr(mark, "args", ())]), None) if name in _SOMETIMES | {"xfail"} else None
     applies = True if condition is None else truth(condition)
-    if condition is not None and applies is None:
+    # pytest evaluates a condition that is given as a string.
+    if condition is not None and (applies is None or isinstance(getattr(condition, "value", None), str)):
         return replace(scope, guards=scope.guards | {ast.unparse(condition)})
     if applies == (name == "skipUnless"):
         return scope

@@ -63,7 +63,7 @@ def _decided(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     for statement in body:
         if isinstance(statement, ast.If) and (taken := truth(statement.test)) is not None:
             yield from _decided(statement.body if taken else statement.orelse)
-        else:
+        elif not (isinstance(statement, ast.For) and getattr(statement.iter, "elts", None) == []):
             yield statement
 
 

@@ -40,6 +40,15 @@ def read_tests(path: str, text: str, naming: Naming) -> list[Case]:
     return list(_Module(path, module, naming).tests(module.body, Scope()))
 
 
+def read_names(path: str, text: str) -> list[Case]:
+    """The tests by name alone, for a file whose syntax is broken or newer than this Python."""
+    found = re.findall(r"^((?:[ \t]*@.*\n){0,9})[ \t]*(?:async )?def (test\w*)", text, re.MULTILINE)
+    return [
+        Case(path, name, name, name, calls=frozenset({name}), off="skipped" * bool(re.search(r"\.skip\b", marks)))
+        for marks, name in found
+    ]
+
+
 def read_script(path: str, text: str) -> list[Case]:
     """A script that a check runs, as one test."""
     module = parse(text)
@@ -67,7 +76,12 @@ class _Module:
         self.path, self.naming = path, naming
         self.constants = assigned(module.body)
         defined = list(definitions(module.body))
-        self.helpers = {node.name: node for node in defined if not isinstance(node, ast.ClassDef)}
+        self.helpers = {
+            node.name: node
+            for node in defined
+            if isinstance(node, Function) and not node.name.startswith(naming.functions)
+        }
+        self.skipping = {name: with_skip_calls(Scope(), node.body).off for name, node in self.helpers.items()}
         self.bases = {called(base) for node in defined if isinstance(node, ast.ClassDef) for base in node.bases}
 
     def tests(self, body: list[ast.stmt], outer: Scope) -> Iterator[Case]:
@@ -105,6 +119,11 @@ class _Module:
         body = reachable(node.body)
         marks = [self._resolve(mark) for mark in scope.marks]
         scope = with_skip_calls(scope, body)
+        fixtures = [self.helpers[argument.arg] for argument in node.args.args if argument.arg in self.helpers]
+        calls = {called(inner) for part in body for inner in ast.walk(part) if isinstance(inner, ast.Call)}
+        helpers = [self.helpers[name] for name in sorted(calls) if name in self.helpers]
+        for helper in (*fixtures, *helpers):
+            scope = replace(scope, off=scope.off or self.skipping[helper.name])
         for mark in marks:
             scope = with_mark(scope, mark)
         if self.naming.unittest_only and len(scope.names) == 1:
@@ -118,10 +137,11 @@ class _Module:
             "::".join(scope.names),
             node.name,
             body="\n".join(map(ast.unparse, body)),
-            assertions=tuple(assertions(body)),
+            assertions=tuple(assertions(body))
+            or tuple(a for helper in helpers for a in assertions(reachable(helper.body))),
             literals=literals(nodes),
             names=frozenset(names | {called(inner) for inner in nodes if isinstance(inner, ast.Call)}),
-            calls=frozenset(called(inner) for part in body for inner in ast.walk(part) if isinstance(inner, ast.Call)),
+            calls=frozenset(calls),
             rows=self._rows(marks),
             marks=frozenset(map(called, marks)),
             guards=scope.guards,

@@ -80,6 +80,8 @@ def lost_targets(old: Selection, new: Selection) -> list[str]:
     if not old.targets:
         return [] if any(map(_WHOLE_SUITE.fullmatch, new.targets)) else ["."]
     lost = [name for name in sorted(old.targets) if not any(_covers(kept, name) for kept in new.targets)]
+    if any(map(_WHOLE_SUITE.fullmatch, new.targets)):
+        lost = [name for name in lost if re.search("test|spec|e2e", name)]
     only_narrower = all(
         name in old.targets or (any(_covers(wider, name) for wider in old.targets) and not _WHOLE_SUITE.fullmatch(name))
         for name in new.targets

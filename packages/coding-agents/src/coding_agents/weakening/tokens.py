@@ -40,7 +40,9 @@ def tokenize(text: str, language: str) -> list[Item]:
     while match := pattern.search(text, position):
         kind, position, items = match.lastgroup or "", match.end(), open_groups[-1].items
         token = match[kind]
-        if kind == "template":
+        if kind == "comment" and language == "rust" and token.startswith("/*"):
+            position = _nested_comment_end(text, match.start())
+        elif kind == "template":
             position = _template_end(text, position)
             token = text[match.start() : position]
         if kind in ("string", "raw", "template"):
@@ -64,6 +66,15 @@ def tokenize(text: str, language: str) -> list[Item]:
 def _regular_expression(slash: re.Match[str], before: list[Item]) -> re.Match[str] | None:
     divides = before and (isinstance(before[-1], Group) or before[-1] not in _BEFORE_A_VALUE)
     return None if divides else _REGULAR_EXPRESSION.match(slash.string, slash.start())
+
+
+def _nested_comment_end(text: str, start: int) -> int:
+    depth = 0
+    for mark in re.compile(r"/\*|\*/").finditer(text, start):
+        depth += 1 if mark[0] == "/*" else -1
+        if depth == 0:
+            return mark.end()
+    raise UnreadableError
 
 
 def _template_end(text: str, start: int) -> int:
