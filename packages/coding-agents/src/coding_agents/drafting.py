@@ -81,7 +81,12 @@ def compose(root: str, brief: "Brief | None", sources: Sources, decided: list[It
 
     commands = flags.get("check", [check.command for check in order.checks] + (brief.checks if brief else []))
     terms.checks = _checks(
-        numbering.assign("C", [(None, c) for c in dict.fromkeys(map(str.strip, commands)) if c]), order, flags, root
+        numbering.assign(
+            "C", [(None, c) for c in dict.fromkeys(map(str.strip, commands)) if c], [item.id for item in terms.criteria]
+        ),
+        order,
+        flags,
+        root,
     )
     terms.concerns = _concerns(flags.get("concern", []))
     for name in ("kind", "solo", "commits", "rounds", "timeout"):
@@ -95,7 +100,9 @@ def defects(terms: Terms, verb: str, brief: "Brief | None", suggested: list[str]
     if not terms.criteria:
         headings = f"; its headings: {'; '.join(brief.headings[:30])}" if brief and brief.headings else ""
         message = f"The brief has no acceptance criteria{headings}" if brief else "Give a brief or a goal"
-        fix = f"{again} {'--criteria-from HEADING or --criterion TEXT' if brief else 'a BRIEF or --goal TEXT'}"
+        fix = f"{again} a BRIEF or --goal TEXT"
+        if brief:
+            fix = f"{again} --criteria-from HEADING or --criterion TEXT; or fill the brief in with the user"
         gaps.append(Gap(code="no-criteria", message=message, fix=fix))
     if not terms.scope and terms.kind != "audit":
         fix = f"{again} --scope PATH for each file or folder (. is everything)"

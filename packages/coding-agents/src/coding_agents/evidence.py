@@ -1,6 +1,9 @@
 """What a task's receipt states, with what was measured kept apart from what was judged."""
 
 from collections.abc import Iterator
+from typing import Any
+
+from pydantic import Field
 
 from coding_agents import __version__, committed, describing
 from coding_agents.call import PROGRAM
@@ -16,8 +19,10 @@ from control_plane_schema.text import counted, one_line, some
 
 
 class Verdict(Document):
+    """The item's text stands once in a receipt, in the contract."""
+
     id: str
-    text: str
+    text: str = Field(default="", exclude=True)
     result: str  # pass, fail, unknown or unjudged
     why: str = ""
     by: str = ""
@@ -67,6 +72,11 @@ class TaskEvidence(Evidence):
     base: str = ""
     outline: dict[str, str] = {}
 
+    def model_post_init(self, context: Any) -> None:
+        texts = {item.id: item.text for item in self.contract.judged_items()}
+        for verdict in self.verdicts + self.rejections:
+            verdict.text = texts.get(verdict.id, verdict.text)
+
 
 def gather(work: Work, outcome: Outcome, reason: str = "") -> TaskEvidence:
     task, facts = work.task, work.facts
@@ -91,18 +101,17 @@ def gather(work: Work, outcome: Outcome, reason: str = "") -> TaskEvidence:
         verdicts=[
             Verdict(
                 id=item.id,
-                text=item.text,
                 result=found[0],
                 why=found[1],
                 by=str(found[2].holder),
                 independence=found[2].independence,
             )
             if (found := verdicts.get(item.id))
-            else Verdict(id=item.id, text=item.text, result="unjudged")
+            else Verdict(id=item.id, result="unjudged")
             for item in task.terms.judged_items()
         ],
         rejections=[
-            Verdict(id=id, text="", result=result, why=why, by=str(each.holder), independence=each.independence)
+            Verdict(id=id, result=result, why=why, by=str(each.holder), independence=each.independence)
             for each in task.reviews
             for id, (result, why) in each.verdicts.items()
             if result != "pass"

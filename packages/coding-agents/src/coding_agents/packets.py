@@ -69,6 +69,9 @@ def for_review(work: Work, slot: str) -> Reply:
     if terms.kind == "audit":
         lines += describing.scope("Audit", terms.scope, [])
     lines += describing.binding(terms) + describing.checks(terms, work.facts) + _diffs(work, slot)
+    if proof := work.facts.proof:
+        failing = describing.files(proof.counts.failing) if proof.counts and proof.counts.failing else proof.describe()
+        lines.append(f"Failed before the fix: {failing}")
     if task.sources.order and task.sources.order.again:
         lines.append(f"Delivered before; ordered again: {task.sources.order.again}")
     lines += [f"Look at: {line}" for line in work.facts.flagged]

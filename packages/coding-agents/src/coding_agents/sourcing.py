@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from coding_agents.briefs.file import frozen_digest, read_text
+from coding_agents.briefs.file import read_text
 from coding_agents.call import Call, command
 from coding_agents.drafting import Numbering, compose, defects
-from coding_agents.loosening import contract_loosened
 from coding_agents.task import Sources, Task
 from coding_agents.terms import Terms
-from control_plane_schema.contract import Item
+from control_plane_schema.contract import Item, contract_loosened
 from control_plane_schema.document import digest
 from control_plane_schema.invocation import id_list
 from control_plane_schema.journal import Journal
@@ -19,6 +18,7 @@ from control_plane_schema.order import Order, Source
 from control_plane_schema.reply import Gap, Refusal, refusal
 from control_plane_schema.scope import Scope
 from control_plane_schema.text import some
+from control_plane_schema.wording import frozen_digest
 
 if TYPE_CHECKING:
     from coding_agents.briefs.reader import Brief
@@ -79,7 +79,7 @@ def refuse_defects(call: Call, drafted: Draft, verb: str, given: dict[str, Any],
                 Gap(code="scope-overlap", subject=other.id, message=f"is open and may write {some(shared)}", fix=fix)
             )
     if gaps:
-        raise Refusal(*gaps, data={"contract": terms})
+        raise Refusal(*gaps, lines=drafted.brief.notes if drafted.brief else [], data={"contract": terms})
 
 
 def tell_neighbours(call: Call, terms: Terms, others: list[Journal[Task]]) -> None:

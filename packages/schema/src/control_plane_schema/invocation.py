@@ -50,7 +50,7 @@ def answer(command: Callable[[], Reply]) -> Reply:
         refused = _cannot_work(error)
     finally:
         signal.alarm(0)
-    return Reply(gaps=refused.gaps, status=refused.status, data=refused.data)
+    return Reply(lines=refused.lines, gaps=refused.gaps, status=refused.status, data=refused.data)
 
 
 def show(reply: Reply, as_json: bool) -> NoReturn:

@@ -1,5 +1,6 @@
 """What every command answers: what happened, every gap with its way out, and the next step."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from .document import Document, encode
@@ -54,9 +55,11 @@ class Reply(Document):
 class Refusal(Exception):
     """Status 1: refused. 2: usage. 3: cannot work here."""
 
-    def __init__(self, *gaps: Gap, status: int = 1, data: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, *gaps: Gap, status: int = 1, lines: Iterable[str] = (), data: dict[str, Any] | None = None
+    ) -> None:
         super().__init__("; ".join(gap.message for gap in gaps))
-        self.gaps, self.status, self.data = list(gaps), status, data or {}
+        self.gaps, self.status, self.lines, self.data = list(gaps), status, list(lines), data or {}
 
 
 def refusal(code: str, message: str, fix: str, subject: str = "", status: int = 1) -> Refusal:

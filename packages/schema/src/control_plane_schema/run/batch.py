@@ -83,14 +83,14 @@ class Batch(ABC):
 
     def _record(self, runs: list[Run]) -> None:
         before, after = self.tree, self.store.snapshot(self.tree)
-        moved = after.since(before)
+        moved, untracked = after.since(before), before.untracked | after.untracked
         with self.store.lock():
             self.journal.refresh()
             known = self.journal.state.by_products
             by_products = {
                 path: now
                 for path, (was, now) in moved.items()
-                if known.get(path) == was or (path in after.untracked and self.may_leave_out(path, not was))
+                if known.get(path) == was or (path in untracked and self.may_leave_out(path, not was))
             }
             others = [path for path in moved if path not in by_products]
             tested = self.journal.keep(before if others else after)
