@@ -1,0 +1,2 @@
+def show(seconds: int) -> str:
+    return f"{seconds}s"
