@@ -56,8 +56,9 @@ def _gather(root: Path, found: Findings) -> Host:
             models = catalog.load(codex)
         except Refusal as refused:
             found.gaps += refused.gaps
-    runtime, in_session = runtime_of(merged, models), author.host(root).runtime.upper()
+    is_older = codex is not None and models is not None and not codex.has_agent_settings
+    runtime, in_session = runtime_of(merged, models, not is_older), author.host(root).runtime.upper()
     if in_session and in_session != runtime.name:
         # Flags, such as those of `codex-v1`, show in no file.
         runtime = Runtime(in_session, f"this session; a plain `codex` gets {runtime.name}")
-    return Host(root, codex, merged, models, runtime)
+    return Host(root, codex, merged, models, runtime, is_older)

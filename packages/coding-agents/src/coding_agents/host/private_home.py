@@ -14,6 +14,8 @@ from coding_agents.host import toml_file
 from coding_agents.host.quick import codex_home
 from control_plane_schema.reply import Refusal
 
+FILE_KEYS = ("_file", "_json")  # How the names of settings that hold a path end.
+
 
 @dataclass(frozen=True)
 class PrivateHome:
@@ -61,5 +63,5 @@ def private_home() -> Iterator[PrivateHome]:
 def _named_files() -> list[str]:
     with suppress(Refusal, OSError):
         values = toml_file.leaves(toml_file.read(codex_home() / "config.toml"))
-        return [value for keys, value in values if keys[-1].endswith(("_file", "_json")) and isinstance(value, str)]
+        return [value for keys, value in values if keys[-1].endswith(FILE_KEYS) and isinstance(value, str)]
     return []

@@ -24,19 +24,21 @@ def session_model(settings: Settings, catalog: Catalog | None) -> str | None:
     return str(settings.value("model") or (catalog.listed[0] if catalog else "")) or None
 
 
-def runtime_of(settings: Settings, catalog: Catalog | None) -> Runtime:
+def runtime_of(settings: Settings, catalog: Catalog | None, has_agent_settings: bool) -> Runtime:
+    name = session_model(settings, catalog)
+    model = catalog.models.get(name or "") if catalog else None
+    listed = model.runtime if model else None
     forced, enabled = settings.find(*V2_SWITCH), settings.find("agents.enabled")
-    if forced and forced.value:
+    # In older versions the catalog beats the switch.
+    if forced and forced.value and (has_agent_settings or not listed):
         return Runtime("V2", f"set by {forced}")
     if enabled and not enabled.value:
         return Runtime("off", f"set by {enabled}")
     if catalog is None:
         return Runtime("unknown", "it depends on Codex's model catalog")
-    name = session_model(settings, catalog)
-    model = catalog.models.get(name or "")
-    if model and model.runtime:
+    if listed:
         own = settings.find("model_catalog_json")
-        chosen = "off" if model.runtime == "disabled" else model.runtime.upper()
+        chosen = "off" if listed == "disabled" else listed.upper()
         return Runtime(chosen, f"the catalog's choice for {name}" + (f", by {own}" if own else ""))
     fallback = settings.find("features.multi_agent")
     if fallback and not fallback.value:

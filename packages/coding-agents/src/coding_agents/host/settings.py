@@ -58,7 +58,7 @@ class Settings:
 
 def load(root: Path, codex: Codex | None) -> Settings:
     if codex is None:
-        return _from_files(root, "it is not on PATH")
+        return _from_files(root, "no working `codex` is on PATH")
     try:
         with private_home() as home:
             return ask(codex, home)

@@ -1,10 +1,12 @@
 """Trust, the runtime, the thread limit, and settings that do not do what they say."""
 
+import os
 import re
 
 from coding_agents.host import runtime, toml_file
 from coding_agents.host.checks.facts import Findings, Host
 from coding_agents.host.codex import Codex
+from coding_agents.host.private_home import FILE_KEYS
 from coding_agents.host.quick import ROLE_FOLDERS, codex_home
 from coding_agents.host.settings import PROJECT_CONFIG
 from coding_agents.host.unknown_keys import accepts, unknown_keys
@@ -46,6 +48,9 @@ def subagents(host: Host, found: Findings) -> None:
 def _limits(host: Host, found: Findings) -> None:
     settings, name = host.settings, host.runtime.name
     limit = runtime.limit_setting(settings, host.runtime, not host.is_older)
+    if limit and not (isinstance(limit.value, int) and limit.value > 0):
+        found.gap("setting-fatal", f"{limit} is not a whole number above 0.", "Correct it, with no quotes.")
+        return
     children = runtime.children_allowed(limit) if limit else runtime.DEFAULT_CHILDREN[name]
     where = f"{limit}{', which counts the root too' * (limit.key == runtime.V2_LIMIT)}" if limit else "Codex's default"
     found.lines.append(f"Thread limit: {children} at once besides the root ({where})")
@@ -69,6 +74,8 @@ def faults(host: Host, found: Findings) -> None:
         found.gap("setting-fatal", f"Codex cannot start: {fatal}", "Correct or remove that setting.")
     if host.codex and "AgentRoleToml" in str(settings.fatal):
         _name_agent_keys(host, host.codex, found)
+    if "No such file" in str(settings.fatal):
+        _name_missing_files(host, found)
     for layer in settings.layers:
         if all(toml_file.lookup(layer.table, key) for key in (runtime.OLD_LIMIT, runtime.NEW_LIMIT)):
             message = f"{layer.file} sets both {runtime.OLD_LIMIT} and {runtime.NEW_LIMIT}, two names of one setting."
@@ -96,3 +103,13 @@ def _name_agent_keys(host: Host, codex: Codex, found: Findings) -> None:
             if not isinstance(value, dict) and not accepts(codex, {"agents": {key: value}}):
                 message = f"Codex {codex.version} cannot start with agents.{key} in {layer.file}."
                 found.gap("setting-fatal", message, "Remove it, correct its spelling, or upgrade Codex.")
+
+
+def _name_missing_files(host: Host, found: Findings) -> None:
+    """Codex says that a file is missing, but not always which."""
+    for layer in host.settings.layers:
+        for key, name in layer.table.items():
+            named = layer.file and key.endswith(FILE_KEYS) and layer.file.parent / os.path.expanduser(str(name))
+            if named and not named.exists():
+                message = f"{key} in {layer.file} names {named}, which does not exist."
+                found.gap("setting-fatal", message, "Correct or remove that setting.")

@@ -26,13 +26,10 @@ class Host:
     settings: Settings
     catalog: Catalog | None
     runtime: Runtime
-
-    @property
-    def is_older(self) -> bool:
-        return self.codex is not None and self.catalog is not None and not self.codex.has_agent_settings
+    is_older: bool  # From before [agents] took `enabled` and a default model.
 
     def model_objection(self, model: str | None, effort: str | None) -> str | None:
         """Another provider has models of its own, which the catalog does not list."""
         if self.catalog is None or model is None or self.settings.value("model_provider") not in (None, "openai"):
             return None
-        return self.catalog.objection(model, effort)
+        return self.catalog.objection(str(model), effort)

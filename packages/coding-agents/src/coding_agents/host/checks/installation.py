@@ -16,7 +16,7 @@ from coding_agents.host.checks.facts import Findings, Host
 from coding_agents.host.codex import INSTALL_CODEX, LAST_TESTED, OLDEST_TESTED, Codex
 from coding_agents.host.private_home import private_home
 from coding_agents.host.quick import codex_home
-from coding_agents.host.toml_file import lookup
+from coding_agents.host.toml_file import lookup, read
 from control_plane_schema.reply import Refusal
 
 PLUGIN = "coding-agents"
@@ -84,7 +84,7 @@ def _hook_trust(host: Host, codex: Codex, plugin_id: str) -> str:
     if host.settings.value("features.hooks") is False:
         return f"off, by {host.settings.find('features.hooks')}. Every rule holds without them."
     with suppress(OSError, app_server.Rejected, KeyError):
-        hooks = _hooks(host, codex, plugin_id)
+        hooks = _hooks(codex, plugin_id)
         off = [hook for hook in hooks if hook["trustStatus"] not in ("trusted", "managed") or not hook["enabled"]]
         if not off:
             return "trusted" if hooks else "none found"
@@ -95,9 +95,9 @@ def _hook_trust(host: Host, codex: Codex, plugin_id: str) -> str:
     return "trust unknown, since Codex could not be asked."
 
 
-def _hooks(host: Host, codex: Codex, plugin_id: str) -> list[dict[str, Any]]:
+def _hooks(codex: Codex, plugin_id: str) -> list[dict[str, Any]]:
     wanted = {"plugins": {plugin_id: {"enabled": True}}}
-    state = {"hooks": {"state": lookup(host.settings.merged, "hooks.state") or {}}}
+    state = {"hooks": {"state": lookup(read(codex_home() / "config.toml"), "hooks.state") or {}}}
     with private_home() as home:
         home.link("plugins")
         # Plugins are turned on only once the server is up, or it would start to download marketplaces.

@@ -29,8 +29,10 @@ class Outcome:
     notes: list[str]
 
 
-def resolve(choices: Choices, settings: Settings, catalog: Catalog, has_agent_settings: bool) -> Outcome:
-    """`settings` has the project's own layer first."""
+def resolve(
+    choices: Choices, settings: Settings, catalog: Catalog, has_agent_settings: bool, in_session: str
+) -> Outcome:
+    """`settings` has the project's own layer first. `in_session` is the runtime of the caller's session, if any."""
     given = {"model": choices.model, runtime.EFFORT: choices.effort}
     changes: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     after = replace(settings, layers=[Layer(None, dict(changes)), *settings.layers], merged=None)
@@ -56,13 +58,15 @@ def resolve(choices: Choices, settings: Settings, catalog: Catalog, has_agent_se
         pins = dict.fromkeys(ROLES, child) | pins
         notes.append("This Codex has no default model for subagents, so the five roles carry it.")
     if choices.threads is not None:
-        changes |= _limit(choices.threads, settings, runtime.runtime_of(after, catalog), has_agent_settings)
+        chosen = runtime.runtime_of(after, catalog, has_agent_settings).name
+        chosen = chosen if choices.model else in_session or chosen
+        changes |= _limit(choices.threads, settings, chosen, has_agent_settings)
     return Outcome(changes, pins, notes)
 
 
-def _limit(children: int, settings: Settings, chosen: runtime.Runtime, has_agent_settings: bool) -> dict[str, Any]:
+def _limit(children: int, settings: Settings, chosen: str, has_agent_settings: bool) -> dict[str, Any]:
     project = settings.layers[0].table
-    if chosen.name == "V2" and (settings.find(runtime.V2_LIMIT) or not has_agent_settings):
+    if chosen == "V2" and (settings.find(runtime.V2_LIMIT) or not has_agent_settings):
         # A table takes the place of a plain `multi_agent_v2 = true`, so it must say that again.
         switch = settings.find(runtime.V2)
         repeat = switch and (not has_agent_settings or lookup(project, runtime.V2) is switch.value)

@@ -9,6 +9,7 @@ from coding_agents.host.settings import PROJECT_CONFIG, Layer, Settings
 from coding_agents.host.setup import config, roles, trial
 from coding_agents.host.setup.choices import Choices, Outcome, resolve
 from coding_agents.host.setup.plan import Plan
+from control_plane_schema.journal import author
 from control_plane_schema.reply import Refusal, refusal
 
 
@@ -44,7 +45,8 @@ def _for_codex(plan: Plan, proof_loop: bool | None, choices: Choices) -> None:
     if choices != Choices():
         if codex is None:
             raise refusal("codex-missing", "Only Codex knows its models and settings.", INSTALL_CODEX, status=3)
-        outcome = resolve(choices, future, catalog.load(codex), codex.has_agent_settings)
+        in_session = author.host(plan.root).runtime.upper()
+        outcome = resolve(choices, future, catalog.load(codex), codex.has_agent_settings, in_session)
         config.change(plan, outcome.changes)
     roles.install(plan, "codex", proof_loop, outcome.pins, future)
     plan.notes += outcome.notes
