@@ -25,10 +25,11 @@ def read_receipt(path: Path) -> TaskEvidence:
     if path.stat().st_size > SIZE_LIMIT:
         raise _invalid(path, f"is over {SIZE_LIMIT >> 20} MB")
     try:
-        receipt = Receipt.model_validate(json.loads(path.read_bytes()))
+        fields = json.loads(path.read_bytes())
+        receipt = Receipt.model_validate(fields)
         if not receipt.predicate.producer.startswith(PROGRAM):
             raise _invalid(path, f"is from {clip(receipt.predicate.producer, 60)}, and not a task's")
-        evidence = TaskEvidence.model_validate(receipt.predicate.model_dump())
+        evidence = TaskEvidence.model_validate(fields["predicate"])
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "the top level"

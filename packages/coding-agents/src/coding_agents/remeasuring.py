@@ -16,7 +16,7 @@ from control_plane_schema.contract import Check, Run
 from control_plane_schema.invocation import progress
 from control_plane_schema.reply import Gap, Reply
 from control_plane_schema.run.process import execute
-from control_plane_schema.text import clip, counted, one_line, some
+from control_plane_schema.text import MASK, clip, counted, one_line, some
 from control_plane_schema.tree import Tree, snapshot
 
 _TAIL = 4000  # No log is kept, so the reply shows more of a failure than `check` does.
@@ -63,6 +63,9 @@ def _unfit(evidence: TaskEvidence, required: list[str]) -> Iterator[Gap]:
         fix = "Give the task that very command with --check, and send the new receipt"
         yield Gap(code="check-missing", subject=command, message="required, but not among its checks", fix=fix)
     for check in evidence.contract.checks:
+        if MASK in check.command:
+            fix = "Let the check read it from a variable, as $NAME, and send the new receipt"
+            yield Gap(code="receipt-invalid", subject=check.id, message="had a secret in it, now masked", fix=fix)
         if agent := launched_agent(check.command):
             fix = "Use a check that starts no agent"
             yield Gap(code="worker-launch", subject=check.id, message=f"would start {agent}", fix=fix)

@@ -92,8 +92,7 @@ def _files(report: Report) -> Iterator[str]:
 
 def _findings(report: Report) -> Iterator[str]:
     earlier = [
-        markdown(f"{each.id} was {each.result} in an earlier review, by {each.by}: {each.why}")
-        for each in report.earlier_rejections
+        markdown(f"{each.id} (by {each.by}; earlier {each.result}): {each.why}") for each in report.earlier_rejections
     ]
     yield from section("Findings (judged)", [*map(_finding, report.evidence.findings), *earlier])
     yield from section("Repairs (attested)", (markdown(each or "no summary") for each in report.evidence.repairs))
@@ -107,7 +106,9 @@ def _finding(each: FindingRecord) -> str:
 
 def _work(report: Report) -> list[str]:
     told = (
-        f"{each.name} ({', '.join(filter(None, (each.state, each.by)))}): {each.summary or each.goal}"
+        f"{each.name} ({', '.join(filter(None, (each.state, each.by)))}): {each.summary or each.goal}".removesuffix(
+            ": "
+        )
         for each in report.assignments
     )
     return section("Assignments (attested)", map(markdown, told))

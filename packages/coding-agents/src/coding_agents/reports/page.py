@@ -1,5 +1,6 @@
 """The report as one HTML file, with no script and nothing to fetch."""
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from coding_agents.work import Work
 from control_plane_schema.text import counted, printable
 
 SPANS_SHOWN = 300
+_THREAD_ID = re.compile(r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{4}([0-9a-f]{8})\b")
 
 
 def render(report: Report, work: Work | None) -> str:
@@ -25,7 +27,7 @@ def render(report: Report, work: Work | None) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"counted": counted, "clock": _clock, "duration": _duration, "tail": log_tail}
+    templates.filters |= {"counted": counted, "clock": _clock, "duration": _duration, "tail": log_tail, "who": _who}
     spans, changes = [], None
     if work:
         scrub = scrub_for(work.call)
@@ -45,6 +47,11 @@ def render(report: Report, work: Work | None) -> str:
 
 def _inert(value: object) -> object:
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _who(names: str) -> str:
+    """A thread's id begins with the time, so its end tells it apart."""
+    return _THREAD_ID.sub(r"thread …\1", names)
 
 
 def _clock(moment: float, form: str = "%H:%M:%S") -> str:

@@ -127,9 +127,9 @@ def _held(call: Call, journal: Journal[Task], path: str) -> bool:
 
 
 def _name_in_tree(call: Call, path: Path) -> str:
-    if ".git" in path.parts or path.resolve() != path:
-        raise _taken(call, path, "lies in .git or behind a symbolic link")
     name = call.shown(path)
+    if ".git" in name.split("/") or path.resolve() != path:
+        raise _taken(call, path, "lies in .git or behind a symbolic link")
     return name if path.is_relative_to(call.root) and name.partition("/")[0] not in STATE_FOLDERS else ""
 
 

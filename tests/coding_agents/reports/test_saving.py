@@ -1,0 +1,112 @@
+"""Writing a report stales nothing, hides nothing and replaces nobody's file."""
+
+import json
+
+import pytest
+
+from support.prices import CHECK, DISPLAY, ODD_FIX, SMALL_TASK
+from support.project import finished
+
+EVERY_FORMAT = ("report --out pr.md", "report --out prices/report.html", "report --format proof-loop")
+
+
+def write_all(task):
+    for line in EVERY_FORMAT:
+        task.agents(line).ok()
+
+
+def redirect(task, name):
+    shell = ("sh", "-c", f'"$@" > {name}', "sh")
+    finished(task.start("coding-agents", "report", as_json=False, wrapper=shell)).ok()
+
+
+def test_reports_stale_nothing_before_or_after_closing_or_a_commit(solved):
+    solved.prove()
+    write_all(solved)
+    assert (solved.root / ".agent/tasks/T1/problems.md").exists()
+    assert "prices/report.html" not in solved.finalize()["files"]
+    write_all(solved)
+    assert not (solved.root / ".agent/tasks/T1/problems.md").exists()
+    assert solved.read("prices/report.html").startswith("<!doctype html>")
+    solved.commit()
+    write_all(solved)
+    assert solved.agents("status")["fresh"] is True
+
+
+def test_a_report_on_one_task_stales_no_other(prices):
+    for name in "display", "shares", "tax":
+        prices.agents(f"intake --solo --id {name} --goal G --scope prices/{name}.py --check '{CHECK}'", name).ok()
+    prices.write({"prices/display.py": DISPLAY["prices/display.py"], "prices/tax.py": "RATE = 7\n"} | ODD_FIX)
+    for name in "display", "shares", "tax":
+        prices.agents("check", name).ok()
+    prices.agents("finalize", "tax").ok()
+    prices.agents("report --task display --out pr.md", "onlooker").ok()
+    assert "onlooker" not in json.loads(prices.read(".coding-agents/_open/shares"))["sessions"]
+    prices.agents("finalize", "shares").ok()
+    assert prices.agents("status --task tax")["fresh"] is True
+
+
+def test_redirecting_a_report_into_the_tree_stales_nothing(solved):
+    solved.prove()
+    redirect(solved, "pr.md")
+    assert "ready to finalize" in solved.read("pr.md")
+    solved.finalize()
+    redirect(solved, "pr.md")
+    assert solved.read("pr.md").startswith("## ✅ Done\n")
+    assert solved.agents("status")["fresh"] is True
+    solved.agents("report --out pr.md").ok()
+
+
+@pytest.mark.parametrize("name", ["prices/tax.py", "tests/test_odd.py"])
+def test_a_report_does_not_cover_up_a_lost_file(done, name):
+    done.write({name: None})
+    done.agents(f"report --out {name}").refused("path-taken")
+    redirect(done, name)
+    assert done.agents("status")["fresh"] is False
+
+
+@pytest.mark.parametrize("later", ["extra", "extra/code.py"])
+def test_work_put_where_a_report_was_counts_again(solved, later):
+    solved.prove()
+    solved.agents("report --out extra").ok()
+    solved.write({"extra": None})
+    solved.write({later: "import os\n"})
+    solved.agents("finalize").refused("out-of-scope", "check-stale")
+
+
+@pytest.mark.parametrize(
+    "out", ["README.md", "prices/__init__.py", "prices", "'*'", ".git/hooks/pre-commit", "../mine"]
+)
+def test_a_place_that_is_not_free_is_refused(done, out):
+    done.write({"../mine": "My notes\n"})
+    before = done.git("status --porcelain")
+    done.agents(f"report --out {out}").refused("path-taken")
+    assert done.git("status --porcelain") == before and done.read("../mine") == "My notes\n"
+
+
+def test_an_earlier_report_is_replaced_unless_it_was_edited(done):
+    done.agents("report --out pr.md").ok()
+    done.commit()
+    done.agents(SMALL_TASK).ok()
+    done.write({"pr.md": done.read("pr.md").replace("\n", "\r\n")})
+    done.agents("report --out pr.md").ok()
+    assert "out-of-scope" not in done.agents("audit").codes
+    done.write({"pr.md": "Dear maintainers,\n" + done.read("pr.md")})
+    done.agents("report --out pr.md").refused("path-taken")
+
+
+def test_a_proof_loop_folder_of_the_users_is_left_alone(done):
+    done.write({".agent/tasks/T1/spec.md": "My spec\n"})
+    done.agents("report --format proof-loop").refused("path-taken")
+    assert [path.name for path in (done.root / ".agent/tasks/T1").iterdir()] == ["spec.md"]
+
+
+def test_a_link_cannot_steer_the_proof_loop_folder(done, tmp_path):
+    (done.root / ".agent").symlink_to(tmp_path)
+    done.agents("report --format proof-loop").refused("path-taken")
+    assert not (tmp_path / "tasks").exists()
+
+
+def test_out_is_relative_to_where_the_caller_stands(done):
+    assert done.agents("report --out out/pr.md", cwd="tests").ok()["report"] == "tests/out/pr.md"
+    assert done.agents("status")["fresh"] is True

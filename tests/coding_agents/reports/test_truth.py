@@ -1,0 +1,83 @@
+"""A report tells what was so at closing, and gives away nothing of the machine."""
+
+import pytest
+
+from support.hostile import Page
+from support.prices import CHECK, DISPLAY, SMALL_TASK
+
+FORMATS = ("markdown", "html", "proof-loop")
+
+
+def written(task, folder, form, flags=""):
+    task.agents(f"report --format {form} --out {folder}/out {flags}").ok()
+    return "".join(path.read_text() for path in folder.rglob("*") if path.is_file())
+
+
+def test_a_closed_task_shows_its_own_diff_and_says_that_it_is_stale(done):
+    assert done.agents("report").ok()["fresh"] is True
+    done.write({"prices/display.py": "TODAY = 1\n", "prices/later.py": "", "tests/test_odd.py": None})
+    answer = done.agents("report --format html").ok()
+    text = Page(answer["text"]).text
+    assert answer["fresh"] is False and "Done, but stale" in text
+    assert "Changed since: prices/display.py, prices/later.py, tests/test_odd.py" in text
+    assert "cents // 100" in text and "def test_odd" in text and "TODAY" not in text
+    assert "3 passed" in text
+    done.agents("report --format proof-loop").ok()
+    assert "Stale" in done.read(".agent/tasks/T1/problems.md")
+
+
+def test_any_past_task_can_be_reported(done):
+    done.commit()
+    done.agents(SMALL_TASK).ok()
+    assert done.agents("report").ok()["state"] == "open"
+    assert "Show and split prices" in done.agents("report --task T1").ok()["text"]
+
+
+def test_an_edited_or_lost_receipt_is_not_reported(solved):
+    solved.agents("finalize --blocked 'No time'").ok()
+    receipt = ".coding-agents/T1/receipt.json"
+    solved.write({receipt: solved.read(receipt).replace("blocked", "done")})
+    solved.agents("report").refused("receipt-mismatch")
+    solved.write({receipt: None})
+    solved.agents("report").refused("receipt-missing")
+    solved.agents("handoff").ok()
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("closed", [False, True])
+def test_no_secret_or_home_path_is_shared_and_logs_only_on_request(prices, tmp_path_factory, form, closed):
+    home = str(prices.root.parent)
+    prices.env |= {"HOME": home, "API_TOKEN": "tok-5f3a9c"}
+    check = f"echo LOG$((6*7)) $API_TOKEN $HOME/x $PWD && {CHECK}"
+    prices.agents(f"intake --solo --goal 'Use tok-5f3a9c in {home}/notes' --scope . --check '{check}'").ok()
+    prices.write(DISPLAY | {"settings.py": f"KEY = 'tok-5f3a9c'  # {home}/keys\n", ".env": "OTHER=hunter22\n"})
+    prices.agents(f"check --as {home}/me").ok()
+    if closed:
+        prices.finalize()
+    for flags in "", "--logs":
+        text = written(prices, tmp_path_factory.mktemp("shared"), form, flags)
+        assert "tok-5f3a9c" not in text and home not in text and "hunter22" not in text
+        assert ("LOG42 *** ~/x ." in text) == bool(flags)
+
+
+def test_files_that_have_no_diff_are_still_named(prices):
+    prices.agents(SMALL_TASK).ok()
+    prices.write({"prices/logo.png": b"\x89PNG\0", "prices/caf\udce9.py": b"caf\xe9\n", "prices/tax.py": None})
+    prices.write({"prices/long.txt": "line\n" * 2100})
+    (prices.root / "prices/shares.py").chmod(0o755)
+    text = Page(prices.agents("report --format html", as_json=False).ok().stdout).text
+    for told in "logo.png added; not shown", "tax.py deleted +0", "shares.py mode changed", "101 more lines left out":
+        assert told in text
+    assert "caf\\udce9.py added +1" in text
+    for form in FORMATS:
+        prices.agents(f"report --format {form} --out {form}").ok()
+
+
+def test_printing_a_report_writes_nothing(done):
+    def state():
+        return {path: path.stat().st_mtime_ns for path in done.root.rglob("*") if path.is_file()}
+
+    before = state()
+    for form in "markdown", "html":
+        assert "Done" in done.agents(f"report --format {form}").ok()["text"]
+    assert state() == before
