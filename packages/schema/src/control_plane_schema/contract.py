@@ -1,8 +1,11 @@
 """What was agreed, and the result of running one of its checks."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from .document import Document
+from .scope import Scope
+from .text import clip
 
 DEFAULT_TIMEOUT = 1800
 
@@ -31,6 +34,25 @@ class Contract(Document):
     checks: list[Check] = []
     timeout: int = DEFAULT_TIMEOUT
     commits: bool = False
+
+
+def contract_loosened(old: Contract, new: Contract) -> Iterator[str]:
+    kept = {item.text for item in new.criteria + new.decisions}
+    yield from (
+        f"dropped {item.id} ({clip(item.text, 200)})" for item in old.criteria + old.decisions if item.text not in kept
+    )
+    checks = {check.command: check for check in new.checks}
+    for check in old.checks:
+        if check.command not in checks:
+            yield f"dropped the check `{check.command}`"
+        elif (paths := checks[check.command].paths) and not all(map(Scope(paths).covers, check.paths or ["."])):
+            yield f"tied `{check.command}` to {', '.join(paths)} alone"
+    if old.scope and (added := [entry for entry in new.scope if not Scope(old.scope).covers(entry)]):
+        yield f"widened the scope by {', '.join(added)}"
+    if freed := [entry for entry in old.forbid if not Scope(new.forbid).covers(entry)]:
+        yield f"no longer forbids {', '.join(freed)}"
+    if new.commits and not old.commits:
+        yield "allowed commits"
 
 
 class Counts(Document):

@@ -22,7 +22,8 @@ class Order(Document):
     `inputs` maps each file to read to its digest. `siblings` are the paths that are other owners' business.
     `depth` is how many more layers of workers the owner may spawn. `changed` maps each file in scope that has
     changed since the branch's last delivery (or else since the job began) to its mode and content id then, or to
-    "" if it did not exist. `again` says why a delivered branch is ordered again.
+    "" if it did not exist. `again` says why a delivered branch is ordered again. `wording` is the brief's digest with
+    ticked boxes and line ends left out.
     """
 
     version: Literal[1] = 1
@@ -32,6 +33,7 @@ class Order(Document):
     why: str = ""
     contract: Contract
     brief: Source | None = None
+    wording: str = ""
     outputs: list[str] = []
     inputs: dict[str, str] = {}
     siblings: list[str] = []
@@ -42,3 +44,8 @@ class Order(Document):
 
 def receipt_beside(order: AnyPath) -> AnyPath:
     return order.with_suffix(".receipt.json")
+
+
+def siblings_beside(order: AnyPath) -> AnyPath:
+    """An order never changes, so paths that become other owners' business later are listed here, as JSON."""
+    return order.with_suffix(".siblings.json")

@@ -12,7 +12,7 @@ from coding_agents.task import Sources, Task
 from coding_agents.terms import Terms
 from coding_agents.work import Work
 from control_plane_schema.contract import Item
-from control_plane_schema.invocation import id_list
+from control_plane_schema.invocation import id_list, stated
 from control_plane_schema.reply import Reply, refusal
 from control_plane_schema.scope import Scope
 from control_plane_schema.text import clip, some
@@ -45,7 +45,7 @@ def amend(
 ) -> Reply:
     """Read the brief again, apply the flags, and start a new epoch."""
     given = flag.contract_flags(locals())
-    why = flag.stated(why, "--why")
+    why = stated(why, "--why")
     with call.writing() as journal:
         call.refuse_workers(journal)
         work, task = Work(call, journal), journal.state

@@ -4,8 +4,8 @@ from typer import Argument, Option
 
 from coding_agents.call import Call
 from coding_agents.closing import close
-from coding_agents.commands import options as flag
 from coding_agents.work import Work
+from control_plane_schema.receipt import Reason
 from control_plane_schema.reply import Reply, refusal
 from control_plane_schema.text import some
 
@@ -16,7 +16,7 @@ def cancel(
     call: Call,
     name: Annotated[str, Argument(help="An assignment or review; with none, the task.", show_default=False)] = "",
     *,
-    reason: Annotated[flag.Reason, Option(help="Why.")],
+    reason: Annotated[Reason, Option(help="Why.")],
 ) -> Reply:
     """Retire an assignment, or the whole task."""
     with call.writing(name) as journal:

@@ -12,6 +12,7 @@ from coding_agents.packets import terms_digest
 from coding_agents.task import Assignment
 from coding_agents.work import END_TURN, Work
 from control_plane_schema.document import digest
+from control_plane_schema.invocation import stated
 from control_plane_schema.journal.files import replace
 from control_plane_schema.reply import Reply, refusal
 from control_plane_schema.scope import Scope
@@ -44,7 +45,7 @@ def collect(
         if blocked is None:
             _refuse_result(work, assignment, files, strays)
         else:
-            summary = flag.stated(blocked, "--blocked")
+            summary = stated(blocked, "--blocked")
         kept = [_keep_attachment(work, path, data) for path, data in attachments.items()]
         work.record(
             "collect",

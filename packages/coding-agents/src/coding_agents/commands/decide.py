@@ -3,9 +3,9 @@ from typing import Annotated
 from typer import Argument
 
 from coding_agents.call import Call, command
-from coding_agents.commands.options import stated
 from coding_agents.work import Work
 from control_plane_schema.contract import Item
+from control_plane_schema.invocation import stated
 from control_plane_schema.reply import Reply
 from control_plane_schema.text import one_line
 

@@ -3,6 +3,7 @@ from coding_agents.closing import close
 from coding_agents.commands import options as flag
 from coding_agents.task import Task
 from coding_agents.work import Work
+from control_plane_schema.invocation import stated
 from control_plane_schema.reply import Refusal, Reply
 
 
@@ -15,7 +16,7 @@ def finalize(call: Call, cause: flag.Cause = "", blocked: flag.Blocked = None) -
         journal.state.cause = cause.strip() or journal.state.cause
         work = Work(call, journal)
         if blocked is not None:
-            return close(work, "blocked", flag.stated(blocked, "--blocked"))
+            return close(work, "blocked", stated(blocked, "--blocked"))
         if work.gaps:
             return Reply(gaps=work.gaps, next=work.next())
         return close(work, "done")

@@ -1,11 +1,10 @@
 """Options that several commands share. A contract flag that is given replaces that field."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Option
 
 from coding_agents.terms import Kind
-from control_plane_schema.reply import refusal
 
 Texts = list[str] | None
 
@@ -32,8 +31,6 @@ Why = Annotated[str, Option("--why", metavar="TEXT", help="The reason, for the r
 Blocked = Annotated[str | None, Option("--blocked", metavar="WHY", help="Stop here, as not done.")]
 Cause = Annotated[str, Option("--cause", metavar="TEXT", help="For a fix: what was wrong.")]
 
-Reason = Literal["user_stop", "safety_stop", "scope_violation", "stale_timeout", "blocker_or_failure", "stale_premise"]
-
 _CONTRACT_FLAGS = (
     "goal criterion scope forbid check timeout kind solo commits concern rounds criteria_from depends parallel"
 )
@@ -41,9 +38,3 @@ _CONTRACT_FLAGS = (
 
 def contract_flags(options: dict[str, Any]) -> dict[str, Any]:
     return {name: options[name] for name in _CONTRACT_FLAGS.split() if options[name] is not None}
-
-
-def stated(text: str, flag: str) -> str:
-    if not text.strip():
-        raise refusal("usage", "must not be empty", "Run it again with a few words there", flag, status=2)
-    return text.strip()

@@ -8,7 +8,7 @@ from coding_agents.commands import options as flag
 from coding_agents.task import Claim, Finding, Result
 from coding_agents.terms import GENERAL_REVIEW
 from coding_agents.work import END_TURN, Work
-from control_plane_schema.invocation import id_list
+from control_plane_schema.invocation import id_list, stated
 from control_plane_schema.reply import Gap, Refusal, Reply, refusal
 from control_plane_schema.text import one_line, some
 
@@ -36,7 +36,7 @@ def review(
         findings = [
             Finding(
                 id=f"F{number}",
-                text=flag.stated(text, "--finding"),
+                text=stated(text, "--finding"),
                 minor=is_minor,
                 slot=slot,
                 by=str(call.caller),

@@ -7,12 +7,13 @@ from coding_agents.call import Call
 from coding_agents.commands import options as flag
 from coding_agents.judge import WAIVABLE, waivable_failures
 from coding_agents.work import Work
+from control_plane_schema.invocation import stated
 from control_plane_schema.reply import Reply, refusal
 
 
 def waive(call: Call, code: Annotated[str, Argument(help=f"One of {', '.join(WAIVABLE)}.")], why: flag.Why) -> Reply:
     """Accept the present instances of a gap, on the record. Ask the user first."""
-    why = flag.stated(why, "--why")
+    why = stated(why, "--why")
     with call.writing() as journal:
         call.refuse_workers(journal)
         work = Work(call, journal)

@@ -1,0 +1,39 @@
+"""One invocation: where it runs, and who calls."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from .actor import Actor
+from .journal import author
+from .tree.git import find_root
+
+
+@dataclass
+class BaseCall:
+    as_json: bool = False
+    directory: str = "."
+    label: str = ""
+    task_id: str = ""
+
+    @cached_property
+    def root(self) -> Path:
+        return find_root(Path(self.directory))
+
+    @cached_property
+    def caller(self) -> Actor:
+        return author.caller(self.label)
+
+    def locate(self, name: str) -> Path:
+        """A file that the caller names: from the current folder or, if it exists only there, from the root."""
+        here, from_root = Path(self.directory, os.path.expanduser(name)), self.root / name
+        return (from_root if from_root.exists() and not here.exists() else here).resolve()
+
+    def shown(self, path: Path) -> str:
+        """The form in which a path is recorded: from the root, where it lies inside."""
+        return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)
+
+    def printed(self, path: Path) -> str:
+        """A path that opens from where the caller stands."""
+        return self.shown(path) if Path.cwd() == self.root else str(path)

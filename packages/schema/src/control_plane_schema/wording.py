@@ -1,0 +1,28 @@
+"""The digest by which a brief is frozen."""
+
+import hashlib
+import re
+
+LINE_END = re.compile(r"\r\n|\r|\n")
+
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
+_LEADING_BOX = re.compile(r"^([\s>]*+(?:(?:[-*+•]|\d+[.)]|#+)\s*+)?(?:\*\*)?)(?:\[[ xX✓✔]?\](?!\()|[☐☑☒])")
+_CELL_BOX = re.compile(r"(\|\s*+)\[[xX]\](?=\s*+(?:\||$))")
+_HEADING_BOX = re.compile(r"^(#++ .*?\s)\[[xX]\](?!\S)")
+
+
+def frozen_digest(text: str) -> str:
+    """A digest that ticking a box, or saving with another editor, does not move."""
+    lines = []
+    fence = ""
+    for line in LINE_END.split(text.removeprefix("\ufeff")):
+        if mark := _FENCE.match(line):
+            if fence and mark[1].startswith(fence) and not mark[2].strip():
+                fence = ""
+            elif not fence and "`" not in mark[2] and mark[2].strip() not in ("md", "markdown"):
+                fence = mark[1]
+        elif not fence:
+            for box in _LEADING_BOX, _CELL_BOX, _HEADING_BOX:
+                line = box.sub(r"\1[ ]", line)
+        lines.append(line.rstrip())
+    return hashlib.sha256("\n".join(lines).strip("\n").encode(errors="replace")).hexdigest()
