@@ -69,7 +69,7 @@ def tests(session: nox.Session) -> None:
 @nox.session
 def installs(session: nox.Session) -> None:
     """Every install route in clean environments: each plugin alone, the pair, the survivor, and the launcher."""
-    session.install(*dependency_groups("installs"))
+    install(session, "installs")
     pytest(session, "tests/install")
 
 
