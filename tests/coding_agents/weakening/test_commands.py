@@ -97,3 +97,8 @@ def test_a_script_that_calls_itself(change):
 
 def test_a_script_that_is_gone(change):
     assert change(package("jest"), {"package.json": "{}"}, "npm test --if-present").weakened
+
+
+def test_one_linter_may_take_over_from_another(change):
+    old, new = "black --check .\nruff check\npytest\n", "ruff format --check\nruff check\npytest\n"
+    assert change({"ci.sh": old}, {"ci.sh": new}, "sh ci.sh").weakened == []

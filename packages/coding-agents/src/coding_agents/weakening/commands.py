@@ -90,8 +90,7 @@ def compare_commands(old: list[Command], new: list[Command], narrowing: Narrowin
         return
     # A script that is gone leaves only the words that called it.
     new = [command for command in new if command.trail or command in old]
-    old_words, old_tools = {c.words for c in old}, {c.tool for c in old}
-    added = [command for command in new if command.tool not in old_tools]
+    old_words = {command.words for command in old}
     for command in (command for command in old if command.trail):
         subject = command.trail[-1]
         same_tool = [other for other in new if other.tool == command.tool]
@@ -108,17 +107,21 @@ def compare_commands(old: list[Command], new: list[Command], narrowing: Narrowin
                 found.flag(subject, f"now runs `{' '.join(edited[0].words)[:120]}`")
                 if command.runner:
                     narrowing.judge(subject, command.selection, _together([heir.selection for heir in edited]))
-        elif not new or (command.verifies and not _is_replaced(command, added, same_tool)):
+        elif not new or (command.verifies and not _is_replaced(command, old, new)):
             found.weaken(subject, f"no longer runs `{' '.join(command.words)[:120]}`")
         else:
             found.flag(subject, f"no longer runs `{' '.join(command.words)[:120]}`")
 
 
-def _is_replaced(command: Command, added: list[Command], same_tool: list[Command]) -> bool:
-    if command.runner:
-        runs_everything = any(other.selection == Selection() and other.folder == command.folder for other in same_tool)
-        return runs_everything or any(not is_linter(other.words) for other in added)
-    return bool(added or same_tool)
+def _is_replaced(command: Command, old: list[Command], new: list[Command]) -> bool:
+    added = [other for other in new if all(other.words != earlier.words for earlier in old)]
+    same_tool = [other for other in new if other.tool == command.tool]
+    if not command.runner:
+        return bool(added or same_tool)
+    if any(other.selection == Selection() and other.folder == command.folder for other in same_tool):
+        return True
+    old_tools = {earlier.tool for earlier in old}
+    return any(other.tool not in old_tools and not is_linter(other.words) for other in added)
 
 
 def _together(selections: list[Selection]) -> Selection:

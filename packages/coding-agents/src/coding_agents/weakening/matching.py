@@ -11,6 +11,7 @@ from coding_agents.weakening.cases import Case
 # These keep the search linear in the number of tests.
 _MAX_CANDIDATES = 20
 _MAX_SIBLINGS = 300
+_DISTINCTIVE_WORDS = 8  # Shorter tests look alike by chance.
 _FILLER = frozenset({"test", "should", "a", "an", "the", "is", "it", "of", "to", "in", "when", "with"})
 
 
@@ -65,19 +66,23 @@ class Successors:
         return self._take(old, self._added.get(("body", old.body))) or self._take(old, namesakes)
 
     def reworded(self, old: Case) -> Case | None:
-        """A new test that differs only in its identifiers, or one in the same file with much the same name and body."""
+        """A new test that differs only in its identifiers, or a much alike one in the same file."""
         if old.literals and (case := self._take(old, self._added.get(_shape(old)))):
             return case
         words = _words(old.title)
-        # The tests of one file are often named alike, so the name must be closer than that of any other old test.
+        # The tests of one file resemble each other, so the new one must be closer than any other old one.
         siblings = self._kept.get(old.path, _MAX_SIBLINGS)
-        usual = max([0.5, *(_overlap(words, _words(case.title)) for case in siblings)])
-        candidates = []
-        for case in self._added.get(("path", old.path), _MAX_SIBLINGS):
-            named_alike = words <= _words(case.title) or _overlap(words, _words(case.title)) > usual
-            if named_alike and not case.off and (_alike(old, case) >= 0.5 or _share(old.names, case.names) >= 0.7):
-                candidates.append(case)
-        return self._take(old, candidates)
+        usual_name = max([0.5, *(_overlap(words, _words(case.title)) for case in siblings)])
+        usual_body = max([0.6, *(_alike(old, case) for case in siblings)])
+        is_distinctive = len(old.literals | old.names) >= _DISTINCTIVE_WORDS
+
+        def carries_on(case: Case) -> bool:
+            if words <= _words(case.title) or _overlap(words, _words(case.title)) > usual_name:
+                return _alike(old, case) >= 0.5 or _share(old.names, case.names) >= 0.7
+            return is_distinctive and _alike(old, case) > usual_body
+
+        added = self._added.get(("path", old.path), _MAX_SIBLINGS)
+        return self._take(old, [case for case in added if not case.off and carries_on(case)])
 
     def absorbing(self, old: Case) -> Case | None:
         """A test that uses the same values and names, as when several are folded into one, or its duplicate."""
