@@ -1,0 +1,3 @@
+"""Agentic Runner: one job with several outputs and owners."""
+
+__version__ = "0.1.0"

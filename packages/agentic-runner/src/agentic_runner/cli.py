@@ -1,0 +1,12 @@
+"""The entry point. It tunes start-up before anything heavy is imported."""
+
+import gc
+import os
+
+
+def main(spelling: dict[str, str] | None = None) -> None:
+    gc.disable()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    from agentic_runner.app import run
+
+    run(spelling or {})

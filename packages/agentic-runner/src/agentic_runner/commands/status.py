@@ -1,0 +1,59 @@
+from itertools import chain
+
+from agentic_runner import describing, judge
+from agentic_runner.call import Call
+from agentic_runner.closing import receipt_path
+from agentic_runner.work import Work
+from control_plane_schema.document import digest
+from control_plane_schema.journal.files import read_or_empty
+from control_plane_schema.reply import Gap, Refusal, Reply
+from control_plane_schema.text import clip, some
+
+BUDGET = 1200
+
+
+def status(call: Call) -> Reply:
+    """Say where each branch stands, what can run now, and the next step. Writes nothing."""
+    journal = call.find(closed=True)
+    if journal is None:
+        return Reply(lines=["No job"], next=call.command("plan FILE"), data={"state": None, "branches": {}})
+    work = Work(call, journal)
+    return overview(work, []) if journal.state.is_open else _closed(work)
+
+
+def overview(work: Work, news: list[str]) -> Reply:
+    board, headline, step = work.board, describing.headline(work), work.next()
+    by_code: dict[str, list[Gap]] = {}
+    for gap in chain(judge.briefs(board), judge.commits(board), judge.scope(board), judge.approvals(board)):
+        by_code.setdefault(gap.code, []).append(gap)
+    notes = news + [f"{code}: {some([gap.subject for gap in gaps], 3)}" for code, gaps in by_code.items()]
+    if (file := work.job.plan_file) and (data := read_or_empty(work.call.root / file.path)):
+        notes += [f"{file.path} was edited; that counts only after `plan --why`"] * (digest(data) != file.digest)
+    details = notes + describing.standings(work)
+    room = BUDGET - len(f"{headline}\nNext: {step}\n".encode(errors="backslashreplace"))
+    lines = [headline]
+    for position, line in enumerate(details):
+        if (share := room // (len(details) - position) - 1) >= 12:
+            lines.append(clip(line, share))
+            room -= len(lines[-1].encode()) + 1
+    gaps = [gaps[0] for gaps in by_code.values()]
+    return Reply(
+        lines=lines,
+        next=step,
+        data={"job": work.journal.id, "state": "open", "branches": board.standings, "gaps": gaps},
+        tables=[describing.table(work, replaces=1 + len(notes))],
+    )
+
+
+def _closed(work: Work) -> Reply:
+    job, call, final = work.job, work.call, work.recall(work.job.final)
+    try:
+        fresh = final is not None and not any(map(work.is_ours, work.tree.since(final)))
+        standings = work.board.standings
+    except Refusal:
+        fresh, standings = False, {}
+    lines = [f"{work.journal.id} {clip(job.closing, 400)}", f"Goal: {clip(job.plan.goal, 200)}"]
+    lines.append(f"Receipt ({'fresh' if fresh else 'stale: files have changed'}): {call.printed(receipt_path(work))}")
+    data = {"job": work.journal.id, "state": job.outcome, "fresh": fresh, "branches": standings}
+    step = f"tell the user; for a new job, {call.command('plan FILE')}"
+    return Reply(lines=lines, next=step, data=data | {"receipt": call.shown(receipt_path(work))})

@@ -1,0 +1,134 @@
+"""Writes a branch's order, and says it in words. An order, once written, never changes."""
+
+import shlex
+from pathlib import Path
+
+from agentic_runner import pairing
+from agentic_runner.facts import AS_AT_BASE
+from agentic_runner.job import Ticket
+from agentic_runner.plan import CODING
+from agentic_runner.terms import asks, branch_contract
+from agentic_runner.work import Work, freeze
+from control_plane_schema.document import digest, digest_of, encode
+from control_plane_schema.journal.files import read_or_empty, replace
+from control_plane_schema.order import Order, Source, receipt_beside, siblings_beside
+from control_plane_schema.reply import Reply, program
+from control_plane_schema.text import clip, some
+from control_plane_schema.tree.entries import read_entries
+
+
+def issue(work: Work, name: str) -> tuple[Order, Ticket]:
+    """Keeps the order that a running branch has wherever it still serves, since a receipt answers one order only."""
+    order, progress = _compose(work, name), work.job.progress[name]
+    terms = digest_of([order.owner, order.contract, order.wording, order.outputs])
+    old = progress.ticket
+    if old and progress.state != "delivered" and _still_serves(work, name, old, terms):
+        return pairing.read_order(work, old), old
+    path, data = work.journal.folder / "orders" / f"{name[:40]}-{work.job.records}.json", encode(order, indent=1)
+    replace(path, data)
+    receipt_beside(path).unlink(missing_ok=True)
+    inputs = {need: len(work.job.progress[need].deliveries) for need in work.graph.branches[name].needs}
+    file = Source(path=work.call.shown(path), digest=digest(data))
+    return order, Ticket(order=file, record=work.job.records, terms=terms, asks=asks(work.job, name), inputs=inputs)
+
+
+def packet(work: Work, order: Order, path: Path, replaces_open_task: bool) -> Reply:
+    branch, shown = work.graph.branches[order.branch], work.call.printed(path)
+    lines = [f"{order.job} {order.branch}: {order.contract.goal or branch.brief}", f"Job: {work.job.plan.goal}"]
+    if order.again:
+        lines.append(f"Ordered again: {order.again}")
+    data = {"job": order.job, "branch": order.branch, "order": work.call.shown(path)}
+    if order.owner != CODING:
+        lines += [*_terms(order, branch.approver), f"Order: {shown}"]
+        return Reply(lines=lines, next=work.dispatcher.own_step(order.branch), data=data)
+    coding = program(CODING)
+    step = f"{coding} intake --order {shlex.quote(shown)}"
+    if replaces_open_task:
+        step = f"{coding} amend --order {shlex.quote(shown)} --why TEXT (if it has no open task: {step})"
+    elif receipt_beside(path).exists():
+        step = work.call.command(f"deliver {order.branch}")
+    if order.inputs:
+        lines.append(f"Read: {some(order.inputs)}")
+    return Reply(lines=[*lines, "Coding Agents has the rest; follow each Next"], next=step, data=data)
+
+
+def tell_coding_owners(work: Work) -> None:
+    """So that an open coding task is not blamed for paths that became others' business after its order."""
+    for name, branch in work.job.plan.branch.items():
+        progress = work.job.progress[name]
+        if branch.owner == CODING and progress.ticket and progress.state in ("running", "blocked"):
+            path = siblings_beside(work.call.root / progress.ticket.order.path)
+            replace(path, encode(_siblings(work, name)), sync=False)
+
+
+def _still_serves(work: Work, name: str, ticket: Ticket, terms: str) -> bool:
+    path = work.call.root / ticket.order.path
+    if digest(read_or_empty(path)) != ticket.order.digest or work.board.is_superseded(name, ticket):
+        return False
+    if work.board.changed_inputs(name, ticket):
+        return False
+    if work.graph.branches[name].owner == CODING and receipt_beside(path).exists():
+        return not pairing.examine(work, name, ticket)[1]
+    return ticket.terms == terms
+
+
+def _compose(work: Work, name: str) -> Order:
+    job, board, branch = work.job, work.board, work.graph.branches[name]
+    contract, own = branch_contract(job.plan, name), work.graph.scope(name)
+    for later in board.in_state("running"):
+        if work.graph.precedes(name, later):
+            contract.forbid = contract.forbid + own.overlap(work.graph.branches[later].writes)
+    inputs = [path for need in branch.needs for path in board.files(need) if not own.covers(path)]
+    changed = {path: was for path, was in board.unanswered(name).items() if path not in work.facts.ignored}
+    frozen = freeze(work.call.root / branch.brief) if branch.brief else None
+    depth = work.call.caller.depth
+    return Order(
+        job=work.journal.id,
+        branch=name,
+        owner=branch.owner,
+        why=branch.why,
+        contract=contract,
+        brief=Source(path=branch.brief, digest=frozen.digest) if frozen else None,
+        wording=frozen.wording if frozen else "",
+        outputs=branch.outputs,
+        inputs={path: entry for path, entry in _entries(work, inputs).items() if entry},
+        siblings=_siblings(work, name),
+        depth=max(job.plan.depth - (int(work.call.caller.id not in job.leads) if depth is None else depth), 0),
+        changed={path: work.tree.files[path][0] if was == AS_AT_BASE else was for path, was in changed.items()},
+        again=board.why_stale.get(name, "to revise it") if job.progress[name].deliveries else "",
+    )
+
+
+def _entries(work: Work, paths: list[str]) -> dict[str, str]:
+    files = work.tree.files
+    unchanged = read_entries(work.call.root, [path for path in paths if path not in files], {})
+    return {path: files[path][1] if path in files else unchanged[path] for path in paths}
+
+
+def _siblings(work: Work, name: str) -> list[str]:
+    job = work.job
+    scopes = [entry for other, branch in job.plan.branch.items() if other != name for entry in branch.writes]
+    inside = [path for path in job.exempt() + job.reports + job.theirs if not path.startswith("/")]
+    return list(dict.fromkeys(scopes + inside + list(job.by_products)))
+
+
+def _terms(order: Order, approver: str) -> list[str]:
+    contract = order.contract
+    more = [entry for entry in contract.scope if entry not in order.outputs]
+    fields = {
+        "Owner": order.owner
+        + (f" ({clip(order.why, 200)})" if order.why else "")
+        + "; work as that skill or tool says",
+        "Brief": order.brief.path if order.brief else "",
+        "Constraints": "; ".join(contract.constraints),
+        "Read": some(order.inputs, 12),
+        "Produce": some(order.outputs, 30),
+        "May also change" if order.outputs else "May change": some(more, 30),
+        "But not": some(contract.forbid, 30),
+        "Already changed, and yours to answer for": some(order.changed),
+        "Checks": some([clip(check.command, 200) for check in contract.checks], 10, "; "),
+        "Approver": f"{approver}, later; never you" if approver else "",
+    }
+    spawning = f"at most {order.depth} deep" if order.depth else "none"
+    rules = f"Touch nothing else.{'' if contract.commits else ' Do not commit.'} Subagents: {spawning}."
+    return [*(f"{label}: {text}" for label, text in fields.items() if text), rules]

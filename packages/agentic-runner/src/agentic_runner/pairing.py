@@ -1,0 +1,116 @@
+"""Holds a Coding Agents receipt against its order and against the files as they are now."""
+
+import json
+import os
+import shlex
+from collections.abc import Iterator
+
+from agentic_runner.facts import AS_AT_BASE
+from agentic_runner.job import Proof, Ticket
+from agentic_runner.judge import WAIVED, amendment
+from agentic_runner.plan import CODING
+from agentic_runner.work import Work
+from control_plane_schema.contract import Run
+from control_plane_schema.document import digest
+from control_plane_schema.journal.files import read_or_empty
+from control_plane_schema.order import Order, Source, receipt_beside
+from control_plane_schema.receipt import Evidence, Receipt
+from control_plane_schema.reply import Gap, program, refusal
+from control_plane_schema.scope import Scope
+from control_plane_schema.text import clip, shareable, some
+from control_plane_schema.tree.entries import read_entries
+
+
+def read_order(work: Work, ticket: Ticket) -> Order:
+    data = read_or_empty(work.call.root / ticket.order.path)
+    if digest(data) != ticket.order.digest:
+        raise refusal("receipt-mismatch", "was edited or lost", "Take the branch again", ticket.order.path)
+    return Order.model_validate(json.loads(data))
+
+
+def examine(work: Work, name: str, ticket: Ticket) -> tuple[Evidence | None, list[Gap]]:
+    path, command = work.call.root / ticket.order.path, work.call.command
+    data = read_or_empty(receipt_beside(path))
+    if not data:
+        intake = f"{program(CODING)} intake --order {shlex.quote(work.call.printed(path))}"
+        fix = f"Run `{intake}` and follow it through `finalize`. Without Coding Agents, ask the user for another owner"
+        return None, [Gap(code="receipt-missing", subject=name, message="no task has answered its order", fix=fix)]
+    fix = f"`{command(f'take {name}')}` for a new order, which has what changed reviewed"
+    try:
+        evidence = Receipt.model_validate(json.loads(data)).predicate
+    except (ValueError, RecursionError):
+        return None, [Gap(code="receipt-mismatch", subject=name, message="its receipt cannot be read", fix=fix)]
+    if evidence.outcome != "done":
+        fix = f"`{command(f'deliver {name} --blocked WHY')}`, or to try again, `{command(f'take {name}')}`"
+    faults = list(_against_order(work, evidence, ticket))
+    if not faults and (paths := _unaccounted(work, name, evidence)):
+        faults = [f"its receipt does not answer for {some(paths, 5)} as it is now"]
+        fix += f". If the edit is not the owner's, ask the user: `{amendment(work.board, '--theirs PATH')}`"
+    return evidence, [Gap(code="receipt-mismatch", subject=name, message=clip(text, 300), fix=fix) for text in faults]
+
+
+def proof(work: Work, name: str, ticket: Ticket, evidence: Evidence) -> Proof:
+    path = receipt_beside(work.call.root / ticket.order.path)
+    ordered = {_shared(work, check.command) for check in read_order(work, ticket).contract.checks}
+    return Proof(
+        file=Source(path=work.call.shown(path), digest=digest(path.read_bytes())),
+        id=evidence.id,
+        summary=evidence.summary,
+        checks=[check for check in evidence.contract.checks if check.command not in ordered],
+    )
+
+
+def notices(evidence: Evidence) -> list[str]:
+    weak = "self-reviewed" in evidence.summary or "failing" in evidence.summary
+    return [f"{evidence.id}: {text}" for text in [evidence.summary] * weak + evidence.notices]
+
+
+def runs_to_adopt(work: Work, ticket: Ticket, evidence: Evidence) -> Iterator[Run]:
+    """The receipt's runs that hold for this very tree, in the plan's spelling."""
+    order = read_order(work, ticket)
+    spelt = {_shared(work, check.command): check.command for check in order.contract.checks}
+    paths = {check.command: check.paths for check in evidence.contract.checks}
+    # The receipt's fingerprints leave ignored outputs out, so they cannot vouch for another branch's check.
+    of_others = [*work.job.plan.checks]
+    of_others += [check for name, each in work.graph.branches.items() if each.owner != CODING for check in each.checks]
+    unvouched = {check.command for check in of_others} if work.survey.ignored else set()
+    for run in evidence.runs:
+        tied = paths.get(run.command)
+        untouched = tied and evidence.tree == work.survey.plain and not Scope(tied).overlap(order.siblings)
+        command = spelt.get(run.command, run.command)
+        if (run.tree == work.survey.plain or untouched) and command not in unvouched:
+            cause = "" if run.outcome == "passed" else WAIVED + evidence.id
+            yield run.model_copy(update={"command": command, "tree": work.tree.fingerprint, "cause": cause})
+
+
+def _against_order(work: Work, evidence: Evidence, ticket: Ticket) -> Iterator[str]:
+    if evidence.order != ticket.order.digest or evidence.producer.partition(" ")[0] != CODING:
+        yield "its receipt answers another order"
+    elif evidence.outcome != "done" or (evidence.model_extra or {}).get("gaps"):
+        yield f"its task {evidence.id} is not done ({evidence.summary})"
+    else:
+        settled = {run.command for run in evidence.runs if run.outcome == "passed" or evidence.notices}
+        for check in read_order(work, ticket).contract.checks:
+            if settled.isdisjoint([check.command, _shared(work, check.command)]):
+                yield f"its receipt shows no pass of `{check.command}`"
+
+
+def _unaccounted(work: Work, name: str, evidence: Evidence) -> list[str]:
+    """What changed with no review of that very change, or has moved since its review."""
+    files, own = work.tree.files, work.graph.scope(name)
+    paths = set()
+    for path, was in work.board.unanswered(name).items():
+        if path not in work.facts.ignored and path not in evidence.by_products:
+            before = files[path][0] if was == AS_AT_BASE else was
+            if path not in evidence.files or evidence.files[path][0] != before:
+                paths.add(path)
+    reviewed = {path: after for path, (_, after) in evidence.files.items() if own.covers(path) and work.is_ours(path)}
+    on_disk = read_entries(work.call.root, [path for path in reviewed if path not in files], {})
+    for path, after in reviewed.items():
+        if after != (files[path][1] if path in files else on_disk[path]):
+            paths.add(path)
+    return sorted(paths)
+
+
+def _shared(work: Work, command: str) -> str:
+    return shareable(command, str(work.call.root), os.environ)

@@ -1,0 +1,65 @@
+"""What a plan asks of each branch, and of the whole job. No I/O."""
+
+from collections.abc import Iterable
+from zlib import crc32
+
+from agentic_runner.job import Job
+from agentic_runner.plan import Plan, PlannedCheck
+from control_plane_schema.contract import Check, Contract
+
+
+def asks(job: Job, name: str) -> list[str]:
+    """Work holds while none of these is new. Checks are not among them: they are simply run."""
+    branch = job.plan.branch[name]
+    brief = job.briefs[branch.brief].wording if branch.brief in job.briefs else branch.brief
+    texts = [f"owner {branch.owner}", f"goal {branch.goal}", f"brief {brief}"]
+    texts += [f"output {entry}" for entry in branch.outputs] + [f"rule {text}" for text in job.plan.constraints]
+    return [f"{crc32(' '.join(text.split()).encode(errors='replace')):x}" for text in texts]
+
+
+def branch_contract(plan: Plan, name: str) -> Contract:
+    branch = plan.branch[name]
+    return Contract(
+        goal=branch.goal,
+        scope=branch.writes,
+        forbid=branch.forbid,
+        constraints=plan.constraints,
+        checks=_distinct(branch.checks),
+        timeout=plan.timeout,
+        commits=plan.commits,
+    )
+
+
+def job_checks(job: Job) -> list[Check]:
+    """With those that coding tasks took from their briefs, since a task does not answer for its siblings' files."""
+    listed: list[Check | PlannedCheck] = []
+    for name, branch in job.plan.branch.items():
+        listed += branch.checks
+        for delivery in job.progress[name].deliveries[-1:]:
+            listed += delivery.proof.checks if delivery.proof else []
+    return _distinct([*listed, *job.plan.checks])
+
+
+def job_contract(job: Job) -> Contract:
+    plan = job.plan
+    return Contract(
+        goal=plan.goal,
+        scope=list(dict.fromkeys(entry for branch in plan.branch.values() for entry in branch.writes)),
+        constraints=plan.constraints,
+        checks=job_checks(job),
+        timeout=plan.timeout,
+        commits=plan.commits,
+    )
+
+
+def _distinct(listed: Iterable[Check | PlannedCheck]) -> list[Check]:
+    """A command that is listed twice depends on all that either entry names."""
+    checks: dict[str, Check] = {}
+    for each in listed:
+        if known := checks.get(each.command):
+            known.paths = list(dict.fromkeys(known.paths + each.paths)) if known.paths and each.paths else []
+            known.parallel &= each.parallel
+        else:
+            id = f"C{len(checks) + 1}"
+            checks[each.command] = Check(id=id, command=each.command, paths=each.paths, parallel=each.parallel)
+    return list(checks.values())

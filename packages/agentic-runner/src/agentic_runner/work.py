@@ -1,0 +1,149 @@
+"""One job as it stands now: its journal, one snapshot, and the facts that follow from the two."""
+
+import time
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from agentic_runner.board import Board
+from agentic_runner.call import Call
+from agentic_runner.dispatch import Dispatcher
+from agentic_runner.facts import Facts
+from agentic_runner.graph import Graph
+from agentic_runner.guide import next_step
+from agentic_runner.job import Frozen, Job
+from agentic_runner.survey import Survey
+from control_plane_schema.contract import Check, Run
+from control_plane_schema.document import digest
+from control_plane_schema.journal import Journal
+from control_plane_schema.reply import Reply, refusal
+from control_plane_schema.scope import Scope
+from control_plane_schema.tree import Tree
+from control_plane_schema.tree.git import GitFailed, resolve
+
+END_TURN = "end your turn"
+
+
+class Work:
+    def __init__(self, call: Call, journal: Journal[Job], tree: Tree | None = None) -> None:
+        self.call, self.journal = call, journal
+        self.recall = cache(journal.recall)
+        if tree:
+            self.tree = tree
+
+    @property
+    def job(self) -> Job:
+        return self.journal.state
+
+    @property
+    def baseline(self) -> Tree:
+        assert self.job.baseline
+        return self.job.baseline
+
+    @cached_property
+    def tree(self) -> Tree:
+        return self.measure(self.job.watched)
+
+    @property
+    def survey(self) -> Survey:
+        return self.call.store.surveys[self.tree.fingerprint]
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.job.plan.branch)
+
+    @cached_property
+    def affects_checks(self) -> Callable[[str], bool]:
+        left_out = set(self.job.exempt() + self.job.left_out(self.tree))
+        left_out -= {path for entry in self.job.watched for path in self.survey.outputs[entry]} - set(self.job.exempt())
+        return lambda path: path not in left_out
+
+    @cached_property
+    def is_ours(self) -> Callable[[str], bool]:
+        """Whether a change to that path would be this job's."""
+        theirs = Scope(self.job.theirs)
+        return lambda path: self.affects_checks(path) and (not theirs.covers(path) or bool(self.graph.owners(path)))
+
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts(
+            command=self.call.command,
+            now=time.time(),
+            tree=self.tree,
+            baseline=self.baseline,
+            changes={path: pair for path, pair in self.tree.since(self.baseline).items() if self.is_ours(path)},
+            outputs=self.survey.outputs,
+            ignored=self.survey.ignored,
+            edited_briefs=[path for path, frozen in self.job.briefs.items() if self._is_edited(path, frozen)],
+            run_of=self.run_of,
+        )
+
+    @cached_property
+    def board(self) -> Board:
+        return Board(self.job, self.graph, self.facts)
+
+    @cached_property
+    def dispatcher(self) -> Dispatcher:
+        return Dispatcher(self.call, self.board)
+
+    def measure(self, watched: list[str]) -> Tree:
+        self.call.store.watched = watched
+        try:
+            return self.call.store.snapshot(self.baseline)
+        except GitFailed:
+            if not (base := self.baseline.base[""]) or resolve(self.call.root, base):
+                raise
+            fix = f"Fetch it again, or `{self.call.command('cancel --reason stale_premise')}` and start anew"
+            raise refusal("baseline-lost", "git no longer has the commit that the job began on", fix, base) from None
+
+    def stand_on(self, tree: Tree) -> None:
+        """Judges by a recorded tree, in place of the files as they are now."""
+        self.tree, found = tree, {entry: [entry] for entry in self.job.watched}
+        self.call.store.surveys[tree.fingerprint] = Survey(tree.fingerprint, found, frozenset())
+
+    def record(self, kind: str, /, **data: Any) -> None:
+        self.journal.append(kind, self.call.caller, **data)
+        for name in ("graph", "affects_checks", "is_ours", "facts", "board", "dispatcher"):
+            self.__dict__.pop(name, None)
+        self.recall.cache_clear()
+
+    def run_of(self, check: Check, branch: str) -> Run | None:
+        """For a branch, what its siblings write does not count: the job checks the final tree."""
+
+        def counts(path: str) -> bool:
+            owners = self.graph.owners(path) if branch else []
+            concerns = not owners or any(name == branch or self.graph.precedes(name, branch) for name in owners)
+            return concerns and self.affects_checks(path)
+
+        return self.job.run_on(check, self.tree, counts, self.recall)
+
+    def next(self) -> str:
+        me = self.call.caller
+        if not self.job.is_worker(me):
+            return self.dispatcher.spell(next_step(self.board))
+        for name in self.board.in_state("running"):
+            if (holder := self.job.progress[name].holder) and holder.id == me.id and self.board.may_start(name):
+                return self.dispatcher.own_step(name)
+        return END_TURN
+
+    def reply(self, *lines: str, **data: Any) -> Reply:
+        return Reply(lines=list(lines), next=self.next(), data={"job": self.journal.id} | data)
+
+    def _is_edited(self, path: str, frozen: Frozen) -> bool:
+        try:
+            data = (self.call.root / path).read_bytes()
+        except OSError:
+            return True
+        return digest(data) != frozen.digest and _wording(data) != frozen.wording
+
+
+def freeze(brief: Path) -> Frozen:
+    data = brief.read_bytes()
+    return Frozen(digest=digest(data), wording=_wording(data))
+
+
+def _wording(data: bytes) -> str:
+    from control_plane_schema.wording import frozen_digest
+
+    return frozen_digest(data.decode("utf-8-sig", errors="surrogateescape"))
