@@ -64,6 +64,15 @@ ODD_TEST = {"tests/test_odd.py": unit_test("odd", "shares", "sum(shares.split(5,
 ODD_FIX = {"prices/shares.py": "def split(cents, n):\n    return [cents // n + (i < cents % n) for i in range(n)]\n"}
 SOLUTION = DISPLAY | ODD_TEST | ODD_FIX
 SMALL_TASK = f"intake --solo --goal 'Show prices' --scope prices --scope tests --check '{CHECK}'"
+PLAN = f"""\
+goal = "Release prices"
+
+[branch.code]
+owner = "coding-agents"
+goal = "Show prices"
+scope = ["prices", "tests"]
+checks = [{{ command = "{CHECK}" }}]
+"""
 
 
 class Prices(Project):

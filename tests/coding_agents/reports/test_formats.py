@@ -129,3 +129,9 @@ def test_any_text_survives_markdown(text):
         assert page.text.replace("\u200b", "").strip().removeprefix("h\n").strip() == shown
         assert set(page.tags) <= {"p", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
     assert Page(GITHUB.renderInline(code(text))).text == printable(text).replace("\n", "\\n")
+
+
+def test_a_receipt_needs_no_repository(hostile, prices):
+    prices.write({"../receipt.json": hostile("done").read(".coding-agents/T1/receipt.json")})
+    assert prices.agents("report --receipt receipt.json --out report.md", cwd="..").ok()["fresh"] is None
+    assert "with no check run again.\n" in prices.read("../report.md")

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.prices import CHECK, DISPLAY, ODD_FIX, SMALL_TASK
+from support.prices import CHECK, DISPLAY, ODD_FIX, PLAN, SMALL_TASK
 from support.project import finished
 
 EVERY_FORMAT = ("report --out pr.md", "report --out prices/report.html", "report --format proof-loop")
@@ -110,3 +110,16 @@ def test_a_link_cannot_steer_the_proof_loop_folder(done, tmp_path):
 def test_out_is_relative_to_where_the_caller_stands(done):
     assert done.agents("report --out out/pr.md", cwd="tests").ok()["report"] == "tests/out/pr.md"
     assert done.agents("status")["fresh"] is True
+
+
+def test_a_report_is_no_change_of_a_job_in_the_same_tree(prices):
+    prices.write({"../plan.toml": PLAN})
+    prices.runner("plan ../plan.toml").ok()
+    prices.agents(f"intake --order {prices.runner('take code').ok()['order']} --solo").ok()
+    prices.write(DISPLAY)
+    prices.agents("check").ok()
+    prices.finalize()
+    for line in "deliver code", "check":
+        prices.runner(line).ok()
+    write_all(prices)
+    prices.runner("converge").ok()

@@ -22,8 +22,8 @@ _UNRUNNABLE = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")
 def read_receipt(path: Path) -> TaskEvidence:
     if not path.is_file():
         raise refusal("receipt-missing", "no such file", "Name the receipt that `finalize` wrote", path.name)
-    if path.stat().st_size > SIZE_LIMIT:
-        raise _invalid(path, f"is over {SIZE_LIMIT >> 20} MB")
+    if not 0 < (size := path.stat().st_size) <= SIZE_LIMIT:
+        raise _invalid(path, f"is over {SIZE_LIMIT >> 20} MB" if size else "is empty")
     try:
         fields = json.loads(path.read_bytes())
         receipt = Receipt.model_validate(fields)

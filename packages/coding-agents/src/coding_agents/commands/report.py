@@ -32,7 +32,7 @@ def report(
     redirected = saving.redirected_into(work) if work and not target and form != "proof-loop" else ""
     if work and redirected:
         work.task.reports.append(redirected)  # For this reading only.
-    made = gathering.of_task(work, logs) if work else gathering.of_receipt(call, call.locate(receipt))
+    made = gathering.of_task(work, logs) if work else gathering.of_receipt(call, receipt)
 
     if form == "proof-loop":
         return _written(call, made, _export(call, made, target))

@@ -15,7 +15,7 @@ from coding_agents.work import Work
 from control_plane_schema.document import digest
 from control_plane_schema.journal.files import read_or_empty
 from control_plane_schema.receipt import scrubbed
-from control_plane_schema.reply import refusal
+from control_plane_schema.reply import Refusal, refusal
 from control_plane_schema.text import shareable
 from control_plane_schema.tree import snapshot
 
@@ -39,10 +39,14 @@ def of_task(work: Work, logs: bool) -> Report:
     return report
 
 
-def of_receipt(call: Call, path: Path) -> Report:
-    evidence = read_receipt(path)
-    differing = differing_files(call.root, snapshot(call.root), evidence)
-    return Report(_shareable(evidence, scrub_for(call)), stale=list(differing), from_file=True)
+def of_receipt(call: Call, name: str) -> Report:
+    try:
+        now = snapshot(call.root)
+    except Refusal:  # Outside a repository there is nothing to compare with.
+        now, call.root = None, Path(call.directory).resolve()
+    evidence = read_receipt(call.locate(name))
+    stale = list(differing_files(call.root, now, evidence)) if now else None
+    return Report(_shareable(evidence, scrub_for(call)), stale=stale, from_file=True)
 
 
 def _closing_evidence(work: Work) -> TaskEvidence:

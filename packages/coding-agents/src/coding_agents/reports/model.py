@@ -28,7 +28,7 @@ class CheckRow(NamedTuple):
 
 @dataclass
 class Report:
-    """`stale` are the paths that have changed since the receipt; None for an open task."""
+    """`stale` are the paths that have changed since the receipt; None for an open task, and with no repository."""
 
     evidence: TaskEvidence
     stale: list[str] | None = None
@@ -68,7 +68,7 @@ class Report:
             return "The task is still open; this is how it stands now."
         if self.from_file:
             files = f"These files differ here: {some(self.stale)}." if self.stale else "Its files match those here."
-            return f"Read from a receipt file, with no check run again. {files}"
+            return "Read from a receipt file, with no check run again." + ("" if self.stale is None else f" {files}")
         if self.stale == ["."]:
             return "Stale: the files can no longer be compared with the receipt."
         if self.stale:

@@ -24,7 +24,7 @@ from control_plane_schema.tree.git import Git, GitFailed
 
 MANIFEST = "raw/written.json"
 _SEAL = re.compile(rb"\n<!-- coding-agents report ([0-9a-f]{16}) -->\n\Z")
-_CLOSED_TOLD = 8  # An older task's receipt is stale anyway.
+_CLOSED_TOLD = 8
 
 
 def sealed(text: str) -> str:
@@ -90,6 +90,7 @@ def _write(files: dict[Path, bytes | None]) -> None:
 
 
 def _record(call: Call, journals: list[Journal[Task]], entries: dict[str, str]) -> None:
+    call.store.note_reports(entries)
     bystander = call.caller.model_copy(update={"session": ""})  # Reading a task does not join it, for the hooks.
     for journal in journals:
         for path, entry in entries.items():
@@ -98,7 +99,7 @@ def _record(call: Call, journals: list[Journal[Task]], entries: dict[str, str]) 
 
 
 def _journals(call: Call) -> list[Journal[Task]]:
-    """The tasks whose evidence may be fresh. Oldest first, so that writing to them keeps the order of `list`."""
+    """The open and the latest tasks. Oldest first, so that writing to them keeps the order of `list`."""
     found = []
     for name in dict.fromkeys(reversed([*call.store.recent_ids(_CLOSED_TOLD)[0], call.task_id])):
         with suppress(Refusal):  # Damage to one task must not stop a report on another.

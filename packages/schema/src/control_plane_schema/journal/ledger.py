@@ -66,7 +66,7 @@ class Ledger(State):
         """Reports, and the by-products of checks that nothing else has edited since."""
         unedited = [path for path, entry in self.by_products.items() if now.files.get(path, ("", entry))[1] == entry]
         folders = {folder for path in now.files for folder in with_parents(dirname(path))} if unedited else set()
-        return self.reports + [path for path in unedited if path not in folders]
+        return self.reports + now.reports + [path for path in unedited if path not in folders]
 
     def run_on(
         self, check: Check, now: Tree, counts: Callable[[str], bool], recall: Callable[[str], Tree | None]

@@ -11,7 +11,7 @@ from typing import Any
 from ..actor import Actor
 from ..document import encode
 from ..reply import Refusal, Reply, program, refusal
-from ..tree import Tree, snapshot
+from ..tree import STATE_FOLDERS, Tree, snapshot
 from ..tree.git import Git
 from .files import locked, read_or_empty, replace
 from .log import Journal, S
@@ -49,7 +49,14 @@ class Store:
         tree = self.measure((like or Tree()).model_copy(update={"large": known}))
         if self._has_written and tree.large != known:
             replace(self.folder / "_large", encode([(path, *seen) for path, seen in tree.large.items()]), sync=False)
+        for name in STATE_FOLDERS:
+            noted = _noted_reports(self.root / name)
+            tree.reports += [path for path, (_, entry) in tree.files.items() if entry and noted.get(path) == entry]
         return tree
+
+    def note_reports(self, entries: dict[str, str]) -> None:
+        """Under the lock. Lets the work of either plugin leave these files out, while they keep these entries."""
+        replace(self.folder / "_reports", encode(_noted_reports(self.folder) | entries), sync=False)
 
     def measure(self, like: Tree) -> Tree:
         return snapshot(self.root, like)
@@ -133,3 +140,10 @@ class Store:
                 for entry in entries:
                     if entry.is_symlink() or (deep and entry.is_dir()):
                         self._refuse_links(Path(entry.path))
+
+
+def _noted_reports(folder: Path) -> dict[str, str]:
+    with suppress(OSError, ValueError, TypeError):
+        if (note := folder / "_reports").is_file():
+            return dict(json.loads(note.read_bytes()))
+    return {}
