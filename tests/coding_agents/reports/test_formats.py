@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from coding_agents.reports.markdown import code
+from control_plane_schema.markup import code
 from control_plane_schema.text import markdown, one_line, printable
 from support.hostile import FILE, NOISE, SHOWN, STATES, Page
 from support.prices import CHECK, DISPLAY, SMALL_TASK

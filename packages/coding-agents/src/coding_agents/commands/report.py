@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from coding_agents.call import Call
+from coding_agents.call import PROGRAM, Call
 from coding_agents.reports import gathering, markdown, proof_loop, saving
 from coding_agents.reports.model import Report
 from coding_agents.work import Work
 from control_plane_schema.journal.store import VALID_ID
+from control_plane_schema.markup import sealed
 from control_plane_schema.reply import Reply, refusal
 
 Format = Literal["markdown", "html", "proof-loop"]
@@ -36,7 +37,7 @@ def report(
 
     if form == "proof-loop":
         return _written(call, made, _export(call, made, target))
-    text = saving.sealed(_page(made, work) if form == "html" else markdown.render(made))
+    text = sealed(_page(made, work) if form == "html" else markdown.render(made), PROGRAM)
     if form == "html" and work and not out and sys.stdout.isatty():
         target = work.journal.folder / "report.html"
     if target:

@@ -1,11 +1,11 @@
 """The report for a pull request."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from coding_agents.evidence import FindingRecord
 from coding_agents.reports.model import LEGEND, Report, Tone, log_tail
-from control_plane_schema.text import counted, markdown, printable, some
+from control_plane_schema.markup import cell_code, code, fenced, folded, section, table
+from control_plane_schema.text import counted, markdown, some
 
 FILES_OPEN, FILES_LISTED = 20, 1000
 _MARKS: dict[Tone, str] = {"good": "✅", "warn": "⚠️", "bad": "❌", "idle": "⏳"}
@@ -14,20 +14,6 @@ _MARKS: dict[Tone, str] = {"good": "✅", "warn": "⚠️", "bad": "❌", "idle"
 def render(report: Report) -> str:
     parts = (_outcome, _caveats, _criteria, _checks, _fix, _files, _findings, _work, _logs, _footer)
     return "\n\n".join(block for part in parts for block in part(report))
-
-
-def code(text: str) -> str:
-    """A code span outside a table."""
-    shown = printable(text).replace("\n", "\\n") or " "
-    fence = "`" * (_longest_backticks(shown) + 1)
-    pad = " " if shown.strip() and {shown[0], shown[-1]} & {"`", " "} else ""
-    return f"{fence}{pad}{shown}{pad}{fence}"
-
-
-def section(title: str, items: Iterable[str], level: int = 3) -> list[str]:
-    """A heading over a list of items that are already escaped; nothing if there are none."""
-    bullets = "\n".join(f"- {item}" for item in items)
-    return [f"{'#' * level} {title}", bullets] if bullets else []
 
 
 def _outcome(report: Report) -> Iterator[str]:
@@ -53,21 +39,21 @@ def _criteria(report: Report) -> Iterator[str]:
         )
         for each in report.evidence.verdicts
     ]
-    yield from ("### Criteria (judged)", _table(("Id", "Criterion", "Verdict", "By"), rows))
+    yield from ("### Criteria (judged)", table(("Id", "Criterion", "Verdict", "By"), rows))
 
 
 def _checks(report: Report) -> Iterator[str]:
     rows = [
         (
             markdown(check.id),
-            _cell_code(check.command),
+            cell_code(check.command),
             f"{_MARKS[tone]} {markdown(result)}",
             f"{run.seconds:.1f} s" if run else "",
         )
         for check, run, result, tone in report.checks
     ]
     if rows:
-        yield from ("### Checks (measured)", _table(("Id", "Command", "Result", "Time"), rows))
+        yield from ("### Checks (measured)", table(("Id", "Command", "Result", "Time"), rows))
     failing = [name for run in report.evidence.runs if run.counts for name in run.counts.failing]
     if failing:
         yield f"Failing: {some([code(name) for name in failing], 50)}"
@@ -87,7 +73,7 @@ def _fix(report: Report) -> list[str]:
 def _files(report: Report) -> Iterator[str]:
     yield "### Files changed (measured)"
     listed = some([f"- {code(path)} {kind}" for path, kind in report.files.items()], FILES_LISTED, "\n") or "None."
-    yield listed if len(report.files) <= FILES_OPEN else _folded(counted(len(report.files), "file"), listed)
+    yield listed if len(report.files) <= FILES_OPEN else folded(counted(len(report.files), "file"), listed)
 
 
 def _findings(report: Report) -> Iterator[str]:
@@ -116,29 +102,11 @@ def _work(report: Report) -> list[str]:
 
 def _logs(report: Report) -> Iterator[str]:
     for title, log in report.shown_logs:
-        tail = printable(log_tail(log)).rstrip()
-        fence = "`" * max(3, _longest_backticks(tail) + 1)
         yield f"### Log: {markdown(title)}"
-        yield _folded("Output", f"{fence}text\n{tail}\n{fence}")
+        yield folded("Output", fenced(log_tail(log)))
 
 
 def _footer(report: Report) -> Iterator[str]:
     legend = " ".join(f"{word.capitalize()}: {meaning}." for word, meaning in LEGEND.items())
     yield "---"
     yield f"{legend} Tree {code(report.evidence.tree[:12])}, {markdown(report.evidence.producer)}."
-
-
-def _table(columns: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (columns, ["---"] * len(columns), *rows))
-
-
-def _cell_code(text: str) -> str:
-    return code(text).replace("|", "\\|")
-
-
-def _folded(summary: str, body: str) -> str:
-    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
-
-
-def _longest_backticks(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)

@@ -6,9 +6,9 @@ from typing import Any
 
 from coding_agents.evidence import Verdict
 from coding_agents.reports import markdown as document
-from coding_agents.reports.markdown import code, section
 from coding_agents.reports.model import Report
 from control_plane_schema.contract import Run
+from control_plane_schema.markup import code, section
 from control_plane_schema.text import markdown, printable, some
 
 _STATUS = {"pass": "PASS", "fail": "FAIL"}

@@ -2,20 +2,20 @@
 
 import json
 import os
-import re
 import stat
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from coding_agents.call import Call
+from coding_agents.call import PROGRAM, Call
 from coding_agents.committed import entries_at
 from coding_agents.task import Task
 from coding_agents.work import Work
 from control_plane_schema.document import digest
 from control_plane_schema.journal import Journal
 from control_plane_schema.journal.files import read_or_empty, replace
+from control_plane_schema.markup import is_sealed
 from control_plane_schema.reply import Refusal, refusal
 from control_plane_schema.scope import is_glob
 from control_plane_schema.tree import ABSENT, STATE_FOLDERS
@@ -23,18 +23,13 @@ from control_plane_schema.tree.entries import read_entries
 from control_plane_schema.tree.git import Git, GitFailed
 
 MANIFEST = "raw/written.json"
-_SEAL = re.compile(rb"\n<!-- coding-agents report ([0-9a-f]{16}) -->\n\Z")
 _CLOSED_TOLD = 8
 
 
-def sealed(text: str) -> str:
-    """The last line lets a later report tell this one, unedited, from a file of the user's."""
-    body = f"{text}\n"
-    return f"{body}\n<!-- coding-agents report {_short_digest(body.encode())} -->"
-
-
 def save_file(call: Call, path: Path, text: str) -> None:
-    _save(call, {path: f"{text}\n".encode()}, [path] if _is_sealed(path) else [])
+    _save(
+        call, {path: f"{text}\n".encode()}, [path] if path.is_file() and is_sealed(path.read_bytes(), PROGRAM) else []
+    )
 
 
 def save_folder(call: Call, folder: Path, texts: dict[str, str]) -> None:
@@ -132,12 +127,6 @@ def _name_in_tree(call: Call, path: Path) -> str:
     if ".git" in name.split("/") or path.resolve() != path:
         raise _taken(call, path, "lies in .git or behind a symbolic link")
     return name if path.is_relative_to(call.root) and name.partition("/")[0] not in STATE_FOLDERS else ""
-
-
-def _is_sealed(path: Path) -> bool:
-    data = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
-    seal = _SEAL.search(data, max(len(data) - 64, 0))
-    return seal is not None and seal[1].decode() == _short_digest(data[: seal.start()])
 
 
 def _exported(folder: Path) -> list[Path]:
