@@ -85,6 +85,7 @@ class Job(Ledger):
     reason: str = ""
     final: str = ""
     closing: str = ""
+    receipt: str = ""  # The digest of its bytes.
 
     @property
     def is_open(self) -> bool:
@@ -192,8 +193,16 @@ class Job(Ledger):
             each.paused, each.pause = 0, ""
 
     def on_close(
-        self, record: Record, outcome: Outcome, reason: str, tree: str, summary: str, leftovers: dict[str, str]
+        self,
+        record: Record,
+        outcome: Outcome,
+        reason: str,
+        tree: str,
+        summary: str,
+        leftovers: dict[str, str],
+        receipt: str,
     ) -> None:
+        self.receipt = receipt
         self.outcome, self.reason, self.final, self.closing, self.leftovers = outcome, reason, tree, summary, leftovers
 
 

@@ -29,6 +29,7 @@ class Work:
     def __init__(self, call: Call, journal: Journal[Job], tree: Tree | None = None) -> None:
         self.call, self.journal = call, journal
         self.recall = cache(journal.recall)
+        self.also_left_out = ""  # A report that is being written.
         if tree:
             self.tree = tree
 
@@ -55,8 +56,8 @@ class Work:
 
     @cached_property
     def affects_checks(self) -> Callable[[str], bool]:
-        left_out = set(self.job.exempt() + self.job.left_out(self.tree))
-        left_out -= {path for entry in self.job.watched for path in self.survey.outputs[entry]} - set(self.job.exempt())
+        outputs = {path for paths in self.survey.outputs.values() for path in paths}
+        left_out = {*self.job.exempt(), self.also_left_out} | set(self.job.left_out(self.tree)) - outputs
         return lambda path: path not in left_out
 
     @cached_property

@@ -1,12 +1,10 @@
-import os
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from agentic_runner import judge
 from agentic_runner.call import Call
-from agentic_runner.checking import JobChecks
+from agentic_runner.checking import JobChecks, log_end
 from agentic_runner.commands import options as flag
 from agentic_runner.orders import tell_coding_owners
 from agentic_runner.terms import branch_contract, job_checks
@@ -50,7 +48,10 @@ def _reply(batch: JobChecks, checks: list[Check], name: str) -> Reply:
     for each in [each for each in checks if each.id in gaps][:_TAILS_SHOWN]:
         if run := runs[each.id]:
             log = work.call.root / run.log
-            lines += [f"{each.id} log: {work.call.printed(log)}", *_tail(log)]
+            lines += [
+                f"{each.id} log: {work.call.printed(log)}",
+                *filter(str.strip, log_end(log, _TAIL_BYTES).splitlines()),
+            ]
         elif moved := batch.rewritten.get(each.command):
             gaps[each.id].message = f"{clip(some(moved, 5), 300)} changed while it ran"
             gaps[each.id].fix = f"`{gaps[each.id].fix}` again; a check must not rewrite outputs or tracked files"
@@ -60,11 +61,3 @@ def _reply(batch: JobChecks, checks: list[Check], name: str) -> Reply:
     if name and work.job.progress[name].state == "running" and name not in work.board.why_stale:
         reply.next = work.call.command(f"deliver {name}")
     return reply
-
-
-def _tail(log: Path) -> list[str]:
-    if not log.is_file():
-        return []
-    with log.open("rb") as file:
-        file.seek(max(os.fstat(file.fileno()).st_size - _TAIL_BYTES, 0))
-        return [line for line in file.read().decode(errors="replace").splitlines() if line.strip()]

@@ -2,11 +2,11 @@ from itertools import chain
 
 from agentic_runner import describing, judge
 from agentic_runner.call import Call
-from agentic_runner.closing import receipt_path
+from agentic_runner.closing import changed_since_closing, receipt_path
 from agentic_runner.work import Work
 from control_plane_schema.document import digest
 from control_plane_schema.journal.files import read_or_empty
-from control_plane_schema.reply import Gap, Refusal, Reply
+from control_plane_schema.reply import Gap, Reply
 from control_plane_schema.text import clip, some
 
 BUDGET = 1200
@@ -46,12 +46,8 @@ def overview(work: Work, news: list[str]) -> Reply:
 
 
 def _closed(work: Work) -> Reply:
-    job, call, final = work.job, work.call, work.recall(work.job.final)
-    try:
-        fresh = final is not None and not any(map(work.is_ours, work.tree.since(final)))
-        standings = work.board.standings
-    except Refusal:
-        fresh, standings = False, {}
+    job, call, moved = work.job, work.call, changed_since_closing(work)
+    fresh, standings = not moved, {} if moved == ["."] else work.board.standings
     lines = [f"{work.journal.id} {clip(job.closing, 400)}", f"Goal: {clip(job.plan.goal, 200)}"]
     lines.append(f"Receipt ({'fresh' if fresh else 'stale: files have changed'}): {call.printed(receipt_path(work))}")
     data = {"job": work.journal.id, "state": job.outcome, "fresh": fresh, "branches": standings}
