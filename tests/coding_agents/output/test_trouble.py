@@ -59,9 +59,13 @@ def test_sandbox_cause(output, cause):
     assert sandbox_cause(output) == cause
 
 
-def test_in_sandbox():
-    assert in_sandbox({"CODEX_SANDBOX_NETWORK_DISABLED": "1"})
-    assert not in_sandbox({"CODEX_THREAD_ID": "a"})
+@pytest.mark.parametrize(
+    ("marked", "codex_home", "expected"),
+    [("1", "/unwritable", True), ("1", "/var/tmp", False), ("", "/unwritable", False)],
+)
+def test_only_a_marked_command_that_was_not_approved_is_in_the_sandbox(monkeypatch, marked, codex_home, expected):
+    monkeypatch.setenv("CODEX_HOME", codex_home)
+    assert in_sandbox({"CODEX_SANDBOX_NETWORK_DISABLED": marked}) == expected
 
 
 def test_tail_has_no_colour_or_rulers():

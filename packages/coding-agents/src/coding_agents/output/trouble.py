@@ -1,10 +1,12 @@
 """Why a check failed, where the code is not to blame, and what to show of a failure."""
 
+import os
 import re
 from collections.abc import Mapping
 
 from coding_agents.output.counts import read_counts
 from coding_agents.output.tally import plain
+from control_plane_schema.home import codex_home
 
 _END = 200_000  # Characters; a cause stands near the end.
 
@@ -51,8 +53,13 @@ def is_missing_program(exit_status: int, output: str) -> bool:
 
 
 def in_sandbox(env: Mapping[str, str]) -> bool:
-    """Codex sets the first on macOS, the second wherever the sandbox has no network."""
-    return bool(env.get("CODEX_SANDBOX") or env.get("CODEX_SANDBOX_NETWORK_DISABLED"))
+    """Whether this process runs in a sandbox that Codex marks: any on macOS, on Linux one with no network."""
+    if not env.get("CODEX_SANDBOX_NETWORK_DISABLED"):
+        return bool(env.get("CODEX_SANDBOX"))
+    # An approved command keeps that variable, but can write to Codex's folder. In a temporary folder, any command can.
+    home = codex_home()
+    is_temporary = any(home.is_relative_to(folder) for folder in ("/tmp", env.get("TMPDIR") or "/tmp"))
+    return is_temporary or not os.access(home, os.W_OK)
 
 
 def sandbox_cause(output: str) -> str | None:
