@@ -111,7 +111,9 @@ def test_a_fix_needs_a_failing_run_and_a_cause(prices):
     assert (receipt["cause"], receipt["proof"]["counts"]["failed"]) == ("The remainder was dropped", 1)
 
 
-@pytest.mark.parametrize("before_the_fix", ["no-such-program", "sleep 30", f"{CHECK} -k nothing"])
+@pytest.mark.parametrize(
+    "before_the_fix", ["no-such-program", "sleep 30", f"{CHECK} -k nothing", f"{CHECK} -k nothing; exit 4"]
+)
 def test_a_run_that_tested_nothing_is_no_proof_of_a_fix(prices, before_the_fix):
     check = f"if [ -e tests/test_odd.py ]; then true; else {before_the_fix}; fi"
     prices.agents(f"intake --solo --kind fix --goal Fix --scope . --timeout 2 --check '{check}'").ok()

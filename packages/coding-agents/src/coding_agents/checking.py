@@ -1,7 +1,10 @@
 """Runs a task's checks, and reads their output."""
 
 import os
+from functools import partial
+from pathlib import Path
 
+from coding_agents.contents import text_on_disk
 from coding_agents.judge import is_settled
 from coding_agents.launches import steps_after_tests
 from coding_agents.output.counts import read_counts
@@ -36,14 +39,14 @@ class TaskChecks(Batch):
         return not self._had_writers and not any(each.writes for each in task.running())
 
     def interpret(self, run: Run) -> Run:
-        return interpret(run, (self.store.root / run.log).read_text("utf-8", errors="replace"))
+        return interpret(self.store.root, run, (self.store.root / run.log).read_text("utf-8", errors="replace"))
 
 
-def interpret(run: Run, output: str) -> Run:
+def interpret(root: Path, run: Run, output: str) -> Run:
     """The outcome by what the output shows, where the exit status alone would mislead."""
     counts = run.counts = read_counts(output)
     executed = counts.passed + counts.failed if counts else None
-    if counts and counts.failed and steps_after_tests(run.command):
+    if counts and counts.failed and steps_after_tests(run.command, partial(text_on_disk, root)):
         counts.complete = False
     if run.outcome == "timed-out":
         return run

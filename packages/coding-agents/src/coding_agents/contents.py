@@ -26,6 +26,14 @@ def is_secret(path: str) -> bool:
     return bool(_SECRET_FILE.search(path))
 
 
+def as_text(data: bytes | None) -> str | None:
+    return None if data is None else data.decode("utf-8-sig", errors="replace")
+
+
+def text_on_disk(root: Path, path: str) -> str | None:
+    return as_text((root / path).read_bytes()) if os.path.isfile(root / path) else None
+
+
 class Contents:
     """`now` says which entries can be read from the working tree; the rest come from git or from kept copies."""
 

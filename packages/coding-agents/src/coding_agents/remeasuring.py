@@ -95,7 +95,7 @@ def _run_checks(root: Path, evidence: TaskEvidence) -> Iterator[tuple[Check, Run
             with progress([check]):
                 run = execute(check.command, root, log, min(evidence.contract.timeout, 10**9))
             output, run.log = log.read_text("utf-8", errors="replace"), ""
-            yield check, interpret(run, output), failure_tail(output, _TAIL)
+            yield check, interpret(root, run, output), failure_tail(output, _TAIL)
 
 
 def _is_accepted(evidence: TaskEvidence, run: Run, is_required: bool) -> bool:

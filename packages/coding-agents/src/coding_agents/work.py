@@ -5,14 +5,13 @@ import shlex
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cache, cached_property, partial
 from typing import Any
 
 from coding_agents import weakening
 from coding_agents.briefs.file import read_text
 from coding_agents.call import Call, command
-from coding_agents.contents import Contents
+from coding_agents.contents import Contents, as_text, text_on_disk
 from coding_agents.dispatch import Dispatcher
 from coding_agents.facts import Facts
 from coding_agents.guide import next_step
@@ -198,14 +197,16 @@ class Work:
     def _proof(self) -> Run | None:
         commands = {check.command for check in self.task.terms.checks}
         for run in reversed(self.task.runs):
-            if run.outcome == "failed" and run.command in commands and not self._is_waived_failure(run):
+            if run.outcome == "failed" and run.command in commands and not self._proves_nothing(run):
                 then = self.recall(run.tree)
                 if then and any(map(self.task.terms.writable().covers, filter(self.is_ours, self.tree.since(then)))):
                     return run
         return None
 
-    def _is_waived_failure(self, run: Run) -> bool:
-        """Tests that fail with or without the fix prove nothing about it."""
+    def _proves_nothing(self, run: Run) -> bool:
+        """It executed no test, or failed only in tests that fail with the fix too."""
+        if run.counts and not run.counts.passed + run.counts.failed:
+            return True
         failing = run.counts.failing if run.counts else []
         return bool(failing) and self.task.waived("check-failed").issuperset(failing)
 
@@ -217,8 +218,8 @@ class Work:
         before, after = self.contents.sides(relevant)
         # A file that is there but cannot be read must not pass for a deleted one.
         readable = [path for path, (_, entry) in relevant.items() if not entry or path in after]
-        texts = {path: (_text(before.get(path)), _text(after.get(path))) for path in readable}
-        return weakening.inspect(texts, commands, lambda path: _read(self.call.root / path))
+        texts = {path: (as_text(before.get(path)), as_text(after.get(path))) for path in readable}
+        return weakening.inspect(texts, commands, partial(text_on_disk, self.call.root))
 
     def _workers_next(self) -> str:
         me = self.call.caller.id
@@ -229,11 +230,3 @@ class Work:
         if work and work.state == "running" and work.holder and work.holder.id == me:
             return self.command(f"collect {name} --summary TEXT (or --blocked WHY)")
         return END_TURN
-
-
-def _text(data: bytes | None) -> str | None:
-    return None if data is None else data.decode("utf-8-sig", errors="replace")
-
-
-def _read(path: Path) -> str | None:
-    return _text(path.read_bytes()) if path.is_file() else None

@@ -36,6 +36,6 @@ def _instances(work: Work, code: str) -> list[str]:
     failing = [name for id in subjects for name in waivable_failures(work.facts.runs[id])]
     if subjects and not failing:
         message = "only failing tests can be waived, by name, and they must explain the whole failure"
-        fix = "Mend it; or ask the user to amend --check so that the tests run alone, to the end, and print their names"
+        fix = "Mend it; or ask the user for a --check that runs only tests, to the end (no -x; --no-fail-fast)"
         raise refusal("not-waivable", message, fix, ", ".join(subjects))
     return sorted(set(failing) - work.task.waived(code))
