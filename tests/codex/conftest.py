@@ -1,12 +1,14 @@
 """Fixtures for the real Codex. `nox -s codex` fetches the binaries and names their folder in CODEX_BINARIES."""
 
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
 import pytest
 
 from support.codex import MIDDLE, OLDEST, Codex, binaries
+from support.prices import Prices
 
 
 @pytest.fixture
@@ -43,3 +45,22 @@ def oldest_codex(make_codex):
 def any_codex(request, make_codex):
     """Runs the test once on each version."""
     return make_codex(request.param)
+
+
+@pytest.fixture(scope="session")
+def _with_coding_agents():
+    with tempfile.TemporaryDirectory(dir="/var/tmp", prefix="codex-") as scratch:
+        codex = Codex(list(binaries())[-1], Path(scratch).resolve())
+        codex.install("coding-agents")
+        codex.set_up("coding-agents")
+        yield codex, (codex.codex_home / "config.toml").read_text()
+
+
+@pytest.fixture
+def user(make_codex, _with_coding_agents):
+    """The newest Codex with Coding Agents set up, in a new project. Tests share the home, since `setup` is slow."""
+    codex, config = _with_coding_agents
+    (codex.codex_home / "config.toml").write_text(config)
+    shutil.rmtree(codex.codex_home / "rules", ignore_errors=True)
+    codex.project = Prices(tempfile.mkdtemp(dir=codex.folder)).root
+    return codex

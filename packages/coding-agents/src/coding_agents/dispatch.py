@@ -12,7 +12,7 @@ from coding_agents.task import Task
 from control_plane_schema.actor import Actor, Host
 from control_plane_schema.journal import author
 
-_CALL_BYTES = 800  # More would not fit a status; the rest follow in the next.
+_CALL_BYTES = 900  # More would not fit a status; the rest follow in the next.
 
 
 @dataclass
@@ -77,12 +77,9 @@ class Dispatcher:
         # A delegated task shares the host's threads with its siblings, so it takes one at a time.
         due = step.spawns[: 1 if delegated else max(free, 1)]
         closing = self._closing(holders, spare=free - len(due))
-        calls = self._calls(due, _CALL_BYTES - len(closing))
-        text = closing + "\n".join(calls)
+        text = closing + "\n".join(self._calls(due, _CALL_BYTES - len(closing)))
         if '"agent_type"' in text:  # Codex loads roles only when a session starts.
             text += " (drop agent_type if it is unknown)"
-        if len(calls) < len(due):
-            return f"{text}\nonce they have begun, {then} gives more"
         if delegated:
             text += " (if refused, end your turn and ask your parent to make the call)"
         return f"{text}; {meanwhile}{self._wait}, then {then}"

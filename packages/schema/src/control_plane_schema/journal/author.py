@@ -39,7 +39,7 @@ def host(project: Path | None) -> Host:
     runtime = next(_said(record, b'"multi_agent_version"', rb'"multi_agent_version": ?"(\w+)"'), "")
     if runtime == "v1":
         settings = _agent_settings(codex_home()) | (_agent_settings(project / ".codex") if project else {})
-        children = settings.get("max_concurrent_threads_per_session", settings.get("max_threads", 6))
+        children = settings.get("max_threads", 6)
         return Host(runtime="v1", session=session, children=children, max_depth=settings.get("max_depth", 1))
     if runtime == "disabled":
         return Host(session=session, children=0)
@@ -91,6 +91,7 @@ def _agent_settings(folder: Path) -> dict[str, int]:
 
     try:
         table = tomllib.loads((folder / "config.toml").read_text("utf-8-sig"))["agents"]
-        return {key: value for key, value in table.items() if isinstance(value, int)}
+        alias = {"max_concurrent_threads_per_session": "max_threads"}
+        return {alias.get(key, key): value for key, value in table.items() if isinstance(value, int)}
     except (OSError, ValueError, KeyError, AttributeError):
         return {}
