@@ -15,9 +15,9 @@ def write_all(task):
         task.agents(line).ok()
 
 
-def redirect(task, name):
+def redirect(task, name, verb="report"):
     shell = ("sh", "-c", f'"$@" > {name}', "sh")
-    finished(task.start("coding-agents", "report", as_json=False, wrapper=shell)).ok()
+    finished(task.start("coding-agents", verb, as_json=False, wrapper=shell)).ok()
 
 
 def test_reports_stale_nothing_before_or_after_closing_or_a_commit(solved):
@@ -49,6 +49,8 @@ def test_a_report_on_one_task_stales_no_other(prices):
 def test_redirecting_a_report_into_the_tree_stales_nothing(solved):
     solved.prove()
     redirect(solved, "pr.md")
+    redirect(solved, "handoff.txt", "handoff")
+    assert "Gaps: none" in solved.read("handoff.txt")
     assert "ready to finalize" in solved.read("pr.md")
     solved.finalize()
     redirect(solved, "pr.md")
@@ -75,7 +77,7 @@ def test_work_put_where_a_report_was_counts_again(solved, later):
 
 
 @pytest.mark.parametrize(
-    "out", ["README.md", "prices/__init__.py", "prices", "'*'", ".git/hooks/pre-commit", "../mine"]
+    "out", ["README.md", "prices/__init__.py", "prices", "README.md/x", "'*'", ".git/hooks/pre-commit", "../mine"]
 )
 def test_a_place_that_is_not_free_is_refused(done, out):
     done.write({"../mine": "My notes\n"})

@@ -5,6 +5,7 @@ import pytest
 from support.hostile import Page
 from support.prices import CHECK, DISPLAY, SMALL_TASK
 
+KEY = "one-line-of-a-long-signing-key"
 FORMATS = ("markdown", "html", "proof-loop")
 
 
@@ -47,16 +48,17 @@ def test_an_edited_or_lost_receipt_is_not_reported(solved):
 @pytest.mark.parametrize("closed", [False, True])
 def test_no_secret_or_home_path_is_shared_and_logs_only_on_request(prices, tmp_path_factory, form, closed):
     home = str(prices.root.parent)
-    prices.env |= {"HOME": home, "API_TOKEN": "tok-5f3a9c"}
+    prices.env |= {"HOME": home, "API_TOKEN": "tok-5f3a9c", "SIGNING_KEY": f"{KEY}\n{KEY}"}
     check = f"echo LOG$((6*7)) $API_TOKEN $HOME/x $PWD && {CHECK}"
     prices.agents(f"intake --solo --goal 'Use tok-5f3a9c in {home}/notes' --scope . --check '{check}'").ok()
     prices.write(DISPLAY | {"settings.py": f"KEY = 'tok-5f3a9c'  # {home}/keys\n", ".env": "OTHER=hunter22\n"})
+    prices.write({"signing.txt": f"{KEY}\n{KEY}\n"})
     prices.agents(f"check --as {home}/me").ok()
     if closed:
         prices.finalize()
     for flags in "", "--logs":
         text = written(prices, tmp_path_factory.mktemp("shared"), form, flags)
-        assert "tok-5f3a9c" not in text and home not in text and "hunter22" not in text
+        assert "tok-5f3a9c" not in text and home not in text and "hunter22" not in text and KEY not in text
         assert ("LOG42 *** ~/x ." in text) == bool(flags)
 
 

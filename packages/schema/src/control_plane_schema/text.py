@@ -57,6 +57,7 @@ def secrets(environment: Mapping[str, str]) -> list[str]:
 def _secrets_among(variables: tuple[tuple[str, str], ...]) -> list[str]:
     named = [value for name, value in variables if name != "PWD" and _SECRET_NAME.search(name)]
     in_addresses = [password for _, value in variables for password in _URL_PASSWORD.findall(value)]
+    named += [line for value in named for line in value.splitlines() if len(line) >= 20]  # A diff breaks up a key.
     return sorted({value for value in named + in_addresses if len(value) >= 6}, key=len, reverse=True)
 
 

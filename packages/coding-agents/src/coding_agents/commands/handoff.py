@@ -1,6 +1,7 @@
 from coding_agents import describing
 from coding_agents.call import Call
 from coding_agents.closing import after_closing, receipt_path
+from coding_agents.reports.saving import printing
 from coding_agents.work import Work
 from control_plane_schema.reply import Reply
 from control_plane_schema.text import clip, some
@@ -9,6 +10,10 @@ from control_plane_schema.text import clip, some
 def handoff(call: Call) -> Reply:
     """Print all that a new thread or person needs. Writes nothing."""
     work = Work(call, call.task(closed=True))
+    return printing(work, lambda: _reply(call, work))
+
+
+def _reply(call: Call, work: Work) -> Reply:
     task, terms = work.task, work.task.terms
     lines = [f"{work.journal.id} {task.closing or 'open'}", f"Goal: {terms.goal}"]
     lines += describing.scope("Scope", terms.scope, terms.forbid) + describing.binding(terms) + describing.caveats(task)

@@ -28,24 +28,23 @@ def report(
     if receipt and logs:
         raise refusal("usage", "a receipt holds no logs", "Leave it out", "--logs", status=2)
     form = form or ("html" if out.lower().endswith((".html", ".htm")) else "markdown")
-    target = Path(call.directory, os.path.expanduser(out)).resolve() if out not in ("", "-") else None
-    work = None if receipt else Work(call, call.task(closed=True))
-    redirected = saving.redirected_into(work) if work and not target and form != "proof-loop" else ""
-    if work and redirected:
-        work.task.reports.append(redirected)  # For this reading only.
-    made = gathering.of_task(work, logs) if work else gathering.of_receipt(call, receipt)
+    target = None if out in ("", "-", "/dev/stdout") else Path(call.directory, os.path.expanduser(out)).resolve()
+    if receipt:
+        return _deliver(call, gathering.of_receipt(call, receipt), None, form, target)
+    work = Work(call, call.task(closed=True))
+    if form == "html" and not out and sys.stdout.isatty():
+        target = work.journal.folder / "report.html"
+    return saving.printing(work, lambda: _deliver(call, gathering.of_task(work, logs), work, form, target))
 
+
+def _deliver(call: Call, made: Report, work: Work | None, form: Format, target: Path | None) -> Reply:
     if form == "proof-loop":
         return _written(call, made, _export(call, made, target))
     text = sealed(_page(made, work) if form == "html" else markdown.render(made), PROGRAM)
-    if form == "html" and work and not out and sys.stdout.isatty():
-        target = work.journal.folder / "report.html"
-    if target:
-        saving.save_file(call, target, text)
-        return _written(call, made, target)
-    if redirected and not call.as_json:
-        saving.record_redirection(call, redirected, text)
-    return Reply(lines=[text], data=_data(made), verbatim=True)
+    if target is None:
+        return Reply(lines=[text], data=_data(made), verbatim=True)
+    saving.save_file(call, target, text)
+    return _written(call, made, target)
 
 
 def _page(made: Report, work: Work | None) -> str:

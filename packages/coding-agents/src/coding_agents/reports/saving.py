@@ -4,7 +4,7 @@ import json
 import os
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from control_plane_schema.document import digest
 from control_plane_schema.journal import Journal
 from control_plane_schema.journal.files import read_or_empty, replace
 from control_plane_schema.markup import is_sealed
-from control_plane_schema.reply import Refusal, refusal
+from control_plane_schema.reply import Refusal, Reply, refusal
 from control_plane_schema.scope import is_glob
 from control_plane_schema.tree import ABSENT, STATE_FOLDERS
 from control_plane_schema.tree.entries import read_entries
@@ -27,9 +27,8 @@ _CLOSED_TOLD = 8
 
 
 def save_file(call: Call, path: Path, text: str) -> None:
-    _save(
-        call, {path: f"{text}\n".encode()}, [path] if path.is_file() and is_sealed(path.read_bytes(), PROGRAM) else []
-    )
+    is_ours = path.is_file() and is_sealed(path.read_bytes(), PROGRAM)
+    _save(call, {path: f"{text}\n".encode()}, [path] if is_ours else [])
 
 
 def save_folder(call: Call, folder: Path, texts: dict[str, str]) -> None:
@@ -41,8 +40,21 @@ def save_folder(call: Call, folder: Path, texts: dict[str, str]) -> None:
     _save(call, dict.fromkeys(earlier) | files, earlier)
 
 
-def redirected_into(work: Work) -> str:
-    """The file of the tree that `report > FILE` is filling, if it may be left out."""
+def printing(work: Work, answer: Callable[[], Reply]) -> Reply:
+    """The answer. If the shell sends it to a new file in the tree, as with `> pr.md`, that file is a report."""
+    call, path = work.call, _redirected_into(work)
+    if not path:
+        return answer()
+    work.task.reports.append(path)  # For this reading, in which the file is still empty.
+    reply = answer()
+    text = reply.as_json() if call.as_json else reply.as_text()
+    content_id = Git(call.root, "hash-object", "--stdin").output(f"{text}\n".encode()).decode().strip()
+    with suppress(OSError), call.store.lock():  # Printing needs no leave to write.
+        _record(call, _journals(call), {path: f"100644 {content_id}"})
+    return reply
+
+
+def _redirected_into(work: Work) -> str:
     output = os.fstat(sys.stdout.fileno())
     if not stat.S_ISREG(output.st_mode) or output.st_size or not output.st_nlink:
         return ""
@@ -53,17 +65,13 @@ def redirected_into(work: Work) -> str:
     return ""
 
 
-def record_redirection(call: Call, path: str, text: str) -> None:
-    content_id = Git(call.root, "hash-object", "--stdin").output(f"{text}\n".encode()).decode().strip()
-    with suppress(OSError), call.store.lock():  # Printing a report needs no leave to write.
-        _record(call, _journals(call), {path: f"100644 {content_id}"})
-
-
 def _save(call: Call, files: dict[Path, bytes | None], ours: list[Path]) -> None:
     in_tree = {path: name for path in files if (name := _name_in_tree(call, path))}
     for path in files.keys() - set(ours):
         if path.is_symlink() or (path.exists() and (not path.is_file() or path.stat().st_size)):
             raise _taken(call, path, "exists, and is not an unedited report")
+        if in_the_way := next(filter(Path.is_file, path.parents), None):
+            raise _taken(call, in_the_way, "is a file, not a folder")
     if not in_tree or not call.store.folder.exists():
         _write(files)
         return
@@ -114,7 +122,7 @@ def _would_hide(call: Call, journals: list[Journal[Task]], path: str) -> bool:
 def _held(call: Call, journal: Journal[Task], path: str) -> bool:
     task = journal.state
     assert task.baseline
-    measured: Iterable[str] = {task.final, *(run.tree for run in task.runs[-len(task.terms.checks) :])} - {""}
+    measured = {task.final, *(run.tree for run in task.runs[-len(task.terms.checks) :])} - {""}
     if any(tree and path in tree.files for tree in (task.baseline, *map(journal.recall, measured))):
         return True
     with suppress(GitFailed):
