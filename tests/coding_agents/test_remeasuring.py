@@ -208,3 +208,19 @@ def test_the_documented_job_works(prices, tmp_path, later, result):
     assert (job.returncode == 0) == (result == "holds"), job
     summary = (tmp_path / "summary").read_text()
     assert summary.startswith(f"# The receipt {result}") and "Checks (measured)" in summary
+
+
+def test_a_file_in_a_submodule_is_compared_too(prices, tmp_path):
+    library = Project(tmp_path, {"rates.py": "RATE = 19\n"}, name="library")
+    prices.git(f"-c protocol.file.allow=always submodule add -q {library.root} vendor")
+    prices.commit()
+    prices.agents(f"{SMALL_TASK} --scope vendor").ok()
+    prices.write({"vendor/rates.py": "RATE = 7\n"})
+    prices.agents("check").ok()
+    prices.finalize()
+    prices.git("-C vendor commit -q -a -m change")
+    prices.commit()
+    prices.agents(f"check --receipt {RECEIPT}").ok()
+    assert "+RATE = 7" in prices.agents("report --format html").ok()["text"]
+    prices.write({"vendor/rates.py": "RATE = 8\n"})
+    prices.agents(f"check --receipt {RECEIPT}").refused("receipt-mismatch")

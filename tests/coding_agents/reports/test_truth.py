@@ -83,3 +83,24 @@ def test_printing_a_report_writes_nothing(done):
     for form in "markdown", "html":
         assert "Done" in done.agents(f"report --format {form}").ok()["text"]
     assert state() == before
+
+
+def test_the_timeline_tells_who_did_what_in_order(opened):
+    thread = "019f3c2a-7b1e-7c30-9d44-0a1b2c3d4e5f"
+    steps = [
+        ("lead", "assign first --goal G --scope prices", "lead assigned first"),
+        (thread, "take first", "thread …2c3d4e5f first: taken again"),
+        ("second", "take first --over", "second first: cancelled"),
+        ("lead", "cancel first --reason stale_premise", ""),
+        ("lead", "decide 'No rounding'", "lead recorded D2"),
+        ("lead", "amend --why '{more} time' --timeout 60", "lead amended it: {more} time"),
+        ("lead", "assign last --goal G --scope tests", "lead assigned last"),
+        ("third", "take last", "third last: no result"),
+        ("lead", "cancel --reason user_stop", "lead closed it: cancelled"),
+    ]
+    for who, line, _ in steps:
+        opened.agents(line, who).ok()
+    text = Page(opened.agents("report --format html").ok()["text"]).text
+    assert "Cancelled, not done" in text
+    places = [text.index(told) for _, _, told in steps if told]
+    assert places == sorted(places)
