@@ -34,7 +34,7 @@ def advise(plugin: str, event: Event, root: str, summaries: dict[str, dict[str, 
         case "PreToolUse" if event["tool_name"] == "apply_patch":
             reason = objection(event, root, [work for each in works.values() for work in each], status)
             return specific(event, permissionDecision="deny", permissionDecisionReason=reason) if reason else None
-        case "Stop":
+        case "Stop" if not any(work.paused for each in works.values() for work in each):
             return remind(plugin, event, works, f"{SUBJECT[plugin]} is still open, so it is not done. Run {status}.")
         case "SubagentStop":
             awaited = {owner: [work for work in each if work.awaits_worker] for owner, each in works.items()}

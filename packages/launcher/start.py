@@ -43,9 +43,9 @@ def claim_environment(program: str) -> bool:
 
 def run(program: str) -> None:
     plugin, dependencies = PLUGIN_OF[program], environment()
-    sys.path[0:1] = [str(PACKAGES / plugin / "src"), str(PACKAGES / "schema/src")]
+    sys.path.remove(str(PACKAGES))
     sys.path.append(str(dependencies / "site-packages"))
-    bytecode.use(dependencies)
+    bytecode.use(dependencies, PACKAGES / plugin / "src", PACKAGES / "schema/src")
     sys.dont_write_bytecode = False
     if program == "codex-v1":
         sys.exit(import_module("coding_agents.codex_v1.cli").main())

@@ -25,6 +25,7 @@ class Work:
     """As one thread sees it."""
 
     state: str
+    paused: bool
     leads: bool
     claim: Claim | None
     scope: list[str]
@@ -42,7 +43,8 @@ def read_work(name: str, summary: Any, thread: str) -> Work | None:
         worker = summary["workers"].get(thread)
         claim = Claim(bool(worker["writes"]), bool(worker["open"]), strings(worker["scope"])) if worker else None
         paths = [strings(summary[key]) for key in ("scope", "forbid", "exempt")]
-        return Work(f"{name}:{int(summary['size'])}", thread in strings(summary["leads"]), claim, *paths)
+        state, leads = f"{name}:{int(summary['size'])}", thread in strings(summary["leads"])
+        return Work(state, summary.get("paused") is True, leads, claim, *paths)
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         return None
 

@@ -37,6 +37,12 @@ def test_a_question_to_the_user_is_never_held_up(hooks, message):
     assert hooks.send("Stop", last_assistant_message="Why? Because.\n\nAll done.")["decision"] == "block"
 
 
+def test_a_paused_job_may_stop_with_its_tasks_open(hooks):
+    hooks.open("agentic-runner", paused=True)
+    hooks.open("coding-agents")
+    assert [hooks.send("Stop", plugin) for plugin in PLUGINS] == [None, None]
+
+
 def test_a_reminder_that_cannot_be_remembered_is_not_given(hooks):
     hooks.open()
     hooks.data.touch()

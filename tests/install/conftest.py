@@ -21,6 +21,7 @@ def main(spelling=None):
     print(json.dumps({**seen, "cwd": os.getcwd(), "python": os.path.realpath(sys.executable)}), flush=True)
     if "--wait" in sys.argv:
         sys.stdin.read()
+        __import__(__package__ + ".late")
     sys.exit(7 if "--fail" in sys.argv else 0)
 """
 
@@ -47,6 +48,7 @@ class Machine:
             package = self.release / plugin / "src" / plugin.replace("-", "_")
             package.mkdir(parents=True)
             (package / "__init__.py").touch()
+            (package / "late.py").write_text("print('imported late')")
             (package / "cli.py").write_text(PROBE)
         self.pin("1")
 

@@ -121,6 +121,13 @@ def test_an_update_with_the_same_dependencies_needs_no_download(machine):
     assert "args" in seen
 
 
+def test_a_running_command_outlives_its_folder(machine):
+    running = machine.start(machine.install(), "--wait")
+    running.stdout.readline()
+    machine.install(version="0.2.0")
+    assert running.communicate()[0] == "imported late\n"
+
+
 def test_an_environment_is_cleared_once_no_plugin_or_command_uses_it(machine):
     launchers = [machine.install(plugin) for plugin in PLUGINS]
     machine.run(launchers[0], "setup")
@@ -144,7 +151,7 @@ def test_bytecode_is_built_by_setup_outside_the_plugins_folder(machine):
     plugin_files = machine.files()
     machine.run(launcher, "setup")
     cached = {path: path.stat().st_mtime_ns for path in machine.runtime.glob("env-*/bytecode/*")}
-    assert len(cached) == 4
+    assert len(cached) == len(list(machine.release.glob("*/src/*/*.py")))
     machine.probe(machine.install("agentic-runner"))
     assert {path: path.stat().st_mtime_ns for path in machine.runtime.glob("env-*/bytecode/*")} == cached
     assert set(cache_folder(machine.codex_home, "coding-agents").rglob("*.pyc")) <= set(plugin_files)
