@@ -21,6 +21,7 @@ def setup(plugin: str, arguments: list[str]) -> int:
         prog=f"{plugin} setup",
         description="Download the plugins' dependencies into Codex's folder, and put their commands in ~/.local/bin.",
     )
+    parser.add_argument("verb", help=argparse.SUPPRESS)
     parser.add_argument("--remove", action="store_true", help="undo all of it")
     parser.add_argument("--json", action="store_true", help="answer with one JSON object")
     parser.add_argument("-C", "--as", help=argparse.SUPPRESS)  # Every command takes these; here they change nothing.

@@ -15,10 +15,10 @@ def main() -> None:
     if not sys.argv or sys.argv[0] not in PLUGIN_OF:
         sys.exit(f"Usage: launch.py {'|'.join(PLUGIN_OF)} [ARGUMENTS]")
     program = sys.argv[0]
-    if sys.argv[1:2] == ["setup"] and program in PLUGIN_OF.values():
+    if verb(sys.argv[1:]) == "setup" and program in PLUGIN_OF.values():
         from launcher.commands import setup
 
-        sys.exit(setup(program, sys.argv[2:]))
+        sys.exit(setup(program, sys.argv[1:]))
     if not claim_environment(program):
         from launcher.commands import first_use
 
@@ -26,6 +26,12 @@ def main() -> None:
             sys.exit(status)
         claim_environment(program)
     run(program)
+
+
+def verb(arguments: list[str]) -> str:
+    """The options that every command takes may stand before it."""
+    words = zip(["", *arguments], arguments, strict=False)
+    return next((word for before, word in words if before not in ("-C", "--as") and not word.startswith("-")), "")
 
 
 def claim_environment(program: str) -> bool:

@@ -38,6 +38,13 @@ def test_without_network_in_codex_first_use_only_prints_the_setup_command(machin
     assert machine.probe("coding-agents")["dependency"] == "1"
 
 
+def test_setup_is_the_verb_only_where_a_verb_stands(machine):
+    launcher = machine.install()
+    assert machine.probe(launcher, "-C", ".", "--json", "setup")["next"] == "coding-agents status"
+    for arguments in (["-C", "setup", "status"], ["take", "setup"]):
+        assert machine.probe(launcher, *arguments)["argv"][1:] == arguments
+
+
 def test_concurrent_first_uses_share_one_environment(machine):
     launchers = [machine.install(plugin) for plugin in PLUGINS]
     processes = [machine.start(launcher) for launcher in launchers * 3]
