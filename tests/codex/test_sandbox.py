@@ -87,6 +87,22 @@ def test_a_read_only_sandbox_can_audit_a_task_and_is_told_what_more_would_take(u
     assert files() == before
 
 
+def test_codex_started_in_a_subfolder_is_told_to_include_the_root(user):
+    def confined(lead):
+        yield from lead.open_skill()
+        refused = yield from shell(lead.command("intake BRIEF", BRIEF="brief.md"))
+        assert (refused.exit_code, "repository's root" in step_of(refused.output)) == (3, True), refused.output
+
+    def widened(lead):
+        yield from lead.begin()
+        yield from write({f"../{path}": text for path, text in SOLUTION.items()})
+        yield from lead.run(lead.step.rpartition("then ")[2])
+        yield from lead.finish()
+
+    play(user, confined, flags=["--cd", "prices"])
+    assert "independently" in play(user, widened, flags=["--cd", "prices", "--add-dir", user.project]).replies[-1]
+
+
 def test_a_task_runs_in_a_linked_worktree_whose_git_folder_is_read_only(user):
     def script(lead):
         yield from solved(lead)

@@ -71,6 +71,8 @@ def test_the_oldest_codex_runs_a_task(oldest_codex):
     start_prices(oldest_codex)
     oldest_codex.install("coding-agents")
     oldest_codex.set_up("coding-agents")
+    oldest_codex.trust_project()
+    oldest_codex.run("coding-agents", "init")  # It refuses these roles under --model, which must not stop the task.
     lead = play(oldest_codex, whole_task)
     assert lead.waves[2:] == [["review"], ["repair"], ["review"]]
     assert "independently reviewed" in lead.replies[-1]
@@ -295,6 +297,18 @@ def test_an_installed_role_is_used(user):
     lead = play(user, script)
     assert lead.refusals == []
     assert "Judge the diff" in str(lead.threads[1].requests[0])
+
+
+def test_a_role_that_this_session_has_not_loaded_stops_nothing(user):
+    def script(lead):
+        user.run("coding-agents", "init")
+        yield from solved(lead)
+        yield from lead.finish()
+
+    user.trust_project()
+    lead = play(user, script)
+    assert ["agent_type" in refusal for refusal in lead.refusals] == [True]
+    assert "independently reviewed" in lead.replies[-1]
 
 
 def test_a_task_goes_on_after_a_compaction_and_a_plugin_update(codex):

@@ -40,7 +40,7 @@ def test_a_v1_call_has_only_what_v1_knows_and_says_to_close(opened):
     opened.thread("lead", runtime="v1")
     told = assign(opened, "part", "--agent mine")
     assert spawn_calls(told) == [{"message": "Run `coding-agents take part` and follow it.", "agent_type": "mine"}]
-    assert "drop agent_type if it is unknown" in told
+    assert "retry without agent_type" in told
     assert "close_agent" in told
 
 

@@ -104,13 +104,16 @@ class Lead:
         if calls := spawn_calls(self.step):
             self.waves.append([quoted(call["message"])[0].partition(" take ")[2] for call in calls])
         for call in calls:
-            answer = yield from (v1 if self.thread.is_v1 else v2)("spawn_agent", **call)
-            if self.thread.is_v1 and isinstance(answer, dict):
-                self.children.append(answer["agent_id"])
-            elif answer.startswith("{"):
-                self.children.append(json.loads(answer)["task_name"])
-            else:
-                self.refusals.append(answer)
+            if not (yield from self._spawned(call)) and "retry without agent_type" in self.step:
+                yield from self._spawned({key: value for key, value in call.items() if key != "agent_type"})
+
+    def _spawned(self, call):
+        answer = yield from (v1 if self.thread.is_v1 else v2)("spawn_agent", **call)
+        if isinstance(answer, str) and not answer.startswith("{"):
+            self.refusals.append(answer)
+            return False
+        self.children.append(answer["agent_id"] if self.thread.is_v1 else json.loads(answer)["task_name"])
+        return True
 
     def wait(self):
         """Waits and closes as the step says, and then runs its command."""

@@ -78,8 +78,9 @@ class Dispatcher:
         due = step.spawns[: 1 if delegated else max(free, 1)]
         closing = self._closing(holders, spare=free - len(due))
         text = closing + "\n".join(self._calls(due, _CALL_BYTES - len(closing)))
-        if '"agent_type"' in text:  # Codex loads roles only when a session starts.
-            text += " (drop agent_type if it is unknown)"
+        # Roles load only when a session starts, and 0.144.4 refuses them unless a settings file names the model.
+        if '"agent_type"' in text:
+            text += " (if refused, retry without agent_type)"
         if delegated:
             text += " (if refused, end your turn and ask your parent to make the call)"
         return f"{text}; {meanwhile}{self._wait}, then {then}"

@@ -98,7 +98,10 @@ def _cannot_work(error: OSError) -> Refusal:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return refusal("disk-full", message, "Free some space and run it again; earlier records are kept", status=3)
     if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
-        fix = "Run it with leave to write there (in Codex: workspace-write); `status`, `audit`, `handoff` need none"
+        fix = (
+            "Run it with leave to write there (in Codex: workspace-write, started at the repository's root); "
+            "`status`, `audit` and `handoff` need none"
+        )
         return refusal("read-only", message, fix, status=3)
     return refusal("system-error", message, "Mend that and run it again", status=3)
 

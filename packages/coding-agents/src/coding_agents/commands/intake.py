@@ -57,8 +57,8 @@ def intake(
     sources = _sources(call, Sources(flags=given, milestone=milestone), brief, order)
     if kind == "audit" and not dry_run and not os.access(call.root, os.W_OK):
         fix = (
-            "Ask the user for workspace-write: an audit writes only its own record, and fails if a file changes. "
-            "Or review without this tool, and say that nothing was measured or recorded"
+            "Ask the user for workspace-write at the repository's root: an audit writes only its own record, and "
+            "fails if a file changes. Or review without this tool, and say that nothing was measured or recorded"
         )
         raise refusal("read-only", "an audit cannot keep its record here", fix, status=3)
     with nullcontext() if dry_run else call.store.lock():
