@@ -46,7 +46,10 @@ class Board:
 
     def is_superseded(self, name: str, ticket: Ticket) -> bool:
         edited = self.graph.branches[name].brief in self.facts.edited_briefs
-        return edited or not set(asks(self.job, name)) <= set(ticket.asks)
+        # An owner at work must learn that files are no longer its own.
+        is_running, scope = self.job.progress[name].state == "running", self.graph.scope(name)
+        narrowed = is_running and not all(map(scope.covers, ticket.scope))
+        return edited or narrowed or not set(asks(self.job, name)) <= set(ticket.asks)
 
     def changed_inputs(self, name: str, ticket: Ticket) -> list[str]:
         """Paths, or the name of a need that it did not have then."""
@@ -86,7 +89,7 @@ class Board:
             for later in self.graph.owners(path)
             if self.graph.precedes(name, later)
             and (each := self.job.progress[later]).state != "cancelled"
-            and (each.ticket or (first and each.planned > first[0].record))
+            and (each.makers or (first and each.planned > first[0].record))
         ]
 
     def unanswered(self, name: str) -> dict[str, str]:
@@ -148,7 +151,7 @@ class Board:
 
     def _was_removed(self, name: str, entry: str) -> bool:
         """By a later branch, whose right that is."""
-        return any(self.job.progress[later].ticket for later in self.takers(name, entry))
+        return any(self.job.progress[later].makers for later in self.takers(name, entry))
 
     @cached_property
     def _accepted_by_owner(self) -> dict[str, list[str]]:

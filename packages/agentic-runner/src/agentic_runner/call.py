@@ -23,7 +23,7 @@ class Call(BaseCall):
 
     def command(self, words: str) -> str:
         """A caller that only its name identifies must keep giving it."""
-        if self.caller.named and words.startswith(("deliver", "check ")):
+        if self.caller.named and words.startswith(("take", "deliver")) and "--over" not in words:
             words += f" --as {shlex.quote(self.caller.id)}"
         return f"{program(PROGRAM)} {words}"
 

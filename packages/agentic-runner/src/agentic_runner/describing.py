@@ -7,7 +7,16 @@ from agentic_runner.work import Work
 from control_plane_schema.reply import Table
 from control_plane_schema.text import clip, some
 
-_URGENT_FIRST: tuple[Standing, ...] = ("blocked", "cancelled", "stale", "overdue", "paused", "running", "ready")
+_URGENT_FIRST: tuple[Standing, ...] = (
+    "blocked",
+    "cancelled",
+    "stale",
+    "overdue",
+    "paused",
+    "running",
+    "ready",
+    "waiting",
+)
 _TABLE_ROWS = 40
 
 
@@ -17,7 +26,7 @@ def headline(work: Work) -> str:
 
 
 def standings(work: Work, most: int = 3) -> list[str]:
-    """One line for each standing that calls for something."""
+    """One line for each standing but delivered."""
     return [
         f"{standing}: {some([told(work, name) for name in names[:most]] + names[most:], most, '; ')}"
         for standing in _URGENT_FIRST
@@ -58,5 +67,5 @@ def table(work: Work, replaces: int | None) -> Table:
 def _most_urgent(board: Board) -> list[tuple[str, Standing]]:
     pairs = list(board.standings.items())
     if len(pairs) > _TABLE_ROWS:
-        pairs.sort(key=lambda pair: (*_URGENT_FIRST, "waiting", "delivered").index(pair[1]))
+        pairs.sort(key=lambda pair: (*_URGENT_FIRST, "delivered").index(pair[1]))
     return pairs[:_TABLE_ROWS]

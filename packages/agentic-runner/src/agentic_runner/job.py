@@ -19,6 +19,7 @@ class Ticket(Document):
     record: int
     terms: str
     asks: list[str]
+    scope: list[str]
     inputs: dict[str, int]
 
 
@@ -67,8 +68,8 @@ class Frozen(Document):
 
 class Job(Ledger):
     plan: Plan = Plan.model_construct(branch={})
-    plan_file: Source | None = None
-    plan_paths: list[str] = []
+    plan_file: Source = Source.model_construct(path="", digest="")
+    papers: list[str] = []  # Every file that has been its plan or a frozen brief.
     briefs: dict[str, Frozen] = {}
     watched: list[str] = []  # Every output that any version of the plan named.
     epoch: int = 0
@@ -96,7 +97,8 @@ class Job(Ledger):
         return actor.id in self.workers and actor.id not in self.leads and actor.depth != 0
 
     def exempt(self) -> list[str]:
-        return self.plan_paths + list(self.briefs)
+        outputs = set(self.watched)
+        return [path for path in self.papers if path in self.briefs or path not in outputs]
 
     def summary(self) -> dict[str, Any] | None:
         if not self.is_open:
@@ -144,7 +146,7 @@ class Job(Ledger):
         for path in self.baseline.since(moved) if moved else ():
             self.accepted.pop(path, None)
         self.plan_file = Source.model_validate(file)
-        self.plan_paths = list(dict.fromkeys([*self.plan_paths, self.plan_file.path]))
+        self.papers = list(dict.fromkeys([*self.papers, self.plan_file.path, *briefs]))
         self.briefs = {path: Frozen.model_validate(each) for path, each in briefs.items()}
         self.watched = list(dict.fromkeys(self.watched + outputs_of(self.plan)))
         self.epoch += 1

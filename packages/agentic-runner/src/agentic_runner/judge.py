@@ -25,7 +25,6 @@ def judge(board: Board) -> list[Gap]:
 
 
 def amendment(board: Board, more: str = "") -> str:
-    assert board.job.plan_file
     return board.facts.command(f"plan {shlex.quote(board.job.plan_file.path)} --why TEXT {more}".strip())
 
 

@@ -29,7 +29,10 @@ def issue(work: Work, name: str) -> tuple[Order, Ticket]:
     receipt_beside(path).unlink(missing_ok=True)
     inputs = {need: len(work.job.progress[need].deliveries) for need in work.graph.branches[name].needs}
     file = Source(path=work.call.shown(path), digest=digest(data))
-    return order, Ticket(order=file, record=work.job.records, terms=terms, asks=asks(work.job, name), inputs=inputs)
+    scope = list(filter(work.graph.scope(name).covers, order.contract.scope))
+    return order, Ticket(
+        order=file, scope=scope, record=work.job.records, terms=terms, asks=asks(work.job, name), inputs=inputs
+    )
 
 
 def packet(work: Work, order: Order, path: Path, replaces_open_task: bool) -> Reply:
@@ -42,9 +45,11 @@ def packet(work: Work, order: Order, path: Path, replaces_open_task: bool) -> Re
         lines += [*_terms(order, branch.approver), f"Order: {shown}"]
         return Reply(lines=lines, next=work.dispatcher.own_step(order.branch), data=data)
     coding = program(CODING)
-    step = f"{coding} intake --order {shlex.quote(shown)}"
+    me = work.call.caller
+    given = f"--order {shlex.quote(shown)}" + (f" --as {shlex.quote(me.id)}" if me.named else "")
+    step = f"{coding} intake {given}"
     if replaces_open_task:
-        step = f"{coding} amend --order {shlex.quote(shown)} --why TEXT (if it has no open task: {step})"
+        step = f"{coding} amend {given} --why TEXT (if it has no open task: {step})"
     elif receipt_beside(path).exists():
         step = work.call.command(f"deliver {order.branch}")
     if order.inputs:

@@ -10,7 +10,7 @@ from agentic_runner.graph import anchor
 from control_plane_schema.document import digest_of
 from control_plane_schema.journal import Store
 from control_plane_schema.reply import refusal
-from control_plane_schema.scope import Scope, is_glob
+from control_plane_schema.scope import Scope, is_glob, overlaps
 from control_plane_schema.tree import ABSENT, Tree
 from control_plane_schema.tree.entries import read_entries
 from control_plane_schema.tree.git import Git
@@ -58,7 +58,7 @@ class JobStore(Store):
         if not os.path.isdir(full) or os.path.islink(full):
             return [start] if start == entry and os.path.exists(full) else []
         wanted, files = Scope([entry]), []
-        for count, path in enumerate(_walk(full, "" if start == "." else f"{start}/")):
+        for count, path in enumerate(_walk(full, "" if start == "." else f"{start}/", entry)):
             if count > MOST_FILES:
                 fix = "Amend the plan to name the files that matter, or one archive of them"
                 raise refusal("too-large", f"lies among more than {MOST_FILES:,} files", fix, entry)
@@ -67,14 +67,14 @@ class JobStore(Store):
         return sorted(files)
 
 
-def _walk(folder: str, prefix: str) -> Iterator[str]:
+def _walk(folder: str, prefix: str, entry: str) -> Iterator[str]:
     with os.scandir(folder) as listing:
         found = [each for each in listing if each.name != ".git" and not _is_cache(each.name)]
     for each in found:
-        if each.is_dir(follow_symlinks=False):
-            yield from _walk(each.path, f"{prefix}{each.name}/")
-        else:
+        if not each.is_dir(follow_symlinks=False):
             yield prefix + each.name
+        elif "**" in entry or overlaps(entry, prefix + each.name):
+            yield from _walk(each.path, f"{prefix}{each.name}/", entry)
 
 
 def _is_cache(name: str) -> bool:

@@ -55,8 +55,14 @@ class Work:
         return Graph(self.job.plan.branch)
 
     @cached_property
+    def outputs(self) -> dict[str, list[str]]:
+        """The plan or a brief may lie in a folder of outputs without being one."""
+        exempt = set(self.job.exempt())
+        return {entry: [path for path in paths if path not in exempt] for entry, paths in self.survey.outputs.items()}
+
+    @cached_property
     def affects_checks(self) -> Callable[[str], bool]:
-        outputs = {path for paths in self.survey.outputs.values() for path in paths}
+        outputs = {path for paths in self.outputs.values() for path in paths}
         left_out = {*self.job.exempt(), self.also_left_out} | set(self.job.left_out(self.tree)) - outputs
         return lambda path: path not in left_out
 
@@ -74,7 +80,7 @@ class Work:
             tree=self.tree,
             baseline=self.baseline,
             changes={path: pair for path, pair in self.tree.since(self.baseline).items() if self.is_ours(path)},
-            outputs=self.survey.outputs,
+            outputs=self.outputs,
             ignored=self.survey.ignored,
             edited_briefs=[path for path, frozen in self.job.briefs.items() if self._is_edited(path, frozen)],
             run_of=self.run_of,
@@ -105,7 +111,7 @@ class Work:
 
     def record(self, kind: str, /, **data: Any) -> None:
         self.journal.append(kind, self.call.caller, **data)
-        for name in ("graph", "affects_checks", "is_ours", "facts", "board", "dispatcher"):
+        for name in ("graph", "outputs", "affects_checks", "is_ours", "facts", "board", "dispatcher"):
             self.__dict__.pop(name, None)
         self.recall.cache_clear()
 

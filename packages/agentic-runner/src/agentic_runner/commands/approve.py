@@ -1,3 +1,5 @@
+import os
+
 from agentic_runner import judge
 from agentic_runner.call import Call
 from agentic_runner.commands import options as flag
@@ -34,6 +36,6 @@ def _how(work: Work, name: str, approver: str) -> str:
     if any(work.job.is_worker(maker) and maker.id in (me.id, me.parent) for maker in makers):
         fix = "End your turn; the job's lead asks the approver"
         raise refusal("not-independent", "an owner cannot approve their own work", fix, name)
-    if me.named:
+    if me.named and "CLAUDECODE" not in os.environ:
         return "typed outside Codex"
     return "relayed by an agent" + (" that also did the work" if made_it else "")

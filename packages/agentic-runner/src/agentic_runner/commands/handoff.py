@@ -15,7 +15,7 @@ def handoff(call: Call) -> Reply:
     """Print all that a new thread or person needs. Writes nothing."""
     work = Work(call, call.job(closed=True))
     job, plan, standings = work.job, work.job.plan, work.board.standings
-    lines = [f"{work.journal.id} {job.closing or 'open'}", f"Goal: {plan.goal}", f"Plan: {job.plan_paths[-1]}"]
+    lines = [f"{work.journal.id} {job.closing or 'open'}", f"Goal: {plan.goal}", f"Plan: {job.plan_file.path}"]
     lines += [f"Constraint: {text}" for text in plan.constraints]
     lines.append(f"Commits: {'allowed' if plan.commits else 'forbidden'}")
     names = sorted(standings, key=lambda name: standings[name] == "delivered")

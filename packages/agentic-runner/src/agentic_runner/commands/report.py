@@ -58,7 +58,7 @@ def _render(work: Work, logs: bool) -> str:
     ids = {check.command: check.id for check in evidence.contract.checks}
     # Read with a margin, so that the cut cannot leave half a secret unmasked.
     ends = {ids[run.command]: log_end(work.call.root / run.log, 2 * _LOG_BYTES) for run in evidence.runs if logs}
-    shown = {id: scrub(text)[-_LOG_BYTES:] for id, text in ends.items()}
+    shown = {id: scrub(text)[-_LOG_BYTES:] for id, text in ends.items() if text}
     return markdown.render(evidence, [] if is_open else changed_since_closing(work), shown)
 
 

@@ -27,8 +27,9 @@ def overview(work: Work, news: list[str]) -> Reply:
     for gap in chain(judge.briefs(board), judge.commits(board), judge.scope(board), judge.approvals(board)):
         by_code.setdefault(gap.code, []).append(gap)
     notes = news + [f"{code}: {some([gap.subject for gap in gaps], 3)}" for code, gaps in by_code.items()]
-    if (file := work.job.plan_file) and (data := read_or_empty(work.call.root / file.path)):
-        notes += [f"{file.path} was edited; that counts only after `plan --why`"] * (digest(data) != file.digest)
+    file = work.job.plan_file
+    if (data := read_or_empty(work.call.root / file.path)) and digest(data) != file.digest:
+        notes.append(f"{file.path} was edited; that counts only after `plan --why`")
     details = notes + describing.standings(work)
     room = BUDGET - len(f"{headline}\nNext: {step}\n".encode(errors="backslashreplace"))
     lines = [headline]
