@@ -37,7 +37,7 @@ needs = ["code"]
 outputs = ["build/demo.gif"]
 """
 FILES = START | {".gitignore": "build/\n"}
-WORK = {"code": SOLUTION, "notes": {"docs/notes.md": "# 1.2\n"}, "demo": {"build/demo.gif": "GIF89a"}}
+WORK = {"code": SOLUTION, "notes": {"docs/notes.md": "# 1.2\n"}, "demo": {"build/demo.gif": "GIF89a\n"}}
 
 
 @dataclass

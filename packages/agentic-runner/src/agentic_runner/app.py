@@ -17,6 +17,7 @@ EXAMPLES = {
     "check": "check notes",
     "deliver": "deliver notes",
     "approve": "approve notes --as maintainer",
+    "waive": "waive check-failed --why 'The same test that T1 waived'",
     "checkpoint": "checkpoint --why 'Before the video'",
     "pause": "pause article --why 'The example needs a hotfix'",
     "resume": "resume article",

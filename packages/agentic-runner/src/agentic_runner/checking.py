@@ -34,9 +34,13 @@ class JobChecks(Batch):
         job = self.journal.state
         if path in self._changed_before or Scope(job.watched).covers(path) or not self._first.is_ours(path):
             return False
-        # Only the caller is known not to be writing meanwhile.
-        owners = [job.progress[name] for name in self._first.graph.owners(path)]
-        return not any(each.state == "running" and each.holder.id != self.caller.id for each in owners)
+        # A file in a scope that was there before may be source that the check formatted.
+        return (is_new or not self._first.graph.owners(path)) and not self.is_being_edited(path)
+
+    def is_being_edited(self, path: str) -> bool:
+        """Only the caller is known not to be writing meanwhile."""
+        owners = [self.journal.state.progress[name] for name in self._first.graph.owners(path)]
+        return any(each.state == "running" and each.holder.id != self.caller.id for each in owners)
 
 
 def log_end(log: Path, size: int) -> str:

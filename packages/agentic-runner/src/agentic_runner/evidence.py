@@ -61,10 +61,8 @@ def gather(work: Work, outcome: Outcome, reason: str = "") -> JobEvidence:
         parts.append(f"{sum(run.outcome == 'passed' for run in runs)}/{len(contract.checks)} checks passed")
     if approvals:
         parts.append(f"{sum(each.given for each in approvals)}/{len(approvals)} approvals attested")
-    failing = sum(run.counts.failed for run in runs if run.counts) if outcome == "done" else 0
-    headline = f"{outcome}, {counted(failing, 'test')} failing" if failing else outcome
     return JobEvidence(
-        summary=f"{headline}: {one_line(reason) or ', '.join(parts)}",
+        summary=f"{outcome}{_failing(runs) if outcome == 'done' else ''}: {one_line(reason) or ', '.join(parts)}",
         notices=list(dict.fromkeys([*notices(work), *_earlier_failures(work, runs)])),
         outcome=outcome,
         producer=f"{PROGRAM} {__version__}",
@@ -81,6 +79,14 @@ def gather(work: Work, outcome: Outcome, reason: str = "") -> JobEvidence:
         ignored=sorted(work.facts.ignored & work.facts.changes.keys()),
         gaps=judge(work.board),
     )
+
+
+def _failing(runs: list[Run]) -> str:
+    failed = [run for run in runs if run.outcome == "failed"]
+    if not failed:
+        return ""
+    tests = [run.counts.failed for run in failed if run.counts]
+    return f", {counted(sum(tests), 'test') if len(tests) == len(failed) else counted(len(failed), 'check')} failing"
 
 
 def notices(work: Work) -> Iterator[str]:

@@ -30,6 +30,7 @@ class Proof(Document):
     id: str
     summary: str
     checks: list[Check] = []
+    waived: list[str] = []  # The commands that did not pass.
 
 
 class Delivery(Document):
@@ -113,8 +114,9 @@ class Job(Ledger):
             "leads": self.leads,
             "scope": sorted({entry for branch in self.plan.branch.values() for entry in branch.writes}),
             "forbid": [],
-            "exempt": self.exempt() + self.reports + self.theirs,
+            "exempt": self.exempt() + self.theirs,
             "workers": workers,
+            "paused": all(self.progress[name].paused for name in self.plan.branch),
         }
 
     def on_open(self, record: Record, leftovers: dict[str, str], **plan: Any) -> None:

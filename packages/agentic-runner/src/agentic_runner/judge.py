@@ -3,7 +3,7 @@
 With no gap left, these hold:
 - the briefs are the frozen ones, HEAD obeys the commit policy, and every change lies in some branch's scope;
 - every branch is delivered, fresh and not paused, and its outputs exist;
-- every check passed on this very tree, or a coding receipt waives its failure there;
+- every check passed on this very tree, or its failure there is waived;
 - every approver has approved the bytes that are there now.
 """
 
@@ -11,12 +11,13 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from agentic_runner.board import Board
+from agentic_runner.job import Job
 from agentic_runner.terms import job_checks
 from control_plane_schema.contract import Check, Run
 from control_plane_schema.reply import Gap
 from control_plane_schema.text import clip, flags
 
-WAIVED = "waived in the receipt of "
+WAIVED = "waived"
 
 
 def judge(board: Board) -> list[Gap]:
@@ -40,7 +41,7 @@ def is_in_use(board: Board, brief: str) -> bool:
 
 
 def commits(board: Board) -> Iterator[Gap]:
-    if board.facts.tree.head != board.facts.baseline.head and not board.job.plan.commits:
+    if board.facts.tree.has_commits_since(board.facts.baseline) and not board.job.plan.commits:
         rebase = amendment(board, "--rebase")
         fix = f"Ask the user: for their own commits or a pull, `{rebase}`; to allow the owners', plan commits = true"
         yield Gap(code="committed", subject="HEAD", message="moved, though commits are forbidden", fix=fix)
@@ -50,7 +51,7 @@ def scope(board: Board) -> Iterator[Gap]:
     facts = board.facts
     strays = [path for path in facts.changes if not board.graph.owners(path) and path not in facts.ignored]
     theirs = flags("--theirs", strays) if len(strays) <= 3 and len("".join(strays)) < 150 else "--theirs PATH"
-    pull = "; if it came with a pull, --rebase" if facts.tree.head != facts.baseline.head else ""
+    pull = "; if it came with a pull, --rebase" if facts.tree.has_commits_since(facts.baseline) else ""
     fix = (
         f"Ask the user: if the edit is theirs, `{amendment(board, theirs)}`{pull}; if the job needs it, plan it into"
         " a branch's scope. Undo it only if you know that it is yours"
@@ -120,6 +121,12 @@ def is_settled(run: Run) -> bool:
     return run.outcome == "passed" or run.cause.startswith(WAIVED)
 
 
+def is_waivable(job: Job, run: Run) -> bool:
+    """The job cannot tell one failing test from another, so it must ask again whenever the tree has moved."""
+    proofs = (each.proof for name in job.plan.branch for each in job.progress[name].deliveries[-1:])
+    return run.outcome == "failed" and not is_settled(run) and any(p and run.command in p.waived for p in proofs)
+
+
 def approvals(board: Board) -> Iterator[Gap]:
     for name in board.having("delivered"):
         approver = board.graph.branches[name].approver
@@ -140,6 +147,9 @@ def _check_fix(board: Board, run: Run, branch: str, again: str) -> str:
         return f"Install it and run `{again}`, or ask the user for the right command and amend the plan"
     if run.outcome == "timed-out":
         return f"Mend what hangs and run `{again}`, or amend the plan with a longer timeout"
+    if is_waivable(board.job, run):
+        waive = board.facts.command("waive check-failed --why TEXT")
+        return f"Ask the user: if {run.log} shows only the failures that its coding task waived, `{waive}`"
     if branch:
         return f"Mend it, then `{again}`"
     take = board.facts.command("take BRANCH --over")

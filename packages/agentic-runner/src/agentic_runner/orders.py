@@ -14,6 +14,7 @@ from control_plane_schema.journal.files import read_or_empty, replace
 from control_plane_schema.order import Order, Source, receipt_beside, siblings_beside
 from control_plane_schema.reply import Reply, program
 from control_plane_schema.text import clip, some
+from control_plane_schema.tree import Tree
 from control_plane_schema.tree.entries import read_entries
 
 
@@ -85,6 +86,9 @@ def _compose(work: Work, name: str) -> Order:
             contract.forbid = contract.forbid + own.overlap(work.graph.branches[later].writes)
     inputs = [path for need in branch.needs for path in board.files(need) if not own.covers(path)]
     changed = {path: was for path, was in board.unanswered(name).items() if path not in work.facts.ignored}
+    start = {
+        path: pair for path, pair in work.tree.files.items() if own.covers(path) and path not in work.facts.ignored
+    }
     frozen = freeze(work.call.root / branch.brief) if branch.brief else None
     depth = work.call.caller.depth
     return Order(
@@ -100,6 +104,7 @@ def _compose(work: Work, name: str) -> Order:
         siblings=_siblings(work, name),
         depth=max(job.plan.depth - (int(work.call.caller.id not in job.leads) if depth is None else depth), 0),
         changed={path: work.tree.files[path][0] if was == AS_AT_BASE else was for path, was in changed.items()},
+        start=Tree(base=work.tree.base, files=start),
         again=board.why_stale.get(name, "to revise it") if job.progress[name].deliveries else "",
     )
 
@@ -113,7 +118,7 @@ def _entries(work: Work, paths: list[str]) -> dict[str, str]:
 def _siblings(work: Work, name: str) -> list[str]:
     job = work.job
     scopes = [entry for other, branch in job.plan.branch.items() if other != name for entry in branch.writes]
-    inside = [path for path in job.exempt() + job.reports + job.theirs if not path.startswith("/")]
+    inside = [path for path in job.exempt() + job.theirs if not path.startswith("/")]
     return list(dict.fromkeys(scopes + inside + list(job.by_products)))
 
 

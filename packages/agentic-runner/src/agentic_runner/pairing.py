@@ -51,12 +51,13 @@ def examine(work: Work, name: str, ticket: Ticket) -> tuple[Evidence | None, lis
 
 def proof(work: Work, name: str, ticket: Ticket, evidence: Evidence) -> Proof:
     path = receipt_beside(work.call.root / ticket.order.path)
-    ordered = {_shared(work, check.command) for check in read_order(work, ticket).contract.checks}
+    spelt = _spellings(work, read_order(work, ticket))
     return Proof(
         file=Source(path=work.call.shown(path), digest=digest(path.read_bytes())),
         id=evidence.id,
         summary=evidence.summary,
-        checks=[check for check in evidence.contract.checks if check.command not in ordered],
+        checks=[check for check in evidence.contract.checks if check.command not in spelt],
+        waived=[spelt.get(run.command, run.command) for run in evidence.runs if run.outcome != "passed"],
     )
 
 
@@ -68,7 +69,7 @@ def notices(evidence: Evidence) -> list[str]:
 def runs_to_adopt(work: Work, ticket: Ticket, evidence: Evidence) -> Iterator[Run]:
     """The receipt's runs that hold for this very tree, in the plan's spelling."""
     order = read_order(work, ticket)
-    spelt = {_shared(work, check.command): check.command for check in order.contract.checks}
+    spelt = _spellings(work, order)
     paths = {check.command: check.paths for check in evidence.contract.checks}
     # The receipt's fingerprints leave ignored outputs out, so they cannot vouch for another branch's check.
     of_others = [*work.job.plan.checks]
@@ -79,7 +80,7 @@ def runs_to_adopt(work: Work, ticket: Ticket, evidence: Evidence) -> Iterator[Ru
         untouched = tied and evidence.tree == work.survey.plain and not Scope(tied).overlap(order.siblings)
         command = spelt.get(run.command, run.command)
         if (run.tree == work.survey.plain or untouched) and command not in unvouched:
-            cause = "" if run.outcome == "passed" else WAIVED + evidence.id
+            cause = "" if run.outcome == "passed" else f"{WAIVED} in {evidence.id}"
             yield run.model_copy(update={"command": command, "tree": work.tree.fingerprint, "cause": cause})
 
 
@@ -110,6 +111,11 @@ def _unaccounted(work: Work, name: str, evidence: Evidence) -> list[str]:
         if after != (files[path][1] if path in files else on_disk[path]):
             paths.add(path)
     return sorted(paths)
+
+
+def _spellings(work: Work, order: Order) -> dict[str, str]:
+    """Each ordered command as a receipt spells it → as the plan does."""
+    return {_shared(work, check.command): check.command for check in order.contract.checks}
 
 
 def _shared(work: Work, command: str) -> str:

@@ -115,6 +115,11 @@ class Work:
             self.__dict__.pop(name, None)
         self.recall.cache_clear()
 
+    def adopt(self, run: Run) -> None:
+        """Records a result that was not obtained just now."""
+        self.journal.keep(self.tree)
+        self.record("run", run=run, by_products={}, rewrote={})
+
     def run_of(self, check: Check, branch: str) -> Run | None:
         """For a branch, what its siblings write does not count: the job checks the final tree."""
 

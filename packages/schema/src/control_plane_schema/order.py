@@ -5,6 +5,7 @@ from typing import Literal, TypeVar
 
 from .contract import Contract
 from .document import Document
+from .tree.model import Tree
 
 AnyPath = TypeVar("AnyPath", bound=PurePath)
 
@@ -23,7 +24,7 @@ class Order(Document):
     `depth` is how many more layers of workers the owner may spawn. `changed` maps each file in scope that has
     changed since the branch's last delivery (or else since the job began) to its mode and content id then, or to
     "" if it did not exist. `again` says why a delivered branch is ordered again. `wording` is the brief's digest with
-    ticked boxes and line ends left out.
+    ticked boxes and line ends left out. `start` is the scope as it was when the order was written.
     """
 
     version: Literal[1] = 1
@@ -39,6 +40,7 @@ class Order(Document):
     siblings: list[str] = []
     depth: int = 1
     changed: dict[str, str] = {}
+    start: Tree | None = None
     again: str = ""
 
 

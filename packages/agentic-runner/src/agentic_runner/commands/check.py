@@ -1,3 +1,4 @@
+import os
 from typing import Annotated
 
 from typer import Option
@@ -43,8 +44,10 @@ def _reply(batch: JobChecks, checks: list[Check], name: str) -> Reply:
     gaps = {gap.subject: gap for gap in judge.checks(work.board, checks, name)}
     runs = {each.id: work.run_of(each, name) for each in checks}
     passed = [each for each in checks if each.id not in gaps]
+    waived = sum(run.outcome != "passed" for each in passed if (run := runs[each.id]))
     reused = sum(each.command not in batch.ran for each in passed)
-    lines = [f"{len(passed)}/{len(checks)} checks passed" + (f", {reused} already run" if reused else "")]
+    lines = [f"{len(passed) - waived}/{len(checks)} checks passed"]
+    lines[0] += f", {waived} waived" * bool(waived) + f", {reused} already run" * bool(reused)
     for each in [each for each in checks if each.id in gaps][:_TAILS_SHOWN]:
         if run := runs[each.id]:
             log = work.call.root / run.log
@@ -55,6 +58,8 @@ def _reply(batch: JobChecks, checks: list[Check], name: str) -> Reply:
         elif moved := batch.rewritten.get(each.command):
             gaps[each.id].message = f"{clip(some(moved, 5), 300)} changed while it ran"
             gaps[each.id].fix = f"`{gaps[each.id].fix}` again; a check must not rewrite outputs or tracked files"
+    if gaps and any(name.startswith("CODEX_SANDBOX") for name in os.environ):
+        lines.append("If the sandbox is the cause, ask the user to approve this outside it, with --only COMMAND")
     if gaps:
         return Reply(lines=lines, gaps=list(gaps.values()), data={"job": work.journal.id, "runs": runs})
     reply = work.reply(*lines, runs=runs)

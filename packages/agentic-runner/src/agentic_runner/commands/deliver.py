@@ -117,8 +117,7 @@ def _accept(work: Work, name: str, ticket: Ticket, evidence: Evidence | None, no
     if evidence:
         notices, proven["proof"] = pairing.notices(evidence), pairing.proof(work, name, ticket, evidence)
         for run in list(pairing.runs_to_adopt(work, ticket, evidence)):
-            work.journal.keep(work.tree)
-            work.record("run", run=run, by_products={})
+            work.adopt(run)
     files = dict(sorted(files.items()))
     work.record("deliver", name=name, files=files, changed=changed, notices=notices, by_products=by_products, **proven)
     if by_products:

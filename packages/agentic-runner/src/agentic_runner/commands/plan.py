@@ -113,7 +113,7 @@ def _move_baseline(work: Work, graph: Graph, theirs: list[str], rebase: bool) ->
     watched, root = Scope(job.watched), work.call.root
     older = [p for p in work.survey.ignored if not watched.covers(p) and os.lstat(root / p).st_ctime < job.opened]
     baseline = work.baseline.shifted({path: (ABSENT, now.files[path][1]) for path in older})
-    if rebase and now.head != baseline.head:
+    if rebase and now.has_commits_since(baseline):
         before = baseline
         baseline, own = adopt_commits(root, baseline, now, lambda path: bool(graph.owners(path)))
         notes.append(f"adopted commits from outside, which changed {some(baseline.since(before), 20) or 'nothing'}")

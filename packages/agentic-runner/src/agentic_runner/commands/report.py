@@ -12,7 +12,6 @@ from agentic_runner.call import PROGRAM, Call
 from agentic_runner.checking import log_end
 from agentic_runner.closing import changed_since_closing, closing_receipt
 from agentic_runner.evidence import JobEvidence, gather
-from agentic_runner.orders import tell_coding_owners
 from agentic_runner.work import Work
 from control_plane_schema.journal.files import replace
 from control_plane_schema.markup import is_sealed, sealed
@@ -100,4 +99,4 @@ def _leave_out(work: Work, path: str, text: str) -> None:
     with call.store.lock():
         work.journal.refresh()
         work.journal.append("report", bystander, path=path, entry=f"100644 {content_id}")
-        tell_coding_owners(work)
+        call.store.note_reports({path: f"100644 {content_id}"})

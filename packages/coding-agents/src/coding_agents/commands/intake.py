@@ -10,19 +10,20 @@ from coding_agents.between import Between
 from coding_agents.briefs.file import read_text
 from coding_agents.call import Call
 from coding_agents.commands import options as flag
-from coding_agents.committed import entries_at
 from coding_agents.contents import Contents
-from coding_agents.drafting import Numbering, compose
+from coding_agents.drafting import Numbering, compose, plain
+from coding_agents.inheriting import inherit, ordered_changes, strays_of
 from coding_agents.loosening import terms_loosened
 from coding_agents.sourcing import Draft, draft, refuse_defects, tell_neighbours, with_order, written_by
 from coding_agents.task import Sources, Task
 from coding_agents.work import Work
+from control_plane_schema.contract import Item
 from control_plane_schema.document import digest
 from control_plane_schema.journal import Journal
 from control_plane_schema.order import Order, Source
 from control_plane_schema.reply import Reply, refusal
 from control_plane_schema.text import clip, some
-from control_plane_schema.tree import ABSENT, Tree
+from control_plane_schema.tree import Tree
 from control_plane_schema.tree.git import Git, resolve
 from control_plane_schema.wording import frozen_digest
 
@@ -54,6 +55,8 @@ def intake(
 ) -> Reply:
     """Freeze the contract and the baseline, and open a task."""
     given = flag.contract_flags(locals())
+    if kind == "audit" and not (goal or criterion or brief or order) and (base or concern):
+        given["goal"] = f"Review the changes since {base}" if base else "Review the code"
     sources = _sources(call, Sources(flags=given, milestone=milestone), brief, order)
     if kind == "audit" and not dry_run and not os.access(call.root, os.W_OK):
         fix = (
@@ -68,14 +71,14 @@ def intake(
             (each for each in others if order and each.state.sources.order_file == sources.order_file), None
         ):
             return Work(call, same).reply(f"{same.id} is already open for this order", contract=same.state.terms)
-        drafted = draft(call, sources, between.state.decisions, [])
+        drafted, decided = _draft(call, sources, between.state)
         refuse_defects(call, drafted, "intake", given, [] if dry_run else others)
         terms, notes = drafted.terms, drafted.brief.notes if drafted.brief else []
         if dry_run:
             lines = [f"Goal: {terms.goal}", *describing.scope("Scope", terms.scope, terms.forbid)]
             lines += describing.binding(terms) + describing.checks(terms) + notes
             return Reply(lines=lines, next="the same command without --dry-run", data={"contract": terms})
-        work = _open(call, call.store.new_id("T", id), drafted, base, others, between)
+        work = _open(call, call.store.new_id("T", id), drafted, decided, base, others, between)
     lines = [f"{work.journal.id} open" + (f": {notes[0]}" if notes else ""), *notes[1:]]
     if drafted.brief:  # What was typed as flags is not said back.
         lines += describing.scope("Scope", terms.scope, terms.forbid) + describing.checks(terms)
@@ -100,13 +103,31 @@ def _sources(call: Call, sources: Sources, brief: str, order: str) -> Sources:
     return sources
 
 
+def _draft(call: Call, sources: Sources, between: Between) -> tuple[Draft, list[Item]]:
+    decided = between.decisions
+    drafted = draft(call, sources, decided, Numbering([]))
+    known = {plain(item.text) for item in drafted.terms.decisions}
+    if carried := [
+        text for text in dict.fromkeys(between.decided_about(drafted.terms.scope)) if plain(text) not in known
+    ]:
+        decided = decided + Numbering(drafted.terms.decisions).assign("D", [(None, text) for text in carried])
+        drafted = draft(call, sources, decided, Numbering([]))
+    return drafted, decided
+
+
 def _is_as_ordered(brief: Path, order: Order) -> bool:
     assert order.brief
     return digest(brief.read_bytes()) == order.brief.digest or frozen_digest(read_text(brief)) == order.wording
 
 
 def _open(
-    call: Call, name: str, drafted: Draft, base: str, others: list[Journal[Task]], between: Journal[Between]
+    call: Call,
+    name: str,
+    drafted: Draft,
+    decided: list[Item],
+    base: str,
+    others: list[Journal[Task]],
+    between: Journal[Between],
 ) -> Work:
     terms, order = drafted.terms, drafted.sources.order
     now = call.store.snapshot(Tree(base={"": _fork_point(call, base)}) if base else None)
@@ -120,13 +141,14 @@ def _open(
         at_base = now.shifted({path: (after, before) for path, (before, after) in now.files.items()})
         baseline, review_base = (now, at_base) if terms.kind == "audit" else (at_base, None)
     left = {path: was for path, was in between.state.leftovers.items() if now.files.get(path, (was, was))[1] != was}
-    inherited = {path: was for path, was in (left | (order.changed if order else {})).items() if writable.covers(path)}
-    if inherited:
-        committed = entries_at(call.root, now.head, *inherited)
-        baseline = baseline.shifted({path: (committed.get(path, ABSENT), was) for path, was in inherited.items()})
+    earlier = strays_of(call, others, terms) | left | (ordered_changes(call, order, now) if order else {})
+    inherited = {path: was for path, was in earlier.items() if writable.covers(path)}
+    baseline = inherit(call, baseline, inherited)
     still_left = {path: was for path, was in left.items() if path not in inherited}
 
     notices = between.state.notices + _dropped_by_flags(call, drafted)
+    if review_base and not now.files:
+        notices.append(f"Nothing differs from {base}, so there is no diff to review")
     if still_left:
         notices.append(f"Left uncommitted by an unfinished task, and outside this one: {some(still_left, 50)}")
     depth = call.caller.depth
@@ -138,15 +160,15 @@ def _open(
         sources=drafted.sources,
         baseline=baseline,
         review_base=review_base,
-        decided=[item.id for item in between.state.decisions],
+        decided=[item.id for item in decided],
         deepest=DEEPEST_THREAD if depth is None and layers else (depth or 0) + layers,
         notices=notices,
         theirs=[],
         neighbours=written_by(*(each.state.terms for each in others)),
     )
     tell_neighbours(call, terms, others)
-    if between.state.decisions or between.state.notices or between.state.leftovers != still_left:
-        between.append("pass", call.caller, task=name, still_left=still_left)
+    if decided or between.state.unfinished or between.state.notices or between.state.leftovers != still_left:
+        between.append("pass", call.caller, task=name, scope=terms.scope, still_left=still_left)
     call.store.set_latest(name)
     return work
 

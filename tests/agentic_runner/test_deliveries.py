@@ -1,0 +1,181 @@
+"""Taking and delivering a branch, with any owner."""
+
+import json
+import time
+
+import pytest
+
+from support.jobs import ARTICLE, REWRITTEN, VIDEO, Steered, branch
+from support.project import Project, finished
+
+
+def test_status_with_no_job_names_the_first_command(unplanned):
+    assert unplanned.runner("status").ok()["next"] == "agentic-runner plan FILE"
+    unplanned.runner("take article").refused("no-job")
+    assert not (unplanned.root / ".agentic-runner").exists()
+
+
+def test_an_order_is_enough_to_work_from(job):
+    job.branches["video"] |= {"why": "Has the camera", "brief": "brief.md"}
+    job.amend()
+    job.deliver("article", ARTICLE)
+    order = job.order("video")
+    assert (order["owner"], order["why"], order["depth"]) == ("video-maker", "Has the camera", 1)
+    assert order["inputs"] == {"docs/article.md": "100644 " + job.git("hash-object docs/article.md").strip()}
+    assert {"docs/article.md", "plan.toml"} <= set(order["siblings"])
+    said = job.runner("take video", "video", as_json=False).ok().text
+    assert all(part in said for part in ("Plain words", "brief.md", "docs/article.md", "media/video.txt", "commit"))
+
+
+def test_a_person_in_a_terminal_needs_no_identity(unplanned):
+    assert unplanned.plan(who=None).ok()["next"] == "agentic-runner take article"
+    for line, files in ("take article", ARTICLE), ("check article", {}), ("deliver article", {}), ("take video", VIDEO):
+        unplanned.runner(line, None, cwd="prices").ok()
+        unplanned.write(files)
+    assert "deliver video" in unplanned.runner("status", None)["next"]
+    for line in "deliver video", "check", "converge":
+        unplanned.runner(line, None).ok()
+
+
+def test_a_job_works_before_the_first_commit(tmp_path):
+    project = Project(tmp_path)
+    project.write({"p.toml": 'goal = "g"\n[branch.a]\nowner = "me"\ngoal = "g"\noutputs = "a b/é.txt"\n'})
+    project.runner("plan p.toml").ok()
+    project.runner("take a").ok()
+    project.write({"a b/é.txt": ""})
+    project.runner("deliver a").ok()
+    project.runner("converge").ok()
+
+
+def test_a_refusal_lists_all_that_is_missing(job):
+    job.runner("deliver article").refused("not-ready")
+    job.runner("take video").refused("not-ready")
+    job.runner("take artcle").refused("unknown-id")
+    job.runner("take article").ok()
+    job.runner("deliver article").refused("output-missing", "check-missing")
+    job.write({"docs/article.md": "Nothing\n"})
+    job.runner("check article").refused("check-failed")
+    job.runner("deliver article").refused("check-failed")
+    job.write(ARTICLE)
+    job.runner("deliver article").refused("check-stale")
+
+
+def test_each_untouched_output_needs_a_reason(tmp_path):
+    job = Steered(tmp_path, {"docs": branch("README.md", "docs/article.md")})
+    job.plan().ok()
+    job.runner("take docs").ok()
+    job.write(ARTICLE)
+    assert job.runner("deliver docs").refused("no-change").gap("no-change")["subject"] == "README.md"
+    job.runner("deliver docs --unchanged 'Already right'").ok()
+    assert job.evidence()["notices"] == ["docs: README.md unchanged: Already right"]
+
+
+@pytest.mark.parametrize("output", ["build/demo.gif", "build", "build/*.gif", "**/*.gif"])
+def test_an_ignored_output_is_measured(tmp_path, output):
+    job = Steered(tmp_path, {"demo": branch(output, checks=["grep -q GIF build/demo.gif"])})
+    job.write({"build/demo.gif": "GIF from last week"})
+    job.plan().ok()
+    job.runner("take demo", "demo").ok()
+    job.runner("check demo", "demo").ok()
+    job.runner("deliver demo", "demo").refused("no-change")
+    job.write({"build/demo.gif": "GIF"})
+    job.runner("deliver demo", "demo").refused("check-stale")
+    job.deliver("demo", {"build/.DS_Store": "x"})
+    for content, standing in ("GIF, cut", "stale"), (None, "stale"), ("GIF", "delivered"):
+        job.write({"build/demo.gif": content})
+        assert job.standings() == {"demo": standing}
+    evidence = job.evidence()
+    assert list(evidence["files"]) == evidence["ignored"] == ["build/demo.gif"]
+
+
+def test_an_empty_folder_or_a_dangling_link_is_no_output(tmp_path):
+    job = Steered(tmp_path, {"site": branch("site", "link")})
+    job.plan().ok()
+    job.runner("take site").ok()
+    (job.root / "site").mkdir()
+    (job.root / "link").symlink_to("nowhere")
+    assert [gap["subject"] for gap in job.runner("deliver site").refused("output-missing")["gaps"]] == ["site", "link"]
+
+
+def test_of_many_claims_at_once_one_wins(job):
+    claims = [job.start("agentic-runner", "take article", f"owner-{number}") for number in range(4)]
+    assert sorted(finished(each).status for each in claims) == [0, 1, 1, 1]
+
+
+def test_a_replaced_owner_is_superseded(job):
+    first = job.runner("take article", "first").ok()["order"]
+    job.runner("take article", "second").refused("already-taken")
+    assert job.runner("take article --over", "second").ok()["order"] == first
+    job.write(ARTICLE)
+    job.runner("check article", "second").ok()
+    job.runner("deliver article", "first").refused("superseded")
+    job.runner("deliver article --blocked Lost", "first").refused("superseded")
+    job.runner("deliver article", "second").ok()
+
+
+def test_owners_cannot_steer(delivered):
+    for line in "converge", "cancel video --reason user_stop", "plan plan.toml --why x":
+        delivered.runner(line, "article").refused("not-yours")
+    delivered.runner("deliver video --blocked x", "article").refused("not-yours")
+
+
+def test_silence_is_reported_and_cancels_nothing(job):
+    job.branches["article"]["due"] = "30m"
+    job.amend()
+    job.runner("take article", "article").ok()
+
+    def an_hour_on():
+        later = time.time() + 3600
+        time.time = lambda: later
+
+    assert job.runner("status", before=an_hour_on)["branches"]["article"] == "overdue"
+    job.runner("pause article").ok()
+    job.runner("resume", before=an_hour_on).ok()
+    assert job.runner("status", before=an_hour_on)["branches"]["article"] == "running"
+    job.deliver("article", ARTICLE)
+
+
+def test_a_blocked_branch_stays_visible_until_it_is_taken_again(job):
+    job.runner("take article", "article").ok()
+    job.runner("deliver article --blocked 'No source'", "article").ok()
+    assert "blocked: article (No source)" in job.runner("status")["text"]
+    assert "No source" in job.converge().refused("branch-open").text
+    job.runner("take article", "another").ok()
+
+
+def test_a_job_can_always_stop_and_its_leftovers_pass_on(job):
+    job.deliver("article", ARTICLE)
+    job.write({"stray.txt": "x"})
+    journal = job.root / ".agentic-runner/J1/journal.jsonl"
+    journal.write_text(journal.read_text().replace('"passed"', '"failed"'))
+    job.runner("status").refused("state-damaged")
+    evidence = json.loads(job.read(job.runner("converge --blocked 'Out of time'").ok()["receipt"]))["predicate"]
+    assert evidence["summary"] == "blocked: Out of time"
+    assert "repaired" in evidence["notices"][0]
+
+    job.plan().ok()
+    assert job.order("article")["changed"] == {"docs/article.md": ""}
+    job.deliver("article")
+    job.deliver("video", VIDEO)
+    evidence = job.evidence()
+    assert "docs/article.md" in evidence["files"]
+    assert "stray.txt" in evidence["notices"][0]
+    assert [(each["id"], each["state"]) for each in job.runner("list")["jobs"]] == [("J2", "done"), ("J1", "blocked")]
+    assert job.runner("status --task J1")["state"] == "blocked"
+
+
+def test_a_closed_job_says_whether_its_receipt_is_fresh(delivered):
+    delivered.converge().ok()
+    delivered.commit()
+    assert delivered.runner("status").ok()["fresh"]
+    delivered.write(REWRITTEN)
+    assert not delivered.runner("status").ok()["fresh"]
+
+
+def test_doctor_repairs_a_damaged_journal(job):
+    job.runner("take article").ok()
+    journal = job.root / ".agentic-runner/J1/journal.jsonl"
+    journal.write_text(journal.read_text().replace('"take"', '"deliver"'))
+    job.runner("doctor").refused("state-damaged")
+    job.runner("doctor --repair").ok()
+    assert job.standings()["article"] == "ready"

@@ -1,0 +1,140 @@
+"""Staleness goes by content, down the graph, and no further than it must."""
+
+import pytest
+
+from support.jobs import ARTICLE, REWRITTEN, VIDEO, Steered, branch
+
+
+def test_a_video_made_from_an_article_that_then_changes(delivered):
+    delivered.write(REWRITTEN)
+    assert delivered.standings() == {"article": "stale", "video": "stale"}
+    delivered.converge().refused("branch-stale")
+    delivered.runner("take video", "video").refused("not-ready")
+    delivered.deliver("article")
+    assert delivered.standings() == {"article": "delivered", "video": "stale"}
+    delivered.runner("deliver video", "video").refused("branch-stale")
+    assert delivered.order("video")["again"] == "its input docs/article.md changed"
+    delivered.deliver("video", {"media/video.txt": "Scene one, with cents\n"})
+    delivered.converge().ok()
+
+
+def test_the_same_bytes_reopen_nothing(delivered):
+    delivered.branches["trailer"] = branch("media/trailer.txt", needs=["video"])
+    delivered.amend()
+    delivered.deliver("trailer", {"media/trailer.txt": "Soon\n"})
+    delivered.deliver("article", ARTICLE)
+    assert set(delivered.standings().values()) == {"delivered"}
+    delivered.deliver("article", REWRITTEN)
+    delivered.deliver("video", VIDEO)
+    assert set(delivered.standings().values()) == {"delivered"}
+
+
+def test_an_input_that_changes_under_a_running_owner(job):
+    job.deliver("article", ARTICLE)
+    job.runner("take video", "video").ok()
+    job.write(VIDEO | REWRITTEN)
+    job.runner("deliver video", "video").refused("branch-stale")
+    job.deliver("article")
+    job.runner("deliver video", "video").refused("branch-stale")
+    job.runner("take video", "another").refused("already-taken")
+    assert "take video" in job.runner("status")["next"]
+    job.deliver("video")
+
+
+@pytest.mark.parametrize("change", ["mode", "deleted", "added"])
+def test_any_change_of_its_own_files_counts(tmp_path, change):
+    job = Steered(tmp_path, {"docs": branch(scope=["docs"])})
+    job.plan().ok()
+    job.deliver("docs", ARTICLE)
+    (job.root / "docs/article.md").touch()
+    job.git("add -A")
+    assert job.standings() == {"docs": "delivered"}
+    if change == "mode":
+        (job.root / "docs/article.md").chmod(0o755)
+    job.write({"deleted": {"docs/article.md": None}, "added": {"docs/more.md": ""}}.get(change, {}))
+    assert job.standings() == {"docs": "stale"}
+
+
+def test_a_deleted_output_must_be_made_again(delivered):
+    delivered.write({"media/video.txt": None})
+    delivered.runner("take video", "another").ok()
+    delivered.runner("deliver video --unchanged x", "another").refused("output-missing")
+
+
+@pytest.fixture
+def chain(tmp_path):
+    """Two branches write one file, one after the other."""
+    branches = {"draft": branch("docs/article.md"), "edit": branch("docs/article.md", needs=["draft"])}
+    job = Steered(tmp_path, branches)
+    job.plan().ok()
+    job.deliver("draft", ARTICLE)
+    return job
+
+
+def test_the_later_branch_answers_for_shared_files(chain):
+    chain.runner("take edit", "edit").ok()
+    chain.runner("deliver edit", "edit").refused("no-change")
+    chain.deliver("edit", REWRITTEN)
+    assert chain.standings() == {"draft": "delivered", "edit": "delivered"}
+    chain.deliver("draft")
+    assert chain.standings() == {"draft": "delivered", "edit": "delivered"}
+    chain.write(ARTICLE)
+    assert chain.standings() == {"draft": "delivered", "edit": "stale"}
+
+
+def test_the_earlier_branch_answers_until_the_later_begins(chain):
+    chain.write(REWRITTEN)
+    assert chain.standings() == {"draft": "stale", "edit": "waiting"}
+
+
+def test_two_owners_never_hold_one_file(chain):
+    chain.runner("take edit", "edit").ok()
+    assert chain.order("draft")["contract"]["forbid"] == ["docs/article.md"]
+
+
+def test_dropping_the_later_branch_hands_its_edits_back(chain):
+    chain.deliver("edit", REWRITTEN)
+    del chain.branches["edit"]
+    chain.amend()
+    assert chain.standings() == {"draft": "stale"}
+
+
+def test_a_hotfix_reopens_only_what_needs_it(delivered):
+    delivered.write(REWRITTEN)
+    delivered.branches["hotfix"] = branch(scope=["docs/article.md"], needs=["article"])
+    delivered.amend()
+    delivered.deliver("hotfix")
+    assert set(delivered.standings().values()) == {"delivered"}
+    assert "video was taken before hotfix changed docs/article.md" in delivered.runner("handoff")["text"]
+    delivered.branches["video"]["needs"].append("hotfix")
+    delivered.amend()
+    assert delivered.standings()["video"] == "stale"
+    delivered.deliver("video")
+    assert delivered.evidence()["notices"] == [
+        "Amended (A change of course): hotfix takes over docs/article.md from article"
+    ]
+
+
+def test_resume_reports_drift_and_what_it_reopens(delivered):
+    delivered.runner("pause --why 'End of day'").ok()
+    delivered.converge().refused("branch-open")
+    delivered.write(REWRITTEN | {"README.md": "new\n"})
+    delivered.runner("take article", "article").refused("not-ready")
+    resumed = delivered.runner("resume", "next day").ok()
+    assert resumed["drift"] == ["README.md", "docs/article.md"]
+    assert resumed["reopened"] == ["article", "video"]
+    delivered.runner("checkpoint").ok()
+    again = delivered.runner("resume").ok()
+    assert again["drift"] == again["reopened"] == []
+
+
+def test_a_paused_branch_holds_only_itself(job):
+    job.branches["demo"] = branch("build/demo.gif")
+    job.amend()
+    job.runner("take article", "article").ok()
+    job.runner("pause article --why Later").ok()
+    assert job.standings() == {"article": "paused", "video": "waiting", "demo": "ready"}
+    job.runner("deliver article", "article").refused("not-ready")
+    job.deliver("demo", {"build/demo.gif": "GIF"})
+    assert job.runner("resume article").ok()["drift"] == ["build/demo.gif"]
+    assert job.standings()["article"] == "running"
