@@ -84,6 +84,7 @@ def follow(project, fresh_threads):
             project.write({"prices/shares.py": f"# by {who}\n"})
             project.agents(f"collect {take.split()[1]}", who).ok()
     elif step.startswith("finish it yourself"):
+        project.agents(f"take {commands[0].split()[1]}").ok()
         project.write({"prices/shares.py": f"# by the lead, {who}\n"})
         project.agents(f"collect {commands[0].split()[1]}").ok()
     elif step.startswith(("edit", "Mend", "Restore")):

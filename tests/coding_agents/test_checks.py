@@ -161,3 +161,19 @@ def test_secrets_and_escape_codes_reach_neither_log_nor_reply(prices):
     reply = prices.agents("check", as_json=False)
     log = next(prices.root.glob(".coding-agents/T1/logs/*")).read_text()
     assert "swordfish" not in log + reply.text and log.count("***") == 2 and "\033" not in reply.text
+
+
+def test_a_file_that_every_run_rewrites_is_no_dead_end(prices):
+    open_with(prices, "date +%N > junit.xml; echo the-failure; false")
+    prices.agents("assign part --goal Part").ok()
+    prices.agents("take part", "worker").ok()
+    assert "the-failure" in prices.agents("check", "worker").refused("check-stale").text
+    prices.agents("check", "worker").refused("check-failed")
+    assert "out-of-scope" not in prices.agents("audit").codes
+
+
+def test_a_by_product_in_scope_is_pointed_out(prices):
+    open_with(prices, "touch prices/late.py")
+    prices.agents("check").ok()
+    assert "prices/late.py" in prices.agents("take review", "reviewer").ok().text
+    assert "prices/late.py" in prices.finalize()["notices"][0]

@@ -153,7 +153,7 @@ def test_an_audit_of_a_branch_reviews_its_diff(prices):
     prices.git("checkout -q -b feature")
     prices.write(DISPLAY)
     prices.commit()
-    prices.agents("intake --kind audit --base main --goal 'Review the branch'").ok()
+    prices.agents("intake --kind audit --base main").ok()
     diff = prices.agents("take review", "reviewer").ok()["text"].split("Diff, 2 files: ")[1].split()[0]
     assert "+    return f" in prices.read(diff)
     prices.agents("review --pass all", "reviewer").ok()
@@ -178,3 +178,17 @@ def test_a_receipt_holds_no_secret_or_home_path(prices):
     prices.agents("check").ok()
     text = prices.read(prices.agents("finalize").ok()["receipt"])
     assert "swordfish" not in text and str(prices.root.parent) not in text and "ls ./prices" in text
+
+
+def test_a_password_that_is_also_a_files_name_breaks_no_check(prices):
+    prices.env["DB_PASSWORD"] = "display"
+    prices.agents("intake --solo --goal Show --scope . --check 'test -f prices/display.py'").ok()
+    prices.write(ODD_FIX)
+    prices.agents("check").ok()
+    assert prices.finalize()["contract"]["checks"][0]["command"] == "test -f prices/display.py"
+
+
+def test_an_audit_needs_its_checks_to_have_run(prices):
+    prices.agents("intake --kind audit --solo --goal Audit --check no-such-program").ok()
+    prices.agents("check").refused("check-failed")
+    prices.agents("finalize").refused("check-failed")

@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from coding_agents.contents import is_secret
 from support.prices import BRIEF, SMALL_TASK, SOLUTION, Prices
 from support.project import finished
 
@@ -155,9 +156,9 @@ def test_stopping_as_blocked_works_on_damaged_state(solved):
 
 def test_a_journal_lost_whole_leaves_room_for_a_new_task(opened):
     (opened.root / ".coding-agents/T1/journal.jsonl").unlink()
-    opened.agents("status").refused("state-damaged")
+    assert opened.agents("status").ok().codes == {"state-damaged"}
     opened.agents("doctor --repair").ok()
-    opened.agents("intake brief.md").ok()
+    assert "T1 was lost" in opened.agents("intake brief.md").ok().text
 
 
 def test_a_baseline_that_git_has_lost_is_no_dead_end(solved):
@@ -193,3 +194,16 @@ def test_status_is_bounded_whatever_the_texts(prices):
         prices.agents(f"assign {'n' * 40}{number} --goal {long} --scope prices/{number}").ok()
     assert len(prices.agents("status", as_json=False).ok().text.encode()) <= 1200
     prices.agents(f"decide {long * 7}").refused("too-large")
+
+
+def test_a_usage_error_is_one_object_too(prices):
+    prices.agents("check --bogus").refused("usage", status=2)
+    assert prices.agents("intake brief.md --scope /etc").refused("out-of-scope")["contract"]["goal"]
+
+
+@pytest.mark.parametrize(
+    "name", [".env", ".env-prod", "a/prod.env", "deploy_key", "token.json", "api_keys.txt", "x.pem"]
+)
+def test_files_named_like_secrets(name):
+    assert is_secret(name)
+    assert not any(map(is_secret, ["src/token.py", "auth.ts", "monkey", "keyboard.json", "environment.yml"]))

@@ -141,11 +141,15 @@ def test_two_tasks_with_disjoint_scopes_share_a_tree(solved):
 def test_flags_stay_and_ids_are_never_renumbered(prices):
     prices.write({"brief.md": BRIEF.replace("AC1: ", "").replace("AC2: ", "")})
     prices.agents("intake brief.md --check true --forbid ''").ok()
-    prices.write({"brief.md": prices.read("brief.md").replace("show(cents) has two decimals", "Another")})
+    prices.write({"brief.md": prices.read("brief.md").replace("- [ ] show(cents) has two decimals.\n", "")})
+    prices.agents("amend --why Dropped").ok()
+    prices.write({"brief.md": prices.read("brief.md").replace("loses no cent.", "is fair.\n- [ ] Another.")})
+    prices.agents("amend --why Replaced").ok()
+    prices.write({"brief.md": prices.read("brief.md").replace("is fair", "is even")})
     contract = prices.agents("amend --why Changed").ok()["contract"]
-    assert [item["id"] for item in contract["criteria"]] == ["AC3", "AC2"]
+    assert [item["id"] for item in contract["criteria"]] == ["AC3", "AC4"]
     assert ([check["command"] for check in contract["checks"]], contract["forbid"]) == (["true"], [])
-    overridden, amended = prices.finalize("--blocked Enough")["notices"]
+    overridden, amended, *_ = prices.finalize("--blocked Enough")["notices"]
     assert CHECK in overridden and "prices/tax.py" in overridden and "dropped AC1" in amended
 
 
@@ -169,3 +173,54 @@ def test_secrets_are_neither_copied_nor_shown(prices):
     kept = [path for path in (prices.root / ".coding-agents").rglob("*") if path.is_file()]
     assert [path for path in kept if b"-42\n" in path.read_bytes() or path.read_bytes().endswith(b"-42")] == []
     assert {path.stat().st_mode & 0o77 for path in kept if b"# draft" in path.read_bytes()} == {0}
+
+
+def test_a_second_task_answers_for_what_the_first_did_in_its_scope(prices):
+    prices.agents("intake --solo --goal Code --scope prices --check true").ok()
+    prices.write({"tests/test_even.py": None} | ODD_FIX)
+    prices.agents("intake --solo --goal Tests --scope tests --check true", "other").ok()
+    prices.agents("finalize", "other").refused("tests-weakened")
+    prices.agents("check").ok()
+    assert "left to other tasks: tests/test_even.py" in prices.finalize()["notices"][0]
+    prices.agents("cancel --reason user_stop").refused("which-task")
+
+
+def test_a_rebase_does_not_launder_a_stray_committed_with_the_work(solved):
+    solved.write({"README.md": "stray"})
+    solved.commit()
+    solved.agents("amend --rebase --why Pulled").ok()
+    solved.agents("finalize").refused("out-of-scope")
+
+
+def test_what_was_pulled_is_not_a_workers_result(opened):
+    opened.agents("assign part --goal Part").ok()
+    opened.agents("take part", "worker").ok()
+    pull(opened, ODD_FIX)
+    opened.agents("amend --rebase --why Pulled").ok()
+    opened.agents("collect part", "worker").refused("no-change")
+    opened.agents("waive no-change --why 'Upstream did it'").ok()
+    opened.agents("collect part", "worker").ok()
+    opened.agents("finalize").refused("no-change")
+
+
+def test_decisions_outlive_an_unfinished_task_on_the_same_files(prices):
+    prices.agents("decide 'Round down'").ok()
+    for scope, expected in ("prices", ["Round down"]), ("docs", []), ("prices/shares.py", ["Round down"]):
+        contract = prices.agents(f"intake --goal Work --scope {scope} --check true").ok()["contract"]
+        assert [item["text"] for item in contract["decisions"]] == expected
+        prices.agents("cancel --reason stale_premise").ok()
+
+
+def test_a_new_ignore_rule_deletes_nothing(prices):
+    prices.write({"out/a.log": "old"})
+    prices.agents("intake --solo --goal Ignore --scope .gitignore --check true").ok()
+    prices.write({".gitignore": "out/\n"})
+    prices.agents("check").ok()
+    assert list(prices.finalize()["files"]) == [".gitignore"]
+
+
+def test_the_brief_may_move(solved):
+    solved.git("mv brief.md spec.md")
+    assert "--brief" in solved.agents("status")["next"]
+    solved.agents("amend --brief spec.md --why Moved").ok()
+    assert sorted(solved.finish()["files"]) == sorted(SOLUTION)

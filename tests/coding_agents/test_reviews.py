@@ -1,7 +1,7 @@
 import pytest
 
 from coding_agents.roles import CONCERNS
-from support.prices import BRIEF, SOLUTION
+from support.prices import BRIEF, SMALL_TASK, SOLUTION
 
 
 @pytest.fixture
@@ -158,3 +158,49 @@ def test_six_concerns_with_three_free_threads(prices):
             "review --pass all" + (f" --resolve F{list(findings).index(name) + 1}" if name in findings else ""), name
         ).ok()
     prices.finalize()
+
+
+def test_a_parent_that_resumed_in_a_new_session_is_no_independent_reviewer(solved):
+    solved.thread("resumed")
+    solved.agents("check", "resumed").ok()
+    solved.agents("take review", "resumed").refused("not-independent")
+    solved.thread("another-session")
+    solved.review(who="another-session")
+    solved.agents("finalize", "another-session").refused("not-independent")
+    solved.finish()
+
+
+def test_a_remark_is_no_verdict_and_a_concern_resolves_only_its_own(checked):
+    checked.agents("amend --concern security,bugs --why Risky").ok()
+    checked.agents("take review-bugs", "bugs").ok()
+    checked.agents("review --minor 'Did not get to look'", "bugs").refused("criterion-unmet")
+    checked.review("--pass all --finding Unchecked", "security", "review-security")
+    checked.agents("take repair", "repairer").refused("not-ready")
+    checked.agents("review --pass all --resolve F1", "bugs").ok()
+    assert checked.agents("finalize").refused().codes == {"finding-open"}
+
+
+def test_a_goal_that_was_rejected_needs_a_new_verdict(prices):
+    prices.agents(SMALL_TASK).ok()
+    prices.write(SOLUTION)
+    prices.agents("review --fail 'AC1: wrong'").ok()
+    prices.write({"prices/__init__.py": " "})
+    prices.agents("check").ok()
+    prices.agents("finalize").refused("review-stale")
+
+
+def test_cancelling_a_review_does_not_clear_a_reviewer_that_edited(checked):
+    checked.agents("take review", "reviewer").ok()
+    checked.write({"prices/__init__.py": "# mine\n"})
+    checked.agents("cancel review --reason scope_violation").ok()
+    checked.agents("take review", "reviewer").refused("not-independent")
+
+
+def test_a_finding_that_cannot_be_reproduced_does_not_loop(checked):
+    checked.review("--pass all --finding Imagined")
+    checked.agents("take repair", "repairer").ok()
+    checked.agents("collect repair --blocked 'Cannot reproduce it'", "repairer").ok()
+    assert "take review" in checked.agents("cancel repair --reason stale_premise").ok()["next"]
+    assert "--resolve F1" in checked.review(who="second")["next"]
+    checked.review("--resolve F1", "second")
+    assert "overturned" in checked.finalize()["notices"][0]

@@ -8,7 +8,7 @@ import typer
 
 from coding_agents import __version__
 from coding_agents.call import PROGRAM, Call
-from control_plane_schema.invocation import bind, verb_first
+from control_plane_schema.invocation import bind, refuse_usage, verb_first
 from control_plane_schema.reply import SPELLING
 
 EXAMPLES = {
@@ -63,7 +63,10 @@ def run(spelling: dict[str, str]) -> None:
     arguments = verb_first(sys.argv[1:])
     # Building every command's options would cost more than running one.
     verbs = [verb for verb in EXAMPLES if verb in arguments[:1]]
-    build(verbs or list(EXAMPLES))(arguments, prog_name=PROGRAM)
+    try:
+        build(verbs or list(EXAMPLES))(arguments, prog_name=PROGRAM, standalone_mode="--json" not in arguments)
+    except typer.TyperException as error:
+        refuse_usage(error.format_message(), PROGRAM)
 
 
 def _print_version(wanted: bool) -> None:

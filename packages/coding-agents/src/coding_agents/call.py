@@ -68,6 +68,15 @@ class Call(BaseCall):
                 fix = "End your turn; a worker may not hand its work on"
                 raise refusal("not-yours", f"a worker in {journal.id} spawned you; this is for its parent", fix)
 
+    def refuse_to_guess(self, journal: Journal[Task]) -> None:
+        """A thread whose own task has just closed must not end or amend someone else's by accident."""
+        me, latest = self.caller.id, self.store.latest_id()
+        if self.task_id or me in journal.state.leads or latest in ("", journal.id):
+            return
+        if me in self.store.journal(latest, Task).state.leads:
+            fix = f"If you do mean {journal.id}, run it again with --task {journal.id}"
+            raise refusal("which-task", f"your {latest} is closed, and {journal.id} is another thread's", fix)
+
     def _narrow(self, journals: list[Journal[Task]], work: str) -> list[Journal[Task]]:
         me = self.caller
         clues: tuple[Callable[[Task], bool], ...] = (
@@ -81,4 +90,4 @@ class Call(BaseCall):
 
 
 def no_task() -> Refusal:
-    return refusal("no-task", "No task is open", command("intake BRIEF"))
+    return refusal("no-task", "No task is open", f"`{command('intake BRIEF')}`; `status` shows the latest closed one")

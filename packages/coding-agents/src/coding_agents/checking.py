@@ -13,6 +13,7 @@ from coding_agents.work import Work
 from control_plane_schema.contract import Check, Run
 from control_plane_schema.home import codex_home
 from control_plane_schema.run.batch import Batch
+from control_plane_schema.scope import Scope
 
 
 class TaskChecks(Batch):
@@ -36,7 +37,14 @@ class TaskChecks(Batch):
         task = self._first.task
         if path in self._first.changes or not self._first.is_ours(path):
             return False
+        # A file in scope that was there before may be source that the check formatted.
+        if not is_new and task.terms.writable().covers(path):
+            return False
         return not self._had_writers and not any(each.writes for each in task.running())
+
+    def is_being_edited(self, path: str) -> bool:
+        task = self._first.task
+        return any(each.writes and Scope(each.scope or task.terms.scope).covers(path) for each in task.running())
 
     def interpret(self, run: Run) -> Run:
         return interpret(self.store.root, run, (self.store.root / run.log).read_text("utf-8", errors="replace"))

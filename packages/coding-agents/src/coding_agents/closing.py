@@ -28,11 +28,13 @@ def close(work: Work, outcome: Outcome, reason: str = "") -> Reply:
     except Refusal:  # Stopping is always possible, even where the tree cannot be measured.
         work.tree = work.baseline
     evidence = gather(work, outcome, reason)
-    receipt = statement(evidence, partial(shareable, root=str(call.root), environment=os.environ))
+    receipt = statement(evidence, partial(shareable, root=str(call.root), environment=_maskable(work)))
     work.keep_changes()
     final = work.journal.keep(work.tree)
-    if outcome != "done" and work.changes:
-        call.between().append("leave", call.caller, files={path: before for path, (before, _) in work.changes.items()})
+    if outcome != "done":
+        files = {path: before for path, (before, _) in work.changes.items()}
+        decided = [item.text for item in task.decided_items()]
+        call.between().append("leave", call.caller, files=files, scope=task.terms.scope or ["."], decided=decided)
     replace(receipt_path(work), receipt)
     if task.sources.order_file:
         replace(receipt_beside(call.root / task.sources.order_file.path), receipt)
@@ -74,6 +76,14 @@ def after_closing(work: Work) -> str:
         following = command(f"intake {shlex.quote(task.sources.brief.path)} --milestone next")
         return f"tell the user, and stop. Only if they ask or authorised the whole plan: {following}"
     return "tell the user"
+
+
+def _maskable(work: Work) -> dict[str, str]:
+    """A password such as "postgres" that is part of a file's name is no secret, and masking it would break a check."""
+    terms = work.task.terms
+    words = {word for check in terms.checks for word in check.command.split()} | {*terms.scope, *work.changes}
+    names = "\n".join(word for word in words if not word.startswith("/") and os.path.lexists(work.call.root / word))
+    return {name: value for name, value in os.environ.items() if value not in names}
 
 
 def _record_milestone(work: Work, evidence: TaskEvidence) -> list[str]:

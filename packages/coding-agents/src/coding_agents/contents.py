@@ -15,10 +15,12 @@ from control_plane_schema.tree.git import Git, read_blobs
 FILE_CAP = 4 << 20
 KEPT_AT_ONCE = 64 << 20
 _SECRET_FILE = re.compile(
-    r"(?i)(^|/)(\.env(rc|\..*)?|.*\.env|\.(netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)"
-    r"|id_(rsa|dsa|ecdsa|ed25519)[^/.]*|.*\.(pem|key|p8|p12|pfx|jks|keystore|kdbx|ppk|tfvars|tfstate)"
-    r"|[^/.]*\.?(secrets?|credentials?|service[-_]account)([-_.][^/]*)?\.(json|ya?ml|toml|ini|txt|xml|cfg|conf)"
-    r"|\.?(secrets?|credentials))$"
+    r"(?i)(^|/)(\.env(rc|[-_.][^/]*)?|\.(dev\.vars|netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)"
+    r"|id_(rsa|dsa|ecdsa|ed25519)[^/.]*|\.?(secrets?|credentials?)(\.[^/]*)?"
+    r"|[^/]*\.(env|pem|key|asc|gpg|p8|p12|pfx|jks|keystore|kdbx|ppk|tfvars|tfstate)"
+    # Data files, and files with no extension, that have such a word in their name; source files stay readable.
+    r"|([^/]*[-_.])?(secrets?|credentials?|passwords?|(api)?keys?|token|auth|service[-_]account)"
+    r"(([-_.][^/]*)?\.(json|ya?ml|toml|ini|txt|xml|cfg|conf|csv))?)$"
 )
 
 

@@ -20,7 +20,10 @@ def items(listed: Iterable[Item]) -> list[str]:
 
 def binding(terms: Terms, covers: list[str] | None = None) -> list[str]:
     """All that binds a worker besides its scope and the checks."""
-    criteria = [item for item in terms.criteria if not covers or item.id in covers]
+    covered = set(covers or ())
+    if not covered <= {item.id for item in terms.judged_items()}:  # One was dropped: any other may stand in for it.
+        covered = set()
+    criteria = [item for item in terms.criteria if not covered or item.id in covered]
     lines = items(Item(id=item.id, text="the goal") if item.text == terms.goal else item for item in criteria)
     lines += items(terms.decisions) + [f"{REQUIREMENTS} {one_line(text)}" for text in terms.requirement_lines()]
     labelled = {"Permissions": terms.permissions, "Stop if": terms.stop_conditions, "Open question": terms.questions}

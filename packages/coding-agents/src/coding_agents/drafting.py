@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from coding_agents.call import command
@@ -12,7 +12,7 @@ from coding_agents.task import Sources
 from coding_agents.terms import REQUIREMENTS, Terms
 from control_plane_schema.contract import Check, Contract, Item
 from control_plane_schema.invocation import id_list
-from control_plane_schema.reply import Gap, refusal
+from control_plane_schema.reply import Gap, Refusal, refusal
 from control_plane_schema.scope import normalise
 from control_plane_schema.text import one_line
 
@@ -29,6 +29,18 @@ class Numbering:
     """Ids are never renumbered: a text keeps the id that it had, and no id is given twice."""
 
     issued: list[Item]
+    criteria: list[Item] = field(default_factory=list)  # As they stood, in order.
+
+    def reworded(self, criteria: list[tuple[str | None, str]]) -> list[tuple[str | None, str]]:
+        """A criterion that was edited in its place keeps its id."""
+        if len(criteria) != len(self.criteria):
+            return criteria
+        texts, known = {text for _, text in criteria}, {item.text for item in self.issued}
+        ids = {id for id, _ in criteria}
+        return [
+            (old.id if not id and text not in known and old.text not in texts and old.id not in ids else id, text)
+            for (id, text), old in zip(criteria, self.criteria, strict=True)
+        ]
 
     def assign(self, prefix: str, entries: Iterable[tuple[str | None, str]], taken: Iterable[str] = ()) -> list[Item]:
         entries = list(entries)
@@ -59,17 +71,16 @@ def compose(root: str, brief: "Brief | None", sources: Sources, decided: list[It
     if sources.order:
         terms.commits, terms.timeout = order.commits and (terms.commits or not terms.commit_policy), order.timeout
 
-    terms.scope = paths(
-        flags.get("scope", order.scope or (brief.scope if brief else [])) + flags.get("scope_add", []), root
-    )
-    terms.forbid = paths(flags.get("forbid", order.forbid + (brief.forbid if brief else [])), root)
+    scope = flags.get("scope", order.scope or (brief.scope if brief else [])) + flags.get("scope_add", [])
+    terms.scope = paths(scope, root, refuse=False)
+    terms.forbid = paths(flags.get("forbid", order.forbid + (brief.forbid if brief else [])), root, refuse=False)
 
     criteria = [(item.id, item.text) for item in order.criteria] + (brief.criteria if brief else [])
     if "criterion" in flags:
         criteria = [_with_own_id(text) for text in flags["criterion"] if text.strip()]
     if not criteria and not brief and terms.goal:
         criteria = [(None, terms.goal)]
-    terms.criteria = numbering.assign("AC", criteria)
+    terms.criteria = numbering.assign("AC", numbering.reworded(criteria))
     terms.goal = terms.goal or (terms.criteria[0].text if terms.criteria else "")
 
     written = [(item.id, item.text) for item in order.decisions] + (brief.decisions if brief else [])
@@ -94,9 +105,13 @@ def compose(root: str, brief: "Brief | None", sources: Sources, decided: list[It
     return terms
 
 
-def defects(terms: Terms, verb: str, brief: "Brief | None", suggested: list[str]) -> list[Gap]:
+def defects(root: str, terms: Terms, verb: str, brief: "Brief | None", suggested: list[str]) -> list[Gap]:
     """What keeps these terms from being a contract."""
     again, gaps = f"Run `{command(verb)}` again with", []
+    try:
+        paths(terms.scope + terms.forbid, root)
+    except Refusal as refused:
+        gaps.extend(refused.gaps)
     if not terms.criteria:
         headings = f"; its headings: {'; '.join(brief.headings[:30])}" if brief and brief.headings else ""
         message = f"The brief has no acceptance criteria{headings}" if brief else "Give a brief or a goal"
@@ -114,17 +129,23 @@ def defects(terms: Terms, verb: str, brief: "Brief | None", suggested: list[str]
         if agent := launched_agent(check.command):
             fix = f"{again} a --check that starts no agent"
             gaps.append(Gap(code="worker-launch", subject=check.id, message=f"would start {agent}", fix=fix))
-    for field, limit in LIMITS.items():
-        if len(getattr(terms, field)) > limit:
-            gaps.append(Gap(code="too-large", subject=field, message=f"more than {limit:,}", fix="Split the task"))
+    for name, limit in LIMITS.items():
+        if len(getattr(terms, name)) > limit:
+            gaps.append(Gap(code="too-large", subject=name, message=f"more than {limit:,}", fix="Split the task"))
     return gaps
 
 
-def paths(entries: Iterable[str], root: str) -> list[str]:
-    try:
-        return list(dict.fromkeys(path for entry in entries if entry for path in normalise(entry, root)))
-    except ValueError as error:
-        raise refusal("out-of-scope", str(error), "Give paths from the repository's root") from None
+def paths(entries: Iterable[str], root: str, refuse: bool = True) -> list[str]:
+    """Without `refuse`, a bad entry stays as typed, to be refused together with the other defects."""
+    found = []
+    for entry in filter(None, entries):
+        try:
+            found += normalise(entry, root)
+        except ValueError as error:
+            if refuse:
+                raise refusal("out-of-scope", str(error), "Give paths from the repository's root") from None
+            found.append(entry)
+    return list(dict.fromkeys(found))
 
 
 def plain(text: str) -> str:

@@ -15,6 +15,7 @@ from control_plane_schema.contract import Run
 from control_plane_schema.document import Document
 from control_plane_schema.receipt import Evidence, Outcome
 from control_plane_schema.reply import Gap
+from control_plane_schema.scope import Scope
 from control_plane_schema.text import counted, one_line, some
 
 
@@ -164,6 +165,11 @@ def _notices(work: Work, failing: list[str]) -> Iterator[str]:
     if failing:
         yield _at_baseline(work, failing)
     yield from describing.caveats(task)
+    if unseen := work.by_products_in_scope():
+        yield f"In scope, but left out as by-products of a check or report: {some(unseen, 20)}"
+    neighbours = Scope([] if task.sources.order else task.neighbours)
+    if left := [path for path in work.tree.since(work.baseline) if neighbours.covers(path) and not work.is_ours(path)]:
+        yield f"Changed meanwhile, and left to other tasks: {some(left, 20)}"
     for id, run in work.facts.runs.items():
         earlier = [each for each in task.runs if (each.command, each.tree) == (run.command, run.tree)]
         if run.outcome == "passed" and (failed := [each.describe() for each in earlier if each.outcome != "passed"]):

@@ -81,7 +81,11 @@ def _reviews(task: Task, facts: Facts, by_code: dict[str, Gap]) -> Step | None:
     if not missing:
         if not by_code.keys() & {"criterion-unmet", "finding-open"}:
             return None
-        if not facts.reviewing and any(review.rejects for review in {r.slot: r for r in facts.reviews}.values()):
+        rejecting = [slot for slot, review in {r.slot: r for r in facts.reviews}.items() if review.rejects]
+        if rejecting and not facts.reviewing:
+            if task.gave_up:
+                again, stop = facts.command(f"take {rejecting[0]}"), facts.command("finalize --blocked WHY")
+                return Step(f"Ask the user: the repairer gave up. Have a fresh reviewer run `{again}`, or `{stop}`")
             return Step(spawns=(Spawn("repair", "repairer"),), then="check")
         missing = facts.reviewing or [GENERAL_REVIEW]
     if unclaimed := [slot for slot in missing if slot not in facts.reviewing]:

@@ -30,7 +30,8 @@ def judge(task: Task, facts: Facts) -> list[Gap]:
 
 def brief(task: Task, facts: Facts) -> Iterator[Gap]:
     if facts.brief_changed and task.sources.brief:
-        fix = f"Ask the user: to adopt the edit, `{facts.command('amend --why TEXT')}`; undo it only if it is yours"
+        fix = f"Ask the user: to adopt the edit, `{facts.command('amend --why TEXT')}` (--brief PATH if it moved)"
+        fix += "; undo it only if it is yours"
         yield Gap(code="brief-changed", subject=task.sources.brief.path, message="changed since it was frozen", fix=fix)
 
 
@@ -73,7 +74,10 @@ def change(task: Task, facts: Facts) -> Iterator[Gap]:
     ordered_again = task.sources.order and task.sources.order.again
     if task.terms.kind != "audit" and not ordered_again and not any(map(task.terms.writable().covers, facts.changes)):
         fix = f"Do the work, or `{facts.command('finalize --blocked WHY')}`"
-        yield Gap(code="no-change", subject="(task)", message="nothing in the scope has changed", fix=fix)
+        if task.baseline and any(map(task.terms.writable().covers, task.baseline.files)):
+            fix += ". If it was done before intake, cancel, and give `intake` --base HEAD"
+        message = "nothing in the scope has changed; git-ignored files do not count"
+        yield Gap(code="no-change", subject="(task)", message=message, fix=fix)
 
 
 def weakened_tests(task: Task, facts: Facts) -> Iterator[Gap]:
@@ -100,7 +104,7 @@ def checks(task: Task, facts: Facts) -> Iterator[Gap]:
 
 def is_settled(task: Task, check: Check, run: Run) -> bool:
     if task.terms.kind == "audit":
-        return run.outcome != "sandbox"
+        return run.outcome not in ("sandbox", "missing")
     if run.outcome == "no-tests":
         return check.id in task.waived("no-tests")
     failing = waivable_failures(run)
@@ -133,12 +137,20 @@ def reviews(task: Task, facts: Facts) -> Iterator[Gap]:
 
 def missing_reviews(task: Task, facts: Facts) -> list[str]:
     given = {review.slot for review in facts.reviews}
-    return [slot for slot in task.terms.required_reviews() if slot not in given]
+    return [slot for slot in task.required_reviews() if slot not in given]
 
 
 def _unreviewed(task: Task, facts: Facts) -> Iterator[Gap]:
     for slot in missing_reviews(task, facts):
-        if any(review.slot == slot for review in task.reviews):
+        latest = next((review for review in reversed(task.reviews) if review.slot == slot), None)
+        if latest and latest.holder.id in task.authors and not task.terms.solo:
+            yield Gap(
+                code="not-independent",
+                subject=slot,
+                message="its reviewer led the task or wrote in it",
+                fix=_review_fix(task, slot, facts),
+            )
+        if latest:
             code, message = "review-stale", "the files or the terms changed since its verdict"
         else:
             code, message = "review-missing", "no verdict yet"
@@ -155,7 +167,7 @@ def _unmet(task: Task, facts: Facts) -> Iterator[Gap]:
             result, why, _ = verdicts[item.id]
             if result != "pass" and not audit:
                 yield Gap(code="criterion-unmet", subject=item.id, message=f"{result}: {why}", fix=repair)
-        elif task.terms.required_reviews() and (item.id not in ever_judged or not missing_reviews(task, facts)):
+        elif task.required_reviews() and (item.id not in ever_judged or not missing_reviews(task, facts)):
             yield Gap(code="criterion-unmet", subject=item.id, message="not judged", fix=review_again)
     rejected_now = any(review.rejects for review in facts.reviews)
     for finding in task.findings:
@@ -168,9 +180,15 @@ def _unmet(task: Task, facts: Facts) -> Iterator[Gap]:
             )
 
 
+def resolving(task: Task, slot: str) -> str:
+    """The flag that this review needs for its earlier findings."""
+    standing = [each.id for each in task.findings_for(slot) if each.blocks]
+    return f" [--resolve {','.join(standing) if len(standing) < 10 else 'IDS'}]" if standing else ""
+
+
 def _review_fix(task: Task, slot: str, facts: Facts) -> str:
     if task.terms.solo and not task.terms.concerns:
-        return f"Judge the work yourself: `{facts.command('review --pass IDS|all')}`"
+        return f"Judge the work yourself: `{facts.command(f'review --pass IDS|all{resolving(task, slot)}')}`"
     return f"{'Run' if task.terms.solo else 'Have a fresh subagent run'} `{facts.command(f'take {slot}')}`"
 
 
@@ -180,12 +198,12 @@ def _check_fix(run: Run, facts: Facts) -> str:
         spelt = facts.command(f"check {flags('--only', [run.command])}")
         return f"Ask the user: approve this once, outside the sandbox; the code needs no repair for it: {spelt}"
     if run.outcome == "missing":
-        return f"Install it and run {again}, or ask the user for the right command: {replace}"
+        return f"Install it and run {again}. Ask the user: if the command is wrong, {replace}"
     if run.outcome == "timed-out":
         longer = facts.command("amend --why TEXT --timeout SECONDS")
         return f"Mend what hangs and run {again}, or allow more time: `{longer}`"
     if run.outcome == "no-tests":
-        return f"Make it run tests, then {again}; or ask the user for the right command: {replace}"
+        return f"Make it run tests, then {again}. Ask the user: if the command is wrong, {replace}"
     if failing := waivable_failures(run):
         waive = _or_waive("check-failed", facts, "the task is not the cause")
         return f"Mend {clip(some(failing, 3), 150)}, then {again}{waive}"
@@ -193,4 +211,4 @@ def _check_fix(run: Run, facts: Facts) -> str:
 
 
 def _or_waive(code: str, facts: Facts, when: str = "it is meant") -> str:
-    return f"; or if {when}, ask the user: `{facts.command(f'waive {code} --why TEXT')}`"
+    return f". Ask the user: if {when}, `{facts.command(f'waive {code} --why TEXT')}`"

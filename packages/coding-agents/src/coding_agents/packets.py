@@ -1,6 +1,7 @@
 """What `take` prints: enough for a subagent with no role and no history."""
 
 from coding_agents import describing
+from coding_agents.judge import resolving
 from coding_agents.roles import COMMON_RULES, CONCERNS, EVIDENCE_RULES, ROLES
 from coding_agents.task import Assignment, Task
 from coding_agents.work import Work
@@ -74,12 +75,14 @@ def for_review(work: Work, slot: str) -> Reply:
         lines.append(f"Failed before the fix: {failing}")
     if task.sources.order and task.sources.order.again:
         lines.append(f"Delivered before; ordered again: {task.sources.order.again}")
+    if unseen := work.by_products_in_scope():
+        lines.append(f"Not in the diff, since they appeared during a check: {describing.files(unseen)}")
     lines += [f"Look at: {line}" for line in work.facts.flagged]
     lines += [f"Waived {each.code}: {describing.files(each.subjects)}" for each in task.waivers]
     attached = [name for each in task.assignments.values() for name in each.attachments]
     lines += [f"Attached: {work.call.printed(work.journal.folder / name)}" for name in attached]
     lines += [f"Earlier {line}" for line in describing.objections(task)]
-    resolve = " --resolve IDS" if any(each.blocks for each in task.findings) else ""
+    resolve = resolving(task, slot)
     closing = work.command(f"review --pass IDS|all [--fail|--unknown 'ID: why'] [--finding|--minor TEXT]{resolve}")
     return _packet(work, slot, lines, ROLES["reviewer"].rules, closing)
 

@@ -41,15 +41,26 @@ def independence_gaps(work: Work, slot: str) -> list[Gap]:
     if not why or work.task.terms.solo:
         return []
     fresh = f'A fresh subagent (fork_turns "none") runs `{work.command(f"take {slot}")}`'
-    fix = f"{fresh}; if there are no subagents, ask the user: `{work.command('amend --solo --why TEXT')}`"
+    fix = f"{fresh}. Ask the user: if there are no subagents, `{work.command('amend --solo --why TEXT')}`"
     if work.call.caller.depth and work.call.caller.id not in work.task.leads:
         fix = f"End your turn, and tell the parent: {fresh}"
     return [Gap(code="not-independent", subject=slot, message=why, fix=fix)]
 
 
+def is_incomplete(work: Work, slot: str) -> bool:
+    """Whether the caller's latest verdict failed nothing itself, and only left something unsaid."""
+    latest = next((each for each in reversed(work.facts.reviews) if each.slot == slot), None)
+    if latest is None or latest.holder.id != work.call.caller.id:
+        return False
+    own = (latest.seen, str(latest.holder))
+    found_more = any(each.blocks and (each.seen, each.by) == own for each in work.task.findings_for(slot))
+    return not found_more and all(result == "pass" for result, _ in latest.verdicts.values())
+
+
 def round_gaps(work: Work, slot: str) -> list[Gap]:
     """The last round may still be completed by the reviewers that it lacks."""
-    completes_round = work.facts.reviews and slot in missing_reviews(work.task, work.facts)
+    held = work.facts.reviews
+    completes_round = (held and slot in missing_reviews(work.task, work.facts)) or is_incomplete(work, slot)
     return [gap for gap in work.gaps if gap.code == "round-limit" and not completes_round]
 
 

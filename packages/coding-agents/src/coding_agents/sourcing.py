@@ -43,7 +43,7 @@ def with_order(call: Call, sources: Sources, name: str) -> Sources:
     return sources.model_copy(update={"order": order, "order_file": file, "brief": order.brief})
 
 
-def draft(call: Call, sources: Sources, decided: list[Item], issued: list[Item]) -> Draft:
+def draft(call: Call, sources: Sources, decided: list[Item], numbering: Numbering) -> Draft:
     brief = None
     if sources.brief:
         from coding_agents.briefs.reader import read_brief
@@ -59,7 +59,7 @@ def draft(call: Call, sources: Sources, decided: list[Item], issued: list[Item])
         sources = sources.model_copy(
             update={"brief": frozen, "milestone": brief.milestone.id if brief.milestone else ""}
         )
-    return Draft(compose(str(call.root), brief, sources, decided, Numbering(issued)), sources, brief)
+    return Draft(compose(str(call.root), brief, sources, decided, numbering), sources, brief)
 
 
 def refuse_defects(call: Call, drafted: Draft, verb: str, given: dict[str, Any], others: list[Journal[Task]]) -> None:
@@ -69,7 +69,9 @@ def refuse_defects(call: Call, drafted: Draft, verb: str, given: dict[str, Any],
 
         suggested = suggest_checks(call.root)
     gaps = (
-        defects(terms, verb, drafted.brief, suggested) + _unknown_checks(terms, given) + _against_order(call, drafted)
+        defects(str(call.root), terms, verb, drafted.brief, suggested)
+        + _unknown_checks(terms, given)
+        + _against_order(call, drafted)
     )
     for other in others:
         if shared := _shared_files(terms, other.state.terms):

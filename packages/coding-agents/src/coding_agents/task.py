@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from coding_agents.terms import Terms
+from coding_agents.terms import GENERAL_REVIEW, Terms
 from control_plane_schema.actor import Actor
 from control_plane_schema.contract import Item
 from control_plane_schema.document import Document
@@ -108,6 +108,7 @@ class Task(Ledger):
     retired: list[Item] = []  # Ids are never used again.
     theirs: list[str] = []
     neighbours: list[str] = []  # The scopes of the other tasks that were open meanwhile.
+    adopted: dict[str, None] = {}  # Paths in which an amendment moved the baseline.
     leads: list[str] = []
     authors: dict[str, None] = {}  # A set that JSON can hold: who led the task or wrote in it.
     workers: dict[str, str] = {}  # Thread → what it took last.
@@ -117,6 +118,7 @@ class Task(Ledger):
     reviews: list[Review] = []
     findings: list[Finding] = []
     repairs: list[str] = []
+    gave_up: str = ""  # Why a repairer stopped, until the next review.
     waivers: list[Waiver] = []
     cause: str = ""
     reason: str = ""
@@ -140,8 +142,22 @@ class Task(Ledger):
     def waived(self, code: str) -> set[str]:
         return {subject for waiver in self.waivers if waiver.code == code for subject in waiver.subjects}
 
+    def decided_items(self) -> list[Item]:
+        decided = set(self.decided)
+        return [item for item in self.terms.decisions if item.id in decided]
+
     def rejected_rounds(self) -> int:
         return len({review.seen for review in self.reviews if review.rejects})
+
+    def required_reviews(self) -> list[str]:
+        """Work that needed no review needs one once it has been rejected."""
+        return self.terms.required_reviews() or ([GENERAL_REVIEW] if self.rejected_rounds() else [])
+
+    def findings_for(self, slot: str) -> list[Finding]:
+        """The findings that this review may resolve: a concern's own are that concern's to judge again."""
+        required = self.terms.required_reviews()
+        open_ones = [each for each in self.findings if not each.resolved_by]
+        return [each for each in open_ones if slot in (each.slot, GENERAL_REVIEW) or each.slot not in required]
 
     def exempt(self) -> list[str]:
         brief = [self.sources.brief.path] if self.sources.brief else []
@@ -194,12 +210,22 @@ class Task(Ledger):
         before, self.terms = _numbered(self.terms), Terms.model_validate(terms)
         kept = _numbered(self.terms)
         self.retired += [Item(id=id, text=text) for id, text in before.items() if id not in kept]
-        self.sources, self.baseline = Sources.model_validate(sources), Tree.model_validate(baseline)
+        moved = Tree.model_validate(baseline)
+        self.adopted |= dict.fromkeys(moved.since(self.baseline or moved))
+        self.sources, self.baseline = Sources.model_validate(sources), moved
         self.epoch += 1
         self.notices += notices
         self.theirs += theirs
         self.on_neighbour(record, neighbours)
         self._lead(record.by)
+
+    def on_lead(self, record: Record) -> None:
+        self._lead(record.by)
+
+    def on_run(self, record: Record, run: dict[str, Any], by_products: dict[str, str], rewrote: dict[str, str]) -> None:
+        super().on_run(record, run, by_products, rewrote)
+        if record.by.depth == 0 and record.by.id not in self.workers:  # A parent that resumed in a new session.
+            self._lead(record.by)
 
     def on_neighbour(self, record: Record, scope: list[str]) -> None:
         self.neighbours = list(dict.fromkeys(self.neighbours + scope))
@@ -232,8 +258,9 @@ class Task(Ledger):
         work.ended = record.at
         work.attachments += attached
         self.cause = cause or self.cause
-        if work.role == "repairer" and not blocked:
-            self.repairs.append(summary)
+        if work.role == "repairer":
+            self.repairs += [] if blocked else [summary]
+            self.gave_up = summary if blocked else ""
         if work.writes and record.by.id:
             self.authors[record.by.id] = None
 
@@ -258,6 +285,7 @@ class Task(Ledger):
     ) -> None:
         self.reviews.append(Review.model_validate(review | {"holder": record.by}))
         self.claims.pop(review["slot"], None)
+        self.gave_up = ""
         for finding in self.findings:
             if finding.id in resolved:
                 finding.resolved_by = str(record.by)

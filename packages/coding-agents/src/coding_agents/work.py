@@ -15,7 +15,7 @@ from coding_agents.contents import Contents, as_text, text_on_disk
 from coding_agents.dispatch import Dispatcher
 from coding_agents.facts import Facts
 from coding_agents.guide import next_step
-from coding_agents.judge import judge
+from coding_agents.judge import judge, resolving
 from coding_agents.task import Assignment, Claim, Review, Task
 from coding_agents.terms import GENERAL_REVIEW
 from control_plane_schema.contract import Check, Run
@@ -63,7 +63,8 @@ class Work:
 
     @cached_property
     def changes(self) -> Changes:
-        return {path: pair for path, pair in self.tree.since(self.baseline).items() if self.is_ours(path)}
+        changes = self.tree.since(self.baseline).items()
+        return {path: pair for path, pair in changes if self.is_ours(path) and (pair[1] or not self._now_ignored(path))}
 
     @cached_property
     def is_ours(self) -> Callable[[str], bool]:
@@ -83,7 +84,7 @@ class Work:
             command=self.command,
             now=self.now,
             changes=self.changes,
-            head_moved=self.tree.head != self.baseline.head,
+            head_moved=self.tree.has_commits_since(self.baseline),
             brief_changed=task.is_open and self._brief_changed(),
             runs={check.id: run for check in task.terms.checks if (run := self.run_of(check))},
             proof=self._proof() if task.terms.kind == "fix" else None,
@@ -144,7 +145,8 @@ class Work:
         return sorted(altered + [path for path in self.changes if path not in then.files])
 
     def changed_during(self, assignment: Assignment) -> list[str]:
-        return list(filter(self.is_ours, self.tree.since(self.recall(assignment.start) or self.baseline)))
+        moved = filter(self.is_ours, self.tree.since(self.recall(assignment.start) or self.baseline))
+        return [path for path in moved if path in self.changes or path not in self.task.adopted]
 
     def changed_by(self, assignment: Assignment) -> list[str]:
         own = Scope(assignment.scope or self.task.terms.scope, self.task.terms.forbid)
@@ -153,6 +155,11 @@ class Work:
         return [
             path for path in moved if own.covers(path) or (assignment.role == "repairer" and path not in self.changes)
         ]
+
+    def by_products_in_scope(self) -> list[str]:
+        """Left out as a check's own, though someone could have saved them while it ran."""
+        made = filter(self.task.terms.writable().covers, self.task.by_products)
+        return [path for path in made if path in self.tree.files and not self.is_ours(path)]
 
     def holds(self, claim: Claim) -> bool:
         return self._term_digests.issubset(claim.terms) and not self.moved_since(claim.seen)
@@ -171,7 +178,8 @@ class Work:
         return set(self.task.terms.judged_digests())
 
     def _others(self) -> list[str]:
-        order, later = self.task.sources.order_file, []
+        order = self.task.sources.order_file
+        later: list[str] = []
         with suppress(OSError, ValueError):
             later = json.loads(siblings_beside(self.call.root / order.path).read_bytes()) if order else []
         return self.task.others() + later
@@ -185,7 +193,13 @@ class Work:
     def _counts(self, review: Review) -> bool:
         terms = self.task.terms
         wanted = review.slot == GENERAL_REVIEW or review.slot in terms.required_reviews()
-        return wanted and (terms.solo or review.independence != "self-reviewed") and self.holds(review)
+        by_author = review.independence == "self-reviewed" or review.holder.id in self.task.authors
+        return wanted and (terms.solo or not by_author) and self.holds(review)
+
+    def _now_ignored(self, path: str) -> bool:
+        """An untracked file that a new ignore rule took out of the snapshot was not deleted."""
+        was_untracked = path in self.baseline.files and not self.baseline.files[path][0]
+        return was_untracked and (self.call.root / path).is_file()
 
     def _brief_changed(self) -> bool:
         brief = self.task.sources.brief
@@ -226,7 +240,7 @@ class Work:
         name = self.task.workers[me]
         claim, work = self.task.claims.get(name), self.task.assignments.get(name)
         if claim and claim.holder.id == me:
-            return self.command("review --pass IDS|all --fail 'ID: why'")
+            return self.command(f"review --pass IDS|all --fail 'ID: why'{resolving(self.task, name)}")
         if work and work.state == "running" and work.holder and work.holder.id == me:
             return self.command(f"collect {name} --summary TEXT (or --blocked WHY)")
         return END_TURN

@@ -106,6 +106,11 @@ def _cannot_work(error: OSError) -> Refusal:
     return refusal("system-error", message, "Mend that and run it again", status=3)
 
 
+def refuse_usage(message: str, program: str) -> NoReturn:
+    """With --json, even a usage error is one object."""
+    show(Reply(gaps=refusal("usage", message, f"{program} --help").gaps, status=2), as_json=True)
+
+
 def verb_first(arguments: list[str]) -> list[str]:
     """Lets the shared options stand before the verb, as `git -C DIR status` has taught people."""
     position = 0

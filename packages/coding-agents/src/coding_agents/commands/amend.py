@@ -5,7 +5,8 @@ from typer import Option
 from coding_agents import describing
 from coding_agents.call import Call
 from coding_agents.commands import options as flag
-from coding_agents.drafting import paths
+from coding_agents.drafting import Numbering, paths
+from coding_agents.inheriting import inherit, strays_of
 from coding_agents.loosening import terms_loosened
 from coding_agents.sourcing import draft, refuse_defects, tell_neighbours, with_order, written_by
 from coding_agents.task import Sources, Task
@@ -13,6 +14,7 @@ from coding_agents.terms import Terms
 from coding_agents.work import Work
 from control_plane_schema.contract import Item
 from control_plane_schema.invocation import id_list, stated
+from control_plane_schema.order import Source
 from control_plane_schema.reply import Reply, refusal
 from control_plane_schema.scope import Scope
 from control_plane_schema.text import clip, some
@@ -39,6 +41,7 @@ def amend(
     depends: flag.Depends = None,
     parallel: flag.Parallel = None,
     order: flag.Orders = "",
+    brief: Annotated[str, Option(metavar="PATH", help="Where the brief is now.")] = "",
     drop: Annotated[flag.Texts, Option(metavar="IDS", help="Withdraw a decision.")] = None,
     theirs: Annotated[flag.Texts, Option(metavar="PATH", help="Leave the user's own edit out of the task.")] = None,
     rebase: Annotated[bool, Option("--rebase", help="Adopt commits that came from outside.")] = False,
@@ -48,17 +51,22 @@ def amend(
     why = stated(why, "--why")
     with call.writing() as journal:
         call.refuse_workers(journal)
+        call.refuse_to_guess(journal)
         work, task = Work(call, journal), journal.state
         old, others = task.terms, [each for each in call.open_tasks() if each.id != journal.id]
         sources = _with_flags(task, given, scope_add or [], id_list(drop))
         if order:
             sources = with_order(call, sources, order)
-        decided = [item for item in old.decisions if item.id in set(task.decided)]
+        moved_brief = [sources.brief.path] if brief and sources.brief else []
+        if brief:
+            sources.brief = Source(path=call.shown(call.locate(brief)), digest="")
         issued = task.retired + old.criteria + old.decisions + [Item(id=c.id, text=c.command) for c in old.checks]
-        drafted = draft(call, sources, decided, issued)
+        drafted = draft(call, sources, task.decided_items(), Numbering(issued, old.criteria))
         refuse_defects(call, drafted, "amend", given, others)
-        terms, their_paths = drafted.terms, paths(theirs or [], str(call.root))
+        terms, their_paths = drafted.terms, paths(theirs or [], str(call.root)) + moved_brief
         baseline, adopted = _move_baseline(work, terms, their_paths, rebase)
+        if terms.scope != old.scope:
+            baseline = inherit(call, baseline, strays_of(call, others, terms))
         loosened = [*terms_loosened(old, terms), *adopted]
         claimed = Scope(written_by(terms) + terms.forbid)
         work.contents.keep(
@@ -95,13 +103,14 @@ def _with_flags(task: Task, given: dict[str, Any], scope_add: list[str], drop: l
 
 def _move_baseline(work: Work, terms: Terms, theirs: list[str], rebase: bool) -> tuple[Tree, list[str]]:
     baseline, notes = work.baseline, []
-    if rebase and work.tree.head != baseline.head:
+    if rebase and work.tree.has_commits_since(baseline):
         baseline, own = adopt_commits(work.call.root, baseline, work.tree, terms.writable().covers)
         notes.append(
             f"adopted commits from outside, which changed {describing.files(baseline.since(work.baseline), 20)}"
         )
         if own:
-            notes.append(f"committed here against the policy, and still the task's: {describing.files(own, 20)}")
+            against = "" if terms.commits else " against the policy"
+            notes.append(f"committed here{against}, and still the task's: {describing.files(own, 20)}")
     if theirs:
         before, baseline = baseline, adopt_edits(baseline, work.tree, theirs)
         notes.append(f"left out as the user's own: {describing.files(baseline.since(before) or theirs, 20)}")

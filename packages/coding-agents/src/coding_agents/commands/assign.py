@@ -95,7 +95,8 @@ def _bad_scope(work: Work, new: Assignment) -> list[Gap]:
             Gap(code="out-of-scope", subject=new.name, message="an audit changes nothing", fix="Add --role explorer")
         ]
     writable = task.terms.writable()
-    fix = f"Keep to {some(task.terms.scope)}, or ask the user: `{work.command('amend --why TEXT --scope-add PATH')}`"
+    widen = work.command("amend --why TEXT --scope-add PATH")
+    fix = f"Keep to {some(task.terms.scope)}. Ask the user: to widen it, `{widen}`"
     gaps = [
         Gap(code="out-of-scope", subject=entry, message="forbidden, or outside the task's scope", fix=fix)
         for entry in new.scope

@@ -4,6 +4,7 @@ from typer import Argument, Option
 
 from coding_agents.call import Call
 from coding_agents.closing import close
+from coding_agents.reviewing import void_if_spoiled
 from coding_agents.work import Work
 from control_plane_schema.receipt import Reason
 from control_plane_schema.reply import Reply, refusal
@@ -23,6 +24,7 @@ def cancel(
         call.refuse_workers(journal)
         work, task = Work(call, journal), journal.state
         if not name:
+            call.refuse_to_guess(journal)
             reply = close(work, "cancelled", reason)
             reply.lines.append(_THREADS_GO_ON)
             return reply
@@ -30,5 +32,7 @@ def cancel(
         if name not in known:
             fix = f"Name one of: {some(known)}" if known else work.command("status")
             raise refusal("unknown-id", "nothing open has that name", fix, name)
-        work.record("cancel", name=name, reason=reason)
+        void_if_spoiled(work, name)
+        if name in task.claims or name in task.assignments:
+            work.record("cancel", name=name, reason=reason)
     return work.reply(f"{name} cancelled. {_THREADS_GO_ON}")

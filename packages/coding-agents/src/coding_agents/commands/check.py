@@ -8,7 +8,7 @@ from coding_agents.checking import TaskChecks
 from coding_agents.commands import options as flag
 from coding_agents.output.trouble import failure_tail
 from coding_agents.work import Work
-from control_plane_schema.contract import Check
+from control_plane_schema.contract import Check, Run
 from control_plane_schema.invocation import progress
 from control_plane_schema.reply import Gap, Reply, refusal
 
@@ -46,11 +46,11 @@ def _reply(batch: TaskChecks, checks: list[Check]) -> Reply:
     work, lines, tails = batch.work, [], 0
     gaps = {gap.subject: gap for gap in work.gaps if gap.code.startswith("check-") or gap.code == "no-tests"}
     for each in checks:
-        run = work.facts.runs.get(each.id)
+        run = work.facts.runs.get(each.id) or batch.ran.get(each.command)
         if run is None:
-            moved = batch.rewritten.get(each.command)
-            gaps[each.id] = _rewrote(work, each, moved) if moved else gaps[each.id]
             continue
+        if each.id not in work.facts.runs and (moved := batch.rewritten[each.command]):
+            gaps[each.id] = _rewrote(work, each, run, moved)
         if each.id not in gaps:
             uncounted = "" if run.counts else " (tests not counted)"
             lines.append(
@@ -68,8 +68,9 @@ def _reply(batch: TaskChecks, checks: list[Check]) -> Reply:
     return reply
 
 
-def _rewrote(work: Work, check: Check, moved: list[str]) -> Gap:
-    fix = f"`{work.command('check')}` again. If it writes them each time, delete them first or git-ignore them"
-    return Gap(
-        code="check-stale", subject=check.id, message=f"changed while it ran: {describing.files(moved)}", fix=fix
-    )
+def _rewrote(work: Work, check: Check, run: Run, moved: list[str]) -> Gap:
+    fix = f"`{work.command('check')}` again"
+    if not work.tree.untracked.issuperset(moved):
+        fix += ". Ask the user, if it rewrites a tracked file every time, for a --check that does not"
+    message = f"{run.describe()}, but these changed while it ran: {describing.files(moved)}"
+    return Gap(code="check-stale", subject=check.id, message=message, fix=fix)

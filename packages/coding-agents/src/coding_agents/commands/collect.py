@@ -50,7 +50,7 @@ def collect(
         work.record(
             "collect",
             name=name,
-            summary=summary,
+            summary=summary or (assignment.summary and f"Was blocked: {assignment.summary}"),
             files=files,
             blocked=blocked is not None,
             cause=cause.strip(),
@@ -58,7 +58,7 @@ def collect(
         )
     lines = [f"{name} {assignment.state}: {counted(len(files), 'file')}"]
     if strays:
-        lines.append(f"Changed meanwhile outside its scope, for the parent to settle: {describing.files(strays)}")
+        lines.append(f"Changed meanwhile outside its scope; tell the parent: {describing.files(strays)}")
     return work.reply(*lines, files=files)
 
 
@@ -92,10 +92,10 @@ def _refuse_result(work: Work, assignment: Assignment, files: list[str], strays:
     if assignment.writes and not files and assignment.attempt not in task.waived("no-change"):
         fix = f"Do the work, or `{work.command(f'collect {name} --blocked WHY')}`"
         raise refusal("no-change", "nothing in its scope has changed since it was taken", fix, name)
-    if not assignment.writes and strays and (task.is_worker(work.call.caller) or assignment.role == "evidence"):
-        fix = (
-            f"Undo what you changed yourself; if none of it is yours, `{work.command(f'collect {name} --blocked WHY')}`"
-        )
+    # The task itself refuses what lies outside its scope, which may well be the user's.
+    strays = list(filter(task.terms.writable().covers, strays))
+    if not assignment.writes and strays and task.is_worker(work.call.caller):
+        fix = f"Undo your own edits; if none is yours, {END_TURN} with your report, and the parent collects"
         raise refusal("out-of-scope", f"may change nothing, yet these changed: {describing.files(strays)}", fix, name)
 
 

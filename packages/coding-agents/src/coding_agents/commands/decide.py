@@ -28,7 +28,7 @@ def decide(call: Call, text: Annotated[str, Argument(help="What the user confirm
         if is_new:
             journal.append("decide", call.caller, id=id, text=text)
     retake = "; running workers must take again" if is_new and task.running() else ""
-    return Work(call, journal).reply(f"{id} recorded{retake}", id=id)
+    return Work(call, journal).reply(f"{id} recorded in {journal.id}{retake}", id=id)
 
 
 def _number(text: str, decisions: list[Item], others: list[Item]) -> tuple[str, bool]:

@@ -1,12 +1,10 @@
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
-from coding_agents.between import BETWEEN, Between
 from coding_agents.call import Call, command
 from coding_agents.host.diagnosis import diagnose
-from coding_agents.task import Task
-from control_plane_schema.journal import Journal
+from coding_agents.repairing import examine
 from control_plane_schema.reply import Reply
 
 
@@ -17,9 +15,7 @@ def doctor(
     ] = False,
 ) -> Reply:
     """Say how healthy the install, the host and the state are."""
-    store = call.store
-    journals: list[Journal[Any]] = [store.journal(name, Task, read=False) for name in store.live_ids(call.task_id)]
-    reply = store.examine([*journals, store.journal(BETWEEN, Between, read=False)], call.caller if repair else None)
+    reply = examine(call, repair)
     if not repair:
         host = diagnose(call.root)
         reply.lines, reply.gaps, reply.data = host.lines + reply.lines, host.gaps + reply.gaps, host.data

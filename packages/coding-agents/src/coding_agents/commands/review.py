@@ -5,6 +5,7 @@ from typer import Option
 from coding_agents import describing, reviewing
 from coding_agents.call import Call
 from coding_agents.commands import options as flag
+from coding_agents.judge import resolving
 from coding_agents.task import Claim, Finding, Result
 from coding_agents.terms import GENERAL_REVIEW
 from coding_agents.work import END_TURN, Work
@@ -31,7 +32,9 @@ def review(
         work, task = Work(call, journal), journal.state
         slot, claim = _standing(work)
         verdicts = _verdicts(work, id_list(passed), {"unknown": unknown or [], "fail": fail or []})
-        resolved = _resolved(work, id_list(resolve))
+        if not verdicts and not finding and not any(each.slot == slot for each in work.facts.reviews):
+            raise refusal("criterion-unmet", "No item was judged", "Run it again with --pass, --fail or --unknown")
+        resolved = _resolved(work, slot, id_list(resolve))
         texts = [(text, False) for text in finding or []] + [(text, True) for text in minor or []]
         findings = [
             Finding(
@@ -44,9 +47,7 @@ def review(
             )
             for number, (text, is_minor) in enumerate(texts, len(task.findings) + 1)
         ]
-        standing = [each for each in task.findings if each.blocks and each.id not in resolved]
-        # Another concern's finding is that concern's to judge again.
-        own = [each for each in standing if slot in (each.slot, GENERAL_REVIEW)] + findings
+        own = [each for each in task.findings_for(slot) if each.id not in resolved] + findings
         against = [id for id, (result, _) in verdicts.items() if result != "pass"] + [
             each.id for each in own if each.blocks
         ]
@@ -65,7 +66,12 @@ def review(
     line = f"Rejected: {some(against)}" if against else "Passed"
     if unjudged := [item.id for item in task.terms.judged_items() if item.id not in work.facts.verdicts()]:
         line = f"{line if against else 'Recorded'}; not judged: {some(unjudged)}"
-    return work.reply(line, findings=[each.id for each in findings])
+    reply = work.reply(line, findings=[each.id for each in findings])
+    if (unjudged or against) and reviewing.is_incomplete(work, slot) and task.is_worker(call.caller):
+        rest = f"review{' --pass IDS' if unjudged else ''}{resolving(task, slot)}"
+        again = f"`{work.command(f'take {slot}')}` and `{work.command(rest)}`"
+        reply.next = f"if you left that out by mistake, {again}; else {END_TURN}"
+    return reply
 
 
 def _standing(work: Work) -> tuple[str, Claim]:
@@ -132,14 +138,14 @@ def _verdicts(work: Work, passed: list[str], others: dict[Result, list[str]]) ->
     return verdicts
 
 
-def _resolved(work: Work, ids: list[str]) -> list[str]:
+def _resolved(work: Work, slot: str, ids: list[str]) -> list[str]:
     known = [each.id for each in work.task.findings]
     if wrong := [id for id in ids if id.upper() not in [*known, "ALL"]]:
         raise refusal(
             "unknown-id", "no such finding", f"Use {some(known)}" if known else "Leave out --resolve", some(wrong)
         )
     named = set(map(str.upper, ids))
-    return [each.id for each in work.task.findings if not each.resolved_by and named & {each.id, "ALL"}]
+    return [each.id for each in work.task.findings_for(slot) if named & {each.id, "ALL"}]
 
 
 def _overturned(work: Work, slot: str, verdicts: Verdicts, resolved: list[str]) -> list[str]:

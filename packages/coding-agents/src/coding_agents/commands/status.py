@@ -15,6 +15,8 @@ def status(call: Call) -> Reply:
     try:
         journal = call.find(closed=True)
     except Refusal as refused:
+        if refused.gaps[0].code == "state-damaged":
+            return Reply(gaps=refused.gaps, status=0, data={"state": None})
         if refused.gaps[0].code != "which-task":
             raise
         tasks = [f"{each.id} open: {clip(each.state.terms.goal, 80)}" for each in call.open_tasks()]

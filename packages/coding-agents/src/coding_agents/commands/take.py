@@ -82,6 +82,8 @@ def _not_ready(work: Work, assignment: Assignment) -> list[Gap]:
     if assignment.role == "repairer" and assignment.state == "ready":
         if limit := [gap for gap in work.gaps if gap.code == "round-limit"]:
             return limit
+        if work.facts.reviewing:
+            why = f"waits for {some(work.facts.reviewing)}, whose verdict an edit would void"
         if task.terms.kind == "audit" or not packets.to_repair(work):
             why = "an audit changes nothing" if task.terms.kind == "audit" else "there is nothing to repair"
     fix = f"End your turn; the parent runs `{work.command('status')}`"

@@ -30,7 +30,7 @@ def _instances(work: Work, code: str) -> list[str]:
     subjects = [gap.subject for gap in work.gaps if gap.code == code]
     if code == "no-change":
         writers = [each for each in work.task.assignments.values() if each.writes and each.is_open and each.holder]
-        return subjects + [each.attempt for each in writers if not work.changed_by(each)]
+        return [each.attempt for each in writers if not work.changed_by(each)] or subjects
     if code != "check-failed":
         return subjects
     failing = [name for id in subjects for name in waivable_failures(work.facts.runs[id])]

@@ -43,6 +43,7 @@ class Ledger(State):
     baseline: Tree | None = None
     runs: list[Run] = []
     by_products: dict[str, str] = {}
+    rewrote: dict[str, str] = {}  # Untracked files that changed during a check, but might have been someone's work.
     reports: list[str] = []
     sessions: list[str] = []
 
@@ -51,9 +52,10 @@ class Ledger(State):
         if record.by.session and record.by.session not in self.sessions:
             self.sessions.append(record.by.session)
 
-    def on_run(self, record: Record, run: dict[str, Any], by_products: dict[str, str]) -> None:
+    def on_run(self, record: Record, run: dict[str, Any], by_products: dict[str, str], rewrote: dict[str, str]) -> None:
         self.runs.append(Run.model_validate(run))
         self.by_products |= by_products
+        self.rewrote |= rewrote
 
     def on_report(self, record: Record, path: str, entry: str | None = None) -> None:
         """With the entry that was written, the file is left out only until something else edits it."""

@@ -28,7 +28,7 @@ class Batch(ABC):
     def __init__(self, store: Store, journal: Journal[Any], caller: Actor, tree: Tree) -> None:
         self.store, self.journal, self.caller, self.tree = store, journal, caller, tree
         self.rewritten: dict[str, list[str]] = {}  # Command → the files that changed while it ran.
-        self.ran: set[str] = set()
+        self.ran: dict[str, Run] = {}
 
     @abstractmethod
     def latest(self, check: Check) -> Run | None:
@@ -37,6 +37,10 @@ class Batch(ABC):
     @abstractmethod
     def may_leave_out(self, path: str, is_new: bool) -> bool:
         """Whether an untracked file that changed during a check can only be the check's own by-product."""
+
+    def is_being_edited(self, path: str) -> bool:
+        """If not, a file that two runs in a row rewrote is a by-product, whatever the first run made of it."""
+        return True
 
     def is_settled(self, run: Run) -> bool:
         return run.outcome == "passed"
@@ -86,19 +90,22 @@ class Batch(ABC):
         moved, untracked = after.since(before), before.untracked | after.untracked
         with self.store.lock():
             self.journal.refresh()
-            known = self.journal.state.by_products
+            state = self.journal.state
+            known = {path: entry for path, entry in state.rewrote.items() if not self.is_being_edited(path)}
+            known |= state.by_products
             by_products = {
                 path: now
                 for path, (was, now) in moved.items()
                 if known.get(path) == was or (path in untracked and self.may_leave_out(path, not was))
             }
             others = [path for path in moved if path not in by_products]
+            rewrote = {path: moved[path][1] for path in others if path in after.untracked}
             tested = self.journal.keep(before if others else after)
             for run in runs:
                 run.tree = tested
-                self.journal.append("run", self.caller, run=run, by_products=by_products)
+                self.journal.append("run", self.caller, run=run, by_products=by_products, rewrote=rewrote)
                 self.rewritten[run.command] = others
-                self.ran.add(run.command)
+                self.ran[run.command] = run
         self.tree = after
 
 

@@ -31,6 +31,10 @@ class Tree(Document):
     def head(self) -> str:
         return self.heads.get("", "")
 
+    def has_commits_since(self, earlier: "Tree") -> bool:
+        """In the repository or in a submodule."""
+        return any(earlier.heads.get(prefix, head) != head for prefix, head in self.heads.items())
+
     def since(self, earlier: "Tree") -> Changes:
         changes = {}
         for path in sorted(earlier.files.keys() | self.files.keys()):

@@ -16,16 +16,17 @@ def adopt_edits(baseline: Tree, now: Tree, paths: list[str]) -> Tree:
 
 
 def adopt_commits(root: Path, baseline: Tree, now: Tree, in_scope: Callable[[str], bool]) -> tuple[Tree, list[str]]:
-    """The baseline at the new HEAD, and the paths kept out of it because a commit made here changed them in scope."""
+    """The baseline at the new HEAD, and the paths kept out of it: those of each commit made here that is in scope."""
     ends = (or_empty_tree(root, baseline.head), or_empty_tree(root, now.head))
     committed = Git(root, "diff-tree", "-r", "--raw", "-z", "--no-renames", *ends).changes()
-    own = sorted(path for path in _committed_here(root, baseline.head) & committed.keys() if in_scope(path))
+    ours = [paths for paths in _committed_here(root, baseline.head) if any(map(in_scope, paths))]
+    own = sorted(committed.keys() & {path for paths in ours for path in paths})
     changed = now.since(baseline)
     # A submodule's files come with its commit, and so does the merge of an edit that the user had made before.
     whole = [
         path
         for path, (_, after) in committed.items()
-        if after.startswith(SUBMODULE) or (path in baseline.files and not in_scope(path))
+        if after.startswith(SUBMODULE) or (path in baseline.files and not in_scope(path) and path not in own)
     ]
     adopted: Changes = {
         path: (changed.get(path, (before,))[0], after)
@@ -36,9 +37,8 @@ def adopt_commits(root: Path, baseline: Tree, now: Tree, in_scope: Callable[[str
     return rebased.model_copy(update={"heads": now.heads}), own
 
 
-def _committed_here(root: Path, since: str) -> set[str]:
+def _committed_here(root: Path, since: str) -> list[list[str]]:
     moves = Git(root, "log", "-g", "--no-show-signature", "--format=%H %gs").line(accept=(0, 128)).splitlines()
     recent = (move.split(" ", 1) for move in takewhile(lambda move: not (since and move.startswith(since)), moves))
-    commits = "".join(f"{commit}\n" for commit, action in recent if action.startswith("commit"))
-    listing = Git(root, "diff-tree", "--stdin", "-r", "-z", "--root", "--name-only", "--no-commit-id")
-    return set(listing.paths(commits.encode()))
+    listing = ("diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id")
+    return [Git(root, *listing, commit).paths() for commit, action in recent if action.startswith("commit")]
