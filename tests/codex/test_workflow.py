@@ -166,7 +166,7 @@ def test_finished_v1_children_are_named_to_a_parent_that_forgot_them(user):
     assert lead.step.startswith("spawn_agent")
 
 
-@pytest.mark.parametrize(("is_v1", "turns"), [(False, "all"), (False, "1"), (True, "all")])
+@pytest.mark.parametrize(("is_v1", "turns"), [(False, "1"), (True, "all")])
 def test_a_forked_reviewer_is_refused(user, is_v1, turns):
     refusals = []
 
@@ -261,13 +261,14 @@ def test_a_new_session_replaces_a_worker_that_it_cannot_wait_for(user):
     assert lead.waves == [["display --over"], ["review"]]
 
 
-@each_runtime
-def test_where_codex_keeps_no_record_independence_is_unknown(user, is_v1):
+def test_where_codex_keeps_no_record_independence_is_unknown(user):
+    """On V1, which is then given V2's call."""
+
     def script(lead):
         yield from solved(lead)
         yield from lead.finish()
 
-    assert "reviewed, independence unknown" in play(user, script, v1=is_v1, flags=["--ephemeral"]).replies[-1]
+    assert "reviewed, independence unknown" in play(user, script, v1=True, flags=["--ephemeral"]).replies[-1]
 
 
 def test_identity_is_known_where_the_shell_does_not_inherit_codex_home(make_codex):

@@ -183,8 +183,10 @@ def carry_out(packet):
 def verdict(packet, diff):
     """Only a general reviewer, or the one for bugs, sees the lost cent."""
     template = step_of(packet)
-    earlier = ",".join(re.findall(r"(?m)^Earlier (F\d+)", packet))
-    command = fill(template.replace("--resolve IDS", f"--resolve {earlier}"), IDS="all")
+    command = fill(template, IDS="all")
+    for mended in re.findall(r"(?m)^Earlier (F\d+)", packet):
+        assert mended in template
+        command += f" --resolve {mended}"
     concern = re.search(r"Your concern: (\S+)", packet)
     if "+    return [cents // n for _" in diff and (not concern or concern[1] == "bugs"):
         assert "--finding" in template
@@ -198,7 +200,8 @@ def worker(thread, together=None):
     assert taken.exit_code == 0, taken.output
     if together:
         together(taken.output)
-    assert step_of((yield from carry_out(taken.output))) == "end your turn"
+    reply = yield from carry_out(taken.output)
+    assert step_of(reply) == "end your turn", reply
     yield say("Handed in.")
 
 
