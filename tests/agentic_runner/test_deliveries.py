@@ -1,6 +1,7 @@
 """Taking and delivering a branch, with any owner."""
 
 import json
+import os
 import time
 
 import pytest
@@ -45,6 +46,18 @@ def test_a_job_works_before_the_first_commit(tmp_path):
     project.write({"a b/é.txt": ""})
     project.runner("deliver a").ok()
     project.runner("converge").ok()
+
+
+def test_odd_files_are_measured_like_any_other(tmp_path):
+    job = Steered(tmp_path, {"site": {"owner": "writer", "outputs": ["site", "build"]}})
+    job.plan().ok()
+    assert job.order("site")["contract"]["goal"] == "Announce prices"
+    odd = {os.fsdecode(b"site/caf\xe9"): "x", os.fsdecode(b'build/a\n"b\xe9'): "x"}
+    job.write(odd)
+    (job.root / "site/link").symlink_to("../README.md")
+    job.deliver("site")
+    job.runner("report").ok()
+    assert set(job.evidence()["files"]) == {*odd, "site/link"}
 
 
 def test_a_refusal_lists_all_that_is_missing(job):

@@ -134,7 +134,7 @@ def test_a_paused_branch_holds_only_itself(job):
     job.runner("take article", "article").ok()
     job.runner("pause article --why Later").ok()
     assert job.standings() == {"article": "paused", "video": "waiting", "demo": "ready"}
-    job.runner("deliver article", "article").refused("not-ready")
+    assert job.runner("deliver article", "article").refused("not-ready")["next"].startswith("End your turn")
     job.deliver("demo", {"build/demo.gif": "GIF"})
     assert job.runner("resume article").ok()["drift"] == ["build/demo.gif"]
     assert job.standings()["article"] == "running"

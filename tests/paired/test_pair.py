@@ -79,6 +79,45 @@ def test_two_coding_branches_and_a_writer_share_one_tree(tmp_path):
     job.runner("converge").ok()
 
 
+def test_an_ignored_output_does_not_make_a_coding_check_run_again(job):
+    job.branches["demo"] = branch("build/demo.gif", needs=["code"])
+    job.amend()
+    job.deliver_code("code", SOLUTION)
+    job.deliver("demo", {"build/demo.gif": "GIF"})
+    job.runner("converge").ok()
+
+
+def test_code_is_reopened_under_its_hotfix(job):
+    job.deliver_code("code", SOLUTION)
+    job.branches["hotfix"] = coding("prices/display.py", needs=["code"])
+    job.amend()
+    job.deliver_code("hotfix", COMMENTED)
+    job.write({"prices/__init__.py": "# Prices.\n"})
+    assert job.standings() == {"code": "stale", "hotfix": "stale"}
+    job.deliver_code("code")
+    assert list(task_evidence(job, "T3")["files"]) == ["prices/__init__.py"]
+    job.deliver_code("hotfix")
+    job.converge().ok()
+
+
+def test_a_pull_under_an_open_task_is_adopted_by_both(job):
+    job.git("checkout -q -b upstream")
+    job.write({"prices/pulled.py": "", "README.md": "pulled\n"})
+    job.git("add prices README.md")
+    job.git("commit -q -m upstream")
+    job.git("checkout -q main")
+    job.git("reflog expire --expire=all --all")
+    task = job.open_task("code")
+    job.write(SOLUTION)
+    job.git("merge -q upstream")
+    job.agents(f"amend --rebase --why Pulled {task}", "code").ok()
+    job.close_task("code", task)
+    assert "--rebase" in job.runner("deliver code", "code").refused("receipt-mismatch")["next"]
+    job.amend("--rebase")
+    job.runner("deliver code", "code").ok()
+    assert set(job.evidence()["files"]) == set(SOLUTION)
+
+
 def test_a_check_from_the_brief_is_run_on_the_final_tree(job):
     job.branches = {"code": CODE | {"checks": []}, "shadow": branch("unittest.py")}
     job.amend()

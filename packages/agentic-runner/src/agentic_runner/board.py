@@ -11,8 +11,9 @@ from typing import Literal
 
 from agentic_runner.facts import Facts
 from agentic_runner.graph import Graph
-from agentic_runner.job import Job, Progress, Ticket
+from agentic_runner.job import Job
 from agentic_runner.plan import CODING
+from agentic_runner.progress import Progress, Ticket
 from agentic_runner.terms import asks
 from control_plane_schema.document import digest_of
 from control_plane_schema.text import seconds_in, some

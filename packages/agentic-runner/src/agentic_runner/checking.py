@@ -1,9 +1,5 @@
 """Runs the checks of one branch, or of the whole job."""
 
-import os
-import re
-from pathlib import Path
-
 from agentic_runner.judge import is_settled
 from agentic_runner.work import Work
 from control_plane_schema.contract import Check, Run
@@ -41,12 +37,3 @@ class JobChecks(Batch):
         """Only the caller is known not to be writing meanwhile."""
         owners = [self.journal.state.progress[name] for name in self._first.graph.owners(path)]
         return any(each.state == "running" and each.holder.id != self.caller.id for each in owners)
-
-
-def log_end(log: Path, size: int) -> str:
-    """Without colour codes."""
-    if not log.is_file():
-        return ""
-    with log.open("rb") as file:
-        file.seek(max(os.fstat(file.fileno()).st_size - size, 0))
-        return re.sub(r"\x1b\[[\d;]*m", "", file.read().decode(errors="replace"))

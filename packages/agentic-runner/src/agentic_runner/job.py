@@ -3,63 +3,13 @@
 from typing import Any, Literal
 
 from agentic_runner.plan import Plan
+from agentic_runner.progress import Approval, Delivery, Progress, Ticket
 from control_plane_schema.actor import Actor
-from control_plane_schema.contract import Check
 from control_plane_schema.document import Document
 from control_plane_schema.journal import Ledger, Record
 from control_plane_schema.order import Source
 from control_plane_schema.receipt import Outcome
 from control_plane_schema.tree import Tree
-
-
-class Ticket(Document):
-    """What a branch was taken under. `inputs` counts the deliveries that each of its needs had made by then."""
-
-    order: Source
-    record: int
-    terms: str
-    asks: list[str]
-    scope: list[str]
-    inputs: dict[str, int]
-
-
-class Proof(Document):
-    """What a Coding Agents receipt brought. `checks` are those that the plan does not have."""
-
-    file: Source
-    id: str
-    summary: str
-    checks: list[Check] = []
-    waived: list[str] = []  # The commands that did not pass.
-
-
-class Delivery(Document):
-    record: int
-    by: Actor
-    files: dict[str, str]  # Path → its entry, as `Facts.entry` gives it.
-    changed: list[str]  # What this delivery itself answers for.
-    notices: list[str] = []
-    proof: Proof | None = None
-
-
-class Approval(Document):
-    name: str
-    content: str
-    how: str
-
-
-class Progress(Document):
-    state: Literal["open", "running", "blocked", "cancelled", "delivered"] = "open"
-    note: str = ""  # Why it is blocked or cancelled.
-    planned: int = 0  # The record that last changed its table.
-    holder: Actor | None = None
-    makers: list[Actor] = []  # Everyone who has held it.
-    taken: float = 0
-    ticket: Ticket | None = None
-    deliveries: list[Delivery] = []
-    approval: Approval | None = None
-    paused: float = 0
-    pause: str = ""
 
 
 class Frozen(Document):
@@ -154,8 +104,7 @@ class Job(Ledger):
         self.epoch += 1
         self.notices += notices
         self.theirs += theirs
-        if record.by.id and record.by.id not in self.leads:
-            self.leads.append(record.by.id)
+        self._lead(record.by)
 
     def on_brief(self, record: Record, path: str, frozen: Any) -> None:
         """A brief was edited before any work rested on it."""
@@ -195,6 +144,8 @@ class Job(Ledger):
         for each in map(self.progress.__getitem__, names):
             each.taken += record.at - each.paused  # A pause is not the owner's delay.
             each.paused, each.pause = 0, ""
+        if not record.by.depth:
+            self._lead(record.by)
 
     def on_close(
         self,
@@ -208,6 +159,10 @@ class Job(Ledger):
     ) -> None:
         self.receipt = receipt
         self.outcome, self.reason, self.final, self.closing, self.leftovers = outcome, reason, tree, summary, leftovers
+
+    def _lead(self, actor: Actor) -> None:
+        if actor.id and actor.id not in self.leads and not self.is_worker(actor):
+            self.leads.append(actor.id)
 
 
 def outputs_of(plan: Plan) -> list[str]:

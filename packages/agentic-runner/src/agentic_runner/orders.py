@@ -5,8 +5,8 @@ from pathlib import Path
 
 from agentic_runner import pairing
 from agentic_runner.facts import AS_AT_BASE
-from agentic_runner.job import Ticket
 from agentic_runner.plan import CODING
+from agentic_runner.progress import Ticket
 from agentic_runner.terms import asks, branch_contract
 from agentic_runner.work import Work, freeze
 from control_plane_schema.document import digest, digest_of, encode
@@ -135,7 +135,7 @@ def _terms(order: Order, approver: str) -> list[str]:
         "Produce": some(order.outputs, 30),
         "May also change" if order.outputs else "May change": some(more, 30),
         "But not": some(contract.forbid, 30),
-        "Already changed, and yours to answer for": some(order.changed),
+        "Already changed; check, but undo no one's edit": some(order.changed),
         "Checks": some([clip(check.command, 200) for check in contract.checks], 10, "; "),
         "Approver": f"{approver}, later; never you" if approver else "",
     }

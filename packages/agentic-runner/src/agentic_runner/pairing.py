@@ -6,9 +6,10 @@ import shlex
 from collections.abc import Iterator
 
 from agentic_runner.facts import AS_AT_BASE
-from agentic_runner.job import Proof, Ticket
 from agentic_runner.judge import WAIVED, amendment
 from agentic_runner.plan import CODING
+from agentic_runner.progress import Proof, Ticket
+from agentic_runner.terms import may_read_ignored
 from agentic_runner.work import Work
 from control_plane_schema.contract import Run
 from control_plane_schema.document import digest
@@ -45,7 +46,8 @@ def examine(work: Work, name: str, ticket: Ticket) -> tuple[Evidence | None, lis
     faults = list(_against_order(work, evidence, ticket))
     if not faults and (paths := _unaccounted(work, name, evidence)):
         faults = [f"its receipt does not answer for {some(paths, 5)} as it is now"]
-        fix += f". If the edit is not the owner's, ask the user: `{amendment(work.board, '--theirs PATH')}`"
+        adopt = "--rebase" if work.tree.has_commits_since(work.baseline) else "--theirs PATH"
+        fix += f". If the edit is not the owner's, ask the user: `{amendment(work.board, adopt)}`"
     return evidence, [Gap(code="receipt-mismatch", subject=name, message=clip(text, 300), fix=fix) for text in faults]
 
 
@@ -71,10 +73,7 @@ def runs_to_adopt(work: Work, ticket: Ticket, evidence: Evidence) -> Iterator[Ru
     order = read_order(work, ticket)
     spelt = _spellings(work, order)
     paths = {check.command: check.paths for check in evidence.contract.checks}
-    # The receipt's fingerprints leave ignored outputs out, so they cannot vouch for another branch's check.
-    of_others = [*work.job.plan.checks]
-    of_others += [check for name, each in work.graph.branches.items() if each.owner != CODING for check in each.checks]
-    unvouched = {check.command for check in of_others} if work.survey.ignored else set()
+    unvouched = may_read_ignored(work.job.plan) if work.survey.ignored else set()
     for run in evidence.runs:
         tied = paths.get(run.command)
         untouched = tied and evidence.tree == work.survey.plain and not Scope(tied).overlap(order.siblings)

@@ -48,11 +48,11 @@ Checks = Annotated[
 
 
 class Branch(Table):
-    """One owner's part of the job. It needs a goal or a brief, and outputs or a scope."""
+    """One owner's part of the job. It needs outputs or a scope."""
 
     owner: Text = Field(description="A skill, tool, plugin or person. coding-agents must bring its receipt.")
     why: Text = Field(default="", description="Why this owner.")
-    goal: Text = ""
+    goal: Text = Field(default="", description="With no goal and no brief, the job's goal stands.")
     brief: Text = Field(default="", description="A file that says more.")
     needs: Texts = Field(default=[], description="The branches that must be delivered first.")
     outputs: Texts = Field(default=[], description="Must exist at delivery; part of the scope; may be git-ignored.")

@@ -94,6 +94,8 @@ def _parse(text: str, name: str) -> dict[str, Any]:
 def _syntax_fix(line: str) -> str:
     if any(mark in line for mark in "\u201c\u201d\u2018\u2019"):
         return "Use straight quotes in place of the curly ones"
+    if line.startswith("```"):
+        return "Remove the Markdown fence around the plan"
     if "\u00a0" in line:
         return "Use a plain space in place of the no-break space"
     if "\\" in line:

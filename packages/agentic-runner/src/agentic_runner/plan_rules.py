@@ -37,8 +37,6 @@ def examine(plan: Plan, root: Path, faults: Faults) -> None:
 def _branch(branch: Branch, place: Place, root: Path, faults: Faults) -> None:
     if not _NAME.fullmatch(str(place[-1])):
         faults.add(place, "is not a name", "Use up to 64 letters, digits, dots, hyphens and underscores")
-    if not branch.goal and not branch.brief:
-        faults.add(place, "has no goal", 'Add goal = "…" or brief = "FILE"')
     if not branch.writes:
         faults.add(place, "has no files", 'Add outputs = ["FILE"] or scope = ["FOLDER"]')
     for key in "outputs", "scope", "forbid":

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from zlib import crc32
 
 from agentic_runner.job import Job
-from agentic_runner.plan import Plan, PlannedCheck
+from agentic_runner.plan import CODING, Plan, PlannedCheck
 from control_plane_schema.contract import Check, Contract
 
 
@@ -12,15 +12,20 @@ def asks(job: Job, name: str) -> list[str]:
     """Work holds while none of these is new. Checks are not among them: they are simply run."""
     branch = job.plan.branch[name]
     brief = job.briefs[branch.brief].wording if branch.brief in job.briefs else branch.brief
-    texts = [f"owner {branch.owner}", f"goal {branch.goal}", f"brief {brief}"]
+    texts = [f"owner {branch.owner}", f"goal {goal_of(job.plan, name)}", f"brief {brief}"]
     texts += [f"output {entry}" for entry in branch.outputs] + [f"rule {text}" for text in job.plan.constraints]
     return [f"{crc32(' '.join(text.split()).encode(errors='replace')):x}" for text in texts]
+
+
+def goal_of(plan: Plan, name: str) -> str:
+    branch = plan.branch[name]
+    return branch.goal if branch.goal or branch.brief else plan.goal
 
 
 def branch_contract(plan: Plan, name: str) -> Contract:
     branch = plan.branch[name]
     return Contract(
-        goal=branch.goal,
+        goal=goal_of(plan, name),
         scope=branch.writes,
         forbid=branch.forbid,
         constraints=plan.constraints,
@@ -38,6 +43,12 @@ def job_checks(job: Job) -> list[Check]:
         for delivery in job.progress[name].deliveries[-1:]:
             listed += delivery.proof.checks if delivery.proof else []
     return _distinct([*listed, *job.plan.checks])
+
+
+def may_read_ignored(plan: Plan) -> set[str]:
+    """The commands that git-ignored outputs can affect: all but a coding task's own, which never measures those."""
+    checks = [check for branch in plan.branch.values() if branch.owner != CODING for check in branch.checks]
+    return {check.command for check in checks + plan.checks}
 
 
 def job_contract(job: Job) -> Contract:

@@ -13,7 +13,9 @@ from agentic_runner.facts import Facts
 from agentic_runner.graph import Graph
 from agentic_runner.guide import next_step
 from agentic_runner.job import Frozen, Job
+from agentic_runner.judge import way_on
 from agentic_runner.survey import Survey
+from agentic_runner.terms import may_read_ignored
 from control_plane_schema.contract import Check, Run
 from control_plane_schema.document import digest
 from control_plane_schema.journal import Journal
@@ -111,7 +113,16 @@ class Work:
 
     def record(self, kind: str, /, **data: Any) -> None:
         self.journal.append(kind, self.call.caller, **data)
-        for name in ("graph", "outputs", "affects_checks", "is_ours", "facts", "board", "dispatcher"):
+        for name in (
+            "graph",
+            "outputs",
+            "affects_checks",
+            "is_ours",
+            "facts",
+            "board",
+            "dispatcher",
+            "_may_read_ignored",
+        ):
             self.__dict__.pop(name, None)
         self.recall.cache_clear()
 
@@ -124,6 +135,8 @@ class Work:
         """For a branch, what its siblings write does not count: the job checks the final tree."""
 
         def counts(path: str) -> bool:
+            if path in self.survey.ignored and check.command not in self._may_read_ignored:
+                return False
             owners = self.graph.owners(path) if branch else []
             concerns = not owners or any(name == branch or self.graph.precedes(name, branch) for name in owners)
             return concerns and self.affects_checks(path)
@@ -139,8 +152,19 @@ class Work:
                 return self.dispatcher.own_step(name)
         return END_TURN
 
+    def way_on(self, name: str) -> str:
+        """Lifting a pause or changing the plan is not an owner's decision."""
+        is_owner = self.job.is_worker(me := self.call.caller) or (me.depth and me.id not in self.job.leads)
+        if is_owner and (not self.board.may_start(name) or self.job.progress[name].state == "cancelled"):
+            return "End your turn, and tell the parent"
+        return way_on(self.board, name)
+
     def reply(self, *lines: str, **data: Any) -> Reply:
         return Reply(lines=list(lines), next=self.next(), data={"job": self.journal.id} | data)
+
+    @cached_property
+    def _may_read_ignored(self) -> set[str]:
+        return may_read_ignored(self.job.plan)
 
     def _is_edited(self, path: str, frozen: Frozen) -> bool:
         try:

@@ -5,7 +5,7 @@ from typer import Option
 
 from agentic_runner import judge
 from agentic_runner.call import Call
-from agentic_runner.checking import JobChecks, log_end
+from agentic_runner.checking import JobChecks
 from agentic_runner.commands import options as flag
 from agentic_runner.orders import tell_coding_owners
 from agentic_runner.terms import branch_contract, job_checks
@@ -13,6 +13,7 @@ from agentic_runner.work import Work
 from control_plane_schema.contract import Check
 from control_plane_schema.invocation import progress
 from control_plane_schema.reply import Reply, refusal
+from control_plane_schema.run.process import log_end
 from control_plane_schema.text import clip, some
 
 _TAILS_SHOWN, _TAIL_BYTES = 3, 600

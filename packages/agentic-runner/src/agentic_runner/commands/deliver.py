@@ -6,8 +6,8 @@ from typer import Option
 from agentic_runner import judge, orders, pairing
 from agentic_runner.call import Call
 from agentic_runner.commands import options as flag
-from agentic_runner.job import Ticket
 from agentic_runner.plan import CODING
+from agentic_runner.progress import Ticket
 from agentic_runner.terms import branch_contract
 from agentic_runner.work import Work
 from control_plane_schema.invocation import stated
@@ -62,10 +62,10 @@ def _refuse_strangers(work: Work, name: str) -> None:
 def _ticket(work: Work, name: str) -> Ticket:
     progress = work.job.progress[name]
     if progress.state == "cancelled":
-        raise refusal("superseded", f"is cancelled: {progress.note}", judge.way_on(work.board, name), name)
+        raise refusal("superseded", f"is cancelled: {progress.note}", work.way_on(name), name)
     if progress.paused or not progress.ticket:
         why = "is paused" if progress.paused else "has not been taken"
-        raise refusal("not-ready", why, judge.way_on(work.board, name), name)
+        raise refusal("not-ready", why, work.way_on(name), name)
     return progress.ticket
 
 
@@ -103,7 +103,8 @@ def _no_change(work: Work, name: str, untouched: list[str]) -> Iterator[Gap]:
 
 def _accept(work: Work, name: str, ticket: Ticket, evidence: Evidence | None, notices: list[str]) -> None:
     board, proven = work.board, dict[str, Any]()
-    made = evidence.by_products if evidence else []
+    outputs = Scope(work.job.watched)
+    made = [path for path in evidence.by_products if not outputs.covers(path)] if evidence else []
     by_products = {path: work.tree.files[path][1] for path in made if path in work.tree.untracked}
     changed = [path for path in board.unanswered(name) if path not in by_products]
     last = work.job.progress[name].deliveries[-1:]

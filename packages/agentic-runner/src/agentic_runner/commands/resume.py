@@ -11,7 +11,7 @@ def resume(call: Call, name: flag.NameOrJob = "") -> Reply:
     with call.writing(name) as journal:
         work = Work(call, journal)
         # Also with nothing to lift: the record joins this session to the job.
-        work.record("resume", names=[each for each in work.board.paused() if name in ("", each)])
+        work.record("resume", names=(lifted := [each for each in work.board.paused() if name in ("", each)]))
     job, then = work.job, work.recall(work.job.checkpoint) if work.job.checkpoint else None
     moved = work.tree.since(then or work.baseline)
     drift = [path for path in moved if work.affects_checks(path) or path in work.facts.edited_briefs]
@@ -20,6 +20,8 @@ def resume(call: Call, name: flag.NameOrJob = "") -> Reply:
     lines = [f"Changed since {since}: {some(drift, 6) or 'nothing'}"]
     if drift or reopened:
         lines.append(f"Reopened: {some(reopened, 6) or 'nothing'}")
+    if held := [each for each in lifted if job.progress[each].state == "running"]:
+        lines.append(f"Tell the owner of {some(held, 3)} to go on")
     reply = overview(work, lines)
     reply.data |= {"drift": drift, "reopened": reopened}
     return reply

@@ -46,7 +46,7 @@ def _not_ready(work: Work, name: str) -> Iterator[Gap]:
     else:
         why = f"waits for {some(awaited)}" if (awaited := board.awaited(name)) else ""
     if why:
-        yield Gap(code="not-ready", subject=name, message=why, fix=judge.way_on(board, name))
+        yield Gap(code="not-ready", subject=name, message=why, fix=work.way_on(name))
     elif brief and not (work.call.root / brief).is_file():
         fix = f"Restore it, or name another in the plan: `{judge.amendment(board)}`"
         yield Gap(code="brief-changed", subject=brief, message="is gone", fix=fix)
