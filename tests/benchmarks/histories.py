@@ -1,5 +1,6 @@
 """Time at 10,000 records, or after 10,000 closed tasks, against time at 10."""
 
+import json
 from functools import partial
 
 from benchmarks.bench import ratio
@@ -16,8 +17,8 @@ def decisions(site):
 
 
 def runs(site):
-    site.agents("check --fresh")
-    return lambda n: {}
+    tree = json.loads(site.agents("check --fresh --json").text)["runs"]["C1"]["tree"]
+    return lambda n: {tree: f"{n:064x}"}
 
 
 def assignments(site):

@@ -83,6 +83,7 @@ def job_tour(given):
     yield step("approve notes --as maintainer", "")
     for line in "checkpoint", "pause", "resume", "status", "status --json", "handoff", "list", "report", "doctor":
         yield step(line, label=line)
+    site.runner("check")
     yield step("converge", status=1 if given.branches else 0)
     if not given.branches:
         site.runner("plan plan.toml")

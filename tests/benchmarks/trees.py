@@ -23,6 +23,7 @@ COUNTING_GIT = '#!/bin/sh\ncase "$*" in *diff-files*) echo >> ../snapshots ;; es
 FLOODS = {
     "plain text": "yes 'one more line of a test run that says too much'",
     "colours and emoji": "yes '\x1b[32m\N{WHITE HEAVY CHECK MARK} one more test \N{ROCKET}\x1b[0m'",
+    "labelled lines": "yes 'web:test: \N{ROCKET} ok'",
 }
 
 

@@ -8,6 +8,7 @@ from coding_agents.contents import text_on_disk
 from coding_agents.judge import is_settled
 from coding_agents.launches import steps_after_tests
 from coding_agents.output.counts import read_counts
+from coding_agents.output.tally import read_log
 from coding_agents.output.trouble import in_sandbox, is_missing_program, sandbox_cause
 from coding_agents.work import Work
 from control_plane_schema.contract import Check, Run
@@ -47,7 +48,7 @@ class TaskChecks(Batch):
         return any(each.writes and Scope(each.scope or task.terms.scope).covers(path) for each in task.running())
 
     def interpret(self, run: Run) -> Run:
-        return interpret(self.store.root, run, (self.store.root / run.log).read_text("utf-8", errors="replace"))
+        return interpret(self.store.root, run, read_log(self.store.root / run.log))
 
 
 def interpret(root: Path, run: Run, output: str) -> Run:

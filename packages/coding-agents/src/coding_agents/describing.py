@@ -11,6 +11,7 @@ from control_plane_schema.contract import Item
 from control_plane_schema.text import clip, one_line, some
 
 _PLACE = re.compile(r"[\w.@\[\]/-]*[\w\]]\.[A-Za-z]\w*|[\w.-]+/[\w./-]+")
+_MOST_LINES = 100
 _PLAIN_BAN = re.compile(r"(?i)(do not|don't|never|no) commits?\.?")
 
 
@@ -74,6 +75,12 @@ def assignment(work: Assignment, host: Host, now: float, limit: int) -> str:
 
 def files(paths: Iterable[str], most: int = 8) -> str:
     return some([clip(path, 120) for path in paths], most) or "none"
+
+
+def bounded(lines: list[str], whole: str) -> list[str]:
+    """`whole` is the command that prints them all."""
+    more = len(lines) - _MOST_LINES
+    return lines if more <= 0 else [*lines[:_MOST_LINES], f"+{more} more: `{whole}`"]
 
 
 def caveats(task: Task) -> list[str]:

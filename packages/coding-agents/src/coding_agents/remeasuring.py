@@ -10,6 +10,7 @@ from coding_agents.checking import interpret
 from coding_agents.evidence import TaskEvidence
 from coding_agents.judge import waivable_failures
 from coding_agents.launches import launched_agent
+from coding_agents.output.tally import read_log
 from coding_agents.output.trouble import failure_tail
 from coding_agents.receipts import differing_files, read_receipt
 from control_plane_schema.contract import Check, Run
@@ -94,7 +95,7 @@ def _run_checks(root: Path, evidence: TaskEvidence) -> Iterator[tuple[Check, Run
         for check in evidence.contract.checks:
             with progress([check]):
                 run = execute(check.command, root, log, min(evidence.contract.timeout, 10**9))
-            output, run.log = log.read_text("utf-8", errors="replace"), ""
+            output, run.log = read_log(log), ""
             yield check, interpret(root, run, output), failure_tail(output, _TAIL)
 
 

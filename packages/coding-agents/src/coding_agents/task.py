@@ -286,7 +286,7 @@ class Task(Ledger):
         self.reviews.append(Review.model_validate(review | {"holder": record.by}))
         self.claims.pop(review["slot"], None)
         self.gave_up = ""
-        for finding in self.findings:
+        for finding in self.findings if resolved else []:
             if finding.id in resolved:
                 finding.resolved_by = str(record.by)
         self.findings += map(Finding.model_validate, findings)

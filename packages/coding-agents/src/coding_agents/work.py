@@ -18,6 +18,7 @@ from coding_agents.guide import next_step
 from coding_agents.judge import judge, resolving
 from coding_agents.task import Assignment, Claim, Review, Task
 from coding_agents.terms import GENERAL_REVIEW
+from coding_agents.weakening.memory import inspect_once
 from control_plane_schema.contract import Check, Run
 from control_plane_schema.journal import Journal
 from control_plane_schema.order import siblings_beside
@@ -233,7 +234,8 @@ class Work:
         # A file that is there but cannot be read must not pass for a deleted one.
         readable = [path for path, (_, entry) in relevant.items() if not entry or path in after]
         texts = {path: (as_text(before.get(path)), as_text(after.get(path))) for path in readable}
-        return weakening.inspect(texts, commands, partial(text_on_disk, self.call.root))
+        read, memory = partial(text_on_disk, self.call.root), self.journal.folder / "inspection"
+        return inspect_once(texts, commands, read, memory, may_write=self.call.store.has_written)
 
     def _workers_next(self) -> str:
         me = self.call.caller.id

@@ -84,7 +84,8 @@ def amend(
             neighbours=[],
         )
         tell_neighbours(call, terms, others)
-    new = [line for line in _lines(terms) if line not in set(_lines(old))]
+    known = set(_lines(old))
+    new = [line for line in _lines(terms) if line not in known]
     lines = [f"{journal.id} epoch {task.epoch}", *(clip(line, 300) for line in (loosened + new)[:20])]
     return work.reply(*lines, contract=terms)
 

@@ -15,12 +15,10 @@ def audit(call: Call) -> Reply:
         verdict = f"{found[0]} by {found[2].holder}" if (found := verdicts.get(item.id)) else "unjudged"
         lines.append(f"{item.id} [{verdict}] {one_line(item.text)}")
     lines += describing.checks(task.terms, work.facts) + describing.scope("Scope", task.terms.scope, task.terms.forbid)
-    lines += [f"Changed: {describing.files(work.changes, 30)}", *describing.caveats(task)]
-    lines += [
-        describing.finding(each)
-        for each in describing.by_file(task.findings)
-        if task.terms.kind == "audit" or each.minor
-    ]
+    lines.append(f"Changed: {describing.files(work.changes, 30)}")
+    findings = [each for each in describing.by_file(task.findings) if task.terms.kind == "audit" or each.minor]
+    for listed in describing.caveats(task), list(map(describing.finding, findings)):
+        lines += describing.bounded(listed, work.command("report"))
     lines += [f"Open question: {one_line(text)}" for text in task.terms.questions]
     # Committing is the user's right once the task is closed.
     gaps = [gap for gap in work.gaps if task.is_open or gap.code != "committed"]

@@ -11,8 +11,9 @@ from coding_agents.work import Work
 from control_plane_schema.contract import Check, Run
 from control_plane_schema.invocation import progress
 from control_plane_schema.reply import Gap, Reply, refusal
+from control_plane_schema.run.process import log_end
 
-_TAILS_SHOWN = 3
+_TAILS_SHOWN, _LOG_END = 3, 200_000
 
 
 def check(
@@ -60,7 +61,7 @@ def _reply(batch: TaskChecks, checks: list[Check]) -> Reply:
             log = work.call.root / run.log
             lines.append(f"{each.id} log: {work.call.printed(log)}")
             if (tails := tails + 1) <= _TAILS_SHOWN:
-                lines += failure_tail(log.read_text("utf-8", errors="replace")).splitlines()
+                lines += failure_tail(log_end(log, _LOG_END)).splitlines()
     reply = work.reply(*lines, runs={each.id: work.facts.runs.get(each.id) for each in checks})
     reply.gaps = [gaps[each.id] for each in checks if each.id in gaps]
     if reply.gaps:

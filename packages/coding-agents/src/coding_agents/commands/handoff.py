@@ -16,11 +16,13 @@ def handoff(call: Call) -> Reply:
 def _reply(call: Call, work: Work) -> Reply:
     task, terms = work.task, work.task.terms
     lines = [f"{work.journal.id} {task.closing or 'open'}", f"Goal: {terms.goal}"]
-    lines += describing.scope("Scope", terms.scope, terms.forbid) + describing.binding(terms) + describing.caveats(task)
+    lines += describing.scope("Scope", terms.scope, terms.forbid) + describing.binding(terms)
+    whole = work.command("report")
+    lines += describing.bounded(describing.caveats(task), whole)
     if task.cause:
         lines.append(f"Cause: {clip(task.cause, 1000)}")
-    lines += [describing.finding(each) for each in describing.by_file(task.findings) if each.minor]
-    lines += describing.objections(task)
+    minor = [describing.finding(each) for each in describing.by_file(task.findings) if each.minor]
+    lines += describing.bounded(minor, whole) + describing.bounded(describing.objections(task), whole)
     if task.outcome != "done":
         # Finished work matters less to a newcomer than what is left; an explorer's report is the exception.
         listed = sorted(task.assignments.values(), key=lambda each: (not each.is_open, each.writes))

@@ -122,7 +122,8 @@ def _verdicts(work: Work, passed: list[str], others: dict[Result, list[str]]) ->
         for ids, _, why in (text.partition(":") for text in texts):
             if not why.strip():
                 raise refusal("usage", "needs a reason", f"Write --{result} 'ID: why'", ids, status=2)
-            rest = [id for key, id in known.items() if key not in {name.casefold() for name, _, _ in named}]
+            judged = {name.casefold() for name, _, _ in named}
+            rest = [id for key, id in known.items() if key not in judged]
             named += [(id, result, one_line(why)) for id in (rest if ids.strip() == "all" else id_list([ids]))]
     if wrong := [id for id, _, _ in named if id.casefold() not in known]:
         raise refusal(

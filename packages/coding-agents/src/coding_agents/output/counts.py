@@ -1,7 +1,7 @@
 """Sum the test counts of every run in a check's output."""
 
-import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from coding_agents.output import cargo, go, javascript, pytest_runs, tap, unittest_runs
 from coding_agents.output.tally import Tally, lines_matching, plain
@@ -21,15 +21,19 @@ _READERS = (
 _LABEL = r"(?:[\w@./-]{1,100}[ :]test[\w:-]{0,40}:|\[\d\])"
 _LABELLED = lines_matching(rf"({_LABEL}) ?(.*)")
 _BEYOND_TESTS = lines_matching(
+    rf"(?:{_LABEL} )?(?:"
     r"FAIL Required test coverage|ERROR: Coverage (?:failure|for )|Coverage failure:"
     r"|Jest: .{0,200}threshold|(?:ℹ|#) Error: [\d.]+% \w+ coverage"  # noqa: RUF001
     r"|error: could not compile|Fatal Python error"
+    r"|\[output cut here\])"  # What was cut may have held more failures.
 )
 
 
 def read_counts(output: str) -> Counts | None:
     """The counts, or None where no runner's summary can be read."""
-    text = f"\n{plain(output)}\n"
+    text = plain(output)
+    if text[:1] + text[-1:] != "\n\n":  # A large log comes so, and is not copied.
+        text = f"\n{text}\n"
     tallies = _outermost(text) or [tally for part in _by_label(text) for tally in _outermost(part)]
     if not tallies:
         return None
@@ -39,7 +43,7 @@ def read_counts(output: str) -> Counts | None:
         skipped=sum(tally.skipped for tally in tallies),
         deselected=sum(tally.deselected for tally in tallies),
         failing=_distinct([name for tally in tallies for name in tally.failing]),
-        complete=all(tally.complete for tally in tallies) and not _fails_beyond_tests(text),
+        complete=all(tally.complete for tally in tallies) and not _BEYOND_TESTS.search(text),
     )
 
 
@@ -52,16 +56,12 @@ def _outermost(text: str) -> list[Tally]:
     return kept
 
 
-def _by_label(text: str) -> list[str]:
-    parts = defaultdict(list)
+def _by_label(text: str) -> Iterator[str]:
+    parts: dict[str, bytearray] = defaultdict(bytearray)  # As strings, the lines of a large log would not fit.
     if "test" in text or "\n[0]" in text:
-        for label, line in _LABELLED.findall(text):
-            parts[label].append(line)
-    return ["\n".join(["", *lines, ""]) for _, lines in sorted(parts.items())]
-
-
-def _fails_beyond_tests(text: str) -> bool:
-    return bool(_BEYOND_TESTS.search(re.sub(rf"\n{_LABEL} ", "\n", text)))
+        for line in _LABELLED.finditer(text):
+            parts[line[1]] += f"\n{line[2]}".encode(errors="replace")
+    return ((parts.pop(label) + b"\n").decode() for label in sorted(parts))
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)?")
 
@@ -23,6 +24,13 @@ class Tally:
 def plain(output: str) -> str:
     """The output without terminal codes, with every line ending in a line feed."""
     return _TERMINAL_CODE.sub("", output).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_log(log: Path) -> str:
+    """Plain text that begins and ends with a line feed. It is cleaned in pieces, which takes far less memory."""
+    with log.open(encoding="utf-8", errors="replace") as file:
+        pieces = (plain("".join(lines)) for lines in iter(lambda: file.readlines(1 << 16), []))
+        return "".join(["\n", *pieces, "\n"])
 
 
 def lines_matching(pattern: str) -> re.Pattern[str]:

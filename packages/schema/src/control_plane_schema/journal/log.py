@@ -31,6 +31,7 @@ class Journal(Generic[S]):
         self.marker = folder.parent / "_open" / folder.name
         self._model, self._program, self._release = model, program, release
         self._data = b""
+        self._cached = 0  # How many records the cache holds.
         self.state = model()
 
     def refresh(self) -> None:
@@ -66,7 +67,7 @@ class Journal(Generic[S]):
         self._data += line
         with contextlib.suppress(OSError):  # The record is safe; these two only help.
             self._mark()
-            if self.state.records % _CACHE_EVERY == 0:
+            if self.state.records >= self._cached + _CACHE_EVERY:
                 self._write_cache()
 
     def history(self) -> Iterator[Record]:
@@ -111,6 +112,7 @@ class Journal(Generic[S]):
         offset = len(self._data)
         if not offset or not data.startswith(self._data):
             self.state, offset = self._read_cache(data)
+            self._cached = self.state.records
         self._data = b""
         for record in chain.records(data, offset):
             self.state.apply(record)
@@ -135,6 +137,7 @@ class Journal(Generic[S]):
         state = encode(self.state.model_dump(exclude_defaults=True))
         header = f"{len(self._data)} {self._seal(self._data, state)}\n"
         replace(self.folder / "cache", header.encode() + state, sync=False)
+        self._cached = self.state.records
 
     def _read_cache(self, data: bytes) -> tuple[S, int]:
         """The cache is believed only for the very bytes, and the release, that it was folded from."""

@@ -24,7 +24,7 @@ class Store:
     def __init__(self, root: Path, plugin: str, release: str) -> None:
         self.root, self.folder = root, root / f".{plugin}"
         self._plugin, self._release = plugin, release
-        self._has_written = False
+        self.has_written = False
         if os.path.lexists(self.folder):
             self._refuse_links(self.folder, deep=False)
             self._refuse_links(self.folder / "_open")
@@ -38,7 +38,7 @@ class Store:
         with locked(self.folder / "_lock"):
             if not read_or_empty(self.folder / ".gitignore"):
                 replace(self.folder / ".gitignore", b"*\n")
-            self._has_written = True
+            self.has_written = True
             yield
 
     def snapshot(self, like: Tree | None = None) -> Tree:
@@ -47,7 +47,7 @@ class Store:
         with suppress(ValueError, TypeError):
             known = {path: (stamp, entry) for path, stamp, entry in json.loads(read_or_empty(self.folder / "_large"))}
         tree = self.measure((like or Tree()).model_copy(update={"large": known}))
-        if self._has_written and tree.large != known:
+        if self.has_written and tree.large != known:
             replace(self.folder / "_large", encode([(path, *seen) for path, seen in tree.large.items()]), sync=False)
         for name in STATE_FOLDERS:
             noted = _noted_reports(self.root / name)

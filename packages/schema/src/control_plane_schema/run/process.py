@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import select
 import signal
 import subprocess
@@ -12,7 +13,7 @@ from pathlib import Path
 from ..contract import Run
 from ..text import MASK, secrets
 
-LOG_HEAD, LOG_TAIL = 28 << 20, 4 << 20
+LOG_HEAD, LOG_TAIL = 12 << 20, 4 << 20
 _MARKER = "CONTROL_PLANE_RUN"
 # The inner subshell outlives a `kill -9` of the caller just long enough to end the whole group.
 _SHELL = '( (read -r -u "$1"; kill -KILL 0) >/dev/null 2>&1 & ); exec bash -o pipefail -c "$0"'
@@ -55,6 +56,15 @@ def execute(command: str, root: Path, log: Path, timeout: float, stop: threading
         ended=time.time(),
         log=os.path.relpath(log, root),
     )
+
+
+def log_end(log: Path, size: int) -> str:
+    """Without colour codes."""
+    if not log.is_file():
+        return ""
+    with log.open("rb") as file:
+        file.seek(max(os.fstat(file.fileno()).st_size - size, 0))
+        return re.sub(r"\x1b\[[\d;]*m", "", file.read().decode(errors="replace"))
 
 
 def _follow(process: "subprocess.Popen[bytes]", log: "_Log", deadline: float, stop: threading.Event) -> bool:
@@ -104,12 +114,17 @@ class _Log:
             self._file.write(masked[:safe])
             self._held = masked[safe:]
         elif len(self._held) > 2 * LOG_TAIL:
-            start = self._held.find(b"\n", -LOG_TAIL)
-            self._held = bytearray(b"\n[output cut here]") + self._held[start if start >= 0 else -LOG_TAIL :]
+            self._cut()
 
     def close(self) -> None:
         with self._file:
+            if len(self._held) > LOG_TAIL:
+                self._cut()
             self._file.write(self._masked())
+
+    def _cut(self) -> None:
+        start = self._held.find(b"\n", -LOG_TAIL)
+        self._held = bytearray(b"\n[output cut here]") + self._held[start if start >= 0 else -LOG_TAIL :]
 
     def _masked(self) -> bytearray:
         masked = self._held

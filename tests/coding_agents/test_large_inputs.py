@@ -1,0 +1,46 @@
+"""What is remembered or cut short to keep large inputs cheap never changes a result."""
+
+from support.prices import CHECK, START
+
+EVEN = "tests/test_even.py"
+
+
+def test_a_remembered_inspection_is_believed_only_for_its_own_content(solved):
+    solved.write({EVEN: START[EVEN] + "\n"})
+    solved.agents("check").ok()
+    memory = solved.root / ".coding-agents/T1/inspection"
+    remembered = memory.read_bytes()
+    solved.write({EVEN: START[EVEN].replace("    def", "    @unittest.skip('later')\n    def")})
+    solved.agents("audit").refused("tests-weakened")
+    assert memory.read_bytes() == remembered
+    for _ in "fresh", "remembered":
+        solved.agents("finalize").refused("tests-weakened")
+    memory.write_bytes(memory.read_bytes()[:20])
+    solved.agents("audit").refused("tests-weakened")
+
+
+def test_a_remembered_inspection_also_rests_on_the_unchanged_files_that_it_read(prices):
+    prices.write({".gitignore": "pytest.ini\n", "pytest.ini": "[pytest]\npython_functions = test spec\n"})
+    prices.write({"tests/test_plain.py": "def test_sum():\n    assert 1 + 1 == 2\n"})
+    prices.commit()
+    prices.agents("intake brief.md --check 'pytest -q'").ok()
+    prices.write({"tests/test_plain.py": "def spec_sum():\n    assert 1 + 1 == 2\n"})
+    assert "tests-weakened" not in prices.agents("finalize").refused().codes
+    prices.write({"pytest.ini": "[pytest]\n"})
+    prices.agents("finalize").refused("tests-weakened")
+
+
+def test_failures_in_a_log_that_was_cut_cannot_be_waived(prices):
+    prices.agents(f"intake brief.md --check 'seq 3000000; {CHECK}'").ok()
+    prices.write({EVEN: START[EVEN].replace("[2, 2]", "[3, 1]")})
+    counts = prices.agents("check").refused("check-failed")["runs"]["C1"]["counts"]
+    assert counts["failed"] == 1 and not counts["complete"]
+
+
+def test_long_lists_point_to_the_report(solved):
+    solved.agents("check").ok()
+    solved.review("--pass all " + " ".join(f"--minor 'Remark {n}.'" for n in range(1, 301)))
+    for verb in "handoff", "audit":
+        text = solved.agents(verb).ok()["text"]
+        assert text.count("Remark") == 100 and "+200 more: `coding-agents report`" in text
+    assert "Remark 300." in solved.agents("report").ok().text
