@@ -161,7 +161,7 @@ def test_a_job_can_always_stop_and_its_leftovers_pass_on(job):
     job.write({"stray.txt": "x"})
     journal = job.root / ".agentic-runner/J1/journal.jsonl"
     journal.write_text(journal.read_text().replace('"passed"', '"failed"'))
-    job.runner("status").refused("state-damaged")
+    assert job.runner("status").ok().codes == {"state-damaged"}
     evidence = json.loads(job.read(job.runner("converge --blocked 'Out of time'").ok()["receipt"]))["predicate"]
     assert evidence["summary"] == "blocked: Out of time"
     assert "repaired" in evidence["notices"][0]
@@ -173,6 +173,7 @@ def test_a_job_can_always_stop_and_its_leftovers_pass_on(job):
     evidence = job.evidence()
     assert "docs/article.md" in evidence["files"]
     assert "stray.txt" in evidence["notices"][0]
+    assert evidence["notices"][1] == "Took over what J1 left (blocked: Out of time): docs/article.md"
     assert [(each["id"], each["state"]) for each in job.runner("list")["jobs"]] == [("J2", "done"), ("J1", "blocked")]
     assert job.runner("status --task J1")["state"] == "blocked"
 

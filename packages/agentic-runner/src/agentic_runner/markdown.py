@@ -48,7 +48,7 @@ def _outcome(evidence: JobEvidence, changed_since: list[str]) -> Iterator[str]:
 
 
 def _caveats(evidence: JobEvidence) -> Iterator[str]:
-    yield from section("Waivers, loosened terms and notices", map(markdown, evidence.notices))
+    yield from section("Waivers and loosened terms", map(markdown, evidence.notices))
     gaps = [gap for gap in evidence.gaps if not gap.code.startswith("branch-")]  # The table has those.
     yield from section("Not met", (f"{code(gap.code)} {markdown(f'{gap.subject}: {gap.message}')}" for gap in gaps))
     yield from section("Constraints", map(markdown, evidence.contract.constraints))

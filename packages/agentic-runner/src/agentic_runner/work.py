@@ -25,6 +25,7 @@ from control_plane_schema.tree import Tree
 from control_plane_schema.tree.git import GitFailed, resolve
 
 END_TURN = "end your turn"
+_DERIVED = ("graph", "outputs", "affects_checks", "is_ours", "facts", "board", "dispatcher", "_may_read_ignored")
 
 
 class Work:
@@ -113,16 +114,7 @@ class Work:
 
     def record(self, kind: str, /, **data: Any) -> None:
         self.journal.append(kind, self.call.caller, **data)
-        for name in (
-            "graph",
-            "outputs",
-            "affects_checks",
-            "is_ours",
-            "facts",
-            "board",
-            "dispatcher",
-            "_may_read_ignored",
-        ):
+        for name in _DERIVED:
             self.__dict__.pop(name, None)
         self.recall.cache_clear()
 

@@ -69,6 +69,8 @@ def _open(call: Call, name: str, graph: Graph, outputs: list[str], terms: dict[s
     outside = {path: was for path, (_, was) in left.items() if not graph.owners(path)}
     baseline = now.shifted({path: pair for path, pair in left.items() if path not in outside})
     notices = [f"Left uncommitted by an unfinished job, and outside this one: {some(outside, 50)}"] * bool(outside)
+    if last and (inherited := sorted(left.keys() - outside.keys())):
+        notices.append(f"Took over what {last.id} left ({clip(last.state.closing, 200)}): {some(inherited, 20)}")
     work = Work(call, call.store.journal(name, Job), now)
     work.record("open", baseline=baseline, notices=notices, leftovers=outside, **terms)
     call.store.set_latest(name)

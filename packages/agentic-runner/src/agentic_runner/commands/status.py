@@ -6,7 +6,7 @@ from agentic_runner.closing import changed_since_closing, receipt_path
 from agentic_runner.work import Work
 from control_plane_schema.document import digest
 from control_plane_schema.journal.files import read_or_empty
-from control_plane_schema.reply import Gap, Reply
+from control_plane_schema.reply import Gap, Refusal, Reply
 from control_plane_schema.text import clip, some
 
 BUDGET = 1200
@@ -14,7 +14,12 @@ BUDGET = 1200
 
 def status(call: Call) -> Reply:
     """Say where each branch stands, what can run now, and the next step. Writes nothing."""
-    journal = call.find(closed=True)
+    try:
+        journal = call.find(closed=True)
+    except Refusal as refused:
+        if refused.gaps[0].code != "state-damaged":
+            raise
+        return Reply(gaps=refused.gaps, status=0, data={"state": None, "branches": {}})
     if journal is None:
         return Reply(lines=["No job"], next=call.command("plan FILE"), data={"state": None, "branches": {}})
     work = Work(call, journal)
