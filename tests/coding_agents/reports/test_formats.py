@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from coding_agents.reports.prose import cell_prose, prose
 from control_plane_schema.markup import code
 from control_plane_schema.text import markdown, one_line, printable
 from support.hostile import FILE, NOISE, SHOWN, STATES, Page
@@ -30,9 +31,14 @@ def printed(task, flags=""):
     return task.agents(f"report {flags}", as_json=False).ok().stdout
 
 
+def unticked(text):
+    """Markdown shows inline code as code, without its backticks."""
+    return text.replace("`", "")
+
+
 def assert_all_is_text(page, state):
     for field in ALWAYS + BESIDES[state]:
-        assert f"{field} {SHOWN}" in page.text, field
+        assert unticked(f"{field} {SHOWN}") in unticked(page.text), field
     assert FILE in page.text
 
 
@@ -78,7 +84,7 @@ def test_a_proof_loop_folder_holds_what_was_found_and_no_more(hostile, state, tm
     assert all((tmp_path / name).is_file() for name in verdict["artifacts_used"])
     for path in tmp_path.glob("*.md"):
         page = Page(GITHUB.render(path.read_text()))
-        assert set(page.tags) <= OUR_TAGS and f"criterion {SHOWN}" in page.text
+        assert set(page.tags) <= OUR_TAGS and unticked(f"criterion {SHOWN}") in page.text
 
 
 def test_waivers_come_before_criteria_and_a_fix_has_its_proof(hostile):
@@ -129,6 +135,23 @@ def test_any_text_survives_markdown(text):
         assert page.text.replace("\u200b", "").strip().removeprefix("h\n").strip() == shown
         assert set(page.tags) <= {"p", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
     assert Page(GITHUB.renderInline(code(text))).text == printable(text).replace("\n", "\\n")
+
+
+@given(st.lists(st.sampled_from([*"a1. \n\\*_|&#-@", "`", "`", "``", "```", "<b>", "[l](u)", "\x1b"]), min_size=1))
+def test_inline_code_lets_no_other_markup_through(pieces):
+    text = "".join(pieces) + "."
+    for source in prose(text), f"- {prose(text)}", f"| h |\n| - |\n| {cell_prose(text)} |":
+        page = Page(GITHUB.render(source))
+        assert set(page.tags) <= {"code", "p", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
+        shown = "".join(unticked(page.text).replace("\u200b", "").split()).removeprefix("h")
+        assert shown == "".join(unticked(printable(text)).split())
+
+
+def test_inline_code_in_a_criterion_reads_as_it_was_typed(prices):
+    prices.agents(f"{SMALL_TASK} --criterion '`show(a_b)` gives `<b>|`, or ``x`y``'").ok()
+    assert "| `show(a_b)` gives `<b>\\|`, or ``x`y`` |" in printed(prices)
+    prices.agents("report --format proof-loop").ok()
+    assert "- AC1: `show(a_b)` gives `<b>|`, or ``x`y``" in prices.read(".agent/tasks/T1/spec.md")
 
 
 def test_a_receipt_needs_no_repository(hostile, prices):

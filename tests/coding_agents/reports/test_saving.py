@@ -125,3 +125,15 @@ def test_a_report_is_no_change_of_a_job_in_the_same_tree(prices):
         prices.runner(line).ok()
     write_all(prices)
     prices.runner("converge").ok()
+
+
+def test_a_proof_loop_spec_that_is_the_brief_stays_and_gets_its_evidence(prices):
+    spec = "# Task Spec: show\n\n## Acceptance criteria\n\n- AC1: Prices have two decimals.\n"
+    prices.write({".agent/tasks/show/spec.md": spec})
+    prices.agents(f"intake .agent/tasks/show/spec.md --id show --scope . --check '{CHECK}'").ok()
+    prices.write(DISPLAY)
+    prices.agents("report --format proof-loop").ok()
+    prices.finish()
+    prices.agents("report --format proof-loop").ok()
+    assert prices.read(".agent/tasks/show/spec.md") == spec
+    assert json.loads(prices.read(".agent/tasks/show/verdict.json"))["overall_verdict"] == "PASS"

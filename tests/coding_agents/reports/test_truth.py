@@ -104,3 +104,26 @@ def test_the_timeline_tells_who_did_what_in_order(opened):
     assert "Cancelled, not done" in text
     places = [text.index(told) for _, _, told in steps if told]
     assert places == sorted(places)
+
+
+def test_an_audit_of_a_branch_shows_the_diff_that_was_reviewed(prices):
+    prices.git("checkout -q -b feature")
+    prices.write(DISPLAY)
+    prices.commit()
+    prices.agents("intake --kind audit --base main --goal 'Is it sound?'").ok()
+    assert "Files reviewed (measured)\n\n- `prices/display.py` modified" in prices.agents("report").ok()["text"]
+    prices.review()
+    prices.finalize()
+    prices.write({"prices/display.py": "TODAY = 1\n"})
+    text = Page(prices.agents("report --format html").ok()["text"]).text
+    assert "Files reviewed" in text and "cents // 100" in text and "TODAY" not in text
+    alone = prices.agents("report --receipt .coding-agents/T1/receipt.json").ok()
+    assert alone["fresh"] is None and "match" not in alone["text"]
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_attached_files_are_named(solved, tmp_path_factory, form):
+    solved.write({"../shot.png": b"\x89PNG"})
+    solved.agents("take evidence", "builder").ok()
+    solved.agents("collect evidence --summary Seen --attach ../shot.png", "builder").ok()
+    assert "-shot.png" in written(solved, tmp_path_factory.mktemp("shared"), form)

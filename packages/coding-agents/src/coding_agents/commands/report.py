@@ -39,7 +39,7 @@ def report(
 
 def _deliver(call: Call, made: Report, work: Work | None, form: Format, target: Path | None) -> Reply:
     if form == "proof-loop":
-        return _written(call, made, _export(call, made, target))
+        return _written(call, made, _export(call, made, work, target))
     text = sealed(_page(made, work) if form == "html" else markdown.render(made), PROGRAM)
     if target is None:
         return Reply(lines=[text], data=_data(made), verbatim=True)
@@ -53,13 +53,14 @@ def _page(made: Report, work: Work | None) -> str:
     return page.render(made, work)
 
 
-def _export(call: Call, made: Report, target: Path | None) -> Path:
+def _export(call: Call, made: Report, work: Work | None, target: Path | None) -> Path:
     name = made.evidence.id
     if not target and not VALID_ID.fullmatch(name):
         raise refusal("bad-id", "cannot name a folder", "Name one with --out", name)
     folder = target or call.root / ".agent/tasks" / name
     prefix = call.shown(folder) if folder.is_relative_to(call.root) else "."
-    saving.save_folder(call, folder, proof_loop.render(made, prefix))
+    brief = call.root / work.task.sources.brief.path if work and work.task.sources.brief else None
+    saving.save_folder(call, folder, proof_loop.render(made, prefix), brief)
     return folder
 
 

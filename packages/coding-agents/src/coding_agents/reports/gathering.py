@@ -31,6 +31,8 @@ def of_task(work: Work, logs: bool) -> Report:
         report = Report(_shareable(gather(work, "open"), scrub))
     else:
         report = Report(_shareable(_closing_evidence(work), scrub), stale=changed_since_closing(work))
+    if base := work.task.review_base:
+        report.reviewed = {path: pair for path, pair in work.baseline.since(base).items() if work.is_ours(path)}
     if logs:
         evidence = report.evidence
         for run in evidence.runs + ([evidence.proof] if evidence.proof else []):
@@ -45,7 +47,7 @@ def of_receipt(call: Call, name: str) -> Report:
     except Refusal:  # Outside a repository there is nothing to compare with.
         now, call.root = None, Path(call.directory).resolve()
     evidence = read_receipt(call.locate(name))
-    stale = list(differing_files(call.root, now, evidence)) if now else None
+    stale = list(differing_files(call.root, now, evidence)) if now and evidence.files else None
     return Report(_shareable(evidence, scrub_for(call)), stale=stale, from_file=True)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from coding_agents.evidence import FindingRecord
 from coding_agents.reports.model import LEGEND, Report, Tone, log_tail
+from coding_agents.reports.prose import cell_prose, prose
 from control_plane_schema.markup import cell_code, code, fenced, folded, section, table
 from control_plane_schema.text import counted, markdown, some
 
@@ -19,22 +20,22 @@ def render(report: Report) -> str:
 def _outcome(report: Report) -> Iterator[str]:
     evidence = report.evidence
     yield f"## {_MARKS[report.tone]} {report.headline}"
-    yield f"**{markdown(evidence.id) or '?'}:** {markdown(evidence.contract.goal)}"
-    yield markdown(f"{report.summary.rstrip('.')}. {report.freshness}")
+    yield f"**{markdown(evidence.id) or '?'}:** {prose(evidence.contract.goal)}"
+    yield f"{prose(report.summary.rstrip('.'))}. {markdown(report.freshness)}"
 
 
 def _caveats(report: Report) -> Iterator[str]:
-    yield from section("Waivers and loosened terms", map(markdown, report.evidence.notices))
-    yield from section("Not met", (f"{code(name)} {markdown(text)}" for name, text in report.obstacles))
-    yield from section("Open questions", map(markdown, report.evidence.contract.questions))
+    yield from section("Waivers and loosened terms", map(prose, report.evidence.notices))
+    yield from section("Not met", (f"{code(name)} {prose(text)}" for name, text in report.obstacles))
+    yield from section("Open questions", map(prose, report.evidence.contract.questions))
 
 
 def _criteria(report: Report) -> Iterator[str]:
     rows = [
         (
             markdown(each.id),
-            markdown(each.text),
-            f"{_MARKS[report.tone_of(each)]} {markdown(f'{each.result}: {each.why}' if each.why else each.result)}",
+            cell_prose(each.text),
+            f"{_MARKS[report.tone_of(each)]} {cell_prose(_labelled(each.result, each.why))}",
             markdown(report.judge_of(each)),
         )
         for each in report.evidence.verdicts
@@ -63,7 +64,7 @@ def _fix(report: Report) -> list[str]:
     if report.evidence.contract.kind != "fix":
         return []
     facts = [
-        f"**Cause** (attested): {markdown(report.evidence.cause or 'not stated')}",
+        f"**Cause** (attested): {prose(report.evidence.cause or 'not stated')}",
         f"**Change** (measured): {some([code(path) for path in report.files]) or 'none'}",
         f"**Proof** (measured): {markdown(report.proof)}",
     ]
@@ -71,33 +72,36 @@ def _fix(report: Report) -> list[str]:
 
 
 def _files(report: Report) -> Iterator[str]:
-    yield "### Files changed (measured)"
+    yield f"### {report.files_title} (measured)"
     listed = some([f"- {code(path)} {kind}" for path, kind in report.files.items()], FILES_LISTED, "\n") or "None."
     yield listed if len(report.files) <= FILES_OPEN else folded(counted(len(report.files), "file"), listed)
 
 
 def _findings(report: Report) -> Iterator[str]:
     earlier = [
-        markdown(f"{each.id} (by {each.by}; earlier {each.result}): {each.why}") for each in report.earlier_rejections
+        prose(f"{each.id} (by {each.by}; earlier {each.result}): {each.why}") for each in report.earlier_rejections
     ]
     yield from section("Findings (judged)", [*map(_finding, report.evidence.findings), *earlier])
-    yield from section("Repairs (attested)", (markdown(each or "no summary") for each in report.evidence.repairs))
+    yield from section("Repairs (attested)", (prose(each or "no summary") for each in report.evidence.repairs))
 
 
 def _finding(each: FindingRecord) -> str:
     standing = f"resolved by {each.resolved_by}" if each.resolved_by else "minor" if each.minor else "open"
     labels = "; ".join(filter(None, (each.concern, f"by {each.by}", standing)))
-    return markdown(f"{each.id} ({labels}): {each.text}")
+    return prose(f"{each.id} ({labels}): {each.text}")
 
 
 def _work(report: Report) -> list[str]:
     told = (
-        f"{each.name} ({', '.join(filter(None, (each.state, each.by)))}): {each.summary or each.goal}".removesuffix(
-            ": "
-        )
+        _labelled(f"{each.name} ({', '.join(filter(None, (each.state, each.by)))})", each.summary or each.goal)
         for each in report.assignments
     )
-    return section("Assignments (attested)", map(markdown, told))
+    attached = [f"Attached, and kept with the task: {some([code(name) for name in report.attachments], 20)}"]
+    return section("Assignments (attested)", [*map(prose, told), *(attached if report.attachments else [])])
+
+
+def _labelled(label: str, text: str) -> str:
+    return f"{label}: {text}" if text else label
 
 
 def _logs(report: Report) -> Iterator[str]:

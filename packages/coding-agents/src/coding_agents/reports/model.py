@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from coding_agents.evidence import AssignmentRecord, TaskEvidence, Verdict
 from control_plane_schema.contract import Check, Run
 from control_plane_schema.text import counted, some
+from control_plane_schema.tree import Changes
 
 Tone = Literal["good", "warn", "bad", "idle"]
 
@@ -28,11 +29,14 @@ class CheckRow(NamedTuple):
 
 @dataclass
 class Report:
-    """`stale` are the paths that have changed since the receipt; None for an open task, and with no repository."""
+    """`stale` are the paths that have changed since the receipt; None where nothing could be compared.
+    `reviewed` is the diff that an audit with `--base` was given.
+    """
 
     evidence: TaskEvidence
     stale: list[str] | None = None
     from_file: bool = False
+    reviewed: Changes = field(default_factory=dict)
     logs: dict[str, str] = field(default_factory=dict)  # By a run's `log`.
 
     @property
@@ -93,9 +97,21 @@ class Report:
         runs = {run.command: run for run in self.evidence.runs}
         return [self._row(check, runs.get(check.command)) for check in self.evidence.contract.checks]
 
+    @property
+    def changes(self) -> Changes:
+        return self.reviewed or self.evidence.files
+
+    @property
+    def files_title(self) -> str:
+        return "Files reviewed" if self.reviewed else "Files changed"
+
     @cached_property
     def files(self) -> dict[str, str]:
-        return {path: _kind_of_change(*pair) for path, pair in self.evidence.files.items()}
+        return {path: _kind_of_change(*pair) for path, pair in self.changes.items()}
+
+    @cached_property
+    def attachments(self) -> list[str]:
+        return list(dict.fromkeys(name for each in self.evidence.assignments for name in each.attachments))
 
     @cached_property
     def assignments(self) -> list[AssignmentRecord]:

@@ -31,7 +31,7 @@ def render(report: Report, work: Work | None) -> str:
     spans, changes = [], None
     if work:
         scrub = scrub_for(work.call)
-        changes = diffs.of_changes(work, report.evidence.files, scrub)
+        changes = diffs.of_changes(work, report.changes, scrub)
         spans = timeline.spans(work.journal.history(), work.now)
         for span in spans[-SPANS_SHOWN:]:
             span.who, span.what = scrub(span.who), scrub(span.what)

@@ -7,6 +7,7 @@ from typing import Any
 from coding_agents.evidence import Verdict
 from coding_agents.reports import markdown as document
 from coding_agents.reports.model import Report
+from coding_agents.reports.prose import prose
 from control_plane_schema.contract import Run
 from control_plane_schema.markup import code, section
 from control_plane_schema.text import markdown, printable, some
@@ -28,7 +29,7 @@ def render(report: Report, folder: str) -> dict[str, str]:
         "task_id": evidence.id,
         "overall_status": overall,
         "acceptance_criteria": [_criterion(report, each, commands) for each in evidence.verdicts],
-        "changed_files": list(evidence.files),
+        "changed_files": list(report.files),
         "commands_for_fresh_verifier": [check.command for check in evidence.contract.checks],
         "known_gaps": _obstacles(report) + evidence.notices,
     }
@@ -90,12 +91,12 @@ def _obstacles(report: Report) -> list[str]:
 
 def _spec(report: Report) -> str:
     terms = report.evidence.contract
-    blocks = [f"# Task Spec: {markdown(report.evidence.id)}", "## Original task statement", markdown(terms.goal)]
+    blocks = [f"# Task Spec: {markdown(report.evidence.id)}", "## Original task statement", prose(terms.goal)]
     lists = {
-        "Acceptance criteria": [markdown(f"{item.id}: {item.text}") for item in terms.criteria],
-        "Decisions": [markdown(f"{item.id}: {item.text}") for item in terms.decisions],
-        "Constraints": list(map(markdown, terms.constraints + terms.requirements)),
-        "Non-goals": list(map(markdown, terms.non_goals)),
+        "Acceptance criteria": [prose(f"{item.id}: {item.text}") for item in terms.criteria],
+        "Decisions": [prose(f"{item.id}: {item.text}") for item in terms.decisions],
+        "Constraints": list(map(prose, terms.constraints + terms.requirements)),
+        "Non-goals": list(map(prose, terms.non_goals)),
         "Scope": [*map(code, terms.scope), *(f"Never {code(path)}" for path in terms.forbid)],
         "Verification plan": [code(check.command) for check in terms.checks],
     }
@@ -104,20 +105,20 @@ def _spec(report: Report) -> str:
 
 def _problems(report: Report) -> str:
     evidence = report.evidence
-    blocks = [f"# Problems: {markdown(evidence.id)}", *section("The task", map(markdown, _obstacles(report)), 2)]
+    blocks = [f"# Problems: {markdown(evidence.id)}", *section("The task", map(prose, _obstacles(report)), 2)]
     fixes = {gap.subject: gap.fix for gap in evidence.gaps}
     for each in (each for each in evidence.verdicts if _status(report, each) != "PASS"):
         facts = {
             "Status": _status(report, each),
-            "Why it is not proven": markdown(_reason(report, each)),
-            "Expected": markdown(each.text),
-            "Actual": markdown(each.why),
+            "Why it is not proven": prose(_reason(report, each)),
+            "Expected": prose(each.text),
+            "Actual": prose(each.why),
             "The task's checks": ", ".join(code(check.command) for check in evidence.contract.checks),
-            "The task's files": some([code(path) for path in evidence.files], 20),
-            "Corrective hint": markdown(fixes.get(each.id, "")) if evidence.outcome == "open" else "",
+            "The task's files": some([code(path) for path in report.files], 20),
+            "Corrective hint": prose(fixes.get(each.id, "")) if evidence.outcome == "open" else "",
         }
         told = (f"{label}: {text}" for label, text in facts.items() if text)
-        blocks += section(markdown(f"{each.id}: {each.text}"), told)
+        blocks += section(prose(f"{each.id}: {each.text}"), told)
     return "\n\n".join(blocks)
 
 

@@ -31,11 +31,12 @@ def save_file(call: Call, path: Path, text: str) -> None:
     _save(call, {path: f"{text}\n".encode()}, [path] if is_ours else [])
 
 
-def save_folder(call: Call, folder: Path, texts: dict[str, str]) -> None:
-    """Files of an earlier export that this one lacks are removed, if they are unedited."""
+def save_folder(call: Call, folder: Path, texts: dict[str, str], brief: Path | None) -> None:
+    """Files of an earlier export that this one lacks are removed, if they are unedited. The task's brief stays."""
+    texts = {name: text for name, text in texts.items() if folder / name != brief}
     files: dict[Path, bytes | None] = {folder / name: f"{text}\n".encode() for name, text in texts.items()}
     manifest = {name: _short_digest(files[folder / name] or b"") for name in texts}
-    earlier = _exported(folder)
+    earlier = [path for path in _exported(folder) if path != brief]
     files[folder / MANIFEST] = json.dumps(manifest, indent=2).encode() + b"\n"
     _save(call, dict.fromkeys(earlier) | files, earlier)
 
