@@ -1,6 +1,10 @@
 """What is remembered or cut short to keep large inputs cheap never changes a result."""
 
-from support.prices import CHECK, START
+import os
+
+import pytest
+
+from support.prices import CHECK, PLAN, START
 
 EVEN = "tests/test_even.py"
 
@@ -35,6 +39,20 @@ def test_failures_in_a_log_that_was_cut_cannot_be_waived(prices):
     prices.write({EVEN: START[EVEN].replace("[2, 2]", "[3, 1]")})
     counts = prices.agents("check").refused("check-failed")["runs"]["C1"]["counts"]
     assert counts["failed"] == 1 and not counts["complete"]
+
+
+@pytest.mark.parametrize("entry", ["{a,b}" * 40, "a/" * 600], ids=["alternatives", "length"])
+def test_a_scope_entry_past_its_limits_is_refused(prices, entry):
+    assert "is over 1,000" in prices.agents(f"intake brief.md --scope {entry}").refused().text
+    prices.write({"plan.toml": PLAN.replace('"tests"', f'"{entry}"')})
+    assert "is over 1,000" in prices.runner("plan plan.toml").refused("plan-invalid").text
+
+
+def test_a_huge_file_is_neither_an_order_nor_a_branchs_brief(prices):
+    prices.write({"dump": "", "plan.toml": PLAN + 'brief = "dump"\n'})
+    os.truncate(prices.root / "dump", 100 << 20)
+    prices.agents("intake --order dump").refused("order-invalid")
+    prices.runner("plan plan.toml").refused("too-large")
 
 
 def test_long_lists_point_to_the_report(solved):

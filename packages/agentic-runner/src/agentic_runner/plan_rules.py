@@ -80,7 +80,7 @@ def _paths(entries: list[str], place: Place, root: Path, faults: Faults) -> list
     for entry in entries:
         if entry == UNREADABLE:
             continue
-        if re.search(r"[\x00-\x1f]", entry) or entry.count("{") > 4 or len(entry) > 1000:
+        if re.search(r"[\x00-\x1f]", entry):
             faults.add(place, f"{entry[:80]!a} is not a path", "Write it with /; a backslash begins an escape")
             continue
         try:

@@ -19,12 +19,13 @@ from agentic_runner.terms import may_read_ignored
 from control_plane_schema.contract import Check, Run
 from control_plane_schema.document import digest
 from control_plane_schema.journal import Journal
-from control_plane_schema.reply import Reply, refusal
+from control_plane_schema.reply import Refusal, Reply, refusal
 from control_plane_schema.scope import Scope
 from control_plane_schema.tree import Tree
 from control_plane_schema.tree.git import GitFailed, resolve
 
 END_TURN = "end your turn"
+_BRIEF_LIMIT = 20 << 20
 _DERIVED = ("graph", "outputs", "affects_checks", "is_ours", "facts", "board", "dispatcher", "_may_read_ignored")
 
 
@@ -160,15 +161,22 @@ class Work:
 
     def _is_edited(self, path: str, frozen: Frozen) -> bool:
         try:
-            data = (self.call.root / path).read_bytes()
-        except OSError:
+            data = _read_brief(self.call.root / path)
+        except (OSError, Refusal):
             return True
         return digest(data) != frozen.digest and _wording(data) != frozen.wording
 
 
 def freeze(brief: Path) -> Frozen:
-    data = brief.read_bytes()
+    data = _read_brief(brief)
     return Frozen(digest=digest(data), wording=_wording(data))
+
+
+def _read_brief(brief: Path) -> bytes:
+    if brief.stat().st_size > _BRIEF_LIMIT:
+        fix = "Name a shorter brief that points to this file"
+        raise refusal("too-large", f"is over {_BRIEF_LIMIT >> 20} MB", fix, brief.name)
+    return brief.read_bytes()
 
 
 def _wording(data: bytes) -> str:

@@ -33,7 +33,8 @@ def as_text(data: bytes | None) -> str | None:
 
 
 def text_on_disk(root: Path, path: str) -> str | None:
-    return as_text((root / path).read_bytes()) if os.path.isfile(root / path) else None
+    file = root / path
+    return as_text(file.read_bytes()) if os.path.isfile(file) and file.stat().st_size <= FILE_CAP else None
 
 
 class Contents:

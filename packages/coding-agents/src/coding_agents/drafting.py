@@ -19,7 +19,7 @@ from control_plane_schema.text import one_line
 if TYPE_CHECKING:
     from coding_agents.briefs.reader import Brief
 
-LIMITS = {"criteria": 2000, "checks": 200, "scope": 5000, "concerns": 32}
+LIMITS = {"criteria": 2000, "checks": 200, "scope": 5000, "forbid": 5000, "concerns": 32}
 _OWN_ID = re.compile(r"(AC-?\d+)\s*:\s*(.+)", re.DOTALL)
 _PROSE_FIELDS = ("requirements", "non_goals", "questions", "permissions", "stop_conditions", "commit_policy", "commits")
 

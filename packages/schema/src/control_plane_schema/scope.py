@@ -1,10 +1,12 @@
 """Which paths a list of files, folders and globs covers. Hooks load this file alone: standard library only."""
 
+import math
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+_LONGEST, _MOST_SPELLINGS = 1000, 1000
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _FILE_NAME = re.compile(r".*[^.]\.[A-Za-z]\w{0,5}|(Make|Docker|Gem|Just)file|LICENSE")
 
@@ -30,6 +32,8 @@ class Scope:
 
 def normalise(entry: str, root: str) -> list[str]:
     """An entry as people type it, in canonical form, braces expanded. ValueError if it leaves the repository."""
+    if len(entry) > _LONGEST or math.prod(part.count(",") + 1 for part in entry.split("{")[1:]) > _MOST_SPELLINGS:
+        raise ValueError(f"{entry[:80]!r} is over {_LONGEST:,} characters or {_MOST_SPELLINGS:,} alternatives")
     if braces := re.search(r"\{([^{}]*,[^{}]*)\}", entry):
         spelt = (entry[: braces.start()] + word.strip() + entry[braces.end() :] for word in braces[1].split(","))
         return [path for each in spelt for path in normalise(each, root)]

@@ -13,7 +13,9 @@ Criteria = Annotated[Texts, Option("--criterion", metavar="TEXT", help="An accep
 Scopes = Annotated[Texts, Option("--scope", metavar="PATH", help="A file, folder or glob that may change.")]
 Forbids = Annotated[Texts, Option("--forbid", metavar="PATH", help="A path that must not change.")]
 Checks = Annotated[Texts, Option("--check", metavar="COMMAND", help="A command that must pass.")]
-Timeout = Annotated[int | None, Option("--timeout", min=1, metavar="SECONDS", help="Per check; 1800 by default.")]
+Timeout = Annotated[
+    int | None, Option("--timeout", min=1, max=604_800, metavar="SECONDS", help="Per check; 1800 by default.")
+]
 Kinds = Annotated[
     Kind | None, Option("--kind", help="A fix needs a failing run and a cause; an audit changes nothing.")
 ]

@@ -64,7 +64,8 @@ def review(
             notices=_overturned(work, slot, verdicts, resolved),
         )
     line = f"Rejected: {some(against)}" if against else "Passed"
-    if unjudged := [item.id for item in task.terms.judged_items() if item.id not in work.facts.verdicts()]:
+    judged = work.facts.verdicts()
+    if unjudged := [item.id for item in task.terms.judged_items() if item.id not in judged]:
         line = f"{line if against else 'Recorded'}; not judged: {some(unjudged)}"
     reply = work.reply(line, findings=[each.id for each in findings])
     if (unjudged or against) and reviewing.is_incomplete(work, slot) and task.is_worker(call.caller):
