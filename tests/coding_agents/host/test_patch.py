@@ -7,6 +7,7 @@ import tomllib
 import pytest
 
 from coding_agents.codex_v1.patch import Patch
+from coding_agents.host.v1 import hold_was_cut_short
 from control_plane_schema.reply import Refusal
 
 ORIGINAL = '# Mine\nmodel_catalog_json = "own.json"\n\n[features]\nmulti_agent_v2 = true # on\n'
@@ -92,3 +93,34 @@ def test_it_tries_seven_times(patch, monkeypatch, failures):
         patch.restore()
         assert patch.config.read_text() == ORIGINAL
     assert sum(pauses) == pytest.approx(2.5, abs=0.1)
+
+
+def test_a_config_that_an_editor_is_saving_is_waited_for(patch, monkeypatch):
+    patch.apply()
+    moved = patch.config.rename(patch.config.with_suffix(".swap"))
+    monkeypatch.setattr(time, "sleep", lambda _: moved.rename(patch.config))
+    patch.restore()
+    assert patch.config.read_text() == ORIGINAL
+
+
+def test_the_backup_outlives_a_config_that_was_emptied(patch, monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda _: None)
+    patch.apply()
+    patch.config.write_text("")
+    with pytest.raises(Refusal, match="emptied"):
+        patch.restore()
+    assert (patch.config.read_text(), patch.backup.read_text()) == ("", ORIGINAL)
+    patch.restore(keep_edits=True)
+    assert not patch.folder.exists()
+
+
+def test_a_patched_copy_that_is_saved_after_the_hold_has_a_way_out(patch):
+    patch.apply()
+    patched = patch.config.read_text()
+    patch.restore()
+    patch.config.write_text(patched)
+    assert hold_was_cut_short()
+    with pytest.raises(Refusal):
+        patch.restore()
+    assert patch.restore(keep_edits=True)
+    assert "model_catalog_json" not in patch.config.read_text() and not hold_was_cut_short()

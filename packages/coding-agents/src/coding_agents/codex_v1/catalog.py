@@ -5,8 +5,8 @@ from pathlib import Path
 
 from coding_agents.host import catalog, files
 from coding_agents.host.codex import Codex
+from coding_agents.host.v1 import CATALOG_KEY
 
-CATALOG_KEY = "model_catalog_json"
 KNOWN_RUNTIMES = (None, "v1", "v2", "disabled")
 
 

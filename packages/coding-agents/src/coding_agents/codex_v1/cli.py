@@ -13,7 +13,7 @@ from coding_agents.codex_v1 import hold, store
 from coding_agents.codex_v1.launch import launch
 from coding_agents.codex_v1.patch import Patch
 from coding_agents.host.codex import INSTALL_CODEX, Codex
-from coding_agents.host.v1 import hold_was_cut_short
+from coding_agents.host.v1 import config_names_hold_catalog, hold_was_cut_short
 from control_plane_schema.reply import Refusal, refusal
 from control_plane_schema.text import printable
 
@@ -78,11 +78,12 @@ def _unwind(number: int, _frame: FrameType | None) -> None:
 
 def _report(error: Refusal | OSError) -> int:
     patch = Patch()
-    patched = os.path.exists(patch.record)
+    patched = os.path.exists(patch.record) or config_names_hold_catalog()
     if isinstance(error, OSError):
         error = refusal("no-access", f"{error}.", "Make sure that you can read and write there.", status=3)
     gap = error.gaps[0]
-    state = f"not restored; the recovery files are in {patch.folder}" if patched else "holds no change of ours"
+    recovery = f"are in {patch.folder}" if os.path.isdir(patch.folder) else "are gone"
+    state = f"not restored; the recovery files {recovery}" if patched else "holds no change of ours"
     step = gap.fix
     if gap.code == "hold-running" or (patched and not hold_was_cut_short()):
         state = "patched by a running hold, which restores it when it ends"

@@ -8,13 +8,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from coding_agents.codex_v1 import store
-from coding_agents.codex_v1.catalog import CATALOG_KEY, write_v1_catalog
+from coding_agents.codex_v1.catalog import write_v1_catalog
 from coding_agents.codex_v1.patch import Patch
 from coding_agents.host import catalog, toml_file
 from coding_agents.host.codex import Codex
 from coding_agents.host.runtime import V2_SWITCH
 from coding_agents.host.settings import PROJECT_CONFIG
-from coding_agents.host.v1 import hold_was_cut_short
+from coding_agents.host.v1 import CATALOG_KEY, hold_was_cut_short
 from control_plane_schema.reply import Refusal, refusal
 
 ENDING = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}

@@ -13,17 +13,20 @@ from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
 from coding_agents.codex_v1 import store
-from coding_agents.codex_v1.catalog import CATALOG_KEY
 from coding_agents.host import files, toml_file
 from coding_agents.host.quick import codex_home
 from coding_agents.host.runtime import V2
-from coding_agents.host.v1 import hold_folder
+from coding_agents.host.v1 import CATALOG_KEY, config_names_hold_catalog, hold_catalog, hold_folder
 from control_plane_schema.reply import Refusal, refusal
 
 PAUSES = (0.04, 0.08, 0.16, 0.32, 0.64, 1.28)  # Between seven tries.
 KEEP_EDITS = "codex-v1 hold --restore --keep-edits"
 
 Result = TypeVar("Result")
+
+
+class _Vanished(OSError):
+    """The file is missing or empty, as it is for a moment while some editors save it."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Patch:
     def __init__(self) -> None:
         self.config = codex_home() / "config.toml"
         self.folder = hold_folder()
-        self.catalog = self.folder / "catalog.json"
+        self.catalog = hold_catalog()
         self.backup = self.folder / "config.toml.backup"
         self.record = self.folder / "record.json"
 
@@ -47,9 +50,12 @@ class Patch:
 
     def restore(self, keep_edits: bool = False) -> bool:
         """Take our changes out, and say whether there were any. On a conflict, refuse and touch nothing."""
-        if not self.folder.exists():
+        if not self.folder.exists() and not config_names_hold_catalog():
             return False
-        changed = _patiently(lambda: self._restore(keep_edits))
+        try:
+            changed = _patiently(lambda: self._restore(keep_edits))
+        except _Vanished:
+            raise self._conflict(f"{self.config} was deleted or emptied during the hold.") from None
         files.draft_of(self.config).unlink(missing_ok=True)
         self.record.unlink(missing_ok=True)
         store.delete(self.folder)
@@ -76,6 +82,8 @@ class Patch:
         intact = _checksum(backup) == record.original
         if not intact and not keep_edits:
             raise self._conflict("The backup does not match its checksum.")
+        if backup and not current and not keep_edits:
+            raise _Vanished
         if intact and _checksum(current) == record.patched:
             restored = backup
         else:
@@ -91,7 +99,7 @@ class Patch:
             if str(self.catalog).encode() not in (current or b""):
                 return None
         if not keep_edits:
-            raise self._conflict("The record of the changes is lost.")
+            raise self._conflict(f"The record of the changes is lost, so check {V2} yourself.")
         return Record("unknown", "unknown", {CATALOG_KEY: None}, {CATALOG_KEY: str(self.catalog)})
 
     def _without_our_changes(self, current: bytes, record: Record, keep_edits: bool) -> bytes:
@@ -114,8 +122,8 @@ class Patch:
         files.replace(self.config, new, 0o600)
 
     def _conflict(self, cause: str) -> Refusal:
-        fix = f"Compare it with {self.backup}. `{KEEP_EDITS}` then takes out only what is still codex-v1's."
-        return refusal("hold-conflict", cause, fix)
+        compare = f"Compare it with {self.backup}, and copy what you need. " if self.backup.exists() else ""
+        return refusal("hold-conflict", cause, f"{compare}`{KEEP_EDITS}` takes out only what is still codex-v1's.")
 
 
 def _patiently(action: Callable[[], Result]) -> Result:
