@@ -231,3 +231,9 @@ def test_claude_codes_validator_accepts_the_templates(codex, folder):
     spoilt = next((codex.project / ".claude" / folder).rglob("*.md"))
     spoilt.write_text(spoilt.read_text().replace("description:", "descripti0n:"))
     assert codex.run(*validate, check=False).returncode
+
+
+def test_the_projects_model_takes_an_effort_as_the_others_do(codex):
+    codex.run("coding-agents", "init", "--model=gpt-5.6-luna:high")
+    written = tomllib.loads((codex.project / ".codex/config.toml").read_text())
+    assert written == {"model": "gpt-5.6-luna", "model_reasoning_effort": "high"}

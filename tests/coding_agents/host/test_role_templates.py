@@ -154,3 +154,20 @@ def test_doctor_reads_the_files_itself(root):
     reply = run("doctor", status=1)
     assert [(gap["code"], gap["subject"]) for gap in reply["gaps"]] == [("role-dropped", "nameless")]
     assert "Thread limit: 5 " in reply["text"]
+
+
+def test_doctor_says_what_awaits_trust_and_the_limit_as_set(root):
+    run("init")
+    (root / ".codex/agents/nameless.toml").write_text('description = "d"\n')
+    (root / ".codex/config.toml").write_text("[agents]\nmax_threads = 5\n")
+    reply = run("doctor", status=1)
+    assert [(gap["code"], gap["subject"]) for gap in reply["gaps"]] == [("role-dropped", "nameless")]
+    assert "role spec-freezer, agents.max_threads = 5" in reply["text"] and "installs five" not in reply["text"]
+    trust(root)
+    assert "as set: 5 (agents.max_threads in .codex/config.toml)" in run("doctor", status=1)["text"]
+
+
+def test_a_repository_of_dotfiles_is_no_project(root, monkeypatch):
+    monkeypatch.setenv("HOME", str(root))
+    assert run("init", "--host=both", status=1)["gaps"][0]["code"] == "home-folder"
+    assert stems(root) == {".git"}

@@ -16,6 +16,7 @@ CHECKS = (
     configuration.subagents,
     configuration.faults,
     roles.roles,
+    roles.awaiting_trust,
     roles.templates,
 )
 

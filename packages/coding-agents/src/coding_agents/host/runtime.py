@@ -9,6 +9,7 @@ V2 = "features.multi_agent_v2"
 V2_SWITCH = (V2, f"{V2}.enabled")
 V2_LIMIT = f"{V2}.max_concurrent_threads_per_session"  # It counts the root too.
 OLD_LIMIT, NEW_LIMIT = "agents.max_threads", "agents.max_concurrent_threads_per_session"
+LIMITS = (NEW_LIMIT, OLD_LIMIT, V2_LIMIT)
 SUBAGENT_MODEL, SUBAGENT_EFFORT = "agents.default_subagent_model", "agents.default_subagent_reasoning_effort"
 EFFORT = "model_reasoning_effort"
 DEFAULT_CHILDREN = {"V1": 6, "V2": 3}

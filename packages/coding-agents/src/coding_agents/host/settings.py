@@ -56,6 +56,11 @@ class Settings:
         return found.value if (found := self.find(*spellings)) else None
 
 
+def project_layer(root: Path) -> Layer:
+    """As Codex will read it once the project is trusted."""
+    return Layer(root / PROJECT_CONFIG, toml_file.read(root / PROJECT_CONFIG))
+
+
 def load(root: Path, codex: Codex | None) -> Settings:
     if codex is None:
         return _from_files(root, "no working `codex` is on PATH")

@@ -40,6 +40,9 @@ def subagents(host: Host, found: Findings) -> None:
     found.lines.append(f"Subagents: {chosen.name} ({chosen.reason})")
     if chosen.name in runtime.DEFAULT_CHILDREN and not settings.fatal:
         _limits(host, found)
+    elif chosen.name == "unknown" and (limits := list(filter(None, map(settings.find, runtime.LIMITS)))):
+        told = "; ".join(f"{limit.value} ({limit})" for limit in limits)
+        found.lines.append(f"Thread limit as set: {told}. Whether it holds depends on the runtime.")
     if hold_was_cut_short():
         message = "`codex-v1 hold` was cut short, and its changes may still be in config.toml."
         found.gap("hold-left", message, "codex-v1 hold --restore")

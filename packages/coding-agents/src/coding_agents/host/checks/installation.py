@@ -3,7 +3,6 @@
 import json
 import platform
 import re
-import shutil
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -24,11 +23,7 @@ SHIPPED = ("launch.py", "schema/src/**/*", f"{PLUGIN}/src/**/*", f"{PLUGIN}/skil
 
 
 def programs(codex: Codex | None, found: Findings) -> None:
-    git = "git not found"
-    if shutil.which("git"):
-        git = subprocess.run(["git", "--version"], capture_output=True, text=True).stdout.strip()
-    else:
-        found.gap("git-missing", "There is no git on PATH.", "Install git.")
+    git = subprocess.run(["git", "--version"], capture_output=True, text=True).stdout.strip()
     shown = f"Codex {codex.version}" if codex else "Codex not found"
     if codex and _number(codex.version) > _number(LAST_TESTED):
         shown += f" (last tested: {LAST_TESTED})"

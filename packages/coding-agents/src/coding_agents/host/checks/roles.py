@@ -1,11 +1,15 @@
 """The roles that a session gets, with their models, and those that Codex drops."""
 
+import os
+
 from coding_agents.host import runtime
 from coding_agents.host.checks.facts import Findings, Host
 from coding_agents.host.quick import ROLE_FOLDERS, own_roles
 from coding_agents.host.role_files import CodexRole, roles_in
+from coding_agents.host.settings import project_layer
 from coding_agents.host.setup import roles as setup
 from coding_agents.host.setup.plan import Plan
+from coding_agents.host.toml_file import lookup
 
 DROPPED = "Ignoring malformed agent role definition: "
 MEND = "Correct the role, or remove it. A role file needs name, description and developer_instructions."
@@ -17,22 +21,30 @@ def roles(host: Host, found: Findings) -> None:
     for role in (role for layer in host.settings.layers for role in roles_in(layer)):
         about_it = [text for text in complaints if str(role.file) in text and "duplicate" not in text]
         complaints = [text for text in complaints if text not in about_it]
-        if role.file and not role.file.exists():
-            fix = "Correct config_file, which starts from the folder of the config, or remove the role."
-            found.gap("role-dropped", "its file does not exist", fix, f"{role.name} ({role.file})")
-        elif about_it or role.fault:
-            found.gap("role-dropped", about_it[0] if about_it else str(role.fault), MEND, role.name)
-        else:
+        if not _is_dropped(role, about_it, found):
             loaded.setdefault(role.name, role)
     for complaint in complaints:
         found.gap("role-dropped", complaint, "Correct or remove one of the roles that Codex names.")
     for role in loaded.values():
         _describe(host, role, found)
     if not loaded:
-        found.lines.append("Roles: none loaded. Tasks need none; `coding-agents init` installs five.")
+        hint = "" if own_roles(host.root, "codex") else " Tasks need none; `coding-agents init` installs five."
+        found.lines.append(f"Roles: none loaded.{hint}")
     elif host.is_older and host.runtime.name == "V2":
         message = "This Codex does not offer roles on V2, so children run without them and their models."
         found.gap("roles-not-offered", message, "Upgrade Codex, or start it with `codex-v1`.")
+
+
+def awaiting_trust(host: Host, found: Findings) -> None:
+    """Read from the files alone: Codex is not shown the settings of a project that the user does not trust."""
+    if host.settings.trusted:
+        return
+    layer = project_layer(host.root)
+    sound = [role for role in roles_in(layer) if not _is_dropped(role, [], found)]
+    told = [f"role {role.name}{_pinned(role)}" for role in sound]
+    told += [f"{key} = {value}" for key in runtime.LIMITS if isinstance(value := lookup(layer.table, key), int)]
+    if told:
+        found.lines.append(f"Once the project is trusted: {', '.join(told)}")
 
 
 def templates(host: Host, found: Findings) -> None:
@@ -43,6 +55,21 @@ def templates(host: Host, found: Findings) -> None:
             outdated = any(file.path in plan.changes for file in own)
             state = f"not current; `coding-agents init --host {name}` refreshes them" if outdated else "current"
             found.lines.append(f"Templates in {ROLE_FOLDERS[name]}: {state}")
+
+
+def _is_dropped(role: CodexRole, complaints: list[str], found: Findings) -> bool:
+    if role.file and not os.path.lexists(role.file):
+        fix = "Correct config_file, which starts from the folder of the config, or remove the role."
+        found.gap("role-dropped", "its file does not exist", fix, f"{role.name} ({role.file})")
+        return True
+    if fault := next(iter(complaints), role.fault):
+        found.gap("role-dropped", fault, MEND, role.name)
+    return bool(fault)
+
+
+def _pinned(role: CodexRole) -> str:
+    pins = [str(role.table[key]) for key in ("model", runtime.EFFORT) if key in role.table]
+    return f" ({' '.join(pins)})" if pins else ""
 
 
 def _describe(host: Host, role: CodexRole, found: Findings) -> None:

@@ -33,7 +33,9 @@ def resolve(
     choices: Choices, settings: Settings, catalog: Catalog, has_agent_settings: bool, in_session: str
 ) -> Outcome:
     """`settings` has the project's own layer first. `in_session` is the runtime of the caller's session, if any."""
-    given = {"model": choices.model, runtime.EFFORT: choices.effort}
+    named = _pin(choices.model, catalog) if choices.model else Pin(choices.model)
+    own = Pin(named.model, named.effort if choices.effort is None else choices.effort)
+    given = {"model": own.model, runtime.EFFORT: own.effort}
     changes: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     after = replace(settings, layers=[Layer(None, dict(changes)), *settings.layers], merged=None)
     lead = Pin(runtime.session_model(after, catalog), after.value(runtime.EFFORT))
@@ -41,7 +43,7 @@ def resolve(
     pins = {_role(entry): _pin(entry.partition("=")[2], catalog) for entry in choices.role_models}
     notes = []
 
-    objections = [_objection(catalog, Pin(choices.model, choices.effort), lead)]
+    objections = [_objection(catalog, own, lead)]
     if choices.subagent_model is not None:
         asked = _pin(choices.subagent_model, catalog)
         child = Pin(asked.model or child.model, asked.effort or child.effort) if asked != Pin() else asked

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from coding_agents.host import catalog, settings, toml_file
+from coding_agents.host import catalog, settings
 from coding_agents.host.codex import INSTALL_CODEX, Codex
-from coding_agents.host.settings import PROJECT_CONFIG, Layer, Settings
+from coding_agents.host.settings import Settings
 from coding_agents.host.setup import config, roles, trial
 from coding_agents.host.setup.choices import Choices, Outcome, resolve
 from coding_agents.host.setup.plan import Plan
@@ -14,6 +14,9 @@ from control_plane_schema.reply import Refusal, refusal
 
 
 def plan_install(root: Path, hosts: list[str], proof_loop: bool | None, choices: Choices) -> Plan:
+    if root.resolve() == Path.home().resolve():
+        message = "The repository here is your home folder, whose settings and roles hold for every project."
+        raise refusal("home-folder", message, "Run it in the project's own repository; `git init` makes one.")
     plan = Plan(root)
     if "codex" in hosts:
         _for_codex(plan, proof_loop, choices)
@@ -37,7 +40,7 @@ def _for_codex(plan: Plan, proof_loop: bool | None, choices: Choices) -> None:
     if present.fatal:
         raise _rejected(present.fatal)
     # The project's file counts as if it were trusted already.
-    project = Layer(plan.root / PROJECT_CONFIG, toml_file.read(plan.root / PROJECT_CONFIG))
+    project = settings.project_layer(plan.root)
     layers = [project, *(layer for layer in present.layers if layer.file != project.file)]
     future = replace(present, layers=layers, merged=None)
 
