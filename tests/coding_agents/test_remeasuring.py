@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -224,3 +225,24 @@ def test_a_file_in_a_submodule_is_compared_too(prices, tmp_path):
     assert "+RATE = 7" in prices.agents("report --format html").ok()["text"]
     prices.write({"vendor/rates.py": "RATE = 8\n"})
     prices.agents(f"check --receipt {RECEIPT}").refused("receipt-mismatch")
+
+
+@pytest.mark.parametrize("before", ["test -d HOME", "echo '*** tests ***'"])
+def test_a_check_can_be_required_as_it_was_typed(prices, before):
+    home = {"HOME": str(prices.root.parent)}
+    command = shlex.quote(f"{before.replace('HOME', home['HOME'])} && {CHECK}")
+    prices.env |= home
+    prices.agents(f"intake --solo --goal G --scope . --check {command}").ok()
+    prices.write(DISPLAY)
+    prices.agents("check").ok()
+    prices.finalize()
+    clone = cloned(prices)
+    clone.env |= home
+    clone.agents(f"{MEASURE} --require {command}").ok()
+
+
+def test_a_receipt_that_lists_gaps_does_not_hold_even_if_it_says_done(solved):
+    solved.agents("finalize --blocked 'Never reviewed'").ok()
+    clone = cloned(solved)
+    edit_receipt(clone, lambda evidence: evidence.update(outcome="done"))
+    assert "review-missing" in clone.agents(MEASURE).refused("receipt-mismatch").text

@@ -1,5 +1,6 @@
 """Measures a receipt again: the task's files, then its checks. It needs no state, and writes none."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +18,7 @@ from control_plane_schema.contract import Check, Run
 from control_plane_schema.invocation import progress
 from control_plane_schema.reply import Gap, Reply
 from control_plane_schema.run.process import execute
-from control_plane_schema.text import MASK, clip, counted, one_line, some
+from control_plane_schema.text import MASK, clip, counted, one_line, shareable, some
 from control_plane_schema.tree import Tree, snapshot
 
 _TAIL = 4000  # No log is kept, so the reply shows more of a failure than `check` does.
@@ -26,12 +27,13 @@ _ANEW = "prove the files as they are now in a new task, and send its receipt"
 
 def remeasure(call: Call, path: Path, required: list[str]) -> Reply:
     evidence, now = read_receipt(path), snapshot(call.root)
-    required = [command.strip() for command in required]
+    required = [_as_shared(command.strip(), call.root) for command in required]
     differing = differing_files(call.root, now, evidence)
     gaps = [*_unfit(evidence, required), *(_mismatch(name, entry, evidence) for name, entry in differing.items())]
     others = _other_differences(call.root, now, evidence)
     lines = [f"It says: {clip(evidence.summary, 300)}", *(clip(notice, 300) for notice in evidence.notices[:20])]
-    lines.append(f"Files: {len(evidence.files) - len(differing)}/{len(evidence.files)} match")
+    matching = f"{len(evidence.files) - len(differing)}/{len(evidence.files)} match"
+    lines.append(f"Files: {matching if evidence.files else 'it changed none, so none is compared'}")
     if others is None:
         lines.append(f"Other files differ; to list them, fetch commit {evidence.base}")
     elif others:
@@ -48,25 +50,34 @@ def remeasure(call: Call, path: Path, required: list[str]) -> Reply:
                 lines += [f"  {line}" for line in tail.splitlines()]
             elif run.outcome != "passed":
                 lines.append(f"  Accepted, as in the receipt: {some(waivable_failures(run), 20) or run.outcome}")
-        gaps += map(_rewritten, differing_files(call.root, snapshot(call.root), evidence))
+        after = snapshot(call.root, Tree(large=now.large))
+        gaps += map(_rewritten, differing_files(call.root, after, evidence))
     headline = f"The receipt of {clip(evidence.id, 64)} {'does not hold' if gaps else 'holds'}"
     data = {"task": evidence.id, "holds": not gaps, "runs": runs, "other_differences": others}
     step = "" if gaps else f"read its {counted(len(evidence.verdicts), 'verdict')}: no command can measure those again"
     return Reply(lines=[headline, *lines], gaps=gaps, next=step, data=data)
 
 
+def _as_shared(command: str, root: Path) -> str:
+    """A receipt spells the repository's folder and the home folder short."""
+    return shareable(command, str(root), {"HOME": os.environ.get("HOME", "")})
+
+
 def _unfit(evidence: TaskEvidence, required: list[str]) -> Iterator[Gap]:
-    if evidence.outcome != "done":
+    if evidence.outcome != "done" or evidence.gaps:
+        unmet = clip(some({gap.code: None for gap in evidence.gaps}), 200)
+        message = f"says done, but lists {unmet}" if evidence.outcome == "done" else f"is {evidence.outcome}, not done"
         fix = "Finish the work in a new task, and send its receipt"
-        yield Gap(code="receipt-mismatch", subject=evidence.id, message=f"is {evidence.outcome}, not done", fix=fix)
+        yield Gap(code="receipt-mismatch", subject=evidence.id, message=message, fix=fix)
     commands = {check.command for check in evidence.contract.checks}
     for command in (each for each in required if each not in commands):
         fix = "Give the task that very command with --check, and send the new receipt"
         yield Gap(code="check-missing", subject=command, message="required, but not among its checks", fix=fix)
     for check in evidence.contract.checks:
-        if MASK in check.command:
-            fix = "Let the check read it from a variable, as $NAME, and send the new receipt"
-            yield Gap(code="receipt-invalid", subject=check.id, message="had a secret in it, now masked", fix=fix)
+        if MASK in check.command and check.command not in required:
+            fix = "Let the check read it from a variable, as $NAME. If it was typed so, name it with --require"
+            message = f"has {MASK}, which stands for a masked secret"
+            yield Gap(code="receipt-invalid", subject=check.id, message=message, fix=fix)
         if agent := launched_agent(check.command):
             fix = "Use a check that starts no agent"
             yield Gap(code="worker-launch", subject=check.id, message=f"would start {agent}", fix=fix)
