@@ -113,3 +113,18 @@ def test_suggestions(tmp_path, files, expected):
     for name, text in files.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     assert suggest_checks(tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "Start the API: `python -m shop`",
+        "`node server.js`",
+        "`go run ./cmd/server`",
+        "`docker exec db psql -f dump.sql`",
+        "`sqlite3 shop.db < dump.sql`",
+    ],
+)
+def test_starting_the_product_or_loading_data_is_no_check(step):
+    brief = read_brief(f"## Build and test\n1. {step}\n2. Start the app, then run `make test`")
+    assert brief.checks == ["make test"]

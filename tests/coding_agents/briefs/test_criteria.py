@@ -67,6 +67,15 @@ def test_names_of_the_section(name, form):
         ("- One\n### Examples\n- No", ["One"]),
         ("- One\n### Output\n- Two", ["One", "Two"]),
         ("<ul>\n<li>One</li>\n<li>Two</li>\n</ul>", ["One", "Two"]),
+        ("✅ One\n✅ Two", ["One", "Two"]),
+        ("-one\n-two", ["one", "two"]),
+        ("```\n- One\n- Two\n```", ["One", "Two"]),
+        ("- It prints\n\n```\n- a\n- b\n```", ["It prints"]),
+        ("It works.\nIt is fast.", ["It works.", "It is fast."]),
+        ("It works with the\nAPI too.", ["It works with the API too."]),
+        ("1. One\n  - a\n  - b\n2. Two", ["One: a; b", "Two"]),
+        ("- Allowed: One\n- Forbidden: Two", ["Allowed: One", "Forbidden: Two"]),
+        ("- One\n### Status\n- Two", ["One", "Two"]),
         ("<!-- begin -->\n- One\n<!-- - No -->\n- Two", ["One", "Two"]),
     ],
 )
@@ -162,3 +171,31 @@ def test_criteria_from_an_unknown_heading_names_those_that_exist():
     with pytest.raises(Refusal, match="Design, Rollout") as caught:
         read_brief("## Design\n## Rollout", criteria_from="Results")
     assert caught.value.gaps[0].code == "no-criteria"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Email template\n### Acceptance\n- One\n## Sending\n### Acceptance\n- Two",
+        "**Acceptance criteria**\n### Server\n- One\n### Page\n- Two\n\n**Design**\n- No",
+        "1. Goal\nTrim names.\n\n2. Acceptance criteria\n- One\n- Two\n\n3. Design\n- No",
+    ],
+)
+def test_outlines(text):
+    assert texts(text) == ["One", "Two"]
+
+
+def test_gherkin_without_a_fence():
+    assert texts("Feature: Trim\n\n  Scenario: Ends\n    Given a\n    Then b") == ["Ends Given a Then b"]
+
+
+@pytest.mark.parametrize(("rest", "said"), [("- ~~Two~~", "struck out: ~~Two~~"), ("### Links\n- Two", "Links (1)")])
+def test_what_is_left_out_of_the_section_is_named(rest, said):
+    brief = read_brief(f"## Acceptance\n- One\n{rest}")
+    assert brief.criteria == [(None, "One")]
+    assert said in brief.notes[1]
+
+
+def test_a_very_wide_table_loses_no_cell():
+    (text,) = texts("## Acceptance\n" + "|name" * 99 + "\n" + "|-" * 99 + "\n" + "|cell" * 99)
+    assert text.count("cell") == 99

@@ -310,3 +310,22 @@ def test_an_unclosed_fence_or_comment_is_refused_not_obeyed(opening):
 def test_status_does_not_load_the_parser():
     code = "import sys, coding_agents.briefs.file; sys.exit('markdown_it' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "barred",
+    [
+        "## Scope (do not touch)\n- `tests/`",
+        "## Scope: out\n- `tests/`",
+        "## Files not to change\n- `tests/`",
+        "## Constraints\n- Do not modify `tests/`\n- Do not change the names in `src/`",
+    ],
+)
+def test_other_ways_to_list_and_forbid_paths(barred):
+    brief = read_brief(f"## Files likely to change\n- Parser: `src/`\n- See also: `docs/`\n{barred}")
+    assert (brief.scope, brief.forbid) == (["src/"], ["tests/"])
+
+
+def test_a_word_beside_a_path_in_a_table_is_no_folder():
+    text = "## Files\n| File | Why |\n|-|-|\n| `tests/a.py` | tests |"
+    assert read_brief(text, exists=lambda path: path == "tests").scope == ["tests/a.py"]

@@ -2,20 +2,23 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from coding_agents.briefs import inline
-from coding_agents.briefs.labels import LIST_START, label_rule
-from coding_agents.briefs.typed import as_markdown
+from coding_agents.briefs.labels import LIST_START, bare_label, label_rule
+from coding_agents.briefs.typed import as_markdown, with_numbered_headings, with_sub_bullets
 from control_plane_schema.reply import refusal
 from control_plane_schema.wording import LINE_END
 
 MAX_NESTING = 60
+MAX_COLUMNS = 40  # Further cells join the last one: such a table is data, and each cell costs time.
 
 _FRONT_MATTER = re.compile(r"[\w-]+\s?[:=]|#")
 
@@ -71,9 +74,23 @@ def parse(lines: list[str], is_name: Callable[[str], bool]) -> list[Block]:
     blocks = read("\n".join(body), 0)
     if len(blocks) == 1 and blocks[0].language in ("md", "markdown"):  # A plan pasted with its fence.
         blocks = read(blocks[0].text, blocks[0].line + 1)
-    elif (tidy := _tidy(body, blocks)) != body:
+    elif (tidy := _tidy(body, blocks, is_name)) != body:
         blocks = read("\n".join(tidy), 0)
-    return header + blocks
+    return header + _with_missing_level(blocks)
+
+
+def _with_missing_level(blocks: list[Block]) -> list[Block]:
+    """With `###` but no `##`, a label right above a heading stands for that level, as do others typed like it."""
+    if any(block.level == 2 for block in blocks):
+        return blocks
+    labels = [(block, *bare) for block in blocks if block.kind == "label" and (bare := bare_label(block.text))]
+    above_headings = {block.line for block, following in pairwise(blocks) if following.level > 2}
+    styles = {style for block, _, style in labels if block.line in above_headings}
+    uses = Counter(name for _, name, _ in labels)
+    for block, name, style in labels:
+        if block.line in above_headings or (style in styles and uses[name] == 1):
+            block.kind, block.text, block.level = "heading", name, 2
+    return blocks
 
 
 def _refuse_swallowed_text(tokens: list[Token], offset: int) -> None:
@@ -100,10 +117,12 @@ def _front_matter(lines: list[str]) -> tuple[list[Block], list[str]]:
     return [], lines
 
 
-def _tidy(lines: list[str], blocks: list[Block]) -> list[str]:
+def _tidy(lines: list[str], blocks: list[Block], is_name: Callable[[str], bool]) -> list[str]:
     fences = [block for top in blocks for block in top.walk() if block.language]
     fenced = {number for block in fences for number in range(block.line, block.end)}
-    return [line if number in fenced else as_markdown(line) for number, line in enumerate(lines)]
+    if not any(block.level > 1 for block in blocks):
+        lines = with_numbered_headings(lines, is_name, fenced)
+    return with_sub_bullets([line if number in fenced else as_markdown(line) for number, line in enumerate(lines)])
 
 
 def _blocks(tokens: Iterator[Token], offset: int, read: Callable[[str, int], list[Block]]) -> list[Block]:
@@ -127,13 +146,15 @@ def _blocks(tokens: Iterator[Token], offset: int, read: Callable[[str, int], lis
                 box, text = inline.split_box(inline.plain(next(tokens).content))
                 blocks.append(Block("heading", text, line, end, level=int(token.tag[1]), box=box))
             case "label":
-                blocks.append(Block("label", token.content.replace("\n", " "), line, end))
+                blocks.append(Block("label", re.sub(r"\n\s*", " ", token.content), line, end))
             case "inline":
                 blocks.append(Block("text", inline.plain(token.content), line, end, lines=token.content.split("\n")))
             case "tr_open":
                 cells = []
                 while (cell := next(tokens)).type != "tr_close":
                     cells += [inline.plain(cell.content)] if cell.type == "inline" else []
+                if cells[MAX_COLUMNS:]:
+                    cells[MAX_COLUMNS - 1 :] = [" | ".join(filter(None, cells[MAX_COLUMNS - 1 :]))]
                 if header:
                     text, named = " | ".join(filter(None, cells)), list(zip(header, cells, strict=True))
                     blocks.append(Block("row", text, line, end, cells=named, outer_end=outer_end))

@@ -34,6 +34,7 @@ _CAVEATS = {
     "conditional": r"\boptional|\b(?:if|when) (?:[^\s`]+ ){0,5}(?:available|installed|needed|applicable)\b",
     "runs elsewhere": r"` (?:in|against) the (?!repo|project|root|workspace)\w+ ?(?:checkout|repo\w*|\.)",
     "meant to fail": r"`,? (?:should|must|will) fail\b(?!.{0,60}\b(?:before|pass))|` exits (?:with )?(?:code )?[1-9]",
+    "server": r"\b(?:start|launch|boot) (?:\w+ ){0,3}(?:server|app|api|service|backend|frontend)\b[^`.]{0,20}`",
 }
 _CAVEAT_PATTERNS = {reason: re.compile(pattern, re.IGNORECASE) for reason, pattern in _CAVEATS.items()}
 
@@ -99,7 +100,8 @@ def _commands(block: Block, caveat: str) -> Iterator[Command]:
 
 def _judged(line: int, commands: list[str], caveat: str) -> Iterator[Command]:
     for command in commands:
-        yield Command(line, command, shell.why_no_check(command) or caveat)
+        is_spared = caveat == "server" and shell.sounds_like_check(command)  # "Start the app, then run `make test`"
+        yield Command(line, command, shell.why_no_check(command) or ("" if is_spared else caveat))
 
 
 def _lead_in(text: str) -> str:

@@ -1,11 +1,14 @@
 """Which milestone `--milestone` means, and what its criteria are."""
 
+from dataclasses import replace
+
 from coding_agents.briefs import checks, criteria, inline, plan
 from coding_agents.briefs.criteria import Found
 from coding_agents.briefs.names import Role
 from coding_agents.briefs.outline import JUDGED, Section
 from coding_agents.briefs.stage import NO_WORK, Stage, match
-from coding_agents.briefs.status import State
+from coding_agents.briefs.status import State, is_state
+from coding_agents.briefs.titles import id_key, named_key
 from control_plane_schema.reply import refusal
 from control_plane_schema.text import clip
 
@@ -20,12 +23,47 @@ def choose(root: Section, text: str, stages: list[Stage], wanted: str) -> Stage:
     stage = next((stage for stage in stages if stage.state is not State.DONE), None)
     if not stage:
         fix = "Add a milestone to the plan, or name one to do again with --milestone ID."
-        raise refusal("no-criteria", f"Every milestone of the plan is finished: {listing}.", fix)
-    if stage.state is State.BLOCKED and not stage.has_note:
+        message = f"Every milestone of the plan is finished: {listing}."
+        judged = [part for part in shared_by(root, stages) if part.role in JUDGED]
+        if unticked := [part.title for part in judged if any(block.box == "" for block in part.blocks)]:
+            message += f" Boxes are still open under {inline.names(unticked, 3)}."
+            fix = "Take those with --criteria-from HEADING, and no --milestone."
+        raise refusal("no-criteria", message, fix)
+    if stage.state is State.BLOCKED and not stage.note:
         fix = f"Ask the user: take it anyway with --milestone {stage.id}, or name another."
         message = f"The plan marks its next milestone, {stage.id}, as blocked. It has: {listing}."
         raise refusal("milestone-blocked", message, fix, subject=stage.id)
     return stage
+
+
+def shared_by(root: Section, stages: list[Stage]) -> list[Section]:
+    inside = {part for stage in stages for part in stage.body.walk()}
+    return [part for part in root.walk() if part not in inside]
+
+
+def around(root: Section, stages: list[Stage], chosen: Stage) -> tuple[list[Section], list[Section]]:
+    """The plan's sections outside its milestones: the parts that name the chosen one, and all that apply to it.
+
+    Left out are other plans in the same file, and whatever starts by naming another milestone ("M3: `make e2e`").
+    """
+    ours = set(chosen.body.above())
+    theirs = {part for stage in stages for part in stage.body.above() if not part.named or _is_plan(part)} - ours
+    key = id_key(chosen.id)
+    other_keys = {id_key(stage.id) for stage in stages} - {key}
+    named, applying = [], []
+    for part in shared_by(root, [*stages, chosen]):
+        chain = [part, *part.above()]
+        keys = {named_key(each.title) for each in chain if each not in ours}
+        if theirs.isdisjoint(chain) and other_keys.isdisjoint(keys):
+            blocks = [block for block in part.blocks if named_key(block.text) not in other_keys]
+            applying.append(replace(part, blocks=blocks, children=[]))
+            if own := [block for block in blocks if key in keys or named_key(block.text) == key]:
+                named.append(replace(part, blocks=own, children=[]))
+    return named, applying
+
+
+def _is_plan(section: Section) -> bool:
+    return any(child.role is Role.MILESTONES for child in section.children)
 
 
 def following(stages: list[Stage], chosen: Stage) -> str | None:
@@ -41,13 +79,14 @@ def remarks(stages: list[Stage], chosen: Stage) -> list[str]:
     return notes
 
 
-def criteria_of(stage: Stage, prose: list[str]) -> list[Found]:
+def criteria_of(stage: Stage, elsewhere: list[Section], prose: list[str]) -> list[Found]:
     """Its criteria and boxes; else its list; else its prose; else its title. The rest is added to `prose`."""
     source = f"milestone {stage.id}"
     found = list(criteria.gather(stage.body, prose))
+    found += [one for part in elsewhere if part.role in JUDGED for one in criteria.from_blocks(part, source, prose)]
     work = [part for part in stage.body.walk() if part.role in (Role.UNKNOWN, Role.TASKS, Role.MILESTONES)]
     boxed = [part for part in stage.body.walk() if part.role not in (*JUDGED, *NO_WORK)]
-    blocks = [block for part in work for block in part.blocks if block.kind != "code"]
+    blocks = [block for part in work for block in part.blocks if block.kind != "code" and not is_state(block.text)]
     items = [block for part in boxed for block in part.blocks if block.box is not None]
     items = [block for block in items if not checks.is_only_commands(block)]
     if not found and not items:

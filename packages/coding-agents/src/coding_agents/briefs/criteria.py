@@ -9,7 +9,7 @@ from coding_agents.briefs import checks, inline
 from coding_agents.briefs.blocks import Block, joined
 from coding_agents.briefs.names import Role, normal
 from coding_agents.briefs.outline import JUDGED, LABEL, SCENARIO, Section
-from coding_agents.briefs.steps import STEP, THEN, pieces, step_of, with_steps_joined
+from coding_agents.briefs.steps import STEP, THEN, pieces, step_of, typed_list, with_steps_joined
 
 Entry = tuple[str | None, str]
 
@@ -41,9 +41,11 @@ def gather(section: Section, prose: list[str]) -> Iterator[Found]:
 
 
 def from_blocks(section: Section, source: str, prose: list[str]) -> Iterator[Found]:
-    blocks = [piece for block in section.blocks for piece in pieces(block)]
+    blocks = [piece for block in section.blocks for piece in list(pieces(block)) or [block]]
     if section.role is Role.PROOF:
         blocks = [block for block in blocks if not checks.is_only_commands(block)]
+    else:
+        blocks = [line for block in blocks for line in typed_list(block, is_alone=len(blocks) == 1)]
     has_list = any(_is_listed(block) for block in blocks) or any(
         block.kind in ("item", "row") for child in section.children if child.role in JUDGED for block in child.blocks
     )
@@ -95,7 +97,9 @@ def lookalikes(section: Section, before: Section | None = None) -> int:
     # A label right after a labelled list of criteria may be a second group of them.
     follows_criteria = before and before.role in JUDGED and min(before.level, section.level) >= LABEL
     sounds_like = follows_criteria or _LIKE_CRITERIA.search(normal(section.title))
-    if section.role in JUDGED or (section.role is Role.UNKNOWN and sounds_like):
+    is_among_criteria = section.parent and section.parent.role in JUDGED and section.level < LABEL
+    is_aside = is_among_criteria and section.role is Role.NOTES  # "Links" may as well be their topic.
+    if section.role in JUDGED or is_aside or (section.role is Role.UNKNOWN and sounds_like):
         return len(items)
     if section.role in (Role.TEMPLATE, Role.TASKS, Role.MILESTONES, Role.REQUIREMENTS, Role.QUESTIONS):
         return 0
@@ -113,6 +117,7 @@ def _is_one_criterion(section: Section) -> bool:
         return False
     if SCENARIO.match(section.title):
         has_steps = any(step_of(piece) is not None for block in section.blocks for piece in pieces(block))
+        has_steps = has_steps or bool(THEN.search(section.title))  # Gherkin with no fence runs on from its label.
         return section.role in (*JUDGED, Role.REQUIREMENTS) or (section.role is not Role.MANUAL and has_steps)
     if section.role not in JUDGED or section.named:
         return False

@@ -8,6 +8,7 @@ from coding_agents.briefs.labels import split_label
 from coding_agents.briefs.names import Role, normal
 from coding_agents.briefs.outline import LABEL, Section
 from coding_agents.briefs.terms import full_text, is_empty
+from coding_agents.briefs.titles import PART_RANK, split_title
 
 _GENERIC_TITLE = re.compile(
     r"(?:(?:implementation|task|feature|product|exec) ?)?(?:brief|spec(?:ification)?|plans?|requirements|tasks|notes)"
@@ -36,9 +37,14 @@ def find_goal(sections: list[Section]) -> str:
 def _within_a_part(section: Section) -> bool:
     """The goal of one phase or story is not the brief's."""
     parent = section.parent
-    return bool(
-        parent and parent.level > 1 and parent.role is not Role.SUMMARY and re.search(r"\d", normal(parent.title))
-    )
+    if not parent or not parent.parent or parent.level <= 1 or parent.role is Role.SUMMARY:
+        return False
+    is_one_of_several = any(other is not parent and _is_numbered(other) for other in parent.parent.children)
+    return split_title(parent.title)[2] < PART_RANK or (_is_numbered(parent) and is_one_of_several)
+
+
+def _is_numbered(section: Section) -> bool:
+    return bool(re.search(r"\d", normal(section.title)))
 
 
 def _first_text(section: Section) -> str:

@@ -61,6 +61,10 @@ def is_placeholder(text: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(text))
 
 
+def is_struck(text: str) -> bool:
+    return text.startswith("~~") and text.endswith("~~") and text.count("~~") == 2
+
+
 def names(titles: list[str], most: int = 8) -> str:
     """A bounded list for a reply."""
     return some([clip(title, 70) for title in dict.fromkeys(titles)], most)

@@ -22,6 +22,14 @@ def split_label(line: str) -> tuple[str, str] | None:
     return (found["name"].strip(), found["value"]) if found else None
 
 
+def bare_label(line: str) -> tuple[str, str] | None:
+    """The name of a label that has no value, and the marks that end it."""
+    plain = inline.plain(line)
+    if not (_BOLD_LINE.fullmatch(line) or plain.endswith(inline.COLONS)):
+        return None
+    return plain.rstrip("".join(inline.COLONS)), line[len(line.rstrip("*:\uff1a")) :]
+
+
 def label_rule(is_name: Callable[[str], bool]) -> Callable[[StateBlock, int, int, bool], bool]:
     """A rule for the parser, so that a label also ends the paragraph or list item before it."""
 

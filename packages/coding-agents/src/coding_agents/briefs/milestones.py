@@ -4,12 +4,18 @@ import re
 
 from coding_agents.briefs import inline, plan, plan_notes, status
 from coding_agents.briefs.blocks import Block
-from coding_agents.briefs.outline import read_outline
-from coding_agents.briefs.stage import Stage, match, statuses
+from coding_agents.briefs.outline import read_blocks
+from coding_agents.briefs.plan_outline import plan_outline
+from coding_agents.briefs.stage import Stage, match
 from control_plane_schema.reply import refusal
 
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 _CELL = re.compile(r"(?:\\.|[^|\\])*+\\?")
+_HEDGE = "(?:not|yet|partially|partly|mostly|almost|nearly) "
+_STATUS = re.compile(
+    rf"(?P<marks>[\W_]*?)(?:{_HEDGE})*(?P<words>{status.STATUS_WORDS.pattern})",
+    re.IGNORECASE,
+)
 _RULE = re.compile(r"\s*(?:[-*_]\s*){3,}|\s*")
 
 
@@ -25,9 +31,9 @@ def record_milestone(
 ) -> bytes:
     text = data.decode(errors="surrogateescape")
     bom = "\ufeff" if text.startswith("\ufeff") else ""
-    root = read_outline(text)
-    stages = [*plan.find_stages(root, text), *plan.single_tasks(root, text), plan.whole_plan(root, text)]
-    stage = match(stages, milestone_id)
+    root = plan_outline(read_blocks(text), text)
+    stages = plan.find_stages(root, text) or [plan.whole_plan(root, text)]
+    stage = match(stages, milestone_id) or match(plan.single_tasks(root, text), milestone_id)
     if not stage:
         message = f"The plan no longer has a milestone {milestone_id}."
         raise refusal("unknown-milestone", message, "Put it back in the plan.", subject=milestone_id)
@@ -42,7 +48,7 @@ def record_milestone(
 
     newline = endings[0] or "\n"
     pieces = [line + ending for line, ending in zip(lines, endings, strict=True)]
-    if old := next((old for old in plan_notes.find(lines) if old.milestone == stage.id), None):
+    if old := stage.note:
         pieces[old.line : old.end] = [newline.join(note) + endings[old.end - 1]]
     else:
         last = _last_line(lines, stage)
@@ -68,12 +74,14 @@ def _mark(lines: list[str], stage: Stage, done: bool) -> None:
         if (start := line.rfind(block.text)) >= 0:
             lines[block.line] = line[:start] + _restated(line[start:], done)
         else:
-            lines[block.line] = _restated(line, done) if status.STATUS_WORDS.search(line) else line
-    unfinished = [row for row in stage.task_rows() if done and statuses(row) != [status.State.DONE]]
+            found = status.STATUS_WORDS.search(line)
+            lines[block.line] = line[: found.start()] + _restated(line[found.start() :], done) if found else line
+    rows = [(row, status.row_status(row.cells) or "") for row in stage.task_rows()]
+    unfinished = [row for row, said in rows if done and status.state_of(said) is not status.State.DONE]
     for row in stage.marks + unfinished:
         lines[row.line] = _restated_row(lines[row.line], row, done)
     title = lines[stage.body.line]
-    if stage.body.title and stage.body.box is None and (found := status.IN_TITLE.search(title.rstrip())):
+    if stage.body.title and stage.body.box is None and (found := status.IN_TITLE.search(title.rstrip(" \t*"))):
         start, end = found.span("words")
         lines[stage.body.line] = title[:start] + _restated(found["words"], done) + title[end:]
 
@@ -88,19 +96,20 @@ def _ticked(box: re.Match[str]) -> str:
 
 def _restated(text: str, done: bool) -> str:
     """A status with its first words replaced, in the author's manner."""
-    found = status.STATUS_WORDS.search(text)
-    old = found[0] if found else text.strip()
+    found = _STATUS.match(text)
+    old = found["words"] if found else text.strip()
     if old.startswith("[") or old in ("☐", "□", "⬜"):
         return inline.BOX.sub(_ticked, text, count=1) if done else text
     new = "Done" if done else "Blocked"
     new = new.lower() if old.islower() else new.upper() if old.isupper() else new
     if found:
-        return text[: found.start()] + new + text[found.end() :]
+        return found["marks"] + new + text[found.end() :]
+    new += f" (was: {old})" if len(old.split()) > 3 else ""
     return text.replace(old, new, 1) if old else f" {new} "
 
 
 def _restated_row(line: str, row: Block, done: bool) -> str:
-    column = next((n for n, (name, _) in enumerate(row.cells) if status.is_status_column(name)), None)
+    column = status.status_column(row.cells)
     if column is None:
         return line
     start = line.index("|") + 1 if line.lstrip(" \t>").startswith("|") else 0

@@ -40,7 +40,8 @@ class Role(Enum):
 # Patterns, separated by ";" or a line break, that match a whole name as `normal` gives it. Spaces are optional.
 NAMES = {
     Role.CRITERIA: """
-        acceptance; acs?; criteria; done (when|means|if|criteria|definition|conditions?); dod; success
+        ((non )?functional |technical |final |product |overall )?acceptance
+        acs?; criteria; done (when|means|if|criteria|definition|conditions?); dod; success
         (.* )?(acceptance|success|completion|exit) (criteri(a|on)|conditions?)(?!.*(mapping|guide|status|result))( .*)?
         (.* )?definition of done( .*)?; completion checklist
         acceptance (scenarios?|tests?|checklist|checks|requirements|gates?|cases); conditions of satisfaction
@@ -63,7 +64,7 @@ NAMES = {
     Role.CHECKS: """
         (required |automated |final |global |local |minimum )?(validation|verification|checks?|testing)( commands?)?
         (validation|verification|test(ing)?) (plan|commands?|steps?|strategy|gates?|loop|checklist|matrix|methods?)
-        (validation|verification|testing) (instructions|approach|for .*); test
+        (validation|verification|testing) (instructions|approach|notes|for .*); ((build|lint) (and )?){0,2}test
         verify; validate; (quick|verify|qa) commands?; quality (gates?|checks); commands? to (run|verify|validate)
         how to (test|verify|validate|check)( .*)?; run(ning)? (the )?tests; (verify|validate|test|check) with; qa
         (验证|驗證|测试|測試|检查|验收)(命令|指令|方式|方法|计划|計劃|步骤|方案); 验证; 驗證; 测试; 測試
@@ -80,13 +81,15 @@ NAMES = {
         (작업 |변경 )?범위( 내)?; 포함 범위
     """,
     Role.FILES: """
-        files?; paths; files? (to|you may) (change|modify|edit|touch|create|update)( .*)?
-        (affected|target|owned|changed|expected) (files|paths|code); files (affected|touched|changed)
-        (涉及|修改|变更)文件; (対象|変更)ファイル; (대상|변경|수정) 파일
+        files?; paths; files? (likely |expected )?(to|you may) (change|modify|edit|touch|create|update)( .*)?
+        (affected|target|owned|changed|expected|likely) (files|paths|code); file changes
+        files (affected|touched|changed|involved|to be (changed|modified|created))
+        (涉及|修改|变更|改动)的?(文件|路径); (対象|変更|修正)ファイル; (대상|변경|수정) 파일; 파일 변경( 계획)?
     """,
     Role.FORBID: """
         out of scope( .*)?; not in scope; (files|paths) out of scope; excluded; exclusions; not included; off limits
         forbidden( (changes|files|paths))?; (do not|don t|must not|never) (touch|change|modify|edit); non scope
+        (files|paths|what) (not to|you (must|may) not|that must not) (touch|change|modify|edit); files to avoid
         protected (files|paths); (范围|範圍)之?外; 不在范围内; 不包[含括]; 禁止(修改|事项|事項)
         対象外; スコープ外; 範囲外; 変更禁止; 범위 (외|밖); 제외( (범위|사항))?; 비범위; (변경|수정) 금지
     """,
@@ -121,17 +124,19 @@ NAMES = {
         (original )?task statement; motivation; 概述; 概要; 简介; 摘要; はじめに; 개요; 요약; 소개
     """,
     Role.TITLE: "title; feature; 标题; タイトル; 제목",
-    Role.STATUS: "status; state; 状态; 狀態; 状態; ステータス; 상태",
+    Role.STATUS: "(current )?status; state; 状态; 狀態; 状態; ステータス; 상태",
     Role.MILESTONES: """
         milestones; milestone (plan|status|list); phases
         implementation phases; roadmap; 里程碑; マイルストーン; 마일스톤
     """,
     Role.TASKS: """
-        progress( log)?; (implementation |sub )?(tasks|steps|checklist); to dos?; deliverables; work items; plan
+        progress( log)?; (implementation |sub )?(tasks|steps|checklist); to dos?; work items; plan
+        (major |main |key )?deliverables
         任务(列表|清单)?; 进度; タスク(一覧)?; 進捗; 작업( 목록)?; 진행 상황
     """,
     Role.TEMPLATE: """
-        (.* )?(template|skeleton)( of .*)?; (exec )?plan (format|structure); examples? (exec )?(plans?|briefs?|specs?)
+        (.* )?(exec)?(plan|planning|task|milestone|phase|entry|brief|spec) (template|skeleton)( .*)?; template
+        (template|skeleton) (of|for) .*; (exec )?plan (format|structure); examples? (exec )?(plans?|briefs?|specs?)
         removed requirements; outcomes (and )?retrospective; retrospective; dev agent record; 模板; テンプレート; 템플릿
     """,
     Role.NOTES: """
@@ -159,6 +164,7 @@ _NUMBER = re.compile(r"^\W*(?:\d+(?:\.\d+)*[a-z]?(?![a-z])|(?:[ivx]+|[a-z])[.)]|
 _ASIDE = re.compile(r"\(([^()]*)\)|\[[^\[\]]*\]|\{#[^{}]*\}")
 _JOINER = re.compile(r"\band\b|[&/,+、・与和及と]|및")
 _SUBTITLE = re.compile(r":|\s[-\u2013—]\s")
+_FOR_THIS = re.compile(r" (?:for|of|in) (?:this|the current) \w+$")
 LONGEST_NAME = 120
 
 
@@ -173,13 +179,16 @@ def role_of(title: str) -> Role:
         return Role.UNKNOWN
     title = unicodedata.normalize("NFKC", title).casefold()
     asides = [_match(aside) for aside in _ASIDE.findall(title)]
-    name = _SUBTITLE.split(_ASIDE.sub(" ", title))[0]
+    name, *subtitles = _SUBTITLE.split(_ASIDE.sub(" ", title))
     parts = [_match(part) for part in _JOINER.split(name)]
     if Role.CRITERIA in parts and {Role.CHECKS, Role.TESTS} & set(parts):
         return Role.PROOF
     if Role.MANUAL in asides and {Role.CHECKS, Role.TESTS} & set(parts):
         return Role.MANUAL
-    if (whole := _match(name)) is not Role.UNKNOWN:
+    whole = _match(name)
+    if whole in (Role.SCOPE, Role.FILES) and any(map(_rules_out, _ASIDE.findall(title) + subtitles)):
+        return Role.FORBID
+    if whole is not Role.UNKNOWN:
         return whole
     if Role.UNKNOWN in parts:  # "User scenarios & testing" is no validation section; "Goal and audience" is a goal.
         parts = [parts[0], *(role for role in parts[-1:] if role is Role.CRITERIA and len(parts) == 2)]
@@ -188,6 +197,11 @@ def role_of(title: str) -> Role:
     return min(parts, key=lambda role: role.value)
 
 
+def _rules_out(remark: str) -> bool:
+    """As in "Scope (do not touch)" or "Scope: out"."""
+    return _match(remark) is Role.FORBID or normal(remark) in ("out", "not allowed", "read only")
+
+
 def _match(name: str) -> Role:
-    name = normal(name)
+    name = _FOR_THIS.sub("", normal(name))
     return next((role for role, pattern in _PATTERNS.items() if pattern.fullmatch(name)), Role.UNKNOWN)

@@ -41,6 +41,9 @@ class Section:
         for child in self.children:
             yield from child.walk()
 
+    def above(self) -> list["Section"]:
+        return [self.parent, *self.parent.above()] if self.parent else []
+
     def add(self, title: str, level: int, block: Block) -> "Section":
         role, named = _role_below(self, title, level)
         child = Section(title, level, block.line, block.end, role, named, block.box, self)
@@ -53,10 +56,13 @@ class Section:
         return self if (self.named and not is_lead_in) or not self.parent else self.parent.origin()
 
 
-def read_outline(text: str, extra_name: str = "") -> Section:
+def read_blocks(text: str, extra_name: str = "") -> list[Block]:
     lines = plan_notes.blanked(source_lines(text))
-    blocks = parse(lines, lambda name: _is_name(name) or (bool(extra_name) and normal(name) == normal(extra_name)))
-    root = Section("", 0, 0, len(lines))
+    return parse(lines, lambda name: _is_name(name) or (bool(extra_name) and normal(name) == normal(extra_name)))
+
+
+def outline(blocks: list[Block], text: str) -> Section:
+    root = Section("", 0, 0, len(source_lines(text)))
     fill(root, blocks)
     return root
 
@@ -139,7 +145,8 @@ def _item_label(section: Section, block: Block) -> tuple[str, str] | None:
     role = role_of(label[0])
     if not (block.children or any(colon in block.text for colon in inline.COLONS)):
         return None
-    if section.role in _STATEMENTS and role not in EXCLUDING:
+    is_case = section.role in JUDGED and label[1] and " " not in normal(label[0])  # "Forbidden: a guest gets 403"
+    if section.role in _STATEMENTS and (role not in EXCLUDING or is_case):
         is_group = section.role is Role.PROOF and role in (*JUDGED, Role.CHECKS, Role.MANUAL) and not label[1]
         return label if is_group else None
     if _names_exclusions(section, label[0]):
@@ -167,10 +174,10 @@ def _role_below(parent: Section, title: str, level: int) -> tuple[Role, bool]:
     if above in JUDGED:
         if own in (Role.CHECKS, Role.TESTS):
             return Role.PROOF, False
-        keeps_own = (*JUDGED, *EXCLUDING, Role.NOTES, Role.QUESTIONS, Role.STATUS, Role.COMMITS, Role.STOPS)
+        keeps_own = (*JUDGED, *EXCLUDING, Role.NOTES, Role.QUESTIONS, Role.COMMITS, Role.STOPS)
         if own is Role.MANUAL:
             return Role.CRITERIA, False
-        if own not in keeps_own and not (level == LABEL and own in (Role.SCOPE, Role.FILES)):
+        if own not in keeps_own and not (level == LABEL and own in (Role.SCOPE, Role.FILES, Role.STATUS)):
             return above, False
     if above in (*EXCLUDING, Role.MANUAL) and own in (Role.FILES, Role.TESTS):
         return above, False

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from coding_agents.briefs import inline
+from coding_agents.briefs.labels import split_label
 
 Exists = Callable[[str], bool]
 
@@ -25,6 +26,7 @@ _BARRED = r"(?:do not|don['\u2019]t|never|must not) (?:touch|modify|edit|change)
 _BARS = re.compile(
     rf"^(?:you )?(?:must not|do not|don['\u2019]t|never|not?)\b|(?:[(:\u2013—-]) ?(?:{_BARRED})\W{{0,2}}$", re.I
 )
+_FOR_READING = re.compile(r"\b(?:read|see|refer\w*|context|example|keep|unchanged|untouched|frozen|like)\b", re.I)
 _REMARK = re.compile(r"[(\uff08#:\uff1a\u2013—-]")
 _EXCEPT = re.compile(r"\b(?:except(?: for)?|but not|excluding|other than)\b", re.IGNORECASE)
 _LINES = re.compile(r":L?\d+(?:-L?\d+)?$|::\w+$")
@@ -48,6 +50,18 @@ def listed(text: str, exists: Exists) -> Listed:
     is_remark = not rest or _REMARK.match(rest) or words[end - 1].endswith(":")
     is_narrowed = any(map(_NARROWING.fullmatch, words[:end]))
     return Listed(paths, excepted, bool(rest or tail or not paths), bool(tail or is_narrowed or not is_remark))
+
+
+def labelled(text: str, exists: Exists) -> Listed:
+    """The paths after a short label: "Parser: `src/parse.py`"."""
+    name, value = split_label(text) or ("", "")
+    is_label = len(name.split()) <= 3 and not _FOR_READING.search(name)
+    return listed(value if is_label and value.startswith("`") else "", exists)
+
+
+def orders_off(text: str) -> bool:
+    """Whether a rule outside any scope section starts with "Do not touch" or the like."""
+    return bool(re.match(rf"(?:you )?(?:{_BARRED}) ", text, re.IGNORECASE))
 
 
 def bars(text: str) -> bool:

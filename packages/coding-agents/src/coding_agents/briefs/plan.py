@@ -2,38 +2,46 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import replace
 
-from coding_agents.briefs.blocks import Block
-from coding_agents.briefs.names import Role, role_of
-from coding_agents.briefs.outline import ASIDES, JUDGED, LABEL, Section, fill
-from coding_agents.briefs.stage import CODE_RANK, NO_WORK, PART_RANK, Stage, id_key, split_title, statuses, with_states
-from coding_agents.briefs.status import is_status_column
+from coding_agents.briefs import checks, listed
+from coding_agents.briefs.listed import OPEN_ROLES
+from coding_agents.briefs.names import Role, normal
+from coding_agents.briefs.outline import JUDGED, LABEL, Section
+from coding_agents.briefs.stage import NO_WORK, Stage, with_states
+from coding_agents.briefs.status import IN_TITLE, row_status
+from coding_agents.briefs.titles import CODE_RANK, PART_RANK, id_key, named_key, split_title
 
 WHOLE_PLAN = "plan"
 
 # A second heading on a milestone, such as "Phase 2 results".
 _REPORT = re.compile(r"(?:results?|verification|validation|notes|status|log|summary|outcomes?)\b")
 _GUIDANCE = re.compile(
-    r"\b(?:(?:each|every|an?) (?:exec ?)?plans? (?:must|should)|(?:use|write|writing) an? (?:exec ?)?plan"
-    r"|plan is required|how to write)\b",
+    r"\b(?:(?:each|every|an?) (?:exec ?)?plans? (?:must|should|needs)"
+    r"|(?:use|write|writing|to create) an? (?:exec ?)?plan"
+    r"|plan is required|how to write|to write plans|plan template)\b",
     re.IGNORECASE,
 )
-_OPEN_ROLES = (Role.UNKNOWN, Role.TASKS, Role.STATUS)
 
 
 def find_stages(root: Section, text: str) -> list[Stage]:
-    sections = [section for section in root.walk() if section.role not in NO_WORK]
-    finders = [_named_headings, _headings_with_status, _rows, _named_items, _other_headings, _boxed_items]
-    if not is_guide(text):  # A guide has plain lists and numbered headings too.
-        finders += [_plain_items, _numbered_headings]
-    stages = next(filter(None, (find(sections) for find in finders)), [])
-    seen: defaultdict[str, int] = defaultdict(int)
-    for stage in stages:
-        seen[stage.id] += 1
-        stage.id += f"-{seen[stage.id]}" if seen[stage.id] > 1 else ""
-    _attach_marks(stages, sections)
+    finders = [_named_headings, _headings_with_status, listed.rows, listed.named_items, _other_headings]
+    # A guide has checklists, plain lists and numbered headings too.
+    in_a_guide = [listed.boxed_tasks, _plan_below_a_guide]
+    finders += in_a_guide if is_guide(text) else [listed.boxed_items, listed.plain_items, _numbered_headings]
+    stages = []
+    for plan in _plans(root):
+        sections = [section for section in plan.walk() if section.role not in NO_WORK]
+        found = next(filter(None, (find(sections) for find in finders)), [])
+        _attach_marks(found, sections)
+        stages += found
     return with_states(stages, text)
+
+
+def _plans(root: Section) -> list[Section]:
+    """A file may hold one plan after another, each with a "Milestones" section."""
+    holders = {part.parent: None for part in root.walk() if part.role is Role.MILESTONES and part.named}
+    plans = [plan for plan in holders if plan and split_title(plan.title)[2] >= CODE_RANK]
+    return plans if len(plans) > 1 and len({plan.level for plan in plans}) == 1 else [root]
 
 
 def is_guide(text: str) -> bool:
@@ -42,9 +50,11 @@ def is_guide(text: str) -> bool:
 
 
 def single_tasks(root: Section, text: str) -> list[Stage]:
-    """Boxes with ids of their own, such as T012, which can be taken alone."""
-    items = [block for section in root.walk() for block in section.blocks if block.box is not None]
-    return with_states([_from_item(item, "") for item in items if split_title(item.text)[0]], text)
+    """Boxes and headings with ids of their own, such as T012 or 2.1, which can be taken alone."""
+    items = [(section, block) for section in root.walk() for block in section.blocks if block.box is not None]
+    stages = [listed.from_item(item, "", section) for section, item in items if split_title(item.text)[0]]
+    headings = [part for part in root.walk() if 1 < part.level < LABEL and split_title(part.title)[0]]
+    return with_states(stages + _from_headings([part for part in headings if not part.named]), text)
 
 
 def whole_plan(root: Section, text: str) -> Stage:
@@ -64,15 +74,40 @@ def _named_headings(sections: list[Section]) -> list[Stage]:
             groups[rank, section.level].append(section)
     # Alone, "# Phase 2: Billing" is the plan's own title, and "## S3 bucket" is no milestone.
     ranked = [group for (rank, level), group in sorted(groups.items()) if group[1:] or (level > 1 and rank < PART_RANK)]
-    stages = _from_headings(next((group for group in ranked if len(group) > 1), ranked[0] if ranked else []))
+    chosen = next((group for group in ranked if len(group) > 1), ranked[0] if ranked else [])
+    stages = _from_headings(chosen and _with_stragglers(chosen, sections))
     uses = Counter(stage.id for stage in stages)
     return [stage for stage in stages if uses[stage.id] == 1 or not _REPORT.match(stage.title)]
 
 
+def _with_stragglers(chosen: list[Section], sections: list[Section]) -> list[Section]:
+    """Later work that is titled otherwise, such as "Final phase", or whose heading has another level."""
+    taken = {part for heading in chosen for part in heading.walk()}
+    rank, keys = split_title(chosen[0].title)[2], {named_key(heading.title) for heading in chosen}
+    headings = list(chosen)
+    for part in sections:
+        if part in taken or part.line < chosen[0].line or part.level >= LABEL or part.role is not Role.UNKNOWN:
+            continue
+        below = list(part.walk())
+        tasks = [block for each in below for block in each.blocks if block.box is not None]
+        is_work = any(named_key(task.text) not in keys for task in tasks)
+        is_named = split_title(part.title)[2] == rank and named_key(part.title) not in keys
+        if (is_work or is_named) and taken.isdisjoint(below):
+            headings.append(part)
+            taken.update(below)
+    return sorted(headings, key=lambda part: part.line)
+
+
 def _headings_with_status(sections: list[Section]) -> list[Stage]:
-    """One plan after another, each with a status line."""
+    """One plan after another, with status lines."""
     headings = [part for part in sections if 0 < part.level < LABEL and not part.named]
-    return _shallowest([part for part in headings if any(child.role is Role.STATUS for child in part.children)], 2)
+    with_status = [part for part in headings if _has(part, Role.STATUS)]
+    levels = [level for level, count in Counter(part.level for part in with_status).items() if count > 1]
+    return _shallowest([part for part in headings if part.level in levels and _has(part, Role.STATUS, *JUDGED)], 2)
+
+
+def _has(section: Section, *roles: Role) -> bool:
+    return any(child.role in roles for child in section.children)
 
 
 def _shallowest(headings: list[Section], least: int) -> list[Stage]:
@@ -84,37 +119,23 @@ def _other_headings(sections: list[Section]) -> list[Stage]:
     headings = [part for part in sections if 0 < part.level < LABEL and part.role not in JUDGED]
     below = [part for part in headings if not part.named and part.parent and part.parent.role is Role.MILESTONES]
     # "4. Verification" is a milestone where it has boxes; "Validation" is the plan's own section.
-    free = [part for part in headings if split_title(part.title)[0] or (not part.named and part.role in _OPEN_ROLES)]
+    free = [part for part in headings if split_title(part.title)[0] or _is_topic(part)]
     return _shallowest(below, 1) or _shallowest([part for part in free if part.box is not None or _has_boxes(part)], 2)
+
+
+def _is_topic(section: Section) -> bool:
+    if normal(section.title) in ("testing", "tests"):
+        return not any(checks.gather(section))
+    return not section.named and section.role in OPEN_ROLES
 
 
 def _has_boxes(section: Section) -> bool:
     return any(block.box is not None for part in section.walk() for block in part.blocks)
 
 
-def _rows(sections: list[Section]) -> list[Stage]:
-    for section in sections:
-        rows = [row for row in section.blocks if statuses(row)]
-        if rows and section.role not in (*JUDGED, Role.CHECKS, Role.TESTS, Role.REQUIREMENTS):
-            return [_from_row(row, str(number)) for number, row in enumerate(rows, 1)]
-    return []
-
-
-def _row_cells(row: Block) -> list[tuple[str, str]]:
-    return [(name, text) for name, text in row.cells if text and not is_status_column(name)] or [("", "")]
-
-
-def _from_row(row: Block, number: str) -> Stage:
-    (_, first), *cells = _row_cells(row)
-    own, title, _ = split_title(first)
-    if not title and cells and role_of(cells[0][0]) not in (*JUDGED, Role.CHECKS, Role.TESTS, *ASIDES):
-        title = cells.pop(0)[1]
-    body = Section("", LABEL, row.line, row.end)
-    for name, text in cells:
-        body.add(name, LABEL + 1, row).blocks += [
-            Block("item", piece.strip(), row.line, row.end) for piece in re.split(r"<br ?/?>", text)
-        ]
-    return Stage(own or number, title, body, row.outer_end, [row])
+def _plan_below_a_guide(sections: list[Section]) -> list[Stage]:
+    plans = [part for part in sections[2:] if _has(part, Role.GOAL) and _has(part, Role.MILESTONES)]
+    return listed.plain_items([child for plan in plans for child in plan.children])
 
 
 def _numbered_headings(sections: list[Section]) -> list[Stage]:
@@ -123,50 +144,17 @@ def _numbered_headings(sections: list[Section]) -> list[Stage]:
     return _shallowest([part for part in sections if split_title(part.title)[0] and not part.named], 2)
 
 
-def _items(sections: list[Section], *roles: Role) -> list[Block]:
-    return [block for part in sections if part.role in roles for block in part.blocks if block.kind == "item"]
-
-
-def _named_items(sections: list[Section]) -> list[Stage]:
-    """Items such as "Milestone 1". Where a list under "Milestones" describes them, that list."""
-    listed = _items(sections, Role.MILESTONES)
-    named = [item for item in _items(sections, *_OPEN_ROLES) if split_title(item.text)[2] < PART_RANK]
-    is_marked = any(item.box is not None or split_title(item.text)[0] for item in listed)
-    return _from_items(listed if is_marked or (listed and named) else named)
-
-
-def _boxed_items(sections: list[Section]) -> list[Stage]:
-    return _from_items([item for item in _items(sections, *_OPEN_ROLES) if item.box is not None])
-
-
-def _plain_items(sections: list[Section]) -> list[Stage]:
-    return _from_items(_items(sections, Role.MILESTONES))
-
-
-def _from_items(chosen: list[Block]) -> list[Stage]:
-    tops: list[Block] = []
-    for item in chosen:  # 2.1 belongs to 2, indented or not.
-        if tops and (above := split_title(tops[-1].text)[0]) and split_title(item.text)[0].startswith(f"{above}."):
-            tops[-1].children.append(item)
-        else:
-            tops.append(replace(item, children=list(item.children)))
-    return [_from_item(item, str(number)) for number, item in enumerate(tops, 1)]
-
-
-def _from_item(item: Block, number: str) -> Stage:
-    own, title, _ = split_title(item.text)
-    body = Section(item.text, LABEL - 1, item.line, item.end)
-    fill(body, item.children)
-    return Stage(own or number, title, body, item.outer_end, [replace(item, children=[])])
-
-
 def _attach_marks(stages: list[Stage], sections: list[Section]) -> None:
     """A plan with a heading for each milestone often keeps their status in a table or list of its own."""
     headed = [stage for stage in stages if not any(mark.cells or mark.box is not None for mark in stage.marks)]
     by_key = {id_key(stage.id): stage for stage in headed}
     inside = {part for stage in headed for part in stage.body.walk()}
-    for block in (block for section in sections if section not in inside for block in section.blocks):
-        is_row = bool(statuses(block))
-        own, _, rank = split_title(_row_cells(block)[0][1] if is_row else block.text)
-        if (is_row or (block.box is not None and rank <= CODE_RANK)) and (stage := by_key.get(id_key(own))):
-            stage.marks.append(block)
+    for section in (section for section in sections if section not in inside):
+        for block in section.blocks:
+            if row_status(block.cells) is not None:
+                key = id_key(split_title(listed.row_cells(block)[0][1])[0])
+            else:
+                is_mark = block.box is not None or (block.kind == "item" and IN_TITLE.search(block.text))
+                key = named_key(block.text) if is_mark else ""
+            if (stage := by_key.get(key)) and block.line != stage.body.line:
+                stage.marks.append(block)

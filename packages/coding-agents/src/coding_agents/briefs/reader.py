@@ -10,7 +10,8 @@ from coding_agents.briefs.commits import allows_commits
 from coding_agents.briefs.criteria import Found
 from coding_agents.briefs.goal import find_goal
 from coding_agents.briefs.names import Role, normal
-from coding_agents.briefs.outline import JUDGED, LABEL, SCENARIO, Section, read_outline
+from coding_agents.briefs.outline import JUDGED, LABEL, SCENARIO, Section, outline, read_blocks
+from coding_agents.briefs.plan_outline import plan_outline
 from coding_agents.briefs.stage import Stage
 from control_plane_schema.reply import refusal
 from control_plane_schema.text import clip, counted
@@ -25,15 +26,16 @@ def read_brief(
     milestone: str | None = None,
     exists: paths.Exists = lambda _path: False,
 ) -> Brief:
-    root = read_outline(text, criteria_from or "")
+    blocks = read_blocks(text, criteria_from or "")
+    root = outline(blocks, text) if milestone is None else plan_outline(blocks, text)
     named = [part for part in root.walk() if part.title and (part.level < LABEL or part.blocks)]
     brief = Brief(headings=list(dict.fromkeys(part.title for part in named)))
-    stages = plan.find_stages(root, text)
     if milestone is None:
         _read_whole(brief, root, criteria_from, exists)
-        if stages and not brief.criteria:
+        if not brief.criteria and (stages := plan.find_stages(plan_outline(blocks, text), text)):
             brief.notes.append(f"As a plan it has {counted(len(stages), 'milestone')}: --milestone next takes one.")
     else:
+        stages = plan.find_stages(root, text)
         is_divided = bool(stages)
         stages = stages or [plan.whole_plan(root, text)]
         if not is_divided:
@@ -79,15 +81,14 @@ def _read_milestone(
     exists: paths.Exists,
 ) -> None:
     own = list(stage.body.walk())
-    within_stages = {part for other in (*stages, stage) for part in other.body.walk()}
-    shared = [part for part in root.walk() if part not in within_stages]
+    elsewhere, shared = choice.around(root, stages, stage)
     _take_checks(brief, own)
     if not brief.checks:
         _take_checks(brief, shared)
     found = (
         _from_heading(brief, stage.body, criteria_from)
         if criteria_from
-        else choice.criteria_of(stage, brief.requirements)
+        else choice.criteria_of(stage, elsewhere, brief.requirements)
     )
     _take_criteria(brief, found, [])
     aims = [terms.full_text(part) for part in stage.body.children if part.role in (Role.GOAL, Role.SUMMARY)]
@@ -96,7 +97,9 @@ def _read_milestone(
     own_scope = list(brief.scope)
     terms.read_into(brief, shared, exists)
     brief.scope = own_scope or brief.scope
-    if overall := [part.title for part in shared if part.named and part.role in JUDGED and criteria.lookalikes(part)]:
+    taken = {one.line for one in found}
+    judged = [part for part in shared if part.role in JUDGED and any(block.line not in taken for block in part.blocks)]
+    if overall := [part.origin().title for part in judged if criteria.lookalikes(part)]:
         brief.notes.append(f"Not taken, as they are for the whole plan: {inline.names(overall, 3)}.")
 
 
@@ -125,7 +128,8 @@ def _from_heading(brief: Brief, root: Section, heading: str) -> list[Found]:
 
 
 def _take_criteria(brief: Brief, found: list[Found], sections: list[Section]) -> None:
-    found = sorted(criteria.filled(found), key=lambda one: one.line)
+    struck = [one.text for one in found if inline.is_struck(one.text)]
+    found = sorted((one for one in criteria.filled(found) if not inline.is_struck(one.text)), key=lambda one: one.line)
     brief.criteria = criteria.unique([(one.id, one.text) for one in found])
     sources = Counter(one.source for one in found)
     if found:
@@ -141,6 +145,8 @@ def _take_criteria(brief: Brief, found: list[Found], sections: list[Section]) ->
         and not any(block.line in lines for top in part.blocks for block in top.walk())
         and (count := criteria.lookalikes(part, before))
     ]
+    if struck:
+        brief.notes.append(f"Not taken, as they are struck out: {inline.names(struck, 3)}.")
     if left:
         brief.notes.append(f"Not taken as criteria (see --criteria-from): {inline.names(left, 5)}.")
 

@@ -1,38 +1,20 @@
 """One milestone: its id, the places in the plan that speak of it, and how it stands."""
 
 import re
-import unicodedata
-from dataclasses import dataclass, field
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 
 from coding_agents.briefs import plan_notes
 from coding_agents.briefs.blocks import Block, source_lines
 from coding_agents.briefs.names import Role, normal
 from coding_agents.briefs.outline import ASIDES, JUDGED, Section
-from coding_agents.briefs.status import State, is_status_column, says_open, state_in_title, state_of, without_state
+from coding_agents.briefs.status import IN_TITLE, State, is_state, row_status, says_open, state_in_title, state_of
+from coding_agents.briefs.titles import id_key, split_title
 
-# By rank: where a plan has both milestones and steps, the steps are parts of the milestones.
-_WORDS = (
-    "milestone|里程碑|マイルストーン|마일스톤",
-    "phase|阶段|階段|フェーズ|단계",
-    "stage|sprint|iteration|wave|slice|week|part|chunk|epic",
-    "task|step|story|任务|步骤|タスク|ステップ",
-)
-_NUMBER = r"[A-Za-z]{0,2}-?\d{1,4}(?:\.\d{1,3}){0,3}[A-Za-z]?|[A-Z]|[IVX]{2,4}|[一二三四五六七八九十]{1,3}"
-_NAMED = [
-    re.compile(
-        rf"\W{{0,4}}(?:[\d.]{{1,8}} )?"
-        rf"(?:(?i:{words})[ #-]{{0,2}}({_NUMBER})(?![A-Za-z0-9])|第?({_NUMBER}) ?(?![a-zA-Z])(?:{words}))"
-    )
-    for words in _WORDS
-]
-_CODED = re.compile(r"\W{0,4}([A-Z]{1,4}-?\d{1,4}(?:\.\d{1,3}){0,3}[a-z]?)(?![A-Za-z0-9])")
-_NUMBERED = re.compile(r"(\d{1,3}(?:\.\d{1,3}){0,3})[.):]?(?:\s|$)")
-_STAMP = re.compile(
-    r"^[(\[]?\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z| ?UTC| ?[+-]\d\d:?\d\d| [A-Z]{2,3}T)?)?[)\]]?[\s:—-]*"
-)
-PART_RANK = 2  # From here on, a word may as well name a part of something else.
-CODE_RANK = len(_WORDS)  # An id such as US-001, with no word before it.
 NO_WORK = (Role.TEMPLATE, Role.QUESTIONS, *ASIDES, Role.DECISIONS, Role.NON_GOALS, Role.FORBID)
+
+_STATUS_FIELD = re.compile(r"[|·,;] ?status: ?([^|·,;]+)", re.IGNORECASE)  # "Owner: me | Status: done"
 
 
 @dataclass(eq=False)
@@ -45,37 +27,64 @@ class Stage:
     note_line: int
     marks: list[Block] = field(default_factory=list)  # Its rows in status tables and items in progress lists.
     state: State = State.OPEN
-    has_note: bool = False
+    note: plan_notes.Note | None = None
+
+    def work(self) -> list[Block]:
+        return [block for part in self.body.walk() if part.role not in NO_WORK for block in part.blocks]
 
     def boxes(self) -> list[Block]:
-        parts = [part for part in self.body.walk() if part.role not in NO_WORK]
-        return [item for part in parts for block in part.blocks for item in block.walk() if item.box is not None]
+        return [item for block in self.work() for item in block.walk() if item.box is not None]
 
     def task_rows(self) -> list[Block]:
-        parts = [part for part in self.body.walk() if part.role not in NO_WORK]
-        return [block for part in parts for block in part.blocks if statuses(block)]
+        return [block for block in self.work() if row_status(block.cells) is not None]
 
     def status_lines(self) -> list[Block]:
-        return [block for part in self.body.children if part.role is Role.STATUS for block in part.blocks[:1]]
+        """Where words say how it stands, each cut down to those words."""
+        listed = [(mark, IN_TITLE.search(mark.text)) for mark in self.marks if mark.box is None and not mark.cells]
+        said = [replace(mark, text=found["words"]) for mark, found in listed if found and mark.line != self.body.line]
+        return _status_lines(self.body) + said
 
 
 def with_states(stages: list[Stage], text: str) -> list[Stage]:
-    noted = {note.milestone: State(note.state) for note in plan_notes.find(source_lines(text))}
+    """Makes the ids unique too: a file may hold several plans, each with a milestone 1."""
+    by_id: defaultdict[str, list[Stage]] = defaultdict(list)
     for stage in stages:
-        stage.state, stage.has_note = _state(stage, noted.get(stage.id)), stage.id in noted
+        (alike := by_id[stage.id]).append(stage)
+        stage.id += f"-{len(alike)}" if alike[1:] else ""
+    unique = {stage.id: stage for stage in stages}
+    for note in plan_notes.find(source_lines(text)):
+        # By its place, since a plan added above it takes over the plain ids.
+        alike = by_id.get(note.milestone) or by_id.get(note.milestone.rpartition("-")[0], [])
+        if count := bisect_right(alike, note.line, key=lambda stage: stage.body.line):
+            last, named = alike[count - 1], unique.get(note.milestone)
+            (named if named and named.note_line == last.note_line else last).note = note
+    groups: dict[Section, bool] = {}
+    for stage in stages:
+        stage.state = _state(stage) or (State.DONE if _is_filed_as_done(stage.body.parent, groups) else State.OPEN)
     return stages
 
 
 def match(stages: list[Stage], wanted: str) -> Stage | None:
+    key, name = id_key(split_title(wanted)[0] or wanted), normal(wanted)
     exact = [stage for stage in stages if stage.id.casefold() == wanted.strip().casefold()]
-    alike = [stage for stage in stages if id_key(stage.id) == id_key(split_title(wanted)[0] or wanted)]
-    titled = [stage for stage in stages if normal(wanted) and normal(stage.title) == normal(wanted)]
+    alike = [stage for stage in stages if id_key(stage.id) == key]
+    titled = [stage for stage in stages if name and normal(stage.title) == name]
     return next(iter(exact + alike + titled), None)
 
 
-def _state(stage: Stage, noted: State | None) -> State:
+def _status_lines(section: Section) -> list[Block]:
+    lines = [block for part in section.children if part.role is Role.STATUS for block in part.blocks[:1]]
+    lines += [block for block in section.blocks[:1] if block.kind == "text" and is_state(block.text)]
+    fields = section.blocks[:1] + [block for part in section.children[:3] for block in part.blocks[:1]]
+    found = [(block, _STATUS_FIELD.search(block.text)) for block in fields if block.kind == "text"]
+    return lines + [replace(block, text=said[1].strip()) for block, said in found if said]
+
+
+def _state(stage: Stage) -> State | None:
+    """None where nothing of its own says."""
+    noted = State(stage.note.state) if stage.note else None
     texts = [block.text for block in stage.status_lines()]
-    texts += [text for row in stage.marks for name, text in row.cells if is_status_column(name)]
+    texts += [text for row in stage.marks if (text := row_status(row.cells))]
     written = [*map(state_of, texts), state_in_title(stage.body.title)]
     if State.DONE in written:
         return State.DONE
@@ -84,38 +93,33 @@ def _state(stage: Stage, noted: State | None) -> State:
     if any(map(says_open, texts)):
         return State.OPEN
     own = [box for box in (stage.body.box, *(mark.box for mark in stage.marks)) if box is not None]
-    boxes = [state_of(f"[{box}]") for box in own] or [state_of(f"[{item.box}]") for item in _telling_boxes(stage)]
-    boxes = boxes or [state for row in stage.task_rows() for state in statuses(row)]
-    if State.BLOCKED in boxes:
+    states = [state_of(f"[{box}]") for box in own] or _task_states(stage)
+    if State.BLOCKED in states:
         return State.BLOCKED
-    if boxes:
-        return State.DONE if set(boxes) == {State.DONE} else State.OPEN
-    return noted or State.OPEN
+    if states:
+        return State.DONE if set(states) == {State.DONE} else State.OPEN
+    return noted
 
 
-def _telling_boxes(stage: Stage) -> list[Block]:
+def _task_states(stage: Stage) -> list[State]:
     """People also use ✅ as a bullet, for what is only wished for. It counts where each task has a sign."""
-    boxes = stage.boxes()
-    tasks = [block for part in stage.body.walk() if part.role not in (*JUDGED, *NO_WORK) for block in part.blocks]
-    marks = [task.box for task in tasks if task.kind == "item"]
-    return boxes if marks and None not in marks else [block for block in boxes if block.box != "✅"]
+    parts = [part for part in stage.body.walk() if part.role not in (*JUDGED, *NO_WORK)]
+    tasks = [block for part in parts for block in part.blocks if block.kind == "item"]
+    are_all_marked = bool(tasks) and all(task.box is not None for task in tasks)
+    if boxes := [item.box for item in stage.boxes() if are_all_marked or item.box != "✅"]:
+        return [state_of(f"[{box}]") for box in boxes]
+    if tasks and all(state_in_title(task.text) is State.DONE for task in tasks):
+        return [State.DONE]
+    return [state_of(row_status(row.cells) or "") for row in stage.task_rows()]
 
 
-def statuses(row: Block) -> list[State]:
-    return [state_of(text) for name, text in row.cells if is_status_column(name)][:1]
-
-
-def id_key(own: str) -> str:
-    return re.sub(r"^[mp]?-?0*(?=\d)", "", own.strip().casefold())
-
-
-def split_title(title: str) -> tuple[str, str, int]:
-    """A title's id, the rest of it, and the rank of the word that names it."""
-    title = _STAMP.sub("", title)
-    head = "".join(wide if len(wide := unicodedata.normalize("NFKC", char)) == 1 else char for char in title[:60])
-    for rank, pattern in enumerate([*_NAMED, _CODED, _NUMBERED]):
-        if found := pattern.match(head):
-            own = found[found.lastindex or 1]
-            rest = without_state(title[found.end() :]).lstrip(" :\uff1a.)]\u2013—-、").strip()
-            return own, rest, 0 if re.fullmatch(r"M-?\d.*", own) else rank
-    return "", without_state(title), CODE_RANK + 2
+def _is_filed_as_done(group: Section | None, known: dict[Section, bool]) -> bool:
+    """Below a heading such as "Completed", or in one of several plans that is done."""
+    if not group or not group.parent or (group.level == 1 and len(group.parent.children) == 1):
+        return False
+    if group not in known:
+        texts = [block.text for block in _status_lines(group)]
+        texts += [group.title] if is_state(group.title.removesuffix(" milestones")) else []
+        states = [*map(state_of, texts), state_in_title(group.title)]
+        known[group] = State.DONE in states or _is_filed_as_done(group.parent, known)
+    return known[group]

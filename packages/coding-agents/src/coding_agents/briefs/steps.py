@@ -12,6 +12,8 @@ STEP = re.compile(
     r"[_*]?(?:(given|when|then|and|but)\b|(前提|假设|给定|当|もし|那么|则|ならば|并且|かつ))", re.IGNORECASE
 )
 _STEP_ORDER = {"given": 0, "前提": 0, "假设": 0, "给定": 0, "when": 1, "当": 1, "もし": 1}
+_MARK = re.compile(r"(?:[-*+|]|\d{1,3}[.)]|[→⇒➜➤►▶✓✔✅❌🔹🔸]\ufe0f?) ?")
+_WRAPS_AT = 60
 THEN = re.compile(r"\b(?:then|shall)\b|那么|则|ならば", re.IGNORECASE)
 
 
@@ -44,6 +46,25 @@ def pieces(block: Block) -> Iterator[Block]:
         return
     for group in groups:
         yield replace(block, kind="item" if block.kind == "code" else "text", text=" ".join(group), lines=[])
+
+
+def typed_list(block: Block, *, is_alone: bool) -> list[Block]:
+    """The items of a list that Markdown does not see: one in a fence, with odd bullets, or a sentence to a line."""
+    is_fenced = is_alone and block.language in ("plain", "text", "txt", "md", "markdown")
+    lines = [inline.plain(line) for line in (block.text.splitlines() if is_fenced else block.lines) if line.strip()]
+    if lines[1:] and all(map(_MARK.match, lines)):
+        lines = [_MARK.sub("", line, count=1).strip(" |").replace(" | ", ": ") for line in lines]
+    elif is_fenced or not lines[1:] or not _are_sentences(lines):
+        return [block]
+    return [Block("item", inline.split_box(line)[1], block.line, block.end) for line in lines]
+
+
+def _are_sentences(lines: list[str]) -> bool:
+    """Each ends in a full stop, or all are short and none does. Otherwise it is one wrapped paragraph."""
+    if any(line[:1].islower() or STEP.match(line) or SCENARIO.match(line) for line in lines):
+        return False
+    are_open = all(len(line) < _WRAPS_AT and not line.endswith((".", "。", ",", *inline.COLONS)) for line in lines)
+    return are_open or all(line.endswith((".", "。")) for line in lines)
 
 
 def _is_group(item: Block) -> bool:

@@ -49,6 +49,8 @@ def _read_section(brief: Brief, section: Section, exists: paths.Exists) -> None:
         brief.requirements += [block.whole() for block in said if not block.whole().endswith(inline.COLONS)]
     elif role in (Role.REQUIREMENTS, Role.EXPECTED) and not SCENARIO.match(section.title):
         brief.requirements += _statements(section)
+        barred = [paths.listed(block.text, exists) for block in section.blocks if paths.orders_off(block.text)]
+        brief.forbid += [path for line in barred if not line.is_qualified for path in line.paths]
     elif role is Role.QUESTIONS:
         brief.questions += _statements(section)
     elif role is Role.STOPS:
@@ -82,7 +84,11 @@ def _read_paths(brief: Brief, block: Block, excludes: bool, exists: paths.Exists
     cells = [text for _, text in block.cells]
     excludes = excludes or paths.bars(": ".join(cells) or block.text)
     lines = paths.block_lines(block.text) if block.kind == "code" else cells or [block.text]
+    if len(cells) > 1 and any(paths.listed(cell, exists).paths for cell in cells if "`" in cell or "/" in cell):
+        lines = [cell for cell in cells if not cell.isalpha()]  # Beside a path, "tests" is a remark.
     found = [paths.listed(line, exists) for line in lines]
+    if not excludes and len(found) == 1 and not found[0].paths:
+        found.append(paths.labelled(lines[0], exists))
     if excludes:
         brief.forbid += [path for line in found if not line.is_qualified for path in line.paths]
     else:

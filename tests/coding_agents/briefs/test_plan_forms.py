@@ -1,0 +1,124 @@
+"""Which milestone is next, and which parts of the file belong to it."""
+
+import pytest
+
+from coding_agents.briefs.milestones import record_milestone
+from coding_agents.briefs.reader import read_brief
+from control_plane_schema.reply import Refusal
+
+
+def take(text, wanted="next"):
+    return read_brief(text, milestone=wanted)
+
+
+def texts(brief):
+    return [text for _, text in brief.criteria]
+
+
+def finished(text, own):
+    return record_milestone(text.encode(), own, done=True, owner="me", findings=[], validation=[]).decode()
+
+
+@pytest.mark.parametrize(
+    "title", ["**Milestone {n}: Part**", "Milestone {n}: Part", "**Phase {n}:** Part", "M{n} Part"]
+)
+def test_labels_below_a_labelled_milestone_are_its_own(title):
+    form = title + "\n\nAcceptance:\n- Part {n} works\n\nValidation: `make part{n}`\n\n"
+    text = "".join(form.format(n=n) for n in (1, 2, 3)) + "**Scope**\n- `src/`\n"
+    for n in 1, 2, 3:
+        brief = take(text)
+        assert (texts(brief), brief.checks, brief.scope) == ([f"Part {n} works"], [f"make part{n}"], ["src/"])
+        text = finished(text, brief.milestone.id)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Completed\n### M1\n- a\n## Upcoming\n### M2\n- b",
+        "## Done\n- a\n## In progress\n- b\n## Later\n- c",
+        "## M1: Parse: DONE\n- a\n## M2\n- b",
+        "## M1 - Completed on 2026-01-02\n- a\n## M2\n- b",
+        "## [DONE] M1\n- a\n## M2\n- b",
+        "## M1\n_Shipped 2026-01-02._\n- a\n## M2\n- b",
+        "## M1\nOwner: me | Status: done\n- a\n## M2\nOwner: me | Status: todo\n- b",
+        "## Week one\n- a ✅\n## Week two\n- b",
+        "## Status\n- M1: done\n- M2: pending\n## M1\n- a\n## M2\n- b",
+        "## Parser\nStatus: done\n## Store\n### Acceptance\n- b\n## Page\nStatus: todo",
+        "| # | Step | Done? |\n|-|-|-|\n| 1 | a | yes |\n| 2 | b | no |",
+        "| | Milestone | Name |\n|-|-|-|\n| ✅ | M1 | a |\n| ⬜ | M2 | b |",
+        "## Server\n| Task | Status |\n|-|-|\n| a | done |\n## Page\n| Task | Status |\n|-|-|\n| b | todo |",
+        "## Milestones\n| ID | Name | Acceptance |\n|-|-|-|\n| M1 | Store | b |",
+        "## Phase 1\n- [x] a\n## Phase 2\n- [x] a\n## Final phase\n- [ ] b",
+        "### M1\n- [x] a\n### M2\n- [x] a\n## M3\n- b",
+        "## Project skeleton\n- [ ] b\n## Store\n- [ ] c\n## Page\n- [ ] d",
+        "## Setup\n- [ ] b\n## Store\n- [ ] c",
+        "## Store\n- [x] a\n## Testing\n- [ ] b",
+        "## MILESTONES\n- [x] a\n- [ ] b",
+        "## Goal of this phase\nStore rows.\n## Deliverables\n1. b\n2. c",
+        "# Plans\nEvery plan must be short.\n## Rows\n### Goal\nStore them.\n### Milestones\n1. b\n2. c",
+        "## Milestones\n- [x] M1: Parse\n- [ ] M2: Store\n## Acceptance criteria\n### M1\n- a\n### M2\n- b",
+    ],
+)
+def test_the_first_open_work_is_next_until_it_is_recorded(text):
+    brief = take(text)
+    assert texts(brief) == ["b"]
+    after = take(finished(text, brief.milestone.id), brief.milestone.id)
+    assert f"The plan marks milestone {brief.milestone.id} as done." in after.notes
+
+
+def test_milestones_told_in_paragraphs():
+    brief = take("## Progress\n- [x] Milestone 1\n## Work\nMilestone 1 adds a parser.\n\nMilestone 2 adds a store.")
+    assert (brief.milestone.id, texts(brief)) == ("2", ["adds a store."])
+
+
+@pytest.mark.parametrize("validation", ["- M1: `make a`\n- M2: `make b`", "### M1\n`make a`\n### M2\n`make b`"])
+def test_the_plans_validation_may_name_milestones(validation):
+    text = f"## M1\n- a\n## M2\n- b\n## Validation\n- `make lint`\n{validation}"
+    assert take(text, "M2").checks == ["make lint", "make b"]
+
+
+def test_each_plan_of_a_file_keeps_its_own_terms():
+    form = "## Plan: {0}\n### Files\n- `{0}.py`\n### Milestones\n1. {0} works\n### Progress\n- [{1}] Milestone 1\n"
+    form += "### Validation\n- `make {0}`\n"
+    brief = take("## Constraints\n- Be quick\n" + form.format("old", "x") + form.format("new", " "))
+    assert (texts(brief), brief.checks, brief.scope) == (["new works"], ["make new"], ["new.py"])
+    assert brief.requirements == ["Be quick"]
+
+
+def test_a_note_stays_with_its_milestone_when_a_plan_is_added_above():
+    text = "# New\n## M1\n- b\n" + finished("# Old\n## M1\n- a\n", "M1")
+    brief = take(text)
+    assert (texts(brief), brief.milestone.following) == (["b"], None)
+    assert finished(text, brief.milestone.id).count("Owner: me") == 2
+
+
+def test_a_part_of_a_milestone_can_be_taken_alone():
+    text = "## Stage 1\n### 1.1 Parse\n- [ ] a\n### 1.2 Store\n- [ ] b\n## Stage 2\n- [ ] c\n"
+    assert texts(take(text, "1.2")) == ["b"]
+    assert finished(text, "1.2").count("[x]") == 1
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("partially complete", "done"),
+        ("Not yet started", "Done"),
+        ("In progress, see below", "Done, see below"),
+        ("Waiting until the keys are ready", "Done (was: Waiting until the keys are ready)"),
+    ],
+)
+def test_a_restated_status_says_done_first(before, after):
+    assert f"Status: {after}\n" in finished(f"## M1\nStatus: {before}\n- a\n", "M1")
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("## M1\n- [x] a\n## M2\n- [x] b\n## Definition of done\n- [ ] c", "still open under Definition of done"),
+        ("## M1 (deferred)\n- a\n## M2\n- b", "as blocked"),
+        ("## Plan template\n### M1\n- [ ] a\n## Review checklist\n- [ ] It has a goal", "holds no milestone"),
+    ],
+)
+def test_refusals(text, said):
+    with pytest.raises(Refusal, match=said):
+        take(text)
