@@ -55,6 +55,14 @@ def test_a_huge_file_is_neither_an_order_nor_a_branchs_brief(prices):
     prices.runner("plan plan.toml").refused("too-large")
 
 
+def test_a_refusal_shows_a_dozen_ways_out_of_one_gap(opened):
+    for n in range(15):
+        opened.agents(f"assign part{n} --goal 'One part' --scope prices/part{n}.py").ok()
+    text = opened.agents("assign whole --goal All", as_json=False).text
+    assert text.count("Fix:") == 12 and "scope-overlap: 3 more" in text
+    assert len(opened.agents("assign whole --goal All").refused("scope-overlap")["gaps"]) == 15
+
+
 def test_long_lists_point_to_the_report(solved):
     solved.agents("check").ok()
     solved.review("--pass all " + " ".join(f"--minor 'Remark {n}.'" for n in range(1, 301)))

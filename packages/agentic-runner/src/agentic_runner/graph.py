@@ -1,12 +1,11 @@
 """A plan's branches as a graph: what comes before what, and whose each path is. No I/O."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from graphlib import TopologicalSorter
 
 from agentic_runner.plan import Branch
-from control_plane_schema.scope import Scope, is_glob, overlaps, with_parents
+from control_plane_schema.scope import Scope, anchor, overlaps, stem_of, with_parents
 
 
 class Graph:
@@ -49,7 +48,7 @@ class Graph:
 
     def shared_entries(self) -> Iterator[tuple[str, str, str, str]]:
         """Each (branch, entry, other branch, entry) that could name one file."""
-        entries = sorted((_stem(entry), entry, name) for name, each in self.branches.items() for entry in each.writes)
+        entries = sorted((stem_of(entry), entry, name) for name, each in self.branches.items() for entry in each.writes)
         for position, (stem, entry, name) in enumerate(entries):
             for following in range(position + 1, len(entries)):
                 other_stem, other_entry, other = entries[following]
@@ -82,12 +81,3 @@ class Graph:
             for entry in branch.writes:
                 index.setdefault(anchor(entry), []).append(name)
         return index
-
-
-def anchor(entry: str) -> str:
-    """The file or folder under which all that an entry covers lies."""
-    return _stem(entry).rpartition("/")[0] or "." if is_glob(entry) else entry
-
-
-def _stem(entry: str) -> str:
-    return "" if entry == "." else re.split(r"[*?]", entry, maxsplit=1)[0]

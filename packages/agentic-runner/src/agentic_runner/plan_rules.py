@@ -7,9 +7,9 @@ from graphlib import CycleError
 from pathlib import Path
 
 from agentic_runner.faults import Faults, Place, likely
-from agentic_runner.graph import Graph, anchor
+from agentic_runner.graph import Graph
 from agentic_runner.plan import CODING, Branch, Plan, PlannedCheck
-from control_plane_schema.scope import Scope, normalise
+from control_plane_schema.scope import Scope, anchor, normalise
 from control_plane_schema.text import printable, seconds_in, some
 from control_plane_schema.tree import STATE_FOLDERS
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from agentic_runner.graph import anchor
 from control_plane_schema.document import digest_of
 from control_plane_schema.journal import Store
 from control_plane_schema.reply import refusal
-from control_plane_schema.scope import Scope, is_glob, overlaps
+from control_plane_schema.scope import Scope, anchor, is_glob, overlaps
 from control_plane_schema.tree import ABSENT, Tree
 from control_plane_schema.tree.entries import read_entries
 from control_plane_schema.tree.git import Git

@@ -1,5 +1,6 @@
 """What every command answers: what happened, every gap with its way out, and the next step."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,6 +9,7 @@ from .text import clip, printable, some
 
 # How printed commands spell each program; the launcher fills it where a program is not on PATH.
 SPELLING: dict[str, str] = {}
+_MOST_FIXES = 12  # For one code.
 
 
 class Gap(Document):
@@ -75,8 +77,12 @@ def gap_lines(gaps: list[Gap]) -> list[str]:
     groups: dict[tuple[str, str], dict[str, list[str]]] = {}
     for gap in gaps:
         groups.setdefault((gap.code, gap.fix), {}).setdefault(gap.message, []).append(clip(gap.subject, 200))
-    lines = []
+    lines, fixes = [], Counter[str]()
     for (code, fix), messages in groups.items():
+        fixes[code] += 1
+        if fixes[code] > _MOST_FIXES:
+            continue
         told = [f"{some(subjects)}: {text}".removeprefix(": ") for text, subjects in messages.items()]
         lines += [f"{code}: {some(told, 12, '; ')}", f"  Fix: {fix}"]
-    return lines
+    untold = {code: number - _MOST_FIXES for code, number in fixes.items() if number > _MOST_FIXES}
+    return [f"{code}: {number} more than below; --json has all" for code, number in untold.items()] + lines

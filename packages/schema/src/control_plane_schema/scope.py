@@ -16,14 +16,17 @@ class Scope:
 
     def __init__(self, include: Iterable[str], forbid: Iterable[str] = ()) -> None:
         self.entries = frozenset(include)
-        self._globs = [entry for entry in self.entries if is_glob(entry)]
+        self._globs: dict[str, list[str]] = {}  # By anchor, so that a path is tried only against those above it.
+        for entry in filter(is_glob, self.entries):
+            self._globs.setdefault(anchor(entry), []).append(entry)
         self._forbidden = Scope(forbid) if forbid else None
 
     def covers(self, path: str) -> bool:
         """Also answers for a glob: whether all that it matches is covered."""
         if self._forbidden and self._forbidden.covers(path):
             return False
-        return not self.entries.isdisjoint(with_parents(path)) or any(_regex(g).fullmatch(path) for g in self._globs)
+        globs = (glob for folder in with_parents(path) for glob in self._globs.get(folder, ()))
+        return not self.entries.isdisjoint(with_parents(path)) or any(_regex(glob).fullmatch(path) for glob in globs)
 
     def overlap(self, others: Iterable[str]) -> list[str]:
         """The entries of `others` that could name a file that this scope names too."""
@@ -47,6 +50,15 @@ def normalise(entry: str, root: str) -> list[str]:
 
 def is_glob(entry: str) -> bool:
     return "*" in entry or "?" in entry
+
+
+def anchor(entry: str) -> str:
+    """The file or folder under which all that an entry covers lies."""
+    return stem_of(entry).rpartition("/")[0] or "." if is_glob(entry) else entry
+
+
+def stem_of(entry: str) -> str:
+    return "" if entry == "." else re.split(r"[*?]", entry, maxsplit=1)[0]
 
 
 def with_parents(path: str) -> Iterator[str]:
