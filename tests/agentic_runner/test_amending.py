@@ -224,3 +224,22 @@ def test_whoever_worked_on_it_is_no_approver(tool):
     tool.runner("take tool --over --as maintainer", None).ok()
     tool.runner("deliver tool --as maintainer", None).ok()
     tool.runner("approve tool --as maintainer", None).refused("not-independent")
+
+
+def test_an_edit_of_the_plan_that_was_never_adopted_is_on_the_record(delivered):
+    text = delivered.read("plan.toml")
+    delivered.write({"plan.toml": f"# A comment\n{text}".replace("\n", "\r\n")})
+    assert "was edited" not in delivered.runner("status")["text"]
+    delivered.write({"plan.toml": f'{text}approver = "editor"\n'})
+    assert "was edited" in delivered.runner("status")["text"]
+    assert "plan.toml has edits that the job never adopted" in delivered.converge().ok()["text"]
+
+
+def test_a_former_brief_is_measured_once_a_scope_names_it(job):
+    job.branches["article"]["brief"] = "README.md"
+    job.amend()
+    job.branches = {"readme": branch(scope=["README.md"])}
+    job.amend()
+    job.deliver("readme", {"README.md": "one\n"})
+    job.write({"README.md": "two\n"})
+    assert job.standings() == {"readme": "stale"}

@@ -193,3 +193,35 @@ def test_doctor_repairs_a_damaged_journal(job):
     job.runner("doctor").refused("state-damaged")
     job.runner("doctor --repair").ok()
     assert job.standings()["article"] == "ready"
+
+
+def test_an_owner_learns_what_became_of_earlier_attempts(job):
+    job.keys["checks"] = ["grep -q cents docs/article.md"]
+    job.branches["article"] |= {"approver": "editor", "due": "2h"}
+    job.amend()
+    job.runner("deliver article --blocked 'No access to the wiki'").ok()
+    taken = job.runner("take article", "article").ok()
+    assert "No access to the wiki" in taken["text"] and "Due in: 2h" in taken["text"]
+    order = job.order("article")
+    assert (order["purpose"], order["approver"], order["due"]) == ("Announce prices", "editor", "2h")
+    job.deliver("article", ARTICLE)
+    job.runner("check").refused("check-failed")
+    assert "Fails in the job: `grep -q cents docs/article.md`" in job.runner("take article --over", "next").ok()["text"]
+
+
+def test_an_owner_lifts_only_its_own_pause(job):
+    job.runner("take article", "article").ok()
+    job.runner("pause article", "article").ok()
+    job.runner("resume article", "article").ok()
+    job.runner("pause --why 'Wait for legal'").ok()
+    job.runner("pause", "article").ok()
+    job.runner("resume", "article").refused("not-yours")
+    job.runner("resume", "next day").ok()
+
+
+def test_work_in_an_ignored_scope_is_told_why_it_does_not_count(tmp_path):
+    job = Steered(tmp_path, {"demo": branch(scope=["build"])})
+    job.plan().ok()
+    job.runner("take demo", "demo").ok()
+    job.write({"build/demo.gif": "GIF"})
+    assert "git-ignored" in job.runner("deliver demo", "demo").refused("no-change")["next"]

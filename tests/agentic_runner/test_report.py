@@ -97,3 +97,10 @@ def test_a_closed_job_is_told_only_by_its_own_receipt(job):
     receipt = job.runner("converge --blocked Stuck").ok()["receipt"]
     job.write({receipt: job.read(receipt).replace('"blocked"', '"done"')})
     job.runner("report").refused("receipt-mismatch")
+
+
+def test_a_label_is_no_statement_and_no_formula(job):
+    job.branches["article"]["owner"] = "direction TB $$$x$$"
+    job.amend()
+    graph = graph_in(job.runner("report", as_json=False).ok().text)
+    assert "direction#32;TB" in graph and "#36;#36;" not in graph

@@ -260,7 +260,8 @@ def test_an_open_task_moves_to_an_amended_order(job):
     job.keys["constraints"] = ["Plain words", "No floats"]
     job.amend()
     step = job.runner("take code", "code").ok()["next"]
-    job.agents(step.removeprefix("coding-agents ").partition(" (")[0], "code").ok()
+    step = job.agents(step.removeprefix("coding-agents "), "code").refused("superseded")["next"]
+    job.agents(step.removeprefix("coding-agents "), "code").ok()
     job.close_task("code", task)
     job.runner("deliver code", "code").ok()
     assert "No floats" in task_evidence(job, "T1")["contract"]["constraints"]
@@ -289,3 +290,84 @@ def test_a_branch_that_cannot_spawn_returns_for_its_reviewer(job):
     job.write(SOLUTION)
     assert job.agents(f"check {task}", "code").ok()["next"].startswith("end your turn, asking your parent")
     assert "if an owner asks for a spawn" in job.runner("status")["next"]
+
+
+def test_a_reopened_branch_finds_its_open_task_and_no_other(job):
+    job.branches["tool"] = coding("tool")
+    job.amend()
+    task, other = job.open_task("code"), job.open_task("tool")
+    job.write(SOLUTION)
+    job.runner("cancel code --reason stale_timeout").ok()
+    job.amend()
+    order = job.runner("take code", "fresh").ok()["order"]
+    job.agents(f"amend --order {order} --why Again {other}", "fresh").refused("order-invalid")
+    step = job.agents(f"intake --order {order}", "fresh").refused("superseded")["next"]
+    job.agents(step.removeprefix("coding-agents "), "fresh").ok()
+    job.close_task("fresh", task)
+    job.runner("deliver code", "fresh").ok()
+
+
+def test_taking_delivered_code_again_needs_a_task_only_for_a_change(job):
+    job.deliver_code("code", SOLUTION)
+    job.runner("take code", "code").ok()
+    job.write(COMMENTED)
+    job.runner("deliver code", "code").refused("receipt-missing")
+    job.write(SOLUTION)
+    job.runner("deliver code", "code").ok()
+    job.keys["constraints"] = ["No floats"]
+    job.amend()
+    job.runner("take code", "code").ok()
+    job.runner("deliver code", "code").refused("receipt-missing")
+
+
+@pytest.mark.parametrize("line", ["check", "check code"])
+def test_a_receipts_check_is_not_run_again_before_delivery(finalized, line):
+    assert finalized.runner(line, "code").ok()["text"] == "1/1 checks passed, 1 already run"
+
+
+def test_a_receipt_does_not_erase_a_later_failure(job, tmp_path):
+    job.branches["code"]["checks"] = [f"test ! -e {tmp_path}/broken"]
+    job.amend()
+    task = job.open_task("code")
+    job.write(SOLUTION)
+    job.close_task("code", task)
+    (tmp_path / "broken").touch()
+    job.runner("check --fresh").refused("check-failed")
+    job.runner("deliver code", "code").ok()
+    job.runner("converge").refused("check-failed")
+
+
+def test_a_by_product_that_all_checks_write_spoils_no_review(tmp_path):
+    checks = ["date +%N > junit.xml"]
+    show, split = coding(*DISPLAY, checks=checks), coding(*ODD_FIX, checks=checks)
+    job = Steered(tmp_path, {"show": show, "split": split, "article": branch("docs/article.md", checks=checks)})
+    job.plan().ok()
+    show, split = job.open_task("show"), job.open_task("split")
+    job.write(DISPLAY | ODD_FIX)
+    job.agents(f"check {show}", "show").ok()
+    job.agents(f"take review {show}", "reviewer").ok()
+    job.close_task("split", split)
+    job.deliver("article", ARTICLE)
+    job.agents(f"review --pass all {show}", "reviewer").ok()
+    job.agents(f"finalize {show}", "show").ok()
+    for name in "show", "split":
+        job.runner(f"deliver {name}", name).ok()
+    assert job.evidence()["by_products"] == ["junit.xml"]
+    assert "written by a check or a report: `junit.xml`" in job.runner("report", as_json=False).text
+
+
+def test_a_by_product_that_is_edited_after_the_receipt_needs_a_review(job):
+    job.branches["code"]["checks"] = ["touch prices/table.py"]
+    job.amend()
+    task = job.open_task("code")
+    job.write(SOLUTION)
+    job.close_task("code", task)
+    job.write({"prices/table.py": "RATES = {}\n"})
+    assert "prices/table.py" in job.runner("deliver code", "code").refused("receipt-mismatch").text
+
+
+def test_a_root_with_no_subagents_is_not_sent_to_a_parent(job):
+    job.thread("code", runtime="disabled")
+    task = job.open_task("code")
+    job.write(SOLUTION)
+    assert "amend --solo" in job.agents(f"check {task}", "code").ok()["next"]

@@ -75,8 +75,13 @@ class Dispatcher:
         return f"{self._wait(here)}. If an owner is lost, a fresh one runs `{replace}`"
 
     def _wait(self, owners: list[str]) -> str:
-        wait = "wait, close_agent each that has delivered" if self.host.runtime == "v1" else "wait"
-        relay = " (if an owner asks for a spawn, make it, wait, and resume that owner)" * self._any_coding(owners)
+        # On V1 a finished child keeps its thread until it is closed.
+        wait, close = (
+            ("wait, close_agent each that has delivered", " close it,") if self.host.runtime == "v1" else ("wait", "")
+        )
+        relay = f" (if an owner asks for a spawn, make it, wait,{close} and resume that owner)" * self._any_coding(
+            owners
+        )
         return f"{wait}{relay}, then `{self.call.command('status')}`"
 
     def _any_coding(self, names: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """What a job's receipt states, with what was measured kept apart from what was attested."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 
 from agentic_runner import __version__
 from agentic_runner.call import PROGRAM
@@ -95,6 +96,8 @@ def notices(work: Work) -> Iterator[str]:
     for name, progress in job.progress.items():
         yield from (f"{name}: {text}" for delivery in progress.deliveries for text in delivery.notices)
     yield from job.notices
+    if job.is_open and work.plan_is_edited:
+        yield f"{PurePath(job.plan_file.path).name} has edits that the job never adopted, and does not answer for"
     yield from _read_before_takeover(work)
     for name, branch in job.plan.branch.items():
         approval = job.progress[name].approval

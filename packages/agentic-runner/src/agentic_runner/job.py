@@ -48,8 +48,9 @@ class Job(Ledger):
         return actor.id in self.workers and actor.id not in self.leads and actor.depth != 0
 
     def exempt(self) -> list[str]:
-        outputs = set(self.watched)
-        return [path for path in self.papers if path in self.briefs or path not in outputs]
+        """A former plan or brief is measured again once the plan names it."""
+        named = {*self.watched, *(entry for branch in self.plan.branch.values() for entry in branch.scope)}
+        return [path for path in self.papers if path in self.briefs or path not in named]
 
     def summary(self) -> dict[str, Any] | None:
         if not self.is_open:
@@ -138,7 +139,8 @@ class Job(Ledger):
     def on_checkpoint(self, record: Record, why: str, tree: str, standings: dict[str, str], paused: list[str]) -> None:
         self.checkpoint, self.checkpoint_note, self.standings = tree, why, standings
         for each in map(self.progress.__getitem__, paused):
-            each.paused, each.pause = each.paused or record.at, why
+            if not each.paused or not self.is_worker(record.by):
+                each.paused, each.pause, each.paused_by = each.paused or record.at, why, record.by.id
 
     def on_resume(self, record: Record, names: list[str]) -> None:
         for each in map(self.progress.__getitem__, names):

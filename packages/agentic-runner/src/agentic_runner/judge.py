@@ -152,7 +152,8 @@ def _check_fix(board: Board, run: Run, branch: str, again: str) -> str:
         return f"Ask the user: if {run.log} shows only the failures that its coding task waived, `{waive}`"
     if branch:
         return f"Mend it, then `{again}`"
-    take = board.facts.command("take BRANCH --over")
+    listing = (name for name, each in board.graph.branches.items() for one in each.checks if one.command == run.command)
+    take = board.facts.command(f"take {next(listing, 'BRANCH')} --over")
     return (
         f"Have its owner mend it after `{take}`, then `{again}`. If the check is at fault, ask the user to replace it"
     )

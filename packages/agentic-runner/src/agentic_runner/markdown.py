@@ -71,8 +71,12 @@ def _graph(evidence: JobEvidence) -> Iterator[str]:
 
 
 def _label(text: str) -> str:
-    """Mermaid reads #N; as that character, and never as syntax or HTML."""
-    return re.sub(r"[^\w .-]|_", lambda found: f"#{ord(found[0])};", clip(text, 40))
+    """Mermaid reads #N; as that character, and never as syntax or HTML.
+
+    Even in quotes, `direction TB` is a statement; and $$ begins a formula unless a zero-width space parts it.
+    """
+    parted = re.sub(r"(?<=\$)(?=\$)", "\u200b", clip(text, 40))
+    return re.sub(r"[^\w .-]|_|(?<=direction) ", lambda found: f"#{ord(found[0])};", parted)
 
 
 def _branches(evidence: JobEvidence) -> Iterator[str]:
@@ -125,3 +129,5 @@ def _files(evidence: JobEvidence) -> Iterator[str]:
     listed = some(lines, _FILES_LISTED, "\n") or "None."
     yield "### Files changed (measured)"
     yield listed if len(lines) <= _FILES_OPEN else folded(counted(len(lines), "file"), listed)
+    if evidence.by_products:
+        yield f"Left out, as written by a check or a report: {some([code(path) for path in evidence.by_products], 20)}"

@@ -1,13 +1,15 @@
 """Writes a branch's order, and says it in words. An order, once written, never changes."""
 
 import shlex
+from itertools import islice
 from pathlib import Path
 
 from agentic_runner import pairing
 from agentic_runner.facts import AS_AT_BASE
+from agentic_runner.judge import is_settled
 from agentic_runner.plan import CODING
 from agentic_runner.progress import Ticket
-from agentic_runner.terms import asks, branch_contract
+from agentic_runner.terms import asks, branch_contract, job_checks
 from agentic_runner.work import Work, freeze
 from control_plane_schema.document import digest, digest_of, encode
 from control_plane_schema.journal.files import read_or_empty, replace
@@ -16,6 +18,8 @@ from control_plane_schema.reply import Reply, program
 from control_plane_schema.text import clip, some
 from control_plane_schema.tree import Tree
 from control_plane_schema.tree.entries import read_entries
+
+_FAILURES_SHOWN = 3
 
 
 def issue(work: Work, name: str) -> tuple[Order, Ticket]:
@@ -36,22 +40,32 @@ def issue(work: Work, name: str) -> tuple[Order, Ticket]:
     )
 
 
-def packet(work: Work, order: Order, path: Path, replaces_open_task: bool) -> Reply:
+def notes(work: Work, name: str) -> list[str]:
+    """What became of earlier attempts. An order may outlive several, so this is said when it is taken."""
+    progress, told = work.job.progress[name], []
+    if progress.state == "blocked":
+        told.append(f"Was blocked: {clip(progress.note, 300)}")
+    if not progress.deliveries and name in work.board.why_stale:
+        told.append(f"Since it was last taken: {work.board.why_stale[name]}")
+    runs = (work.run_of(check, "") for check in job_checks(work.job)) if progress.deliveries else ()
+    for run in islice((run for run in runs if run and not is_settled(run)), _FAILURES_SHOWN):
+        told.append(f"Fails in the job: `{clip(run.command, 200)}`; log: {work.call.printed(work.call.root / run.log)}")
+    return told
+
+
+def packet(work: Work, order: Order, path: Path, notes: list[str]) -> Reply:
     branch, shown = work.graph.branches[order.branch], work.call.printed(path)
     lines = [f"{order.job} {order.branch}: {order.contract.goal or branch.brief}", f"Job: {work.job.plan.goal}"]
     if order.again:
         lines.append(f"Ordered again: {order.again}")
+    lines += notes
     data = {"job": order.job, "branch": order.branch, "order": work.call.shown(path)}
     if order.owner != CODING:
-        lines += [*_terms(order, branch.approver), f"Order: {shown}"]
+        lines += [*_terms(order), f"Order: {shown}"]
         return Reply(lines=lines, next=work.dispatcher.own_step(order.branch), data=data)
-    coding = program(CODING)
     me = work.call.caller
-    given = f"--order {shlex.quote(shown)}" + (f" --as {shlex.quote(me.id)}" if me.named else "")
-    step = f"{coding} intake {given}"
-    if replaces_open_task:
-        step = f"{coding} amend {given} --why TEXT (if it has no open task: {step})"
-    elif receipt_beside(path).exists():
+    step = f"{program(CODING)} intake --order {shlex.quote(shown)}" + f" --as {shlex.quote(me.id)}" * me.named
+    if receipt_beside(path).exists():
         step = work.call.command(f"deliver {order.branch}")
     if order.inputs:
         lines.append(f"Read: {some(order.inputs)}")
@@ -74,7 +88,7 @@ def _still_serves(work: Work, name: str, ticket: Ticket, terms: str) -> bool:
     if work.board.changed_inputs(name, ticket):
         return False
     if work.graph.branches[name].owner == CODING and receipt_beside(path).exists():
-        return not pairing.examine(work, name, ticket)[1]
+        return bool(pairing.holding(work, name, ticket))
     return ticket.terms == terms
 
 
@@ -96,6 +110,9 @@ def _compose(work: Work, name: str) -> Order:
         branch=name,
         owner=branch.owner,
         why=branch.why,
+        purpose=job.plan.goal,
+        approver=branch.approver,
+        due=branch.due,
         contract=contract,
         brief=Source(path=branch.brief, digest=frozen.digest) if frozen else None,
         wording=frozen.wording if frozen else "",
@@ -119,10 +136,10 @@ def _siblings(work: Work, name: str) -> list[str]:
     job = work.job
     scopes = [entry for other, branch in job.plan.branch.items() if other != name for entry in branch.writes]
     inside = [path for path in job.exempt() + job.theirs if not path.startswith("/")]
-    return list(dict.fromkeys(scopes + inside + list(job.by_products)))
+    return list(dict.fromkeys(scopes + inside))
 
 
-def _terms(order: Order, approver: str) -> list[str]:
+def _terms(order: Order) -> list[str]:
     contract = order.contract
     more = [entry for entry in contract.scope if entry not in order.outputs]
     fields = {
@@ -137,7 +154,8 @@ def _terms(order: Order, approver: str) -> list[str]:
         "But not": some(contract.forbid, 30),
         "Already changed; check, but undo no one's edit": some(order.changed),
         "Checks": some([clip(check.command, 200) for check in contract.checks], 10, "; "),
-        "Approver": f"{approver}, later; never you" if approver else "",
+        "Approver": f"{order.approver}, later; never you" if order.approver else "",
+        "Due in": order.due,
     }
     spawning = f"at most {order.depth} deep" if order.depth else "none"
     rules = f"Touch nothing else.{'' if contract.commits else ' Do not commit.'} Subagents: {spawning}."

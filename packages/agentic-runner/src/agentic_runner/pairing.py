@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 
 from agentic_runner.facts import AS_AT_BASE
 from agentic_runner.judge import WAIVED, amendment
@@ -11,12 +12,12 @@ from agentic_runner.plan import CODING
 from agentic_runner.progress import Proof, Ticket
 from agentic_runner.terms import may_read_ignored
 from agentic_runner.work import Work
-from control_plane_schema.contract import Run
+from control_plane_schema.contract import Check, Run
 from control_plane_schema.document import digest
 from control_plane_schema.journal.files import read_or_empty
 from control_plane_schema.order import Order, Source, receipt_beside
 from control_plane_schema.receipt import Evidence, Receipt
-from control_plane_schema.reply import Gap, program, refusal
+from control_plane_schema.reply import Gap, Refusal, program, refusal
 from control_plane_schema.scope import Scope
 from control_plane_schema.text import clip, shareable, some
 from control_plane_schema.tree.entries import read_entries
@@ -56,6 +57,7 @@ def proof(work: Work, name: str, ticket: Ticket, evidence: Evidence) -> Proof:
     spelt = _spellings(work, read_order(work, ticket))
     return Proof(
         file=Source(path=work.call.shown(path), digest=digest(path.read_bytes())),
+        ticket=ticket,
         id=evidence.id,
         summary=evidence.summary,
         checks=[check for check in evidence.contract.checks if check.command not in spelt],
@@ -68,8 +70,48 @@ def notices(evidence: Evidence) -> list[str]:
     return [f"{evidence.id}: {text}" for text in [evidence.summary] * weak + evidence.notices]
 
 
-def runs_to_adopt(work: Work, ticket: Ticket, evidence: Evidence) -> Iterator[Run]:
-    """The receipt's runs that hold for this very tree, in the plan's spelling."""
+def answered(work: Work, name: str, ticket: Ticket) -> Ticket:
+    """A delivered branch that was taken again needs no new task while its last receipt still holds."""
+    last = work.job.progress[name].deliveries[-1:]
+    earlier = last[0].proof.ticket if last and last[0].proof else None
+    if not earlier or receipt_beside(work.call.root / ticket.order.path).exists():
+        return ticket
+    is_outdated = work.board.is_superseded(name, earlier) or work.board.changed_inputs(name, earlier)
+    return ticket if is_outdated or not holding(work, name, earlier) else earlier
+
+
+def holding(work: Work, name: str, ticket: Ticket) -> Evidence | None:
+    """The receipt for that order, if it would be accepted."""
+    with suppress(Refusal):
+        evidence, gaps = examine(work, name, ticket)
+        return None if gaps else evidence
+    return None
+
+
+def by_products(work: Work, evidence: Evidence) -> set[str]:
+    """Those of the task's that are still as a check left them."""
+    return set(evidence.by_products).intersection(work.tree.reports, work.tree.untracked)
+
+
+def adopt_undelivered_runs(work: Work) -> None:
+    """A task may have closed without its branch having been delivered yet."""
+    for name, branch in work.job.plan.branch.items():
+        progress = work.job.progress[name]
+        ticket = progress.ticket if branch.owner == CODING and progress.state == "running" else None
+        if ticket and (evidence := holding(work, name, ticket)):
+            adopt_runs(work, ticket, evidence)
+
+
+def adopt_runs(work: Work, ticket: Ticket, evidence: Evidence) -> None:
+    """The latest run counts, so a receipt's pass never replaces a failure that came after it."""
+    for run in list(_runs_on_this_tree(work, ticket, evidence)):
+        own = work.run_of(Check(id="", command=run.command), "")
+        if not own or own.ended < run.ended:
+            work.adopt(run)
+
+
+def _runs_on_this_tree(work: Work, ticket: Ticket, evidence: Evidence) -> Iterator[Run]:
+    """In the plan's spelling."""
     order = read_order(work, ticket)
     spelt = _spellings(work, order)
     paths = {check.command: check.paths for check in evidence.contract.checks}
@@ -98,9 +140,9 @@ def _against_order(work: Work, evidence: Evidence, ticket: Ticket) -> Iterator[s
 def _unaccounted(work: Work, name: str, evidence: Evidence) -> list[str]:
     """What changed with no review of that very change, or has moved since its review."""
     files, own = work.tree.files, work.graph.scope(name)
-    paths = set()
+    paths, made = set(), by_products(work, evidence)
     for path, was in work.board.unanswered(name).items():
-        if path not in work.facts.ignored and path not in evidence.by_products:
+        if path not in work.facts.ignored and path not in made:
             before = files[path][0] if was == AS_AT_BASE else was
             if path not in evidence.files or evidence.files[path][0] != before:
                 paths.add(path)

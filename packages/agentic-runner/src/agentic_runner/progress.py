@@ -23,6 +23,7 @@ class Proof(Document):
     """What a Coding Agents receipt brought. `checks` are those that the plan does not have."""
 
     file: Source
+    ticket: Ticket | None = None
     id: str
     summary: str
     checks: list[Check] = []
@@ -56,3 +57,4 @@ class Progress(Document):
     approval: Approval | None = None
     paused: float = 0
     pause: str = ""
+    paused_by: str = ""

@@ -19,6 +19,7 @@ from agentic_runner.terms import may_read_ignored
 from control_plane_schema.contract import Check, Run
 from control_plane_schema.document import digest
 from control_plane_schema.journal import Journal
+from control_plane_schema.journal.files import read_or_empty
 from control_plane_schema.reply import Refusal, Reply, refusal
 from control_plane_schema.scope import Scope
 from control_plane_schema.tree import Tree
@@ -98,6 +99,19 @@ class Work:
     def dispatcher(self) -> Dispatcher:
         return Dispatcher(self.call, self.board)
 
+    @cached_property
+    def plan_is_edited(self) -> bool:
+        """Whether the plan's file now says something else than the job follows. Comments and line ends do not."""
+        file = self.job.plan_file
+        if not (data := read_or_empty(self.call.root / file.path)) or digest(data) == file.digest:
+            return False
+        from agentic_runner.plan_file import read_plan
+
+        try:
+            return read_plan(self.call.root / file.path, self.call.root) != self.job.plan
+        except Refusal:
+            return True
+
     def measure(self, watched: list[str]) -> Tree:
         self.call.store.watched = watched
         try:
@@ -143,7 +157,7 @@ class Work:
         for name in self.board.in_state("running"):
             if (holder := self.job.progress[name].holder) and holder.id == me.id and self.board.may_start(name):
                 return self.dispatcher.own_step(name)
-        return END_TURN
+        return "tell the job's lead" if me.named else END_TURN
 
     def way_on(self, name: str) -> str:
         """Lifting a pause or changing the plan is not an owner's decision."""

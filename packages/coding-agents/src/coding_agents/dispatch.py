@@ -66,7 +66,7 @@ class Dispatcher:
         then, caller = f"`{self.command(step.then)}`", self.call.caller
         delegated = bool(caller.depth)
         if not self._may_spawn:
-            if not delegated and not self.task.sources.order:
+            if caller.depth == 0 or (not delegated and not self.task.sources.order):
                 return f"Ask the user: no subagents here, so self-review? `{self.command('amend --solo --why TEXT')}`"
             return f"end your turn, asking your parent for {self._call(step.spawns[0])}; once resumed, {then}"
         others = [each for each in holders.values() if not caller.id or each.id != caller.id]

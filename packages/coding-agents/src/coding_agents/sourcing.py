@@ -1,6 +1,7 @@
 """What `intake` and `amend` share: reading the brief and the order, and refusing terms that cannot stand."""
 
 import json
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,8 @@ from control_plane_schema.wording import frozen_digest
 if TYPE_CHECKING:
     from coding_agents.briefs.reader import Brief
 
+ORDER_LIMIT = 64 << 20
+
 
 @dataclass
 class Draft:
@@ -34,11 +37,16 @@ class Draft:
 def with_order(call: Call, sources: Sources, name: str) -> Sources:
     path = call.locate(name)
     try:
+        if path.stat().st_size > ORDER_LIMIT:
+            raise ValueError
         data = path.read_bytes()
         order = Order.model_validate(json.loads(data))
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else "not an order that this release can read"
         raise refusal("order-invalid", str(cause), "Give the file that the job's `take` named", name) from None
+    if sources.order and order.job == sources.order.job and not order.is_for_same_branch(sources.order):
+        fix = f"Open another task for it: {command(f'intake --order {shlex.quote(name)}')}"
+        raise refusal("order-invalid", f"is for {order.branch}, and this task for {sources.order.branch}", fix, name)
     file = Source(path=call.shown(path), digest=digest(data))
     return sources.model_copy(update={"order": order, "order_file": file, "brief": order.brief})
 

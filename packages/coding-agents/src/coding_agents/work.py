@@ -183,7 +183,8 @@ class Work:
         later: list[str] = []
         with suppress(OSError, ValueError):
             later = json.loads(siblings_beside(self.call.root / order.path).read_bytes()) if order else []
-        return self.task.others() + later
+        # A sibling's check may be rewriting its by-products right now. The job judges what becomes of them.
+        return self.task.others() + later + (self.call.store.noted_paths() if order else [])
 
     def _filter(self, exempt: list[str], others: list[str]) -> Callable[[str], bool]:
         brief = [self.task.sources.brief.path] if self.task.sources.brief else []

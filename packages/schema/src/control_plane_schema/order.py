@@ -20,6 +20,7 @@ class Source(Document):
 class Order(Document):
     """An owner may tighten an order, never loosen it.
 
+    `purpose` is the whole job's goal, and `due` counts from when the branch was taken.
     `inputs` maps each file to read to its digest. `siblings` are the paths that are other owners' business.
     `depth` is how many more layers of workers the owner may spawn. `changed` maps each file in scope that has
     changed since the branch's last delivery (or else since the job began) to its mode and content id then, or to
@@ -32,6 +33,9 @@ class Order(Document):
     branch: str
     owner: str
     why: str = ""
+    purpose: str = ""
+    approver: str = ""
+    due: str = ""
     contract: Contract
     brief: Source | None = None
     wording: str = ""
@@ -42,6 +46,9 @@ class Order(Document):
     changed: dict[str, str] = {}
     start: Tree | None = None
     again: str = ""
+
+    def is_for_same_branch(self, other: "Order | None") -> bool:
+        return other is not None and (self.job, self.branch) == (other.job, other.branch)
 
 
 def receipt_beside(order: AnyPath) -> AnyPath:

@@ -3,11 +3,10 @@ from typing import Annotated
 
 from typer import Option
 
-from agentic_runner import judge
+from agentic_runner import judge, pairing
 from agentic_runner.call import Call
 from agentic_runner.checking import JobChecks
 from agentic_runner.commands import options as flag
-from agentic_runner.orders import tell_coding_owners
 from agentic_runner.terms import branch_contract, job_checks
 from agentic_runner.work import Work
 from control_plane_schema.contract import Check
@@ -28,15 +27,14 @@ def check(
     """Run the checks that have no pass on this tree, each distinct command once."""
     with call.writing(name) as journal:
         work = Work(call, journal)
+        pairing.adopt_undelivered_runs(work)
     listed = branch_contract(work.job.plan, name).checks if name else job_checks(work.job)
     checks = [each for each in listed if only.strip() in ("", each.command)]
     if only and not checks:
         fix = f"Use one of: {some([each.command for each in listed], 8, '; ')}"
         raise refusal("unknown-id", "no check is spelt so", fix, only)
-    batch, known = JobChecks(work, name), len(work.job.by_products)
+    batch = JobChecks(work, name)
     batch.run(checks, work.job.plan.timeout, fresh, progress)
-    if len(batch.work.job.by_products) != known:
-        tell_coding_owners(batch.work)
     return _reply(batch, checks, name)
 
 

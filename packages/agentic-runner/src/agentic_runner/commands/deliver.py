@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from agentic_runner import judge, orders, pairing
+from agentic_runner import judge, pairing
 from agentic_runner.call import Call
 from agentic_runner.commands import options as flag
 from agentic_runner.plan import CODING
@@ -36,6 +36,7 @@ def deliver(
         gaps = [*_outdated(work, name, ticket), *judge.missing_outputs(work.board, name)]
         untouched, evidence = _untouched(work, name), None
         if work.graph.branches[name].owner == CODING:
+            ticket = pairing.answered(work, name, ticket)
             evidence, unproven = pairing.examine(work, name, ticket)
             gaps, untouched = gaps + unproven, []
         else:
@@ -97,6 +98,8 @@ def _untouched(work: Work, name: str) -> list[str]:
 
 def _no_change(work: Work, name: str, untouched: list[str]) -> Iterator[Gap]:
     fix = f"Do the work; or if it is right as it was, `{work.call.command(f'deliver {name} --unchanged WHY')}`"
+    if not work.graph.branches[name].outputs:
+        fix += ". A git-ignored file counts only once the plan names it in outputs"
     for entry in untouched:
         yield Gap(code="no-change", subject=entry, message=f"{name} has not changed it", fix=fix)
 
@@ -104,8 +107,8 @@ def _no_change(work: Work, name: str, untouched: list[str]) -> Iterator[Gap]:
 def _accept(work: Work, name: str, ticket: Ticket, evidence: Evidence | None, notices: list[str]) -> None:
     board, proven = work.board, dict[str, Any]()
     outputs = Scope(work.job.watched)
-    made = [path for path in evidence.by_products if not outputs.covers(path)] if evidence else []
-    by_products = {path: work.tree.files[path][1] for path in made if path in work.tree.untracked}
+    made = pairing.by_products(work, evidence) if evidence else []
+    by_products = {path: work.tree.files[path][1] for path in made if not outputs.covers(path)}
     changed = [path for path in board.unanswered(name) if path not in by_products]
     last = work.job.progress[name].deliveries[-1:]
     before = last[0].files if last else {}
@@ -117,9 +120,6 @@ def _accept(work: Work, name: str, ticket: Ticket, evidence: Evidence | None, no
             files[path] = before[path]
     if evidence:
         notices, proven["proof"] = pairing.notices(evidence), pairing.proof(work, name, ticket, evidence)
-        for run in list(pairing.runs_to_adopt(work, ticket, evidence)):
-            work.adopt(run)
+        pairing.adopt_runs(work, ticket, evidence)
     files = dict(sorted(files.items()))
     work.record("deliver", name=name, files=files, changed=changed, notices=notices, by_products=by_products, **proven)
-    if by_products:
-        orders.tell_coding_owners(work)

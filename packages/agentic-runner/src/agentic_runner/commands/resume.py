@@ -10,8 +10,11 @@ def resume(call: Call, name: flag.NameOrJob = "") -> Reply:
     """Lift a pause, and say what changed since the last checkpoint and what that reopens."""
     with call.writing(name) as journal:
         work = Work(call, journal)
+        lifted = [each for each in work.board.paused() if name in ("", each)]
+        if any(work.job.progress[each].paused_by != call.caller.id for each in lifted):
+            call.refuse_workers(work.job)
         # Also with nothing to lift: the record joins this session to the job.
-        work.record("resume", names=(lifted := [each for each in work.board.paused() if name in ("", each)]))
+        work.record("resume", names=lifted)
     job, then = work.job, work.recall(work.job.checkpoint) if work.job.checkpoint else None
     moved = work.tree.since(then or work.baseline)
     drift = [path for path in moved if work.affects_checks(path) or path in work.facts.edited_briefs]

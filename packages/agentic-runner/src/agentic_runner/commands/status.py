@@ -4,8 +4,6 @@ from agentic_runner import describing, judge
 from agentic_runner.call import Call
 from agentic_runner.closing import changed_since_closing, receipt_path
 from agentic_runner.work import Work
-from control_plane_schema.document import digest
-from control_plane_schema.journal.files import read_or_empty
 from control_plane_schema.reply import Gap, Refusal, Reply
 from control_plane_schema.text import clip, some
 
@@ -32,9 +30,8 @@ def overview(work: Work, news: list[str]) -> Reply:
     for gap in chain(judge.briefs(board), judge.commits(board), judge.scope(board), judge.approvals(board)):
         by_code.setdefault(gap.code, []).append(gap)
     notes = news + [f"{code}: {some([gap.subject for gap in gaps], 3)}" for code, gaps in by_code.items()]
-    file = work.job.plan_file
-    if (data := read_or_empty(work.call.root / file.path)) and digest(data) != file.digest:
-        notes.append(f"{file.path} was edited; that counts only after `plan --why`")
+    if work.plan_is_edited:
+        notes.append(f"{work.job.plan_file.path} was edited; that counts only after `plan --why`")
     details = notes + describing.standings(work)
     room = BUDGET - len(f"{headline}\nNext: {step}\n".encode(errors="backslashreplace"))
     lines = [headline]

@@ -7,7 +7,6 @@ from agentic_runner import judge, orders
 from agentic_runner.call import Call
 from agentic_runner.commands import options as flag
 from agentic_runner.work import Work, freeze
-from control_plane_schema.order import receipt_beside
 from control_plane_schema.reply import Gap, Refusal, Reply
 from control_plane_schema.text import clip, some
 
@@ -22,13 +21,12 @@ def take(
         work = Work(call, journal)
         if gaps := [*_too_deep(work, name), *_not_ready(work, name), *([] if over else _held(work, name))]:
             raise Refusal(*gaps)
-        brief, old = work.graph.branches[name].brief, work.job.progress[name].ticket
+        brief, notes = work.graph.branches[name].brief, orders.notes(work, name)
         if brief in work.facts.edited_briefs:
             work.record("brief", path=brief, frozen=freeze(call.root / brief))
         order, ticket = orders.issue(work, name)
-        unanswered = old and old != ticket and not receipt_beside(call.root / old.order.path).exists()
         work.record("take", name=name, ticket=ticket)
-    return orders.packet(work, order, call.root / ticket.order.path, replaces_open_task=bool(unanswered))
+    return orders.packet(work, order, call.root / ticket.order.path, notes)
 
 
 def _too_deep(work: Work, name: str) -> Iterator[Gap]:

@@ -1,4 +1,5 @@
 import os
+import shlex
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ from typer import Argument, Option
 from coding_agents import describing, weakening
 from coding_agents.between import Between
 from coding_agents.briefs.file import read_text
-from coding_agents.call import Call
+from coding_agents.call import Call, command
 from coding_agents.commands import options as flag
 from coding_agents.contents import Contents
 from coding_agents.drafting import Numbering, compose, plain
@@ -71,6 +72,7 @@ def intake(
             (each for each in others if order and each.state.sources.order_file == sources.order_file), None
         ):
             return Work(call, same).reply(f"{same.id} is already open for this order", contract=same.state.terms)
+        _refuse_second_task(call, sources, others)
         drafted, decided = _draft(call, sources, between.state)
         refuse_defects(call, drafted, "intake", given, [] if dry_run else others)
         terms, notes = drafted.terms, drafted.brief.notes if drafted.brief else []
@@ -101,6 +103,15 @@ def _sources(call: Call, sources: Sources, brief: str, order: str) -> Sources:
     elif sources.milestone:
         raise refusal("usage", "needs a plan", "Name the plan's file", "--milestone", status=2)
     return sources
+
+
+def _refuse_second_task(call: Call, sources: Sources, others: list[Journal[Task]]) -> None:
+    """A branch that is ordered anew keeps its open task."""
+    for other in others:
+        if sources.order and sources.order_file and sources.order.is_for_same_branch(other.state.sources.order):
+            order = shlex.quote(call.printed(call.root / sources.order_file.path))
+            fix = command(f"amend --order {order} --why 'Ordered again' --task {other.id}")
+            raise refusal("superseded", "is open for an earlier order of this branch", fix, other.id)
 
 
 def _draft(call: Call, sources: Sources, between: Between) -> tuple[Draft, list[Item]]:

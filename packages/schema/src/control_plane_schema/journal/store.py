@@ -58,6 +58,10 @@ class Store:
         """Under the lock. Lets the work of either plugin leave these files out, while they keep these entries."""
         replace(self.folder / "_reports", encode(_noted_reports(self.folder) | entries), sync=False)
 
+    def noted_paths(self) -> list[str]:
+        """Every file that a report or a check has written, whatever it holds now."""
+        return [path for name in STATE_FOLDERS for path in _noted_reports(self.root / name)]
+
     def measure(self, like: Tree) -> Tree:
         return snapshot(self.root, like)
 

@@ -92,12 +92,14 @@ class Batch(ABC):
             self.journal.refresh()
             state = self.journal.state
             known = {path: entry for path, entry in state.rewrote.items() if not self.is_being_edited(path)}
-            known |= state.by_products
+            known |= state.by_products | {path: before.files[path][1] for path in before.reports}
             by_products = {
                 path: now
                 for path, (was, now) in moved.items()
                 if known.get(path) == was or (path in untracked and self.may_leave_out(path, not was))
             }
+            if by_products:  # Other work in this tree may run the same check.
+                self.store.note_reports(by_products)
             others = [path for path in moved if path not in by_products]
             rewrote = {path: moved[path][1] for path in others if path in after.untracked}
             tested = self.journal.keep(before if others else after)

@@ -20,7 +20,7 @@ class Tree(Document):
     files: Changes = {}
     large: dict[str, tuple[str, str]] = Field(default={}, exclude=True)  # Path → (stat, entry): read it once.
     untracked: frozenset[str] = Field(default=frozenset(), exclude=True)
-    reports: list[str] = Field(default=[], exclude=True)  # Those of `files` that are just as a `report` wrote them.
+    reports: list[str] = Field(default=[], exclude=True)  # Those of `files` just as a report or check left them.
 
     @classmethod
     def of(cls, changes: Changes) -> "Tree":
