@@ -23,7 +23,7 @@ def init(
     names: Annotated[
         Literal["plain", "proof-loop"] | None, Option("--names", help="The roles' names; kept once chosen.")
     ] = None,
-    model: Annotated[str | None, Option("--model", metavar="MODEL", help="The project's model.")] = None,
+    model: Annotated[str | None, Option("--model", metavar="MODEL[:EFFORT]", help="The project's model.")] = None,
     effort: Annotated[str | None, Option("--effort", metavar="EFFORT", help="Its reasoning effort.")] = None,
     role_model: Annotated[
         list[str] | None, Option("--role-model", metavar="ROLE=MODEL[:EFFORT]", help="One role's; ROLE= unpins it.")

@@ -14,7 +14,6 @@ RUNTIME = "multi_agent_version"
 class Model:
     name: str
     efforts: list[str]
-    default_effort: str | None
     runtime: str | None
     listed: bool
     priority: int
@@ -63,7 +62,6 @@ def _model(entry: dict[str, Any]) -> Model:
     return Model(
         name=entry["slug"],
         efforts=[level["effort"] for level in entry["supported_reasoning_levels"]],
-        default_effort=entry.get("default_reasoning_level"),
         runtime=entry.get(RUNTIME),
         listed=entry.get("visibility") == "list",
         priority=entry.get("priority", 0),

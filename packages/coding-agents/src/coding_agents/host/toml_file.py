@@ -19,12 +19,12 @@ def parse(data: bytes, path: Path) -> Table:
     try:
         return tomlkit.parse(data.decode("utf-8-sig")).unwrap()
     except UnicodeDecodeError:
-        raise refusal("config-invalid", f"{path} is not UTF-8.", "Save it as UTF-8.", subject=str(path)) from None
+        raise refusal("config-invalid", f"{path} is not UTF-8.", "Save it as UTF-8.") from None
     except TOMLKitError as error:
         # The library's own message may quote a secret.
         where = f"at line {error.line}" if isinstance(error, ParseError) else "(a key is set twice)"
         message = f"{path} is not valid TOML {where}."
-        raise refusal("config-invalid", message, "Correct the file.", subject=str(path)) from None
+        raise refusal("config-invalid", message, "Correct the file.") from None
 
 
 def read(path: Path) -> Table:
@@ -60,7 +60,7 @@ def edit(data: bytes, changes: Changes, path: Path) -> bytes:
     edited = (codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b"") + text.encode()
     if dict(leaves(parse(edited, path))) != dict(leaves(expected)):
         message = f"{path} is laid out in a way that cannot be edited safely."
-        raise refusal("config-invalid", message, "Gather each table's keys under one [heading].", subject=str(path))
+        raise refusal("config-invalid", message, "Gather each table's keys under one [heading].")
     return edited
 
 
