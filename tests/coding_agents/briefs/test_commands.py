@@ -1,5 +1,7 @@
 """From an idea or a plan to a receipt, through the command line."""
 
+import re
+
 import pytest
 
 from support.project import Project
@@ -122,3 +124,17 @@ def test_ticking_the_plan_does_not_move_a_task_to_another_milestone(project):
     assert "brief-changed" not in project.agents("audit").codes
     project.agents("amend --why 'Slow machine' --timeout 9").ok()
     assert project.agents("audit")["contract"]["criteria"][0]["text"] == "Names are trimmed"
+
+
+def test_finalizing_a_plan_saved_on_windows_keeps_its_bytes_and_a_fresh_receipt(tmp_path):
+    rest = f"\n**Milestone 2: Store**\n\n- [ ] Names are stored\n\n**Scope**: `names.py`\n\n**Validation**: `{CHECK}`"
+    start = "\ufeff**Milestone 1: Trim**\n\nStatus: {}\n\n- [{}] Names are trimmed \n"
+    project = Project(tmp_path, {"names.py": ""})
+    plan = project.root / "PLANS.md"
+    plan.write_text(start.format("Pending", " ") + rest, encoding="utf-8", newline="\r\n")
+    project.agents("intake PLANS.md --milestone next").ok()
+    build(project, "trim = str.strip\n", "reviewer")
+    project.agents("finalize").ok()
+    before, _, after = re.split(r"(?s)(\r\n<!--.*-->\r\n)", plan.read_bytes().decode())
+    assert before + after == (start.format("Done", "x") + rest).replace("\n", "\r\n")
+    assert project.agents("status").ok()["fresh"]

@@ -53,6 +53,9 @@ def test_labels_below_a_labelled_milestone_are_its_own(title):
         "## Project skeleton\n- [ ] b\n## Store\n- [ ] c\n## Page\n- [ ] d",
         "## Setup\n- [ ] b\n## Store\n- [ ] c",
         "## Store\n- [x] a\n## Testing\n- [ ] b",
+        "| Phase | Focus |\n|-|-|\n| 1 | b |\n| 2 | c |",
+        "## Phase 3-A. Parse (done)\n- a\n## Phase 3-B. Store\n- b",
+        "# Plan\n## Next steps\n- [x] a\n- [ ] b",
         "## MILESTONES\n- [x] a\n- [ ] b",
         "## Goal of this phase\nStore rows.\n## Deliverables\n1. b\n2. c",
         "# Plans\nEvery plan must be short.\n## Rows\n### Goal\nStore them.\n### Milestones\n1. b\n2. c",
@@ -122,3 +125,12 @@ def test_a_restated_status_says_done_first(before, after):
 def test_refusals(text, said):
     with pytest.raises(Refusal, match=said):
         take(text)
+
+
+def test_a_subheading_without_a_list_is_a_criterion():
+    brief = take("## Phase 1\n### Add the library\nThe newest.\n### Pages\n- a\n### Write the manifest\n## Phase 2")
+    assert texts(brief) == ["Add the library: The newest.", "a", "Write the manifest"]
+
+
+def test_the_reply_doubts_an_unmarked_milestone_before_a_finished_one():
+    assert "Later milestones are marked done: M2" in take("## M1\n- a\n## M2 (done)\n- b").notes[-1]

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from coding_agents.briefs import checks, criteria, inline, plan
+from coding_agents.briefs import checks, criteria, inline, plan, terms
+from coding_agents.briefs.blocks import joined
 from coding_agents.briefs.criteria import Found
 from coding_agents.briefs.names import Role
-from coding_agents.briefs.outline import JUDGED, Section
+from coding_agents.briefs.outline import JUDGED, LABEL, Section
 from coding_agents.briefs.stage import NO_WORK, Stage, match
 from coding_agents.briefs.status import State, is_state
 from coding_agents.briefs.titles import id_key, named_key
@@ -76,6 +77,9 @@ def remarks(stages: list[Stage], chosen: Stage) -> list[str]:
     earlier = stages[: stages.index(chosen)] if chosen in stages else []
     if unfinished := [f"{stage.id} ({stage.state.value})" for stage in earlier if stage.state is not State.DONE]:
         notes.append(f"Earlier milestones are unfinished: {inline.names(unfinished)}.")
+    later = stages[len(earlier) + 1 :] if chosen in stages and chosen.state is State.OPEN else []
+    if finished := [stage.id for stage in later if stage.state is State.DONE]:
+        notes.append(f"Later milestones are marked done: {inline.names(finished, 4)}. Is this one really open?")
     return notes
 
 
@@ -89,10 +93,19 @@ def criteria_of(stage: Stage, elsewhere: list[Section], prose: list[str]) -> lis
     blocks = [block for part in work for block in part.blocks if block.kind != "code" and not is_state(block.text)]
     items = [block for part in boxed for block in part.blocks if block.box is not None]
     items = [block for block in items if not checks.is_only_commands(block)]
+    steps: list[Section] = []
     if not found and not items:
-        items = [block for block in blocks if block.kind != "text"] or blocks
+        steps = [part for part in work if _is_step(part) and part is not stage.body]
+        items = [block for block in blocks if block.kind != "text"] or ([] if steps else blocks)
     found += [Found(block.line, *criteria.entry(block), source) for block in items]
-    taken = {id(block) for block in items}
+    found += [Found(part.line, None, joined(part.title, [terms.full_text(part)]), source) for part in steps]
+    taken = {id(block) for block in (*items, *(block for part in steps for block in part.blocks))}
     prose += [block.whole() for block in blocks if id(block) not in taken]
     found = [Found(one.line, one.id, one.text, source) for one in criteria.filled(found)]
     return found or ([] if inline.is_placeholder(stage.title) else [Found(0, None, stage.title, source)])
+
+
+def _is_step(section: Section) -> bool:
+    """A subheading that names work, and has no list to speak for it."""
+    is_leaf = section.level < LABEL and not section.named and not section.children
+    return is_leaf and all(block.kind in ("text", "code") for block in section.blocks)

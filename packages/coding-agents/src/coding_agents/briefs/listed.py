@@ -16,12 +16,12 @@ Placed = tuple[Section, Block]
 
 
 def rows(sections: list[Section]) -> list[Stage]:
-    """The first table with a status column, and those with the same columns; else a table under "Milestones"."""
+    """The first table with a status column, and those with the same columns; else a table of milestones."""
     parts = [part for part in sections if part.role not in (*JUDGED, Role.CHECKS, Role.TESTS, Role.REQUIREMENTS)]
     every = [(part, row) for part in parts for row in part.blocks if row.cells]
     found = [(part, row) for part, row in every if row_status(row.cells) is not None]
     if not found and not any(part.parent and part.parent.role is Role.MILESTONES for part in parts):
-        found = [(part, row) for part, row in every if part.role is Role.MILESTONES]
+        found = [(part, row) for part, row in every if part.role is Role.MILESTONES or _lists_milestones(row)]
     found = [(part, row) for part, row in (every if found else []) if _columns(row) == _columns(found[0][1])]
     return [_from_row(row, str(number), part) for number, (part, row) in enumerate(found, 1)]
 
@@ -50,11 +50,15 @@ def boxed_tasks(sections: list[Section]) -> list[Stage]:
 
 
 def plain_items(sections: list[Section]) -> list[Stage]:
-    """Under "Milestones"; or, where no criteria say what is wanted, under "Steps" or "Done", "Now" and "Next"."""
-    items = _items(sections, Role.MILESTONES)
-    if not items and not any(part.role in JUDGED for part in sections):
-        items = _items([part for part in sections if part.role is Role.TASKS or is_state(part.title)], *OPEN_ROLES)
-    return _from_items(items)
+    return _from_items(_items(sections, Role.MILESTONES))
+
+
+def plain_tasks(sections: list[Section]) -> list[Stage]:
+    """Items under "Steps", or "Done", "Now" and "Next", where no criteria say what is wanted."""
+    if any(part.role in JUDGED for part in sections):
+        return []
+    lists = [part for part in sections if part.role is Role.TASKS or is_state(part.title)]
+    return _from_items(_items(lists, *OPEN_ROLES))
 
 
 def from_item(item: Block, number: str, parent: Section) -> Stage:
@@ -62,6 +66,10 @@ def from_item(item: Block, number: str, parent: Section) -> Stage:
     body = Section(item.text, LABEL - 1, item.line, item.end, parent=parent)
     fill(body, item.children)
     return Stage(own or number, title, body, item.outer_end, [replace(item, children=[])])
+
+
+def _lists_milestones(row: Block) -> bool:
+    return normal(row.cells[0][0]) in ("milestone", "phase") and bool(split_title(row.cells[0][1])[0])
 
 
 def _columns(row: Block) -> list[str]:

@@ -27,7 +27,8 @@ def find_stages(root: Section, text: str) -> list[Stage]:
     finders = [_named_headings, _headings_with_status, listed.rows, listed.named_items, _other_headings]
     # A guide has checklists, plain lists and numbered headings too.
     in_a_guide = [listed.boxed_tasks, _plan_below_a_guide]
-    finders += in_a_guide if is_guide(text) else [listed.boxed_items, listed.plain_items, _numbered_headings]
+    elsewhere = [listed.boxed_items, listed.plain_items, _numbered_headings, listed.plain_tasks]
+    finders += in_a_guide if is_guide(text) else elsewhere
     stages = []
     for plan in _plans(root):
         sections = [section for section in plan.walk() if section.role not in NO_WORK]

@@ -23,6 +23,8 @@ def plan_outline(blocks: list[Block], text: str) -> Section:
         has_boxes = any(block.box is not None for block in section.blocks)
         if section.role is Role.OTHER and has_boxes and "risk" not in normal(section.title):
             section.role, section.named = Role.UNKNOWN, False  # "Setup" with boxes is work.
+        if section.level <= 2 and normal(section.title) in ("next steps", "next up", "up next"):
+            section.role = Role.TASKS  # In a brief, they are what comes afterwards.
         if len(milestones := [child for child in section.children if child.line in promoted]) > 1:
             _release_the_rest(section, milestones)
     return root

@@ -92,6 +92,7 @@ def _read_milestone(
     )
     _take_criteria(brief, found, [])
     aims = [terms.full_text(part) for part in stage.body.children if part.role in (Role.GOAL, Role.SUMMARY)]
+    aims += [block.text for block in stage.body.blocks[:1] if block.kind == "text" and not stage.title]
     brief.goal = joined(stage.title, aims[:1]) or f"Milestone {stage.id}"
     terms.read_into(brief, own, exists)
     own_scope = list(brief.scope)

@@ -14,7 +14,7 @@ _WORDS = (
     "task|step|story|任务|步骤|タスク|ステップ",
 )
 _SPELT = "(?i:zero|one|two|three|four|five|six|seven|eight|nine|ten)|[一二三四五六七八九十]{1,3}"
-_NUMBER = _SPELT + r"|[A-Za-z]{0,2}-?\d{1,4}(?:[.-]\d{1,3}){0,3}[A-Za-z]?|(?<![A-Za-z])[A-Z]|[IVX]{2,4}"
+_NUMBER = _SPELT + r"|[A-Za-z]{0,2}-?\d{1,4}(?:[.-]\d{1,3}){0,3}(?:-?[A-Za-z])?|(?<![A-Za-z])[A-Z]|[IVX]{2,4}"
 _NAMED = [
     re.compile(
         rf"\W{{0,4}}(?:[\d.]{{1,8}} )?"
