@@ -34,6 +34,12 @@ def test_a_remembered_inspection_also_rests_on_the_unchanged_files_that_it_read(
     prices.agents("finalize").refused("tests-weakened")
 
 
+def test_a_test_file_too_large_to_compare_is_pointed_out(solved):
+    solved.write({EVEN: "#" * (5 << 20)})
+    solved.agents("check").ok()
+    assert f"{EVEN}: is too large" in solved.agents("take review", "reviewer").ok().text
+
+
 def test_failures_in_a_log_that_was_cut_cannot_be_waived(prices):
     prices.agents(f"intake brief.md --check 'seq 3000000; {CHECK}'").ok()
     prices.write({EVEN: START[EVEN].replace("[2, 2]", "[3, 1]")})

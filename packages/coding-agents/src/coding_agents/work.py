@@ -236,7 +236,11 @@ class Work:
         readable = [path for path, (_, entry) in relevant.items() if not entry or path in after]
         texts = {path: (as_text(before.get(path)), as_text(after.get(path))) for path in readable}
         read, memory = partial(text_on_disk, self.call.root), self.journal.folder / "inspection"
-        return inspect_once(texts, commands, read, memory, may_write=self.call.store.has_written)
+        found = inspect_once(texts, commands, read, memory, may_write=self.call.store.has_written)
+        for path, (was, _) in relevant.items():
+            if was and not (path in before and path in texts):
+                found.flag(path, "is too large or was not kept, so it was not compared")
+        return found
 
     def _workers_next(self) -> str:
         me = self.call.caller.id
