@@ -150,6 +150,17 @@ def test_an_audits_failed_check_is_its_result_unless_it_is_required(prices):
     prices.agents(f"check --receipt {RECEIPT} --require false").refused("check-failed")
 
 
+def test_an_audit_of_a_branch_holds_only_for_the_files_that_it_reviewed(prices):
+    prices.git("checkout -q -b feature")
+    prices.write({"prices/new.py": "reviewed"})
+    prices.commit()
+    prices.agents("intake --kind audit --solo --base main").ok()
+    prices.finalize()
+    prices.agents(f"check --receipt {RECEIPT}").ok()
+    prices.write({"prices/new.py": "slipped in"})
+    prices.agents(f"check --receipt {RECEIPT}").refused("receipt-mismatch")
+
+
 def test_a_receipt_that_is_not_done_never_holds(solved):
     solved.prove()
     solved.agents("finalize --blocked 'In doubt'").ok()

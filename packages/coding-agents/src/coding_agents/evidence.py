@@ -17,6 +17,7 @@ from control_plane_schema.receipt import Evidence, Outcome
 from control_plane_schema.reply import Gap
 from control_plane_schema.scope import Scope
 from control_plane_schema.text import counted, one_line, some
+from control_plane_schema.tree import Changes
 
 
 class Verdict(Document):
@@ -70,8 +71,14 @@ class TaskEvidence(Evidence):
     proof: Run | None = None
     waived_tests: list[str]
     gaps: list[Gap]
+    reviewed: Changes = {}  # The diff that an audit with `--base` was given.
     base: str = ""
     outline: dict[str, str] = {}
+
+    @property
+    def pinned(self) -> Changes:
+        """The files that the receipt speaks for."""
+        return self.reviewed | self.files
 
     def model_post_init(self, context: Any) -> None:
         texts = {item.id: item.text for item in self.contract.judged_items()}
@@ -130,6 +137,7 @@ def gather(work: Work, outcome: Outcome, reason: str = "") -> TaskEvidence:
         waived_tests=failing,
         by_products=sorted(task.by_products),
         gaps=work.gaps,
+        reviewed=task.audited(work.is_ours),
         base=work.baseline.head,
         outline=committed.outline(work.call.root, work.baseline.head, facts.changes) if outcome == "done" else {},
     )

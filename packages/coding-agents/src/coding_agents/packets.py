@@ -89,9 +89,7 @@ def for_review(work: Work, slot: str) -> Reply:
 
 def _diffs(work: Work, slot: str) -> list[str]:
     task = work.task
-    whole = work.changes
-    if task.review_base:
-        whole = {path: pair for path, pair in work.baseline.since(task.review_base).items() if work.is_ours(path)}
+    whole = task.audited(work.is_ours) or work.changes
     lines = [_diff_line(work, "Diff", whole)] if whole else []
     earlier = next((review for review in reversed(task.reviews) if review.slot == slot), None)
     if not earlier or not (then := work.recall(earlier.seen)) or not (moved := work.moved_since(earlier.seen)):

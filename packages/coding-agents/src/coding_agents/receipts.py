@@ -49,12 +49,12 @@ def differing_files(root: Path, now: Tree, evidence: TaskEvidence) -> dict[str, 
         for path, entry in entries_at(root / prefix, head).items()
     }
     entries |= {path: entry for path, (_, entry) in now.files.items()}
-    found = {path: entries.get(path, ABSENT) for path in evidence.files}
-    return {path: entry for path, entry in found.items() if entry != evidence.files[path][1]}
+    found = ((path, entries.get(path, ABSENT), after) for path, (_, after) in evidence.pinned.items())
+    return {path: entry for path, entry, expected in found if entry != expected}
 
 
 def _defect(receipt: Receipt, evidence: TaskEvidence) -> str:
-    for path in evidence.files:
+    for path in evidence.pinned:
         if {"", ".", "..", ".git"}.intersection(path.split("/")) or _UNRUNNABLE.search(path):
             return f"names a path outside the repository: {clip(path, 100)}"
     if any(not check.command.strip() or _UNRUNNABLE.search(check.command) for check in evidence.contract.checks):

@@ -32,8 +32,8 @@ def remeasure(call: Call, path: Path, required: list[str]) -> Reply:
     gaps = [*_unfit(evidence, required), *(_mismatch(name, entry, evidence) for name, entry in differing.items())]
     others = _other_differences(call.root, now, evidence)
     lines = [f"It says: {clip(evidence.summary, 300)}", *(clip(notice, 300) for notice in evidence.notices[:20])]
-    matching = f"{len(evidence.files) - len(differing)}/{len(evidence.files)} match"
-    lines.append(f"Files: {matching if evidence.files else 'it changed none, so none is compared'}")
+    matching = f"{len(evidence.pinned) - len(differing)}/{len(evidence.pinned)} match"
+    lines.append(f"Files: {matching if evidence.pinned else 'it changed none, so none is compared'}")
     if others is None:
         lines.append(f"Other files differ; to list them, fetch commit {evidence.base}")
     elif others:
@@ -84,7 +84,7 @@ def _unfit(evidence: TaskEvidence, required: list[str]) -> Iterator[Gap]:
 
 
 def _mismatch(path: str, found: str, evidence: TaskEvidence) -> Gap:
-    due = evidence.files[path][1]
+    due = evidence.pinned[path][1]
     if not found or not due:
         message = "is here, though the task deleted it" if found else "is missing"
     else:

@@ -1,5 +1,6 @@
 """The state of a task, as folded from its journal. Each `on_x` method documents the record of kind `x`."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
 from coding_agents.terms import GENERAL_REVIEW, Terms
@@ -9,7 +10,7 @@ from control_plane_schema.document import Document
 from control_plane_schema.journal import Ledger, Record
 from control_plane_schema.order import Order, Source
 from control_plane_schema.receipt import Outcome
-from control_plane_schema.tree import Tree
+from control_plane_schema.tree import Changes, Tree
 
 Result = Literal["pass", "unknown", "fail"]
 Independence = Literal["independent", "unknown", "self-reviewed"]
@@ -145,6 +146,11 @@ class Task(Ledger):
     def decided_items(self) -> list[Item]:
         decided = set(self.decided)
         return [item for item in self.terms.decisions if item.id in decided]
+
+    def audited(self, is_ours: Callable[[str], bool]) -> Changes:
+        """The branch that an audit with `--base` reviews."""
+        changes = self.baseline.since(self.review_base) if self.baseline and self.review_base else {}
+        return {path: pair for path, pair in changes.items() if is_ours(path)}
 
     def rejected_rounds(self) -> int:
         return len({review.seen for review in self.reviews if review.rejects})

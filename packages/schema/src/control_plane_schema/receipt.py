@@ -9,6 +9,7 @@ from .contract import Contract, Run
 from .document import Document, encode
 
 Outcome = Literal["open", "done", "blocked", "cancelled"]
+_FIXED_WORDS = ("outcome", "kind", "result", "independence", "state", "standing", "producer", "code")
 Reason = Literal["user_stop", "safety_stop", "scope_violation", "stale_timeout", "blocker_or_failure", "stale_premise"]
 
 
@@ -64,9 +65,9 @@ def statement(evidence: Evidence, scrub: Callable[[str], str]) -> bytes:
 
 
 def scrubbed(value: Any, scrub: Callable[[str], str]) -> Any:
-    """Tuples, which hold content ids, are left as they are."""
+    """Our own fixed words, and tuples, which hold content ids, are left as they are."""
     if isinstance(value, dict):
-        return {key: scrubbed(item, scrub) for key, item in value.items()}
+        return {key: item if key in _FIXED_WORDS else scrubbed(item, scrub) for key, item in value.items()}
     if isinstance(value, list):
         return [scrubbed(item, scrub) for item in value]
     return scrub(value) if isinstance(value, str) else value

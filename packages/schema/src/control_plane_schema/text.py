@@ -65,9 +65,12 @@ def shareable(text: str, root: str, environment: Mapping[str, str]) -> str:
     """Without secrets and this machine's folders. A command stays runnable from the repository's root."""
     for secret in secrets(environment):
         text = text.replace(secret, MASK)
-    for folder, short in (root, "."), (environment.get("HOME", "").rstrip("/"), "~"):
+    home = environment.get("HOME", "").rstrip("/")
+    anywhere = r"(?:(?<![\w.-])|(?<=\W-[A-Za-z])|(?<=^-[A-Za-z]))"  # Also straight after a flag, as in -I/home/x.
+    # A shell expands a tilde only where a word starts.
+    for start, folder, short in (anywhere, root, "."), (r"(?<![^\s(`])", home, "~"), (anywhere, home, "$HOME"):
         if len(folder) > 1 and folder in text:
-            text = re.sub(rf"(?<![\w.-]){re.escape(folder)}(?![\w-]|\.\w)", short, text)
+            text = re.sub(rf"{start}{re.escape(folder)}(?![\w-]|\.\w)", short, text)
     return text
 
 

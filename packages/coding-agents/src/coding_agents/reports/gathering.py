@@ -31,8 +31,6 @@ def of_task(work: Work, logs: bool) -> Report:
         report = Report(_shareable(gather(work, "open"), scrub))
     else:
         report = Report(_shareable(_closing_evidence(work), scrub), stale=changed_since_closing(work))
-    if base := work.task.review_base:
-        report.reviewed = {path: pair for path, pair in work.baseline.since(base).items() if work.is_ours(path)}
     if logs:
         evidence = report.evidence
         for run in evidence.runs + ([evidence.proof] if evidence.proof else []):

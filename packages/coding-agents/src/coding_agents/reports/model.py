@@ -29,14 +29,11 @@ class CheckRow(NamedTuple):
 
 @dataclass
 class Report:
-    """`stale` are the paths that have changed since the receipt; None where nothing could be compared.
-    `reviewed` is the diff that an audit with `--base` was given.
-    """
+    """`stale` are the paths that have changed since the receipt; None where nothing could be compared."""
 
     evidence: TaskEvidence
     stale: list[str] | None = None
     from_file: bool = False
-    reviewed: Changes = field(default_factory=dict)
     logs: dict[str, str] = field(default_factory=dict)  # By a run's `log`.
 
     @property
@@ -99,11 +96,11 @@ class Report:
 
     @property
     def changes(self) -> Changes:
-        return self.reviewed or self.evidence.files
+        return self.evidence.reviewed or self.evidence.files
 
     @property
     def files_title(self) -> str:
-        return "Files reviewed" if self.reviewed else "Files changed"
+        return "Files reviewed" if self.evidence.reviewed else "Files changed"
 
     @cached_property
     def files(self) -> dict[str, str]:
