@@ -225,3 +225,14 @@ def test_work_in_an_ignored_scope_is_told_why_it_does_not_count(tmp_path):
     job.runner("take demo", "demo").ok()
     job.write({"build/demo.gif": "GIF"})
     assert "git-ignored" in job.runner("deliver demo", "demo").refused("no-change")["next"]
+
+
+@pytest.mark.parametrize("key", ["outputs", "scope"])
+def test_work_that_was_undone_is_no_change(tmp_path, key):
+    job = Steered(tmp_path, {"readme": branch() | {key: ["README.md"]}})
+    job.plan().ok()
+    job.deliver("readme", {"README.md": "new\n"})
+    job.git("checkout README.md")
+    job.runner("deliver readme", "readme").refused("no-change")
+    job.runner("deliver readme --unchanged 'The old text was right'", "readme").ok()
+    job.converge().ok()

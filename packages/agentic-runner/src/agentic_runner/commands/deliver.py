@@ -88,8 +88,10 @@ def _outdated(work: Work, name: str, ticket: Ticket) -> Iterator[Gap]:
 def _untouched(work: Work, name: str) -> list[str]:
     """The outputs, or else the scope, in which this branch has changed nothing."""
     branch, deliveries = work.graph.branches[name], work.job.progress[name].deliveries
-    earlier = {path for each in deliveries for path in each.changed}.intersection(work.board.changes[name])
-    touched = [*earlier, *work.board.unanswered(name)]
+    earlier = {path for each in deliveries for path in each.changed}
+    # Its own earlier work counts only while it is there, and the loss of it is no work.
+    undone = earlier.difference(work.board.changes[name])
+    touched = (earlier | work.board.unanswered(name).keys()) - undone
     if not branch.outputs:
         return [] if touched else branch.scope
     made = [entry for entry in branch.outputs if work.facts.outputs[entry]]
