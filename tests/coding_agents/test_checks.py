@@ -177,3 +177,14 @@ def test_a_by_product_in_scope_is_pointed_out(prices):
     prices.agents("check").ok()
     assert "prices/late.py" in prices.agents("take review", "reviewer").ok().text
     assert "prices/late.py" in prices.finalize()["notices"][0]
+
+
+def test_two_tasks_share_a_pass_on_the_same_tree(prices, tmp_path):
+    check = f"echo >> {tmp_path}/runs"
+    open_with(prices, check)
+    prices.agents(f"intake --solo --goal Docs --scope docs --check '{check}'", "other").ok()
+    prices.write({"docs/a.md": "a"})
+    for who in "lead", "other":
+        prices.agents("check", who).ok()
+    prices.agents("finalize", "other").ok()
+    assert (tmp_path / "runs").read_text() == "\n"

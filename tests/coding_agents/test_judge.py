@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from coding_agents.facts import Facts
 from coding_agents.guide import next_step
 from coding_agents.judge import judge
-from coding_agents.task import Assignment, Finding, Review, Sources, Task
+from coding_agents.parts import Assignment, Finding, Review, Sources
+from coding_agents.task import Task
 from coding_agents.terms import Terms
 from control_plane_schema.actor import Actor
 from control_plane_schema.contract import Check, Item, Run

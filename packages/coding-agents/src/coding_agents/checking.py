@@ -51,6 +51,18 @@ class TaskChecks(Batch):
         return interpret(self.store.root, run, read_log(self.store.root / run.log))
 
 
+def borrow_passes(work: Work) -> None:
+    """A pass that another open task has on this very tree is not run again."""
+    if len(work.call.store.open_ids()) < 2:
+        return
+    runs = [run for other in work.call.open_tasks() for run in other.state.runs if run.tree == work.tree.fingerprint]
+    latest = {run.command: run for run in sorted(runs, key=lambda run: run.ended)}
+    for check in work.task.terms.checks:
+        if (run := latest.get(check.command)) and run.outcome == "passed" and work.run_of(check) is None:
+            work.journal.keep(work.tree)
+            work.record("run", run=run, by_products={}, rewrote={})
+
+
 def interpret(root: Path, run: Run, output: str) -> Run:
     """The outcome by what the output shows, where the exit status alone would mislead."""
     counts = run.counts = read_counts(output)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from coding_agents.facts import Facts
-from coding_agents.task import Assignment, Finding, Task
+from coding_agents.parts import Assignment, Finding
+from coding_agents.task import Task
 from coding_agents.terms import REQUIREMENTS, Terms
 from control_plane_schema.actor import Host
 from control_plane_schema.contract import Item

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from coding_agents.call import command
 from coding_agents.launches import launched_agent
+from coding_agents.parts import Sources
 from coding_agents.roles import CONCERNS
-from coding_agents.task import Sources
 from coding_agents.terms import REQUIREMENTS, Terms
 from control_plane_schema.contract import Check, Contract, Item
 from control_plane_schema.invocation import id_list

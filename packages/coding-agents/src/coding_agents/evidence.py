@@ -8,7 +8,7 @@ from pydantic import Field
 from coding_agents import __version__, committed, describing
 from coding_agents.call import PROGRAM
 from coding_agents.judge import waivable_failures
-from coding_agents.task import Independence
+from coding_agents.parts import Independence
 from coding_agents.terms import Terms
 from coding_agents.work import Work
 from control_plane_schema.contract import Run

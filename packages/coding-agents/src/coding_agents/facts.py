@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from coding_agents.task import Result, Review
+from coding_agents.parts import Result, Review
 from control_plane_schema.contract import Run
 from control_plane_schema.tree import Changes
 

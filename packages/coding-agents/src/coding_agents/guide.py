@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from coding_agents.facts import Facts
 from coding_agents.judge import missing_reviews
-from coding_agents.task import Assignment, Task
+from coding_agents.parts import Assignment
+from coding_agents.task import Task
 from coding_agents.terms import GENERAL_REVIEW
 from control_plane_schema.reply import Gap
 

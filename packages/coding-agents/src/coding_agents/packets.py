@@ -2,8 +2,9 @@
 
 from coding_agents import describing
 from coding_agents.judge import resolving
+from coding_agents.parts import Assignment
 from coding_agents.roles import COMMON_RULES, CONCERNS, EVIDENCE_RULES, ROLES
-from coding_agents.task import Assignment, Task
+from coding_agents.task import Task
 from coding_agents.work import Work
 from control_plane_schema.document import digest, digest_of
 from control_plane_schema.journal.files import replace

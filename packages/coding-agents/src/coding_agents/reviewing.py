@@ -1,7 +1,8 @@
 """Who may review, and when."""
 
 from coding_agents.judge import missing_reviews
-from coding_agents.task import Independence, Task
+from coding_agents.parts import Independence
+from coding_agents.task import Task
 from coding_agents.terms import GENERAL_REVIEW
 from coding_agents.work import Work
 from control_plane_schema.actor import Actor

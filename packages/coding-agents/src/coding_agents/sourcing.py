@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from coding_agents.briefs.file import read_text
 from coding_agents.call import Call, command
 from coding_agents.drafting import Numbering, compose, defects
-from coding_agents.task import Sources, Task
+from coding_agents.parts import Sources
+from coding_agents.task import Task
 from coding_agents.terms import Terms
 from control_plane_schema.contract import Item, contract_loosened
 from control_plane_schema.document import digest

@@ -16,7 +16,8 @@ from coding_agents.dispatch import Dispatcher
 from coding_agents.facts import Facts
 from coding_agents.guide import next_step
 from coding_agents.judge import judge, resolving
-from coding_agents.task import Assignment, Claim, Review, Task
+from coding_agents.parts import Assignment, Claim, Review
+from coding_agents.task import Task
 from coding_agents.terms import GENERAL_REVIEW
 from coding_agents.weakening.memory import inspect_once
 from control_plane_schema.contract import Check, Run

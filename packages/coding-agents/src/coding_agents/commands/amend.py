@@ -8,8 +8,9 @@ from coding_agents.commands import options as flag
 from coding_agents.drafting import Numbering, paths
 from coding_agents.inheriting import inherit, strays_of
 from coding_agents.loosening import terms_loosened
+from coding_agents.parts import Sources
 from coding_agents.sourcing import draft, refuse_defects, tell_neighbours, with_order, written_by
-from coding_agents.task import Sources, Task
+from coding_agents.task import Task
 from coding_agents.terms import Terms
 from coding_agents.work import Work
 from control_plane_schema.contract import Item

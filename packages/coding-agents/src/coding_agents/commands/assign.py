@@ -7,8 +7,9 @@ from coding_agents.call import Call
 from coding_agents.commands import options as flag
 from coding_agents.drafting import paths
 from coding_agents.guide import Spawn, waits_for
+from coding_agents.parts import Assignment
 from coding_agents.reviewing import is_review
-from coding_agents.task import Assignment, Task
+from coding_agents.task import Task
 from coding_agents.work import Work
 from control_plane_schema.invocation import id_list, stated
 from control_plane_schema.reply import Gap, Refusal, Reply, refusal

@@ -4,7 +4,7 @@ from typer import Option
 
 from coding_agents import describing
 from coding_agents.call import Call
-from coding_agents.checking import TaskChecks
+from coding_agents.checking import TaskChecks, borrow_passes
 from coding_agents.commands import options as flag
 from coding_agents.output.trouble import failure_tail
 from coding_agents.work import Work
@@ -34,6 +34,8 @@ def check(
         raise refusal("usage", "goes with --receipt", "Name the receipt", "--require", status=2)
     with call.writing() as journal:
         work = Work(call, journal)
+        if not fresh:
+            borrow_passes(work)
     terms = work.task.terms
     checks = [each for each in terms.checks if only.strip() in ("", each.command)]
     if only and not checks:

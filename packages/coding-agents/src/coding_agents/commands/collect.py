@@ -9,7 +9,7 @@ from coding_agents.commands import options as flag
 from coding_agents.contents import is_secret
 from coding_agents.guide import waits_for
 from coding_agents.packets import terms_digest
-from coding_agents.task import Assignment
+from coding_agents.parts import Assignment
 from coding_agents.work import END_TURN, Work
 from control_plane_schema.document import digest
 from control_plane_schema.invocation import stated

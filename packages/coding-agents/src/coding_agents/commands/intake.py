@@ -15,8 +15,9 @@ from coding_agents.contents import Contents
 from coding_agents.drafting import Numbering, compose, plain
 from coding_agents.inheriting import inherit, ordered_changes, strays_of
 from coding_agents.loosening import terms_loosened
+from coding_agents.parts import Sources
 from coding_agents.sourcing import Draft, draft, refuse_defects, tell_neighbours, with_order, written_by
-from coding_agents.task import Sources, Task
+from coding_agents.task import Task
 from coding_agents.work import Work
 from control_plane_schema.contract import Item
 from control_plane_schema.document import digest

@@ -6,7 +6,7 @@ from coding_agents import describing, reviewing
 from coding_agents.call import Call
 from coding_agents.commands import options as flag
 from coding_agents.judge import resolving
-from coding_agents.task import Claim, Finding, Result
+from coding_agents.parts import Claim, Finding, Result
 from coding_agents.terms import GENERAL_REVIEW
 from coding_agents.work import END_TURN, Work
 from control_plane_schema.invocation import id_list, stated

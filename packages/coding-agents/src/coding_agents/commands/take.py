@@ -5,7 +5,7 @@ from typer import Argument, Option
 from coding_agents import packets, reviewing
 from coding_agents.call import Call
 from coding_agents.guide import waits_for
-from coding_agents.task import Assignment
+from coding_agents.parts import Assignment
 from coding_agents.terms import GENERAL_REVIEW
 from coding_agents.work import Work
 from control_plane_schema.actor import Actor
