@@ -28,6 +28,7 @@ EXAMPLES = {
     "list": "list",
     "report": "report --out job-report.md",
     "doctor": "doctor --repair",
+    "setup": "setup --remove",
 }
 
 

@@ -31,6 +31,7 @@ EXAMPLES = {
     "report": "report --format html --out report.html",
     "init": "init --threads 4 --dry-run",
     "doctor": "doctor --repair",
+    "setup": "setup --remove",
 }
 
 
