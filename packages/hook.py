@@ -64,5 +64,5 @@ def main(plugin: str, started_in: str) -> None:
 if __name__ == "__main__":
     try:  # noqa: SIM105 - contextlib would slow every idle call
         main(*sys.argv[1:])
-    except (OSError, ValueError, LookupError, TypeError):
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
         pass  # Hooks are help only: an event that cannot be understood goes through.

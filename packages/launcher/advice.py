@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import time
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,15 @@ from launcher.spelling import spell
 from launcher.work import Work, may_patch, only_reads, own_claims, patched_paths, read_work
 
 SUBJECT = {"coding-agents": "A Coding Agents task", "agentic-runner": "An Agentic Runner job"}
-HAND_IN = {"coding-agents": "`collect` or `review`", "agentic-runner": "`deliver`"}
+HAND_IN = {
+    "coding-agents": "`collect` (with `--blocked WHY` if so) or `review`",
+    "agentic-runner": "`deliver` (with `--blocked WHY` if so)",
+}
 MAY_STOP = "If you are asking a question, waiting or blocked, say so and end your turn; this reminder will not repeat."
 REMEMBERED_SECONDS = 30 * 24 * 3600
+# A question mark that ends a line, as before a list of choices, or that stands in the last paragraph.
+QUESTION = re.compile(r"[?\uff1f\u061f](?:[^\w\n]*$|(?![\s\S]*\n\n))", re.MULTILINE)
+BLOCKED = re.compile(r"(?:^\W*|\b(?:I am|I.m|still|status:) \W*)blocked\b", re.MULTILINE | re.IGNORECASE)
 
 Event = dict[str, Any]
 Reply = dict[str, Any] | None
@@ -29,7 +36,7 @@ def advise(plugin: str, event: Event, root: str, summaries: dict[str, dict[str, 
         return None
     status = f"`{spell(plugin, Path(root))} status`"
     match event["hook_event_name"]:
-        case "SessionStart":
+        case "SessionStart" if event.get("source") != "startup":
             return specific(event, additionalContext=f"{SUBJECT[plugin]} is open. Run {status} for its next step.")
         case "PreToolUse" if event["tool_name"] == "apply_patch":
             reason = objection(event, root, [work for each in works.values() for work in each], status)
@@ -61,7 +68,7 @@ def objection(event: Event, root: str, works: list[Work], status: str) -> str:
 
 
 def remind(plugin: str, event: Event, works: dict[str, list[Work]], reason: str) -> Reply:
-    if event.get("stop_hook_active") or asks_a_question(event.get("last_assistant_message") or ""):
+    if event.get("stop_hook_active") or asks_or_is_blocked(event.get("last_assistant_message") or ""):
         return None
     speakers = [owner for owner, each in works.items() if each and (owner == plugin or not IN_CACHE or copies(owner))]
     state = " ".join(work.state for each in works.values() for work in each)
@@ -70,9 +77,8 @@ def remind(plugin: str, event: Event, works: dict[str, list[Work]], reason: str)
     return {"decision": "block", "reason": f"{reason} {MAY_STOP}"}
 
 
-def asks_a_question(message: str) -> bool:
-    last_paragraph = message.strip().rpartition("\n\n")[2]
-    return "?" in last_paragraph or "\N{FULLWIDTH QUESTION MARK}" in last_paragraph
+def asks_or_is_blocked(message: str) -> bool:
+    return bool(QUESTION.search(message.strip()) or BLOCKED.search(message))
 
 
 def is_new(thread: str, state: str) -> bool:

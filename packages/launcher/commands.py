@@ -3,13 +3,12 @@
 import argparse
 import json
 import os
-import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from launcher import runtime, stubs
-from launcher.places import IN_CACHE, PACKAGES, PLUGIN_OF, RUNTIME, USER_BIN, copies, in_sandbox
+from launcher.places import IN_CACHE, PACKAGES, PLUGIN_OF, RUNTIME, USER_BIN, WITH_VALUE, copies, in_sandbox
 from launcher.runtime import BuildError
 from launcher.spelling import agent_workspace, for_shell, is_exposed, spell
 
@@ -24,7 +23,7 @@ def setup(plugin: str, arguments: list[str]) -> int:
     parser.add_argument("verb", help=argparse.SUPPRESS)
     parser.add_argument("--remove", action="store_true", help="undo all of it")
     parser.add_argument("--json", action="store_true", help="answer with one JSON object")
-    parser.add_argument("-C", "--as", help=argparse.SUPPRESS)  # Every command takes these; here they change nothing.
+    parser.add_argument(*WITH_VALUE, help=argparse.SUPPRESS)  # Here they change nothing.
     options = parser.parse_args(arguments)
     if in_sandbox():
         return ask_for_approval(plugin, "setup --remove" if options.remove else "setup", "This sandbox cannot do that.")
@@ -49,23 +48,23 @@ def install(plugin: str) -> None:
         requested_mark(plugin).touch()
         lines = [f"The dependencies are in {RUNTIME}."]
         for program, owner in PLUGIN_OF.items():
-            if copies(owner):
-                lines += link(USER_BIN / program)
-            else:
+            if copies(owner) or owner == plugin:
+                lines += link(USER_BIN / program, or_this_clone=not copies(owner))
+            elif not stubs.runs_a_clone(USER_BIN / program):
                 stubs.remove(USER_BIN / program)
     if not copies(plugin):
-        lines.append(f"Codex has no {plugin} plugin installed, so that command was not put in {USER_BIN}.")
-    elif USER_BIN not in map(Path, os.get_exec_path()):
+        lines.append(f"Until Codex has the {plugin} plugin installed, the command runs the copy in {PACKAGES}.")
+    if USER_BIN not in map(Path, os.get_exec_path()):
         lines.append(f"{USER_BIN} is not on PATH; add it to shorten the commands.")
     succeed(lines, f"{spell(plugin, agent_workspace())} status")
 
 
-def link(stub: Path) -> list[str]:
+def link(stub: Path, or_this_clone: bool) -> list[str]:
     """The stub is a convenience: without it, replies spell out a longer path."""
     try:
         if stubs.is_foreign(stub):
             return [f"Left {stub} alone: it is another program's."]
-        stubs.write(stub)
+        stubs.write(stub, or_this_clone)
     except OSError as error:
         return [f"Could not write {stub}: {error.strerror}."]
     return [f"Wrote {stub}."]
@@ -74,16 +73,18 @@ def link(stub: Path) -> list[str]:
 def remove(plugin: str) -> None:
     with runtime.locked():
         requested_mark(plugin).unlink(missing_ok=True)
-        staying = {other for other in PLUGIN_OF.values() if requested_mark(other).exists() and copies(other)}
+        staying = set(filter(is_set_up, PLUGIN_OF.values()))
         if not staying:
-            if not all(map(runtime.clear, list(RUNTIME.glob("env-*")))):
-                raise BuildError("A command of these plugins is still running.", "Run this again when it has ended.")
-            shutil.rmtree(RUNTIME)
+            runtime.remove(*map(requested_mark, PLUGIN_OF.values()))
         for program, owner in PLUGIN_OF.items():
             if owner not in staying:
                 stubs.remove(USER_BIN / program)
     kept = f"Removed the commands of {plugin}. {RUNTIME} stays until `{''.join(staying)} setup --remove`."
-    succeed([kept if staying else f"Removed {RUNTIME} and the commands in {USER_BIN}."])
+    succeed([kept if staying else f"Removed all that `setup` put in {RUNTIME} and {USER_BIN}."])
+
+
+def is_set_up(plugin: str) -> bool:
+    return requested_mark(plugin).exists() and (bool(copies(plugin)) or stubs.runs_a_clone(USER_BIN / plugin))
 
 
 def requested_mark(plugin: str) -> Path:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 PLUGIN_OF = {"coding-agents": "coding-agents", "codex-v1": "coding-agents", "agentic-runner": "agentic-runner"}
 REQUIREMENTS = "launcher/requirements.txt"
+WITH_VALUE = ("-C", "--as", "--task", "--job")  # Options that every command takes.
 
 # This copy of packages/. Codex keeps one for each plugin, in CODEX_HOME/plugins/cache/MARKETPLACE/PLUGIN/VERSION.
 PACKAGES = Path(__file__).resolve().parents[1]
@@ -25,6 +26,10 @@ USER_BIN = Path.home() / ".local/bin"
 def copies(plugin: str = "*") -> list[Path]:
     """The copies of packages/ that Codex has installed."""
     return [launcher.parent for launcher in MARKETPLACE.glob(f"{plugin}/*/launch.py")]
+
+
+def own_path(program: str) -> Path:
+    return PACKAGES / PLUGIN_OF[program] / "bin" / program
 
 
 def environment(copy: Path = PACKAGES) -> Path:

@@ -22,11 +22,21 @@ python_on_path() {
   _rest=$PATH:
   while [ -n "$_rest" ]; do
     _folder=${_rest%%:*} _rest=${_rest#*:}
-    case $_folder/ in / | [!/]* | "$_project"/*) continue ;; esac
+    case $_folder in /*) ;; *) continue ;; esac
     [ -e "$_folder/../pyvenv.cfg" ] && continue
+    is_in_project "$_folder" && continue
     for _python in "$_folder"/python3 "$_folder"/python3.[1-9][0-9]; do
       [ -x "$_python" ] && "$1" && return
     done
+  done
+  return 1
+}
+
+# By identity, since PATH and the current folder may reach the project through different links.
+is_in_project() {
+  while [ -n "$1" ]; do
+    [ "$1" -ef "$_project" ] && return
+    set -- "${1%/*}"
   done
   return 1
 }

@@ -57,8 +57,22 @@ def build(lock: int) -> None:
     for program in PLUGIN_OF:
         stubs.write(RUNTIME / program)
     ready_mark(target).touch()
-    for unused in set(RUNTIME.glob("env-*")) - set(map(environment, in_use)):
+    for unused in environments() - set(map(environment, in_use)):
         clear(unused)
+
+
+def environments() -> set[Path]:
+    return set(RUNTIME.glob("env-*-" + "[0-9a-f]" * 16))
+
+
+def remove(*marks: Path) -> None:
+    """Only what `setup` wrote: the folder has the repository's name, so it may be the user's clone as well."""
+    if not all(map(clear, environments())):
+        raise BuildError("A command of these plugins is still running.", "Run this again when it has ended.")
+    for file in (*marks, *(RUNTIME / name for name in (*PLUGIN_OF, "python", "lock"))):
+        file.unlink(missing_ok=True)
+    with suppress(OSError):
+        RUNTIME.rmdir()
 
 
 def install_dependencies(target: Path, lock: int) -> None:
@@ -100,15 +114,17 @@ def install_dependencies(target: Path, lock: int) -> None:
 def pip_environment() -> dict[str, str]:
     """The user's settings, less those through which a project could choose what pip runs or where it writes."""
     kept = {name: value for name, value in os.environ.items() if name in KEPT_PIP_SETTINGS or name[:4] != "PIP_"}
-    project = project_root(Path.cwd())
-    for name in ("PIP_CONFIG_FILE", "XDG_CONFIG_HOME", "XDG_CONFIG_DIRS"):
-        if name in kept and Path(kept[name]).resolve().is_relative_to(project) and project not in home_and_above():
-            del kept[name]
+    # pip runs what it finds on PATH, such as `rustc --version` for its user agent.
+    for name in ("PATH", "PIP_CONFIG_FILE", "XDG_CONFIG_HOME", "XDG_CONFIG_DIRS"):
+        if outside := [path for path in kept.pop(name, "").split(os.pathsep) if is_outside_project(Path(path))]:
+            kept[name] = os.pathsep.join(outside)
     return kept
 
 
-def home_and_above() -> list[Path]:
-    return [Path.home().resolve(), *Path.home().resolve().parents]
+def is_outside_project(path: Path) -> bool:
+    project = project_root(Path.cwd())
+    is_project = not Path.home().resolve().is_relative_to(project)
+    return path.is_absolute() and not (is_project and path.resolve().is_relative_to(project))
 
 
 def pin_python() -> None:

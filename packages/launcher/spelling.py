@@ -6,30 +6,29 @@ import shlex
 from functools import cache
 from pathlib import Path
 
-from launcher.places import CODEX_HOME, IN_CACHE, PACKAGES, PLUGIN_OF, RUNTIME, USER_BIN, in_sandbox, is_writable
+from launcher import stubs
+from launcher.places import (
+    CODEX_HOME,
+    IN_CACHE,
+    PLUGIN_OF,
+    RUNTIME,
+    USER_BIN,
+    copies,
+    in_sandbox,
+    is_writable,
+    own_path,
+)
 
 
 def spell(program: str, workspace: Path | None) -> str:
     """`workspace` is the folder that an agent works in, or None for a person at a terminal."""
-    if not IN_CACHE:
-        return for_shell(own_path(program))
     private, public = RUNTIME / program, USER_BIN / program
-    if not os.path.exists(private):
+    if not os.path.exists(private) or (not IN_CACHE and copies(PLUGIN_OF[program])):
         return for_shell(own_path(program))
-    if not is_copy(public, private) or is_exposed(public, workspace):
-        return for_shell(private)
+    leads_here = private.read_bytes() if IN_CACHE else stubs.text(program, or_this_clone=True)
+    if not stubs.holds(public, leads_here) or is_exposed(public, workspace):
+        return for_shell(private if IN_CACHE else own_path(program))
     return program if comes_first_on_path(public, workspace) else for_shell(public)
-
-
-def own_path(program: str) -> Path:
-    return PACKAGES / PLUGIN_OF[program] / "bin" / program
-
-
-def is_copy(public: Path, private: Path) -> bool:
-    try:
-        return public.stat().st_size == private.stat().st_size and public.read_bytes() == private.read_bytes()
-    except OSError:
-        return False
 
 
 def comes_first_on_path(stub: Path, workspace: Path | None) -> bool:

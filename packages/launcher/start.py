@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 
 from launcher import bytecode
-from launcher.places import IN_CACHE, PACKAGES, PLUGIN_OF, RUNTIME, copies, environment, ready_mark
+from launcher.places import IN_CACHE, PACKAGES, PLUGIN_OF, RUNTIME, WITH_VALUE, copies, environment, ready_mark
 from launcher.spelling import agent_workspace, spell
 
 
@@ -31,7 +31,7 @@ def main() -> None:
 def verb(arguments: list[str]) -> str:
     """The options that every command takes may stand before it."""
     words = zip(["", *arguments], arguments, strict=False)
-    return next((word for before, word in words if before not in ("-C", "--as") and not word.startswith("-")), "")
+    return next((word for before, word in words if before not in WITH_VALUE and not word.startswith("-")), "")
 
 
 def claim_environment(program: str) -> bool:

@@ -10,7 +10,9 @@ from typing import Any
 
 from launcher.places import PACKAGES
 
-PATCHED_PATH = re.compile(r"^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)", re.MULTILINE)
+PATCHED_PATH = re.compile(
+    r"^\*\*\* (Add File|Update File|Delete File|Move to): (.+)(?=(\n\*\*\* Move to: )?)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,11 @@ def may_patch(path: str, works: list[Work]) -> bool:
 
 def patched_paths(patch: str, folder: str, root: str) -> Iterator[str]:
     """Those inside the repository, relative to its root, with links followed as the patch would follow them."""
-    for name in PATCHED_PATH.findall(patch):
-        path = os.path.relpath(os.path.realpath(os.path.join(folder, name.strip())), root)
+    for verb, name, is_moved in PATCHED_PATH.findall(patch):
+        parent, file = os.path.split(os.path.join(folder, name.strip()))
+        named = os.path.join(os.path.realpath(parent), file)
+        # Deleting or moving a link leaves its target alone.
+        path = os.path.relpath(named if verb == "Delete File" or is_moved else os.path.realpath(named), root)
         if path.split("/")[0] != "..":
             yield path
 

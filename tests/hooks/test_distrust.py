@@ -51,6 +51,17 @@ def test_nothing_in_the_repository_runs(hooks):
     assert not ran.exists()
 
 
+def test_the_projects_python_is_known_under_another_name(hooks):
+    hooks.open()
+    python = hooks.project / "tools/python3"
+    python.parent.mkdir()
+    python.write_text("#!/bin/sh\nexit 1\n")
+    python.chmod(0o755)
+    (hooks.folder / "alias").symlink_to(hooks.project)
+    hooks.env["PATH"] = f"{hooks.folder}/alias/tools:{hooks.env['PATH']}"
+    assert hooks.send("Stop")["decision"] == "block"
+
+
 def test_with_no_python_hooks_are_silent(hooks):
     hooks.open()
     hooks.env["PATH"] = str(hooks.folder)
@@ -93,3 +104,4 @@ def test_links_pipes_and_huge_files_are_not_read(hooks):
 def test_an_event_that_makes_no_sense_goes_through(hooks, text):
     hooks.open()
     assert hooks.send_text("Stop", "coding-agents", text) is None
+    assert hooks.send("Stop", last_assistant_message=1) is None

@@ -35,6 +35,18 @@ def test_paths_are_judged_by_where_they_lead(hooks):
         assert hooks.denial(path)
 
 
+def test_deleting_or_moving_a_link_changes_the_link_alone(hooks):
+    hooks.open()
+    (hooks.project / "src").mkdir()
+    (hooks.project / "src/out").symlink_to("../a.py")
+    (hooks.project / "in").symlink_to("src/a.py")
+    assert hooks.denial("src/out", verb="Delete File") is None
+    assert hooks.denial("src/out\n*** Move to: src/b.py") is None
+    assert hooks.denial("src/out\n*** Move to: b.py")
+    assert hooks.denial("src/out")
+    assert hooks.denial("in", verb="Delete File")
+
+
 @pytest.mark.parametrize("plugin", PLUGINS)
 def test_a_worker_keeps_to_its_own_scope(hooks, plugin):
     hooks.open(plugin, workers={"child": hooks.worker("src/a.py", "src/vendor")})

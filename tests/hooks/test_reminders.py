@@ -13,6 +13,7 @@ def test_session_start_says_how_to_run_status_from_any_subfolder(hooks, plugin):
     reply = hooks.send("SessionStart", plugin, source="compact", cwd=str(hooks.project / "src/deep"))
     assert reply["hookSpecificOutput"]["hookEventName"] == "SessionStart"
     assert f"/{plugin} status`" in reply["hookSpecificOutput"]["additionalContext"].replace("'", "")
+    assert hooks.send("SessionStart", plugin, source="startup") is None
 
 
 @each_plugin
@@ -29,12 +30,21 @@ def test_stop_reminds_once_for_each_state(hooks, plugin):
 
 
 @pytest.mark.parametrize(
-    "message", ["Done so far.\n\nMay I widen the scope? It needs the lockfile.", "続けますか\uff1f"]
+    "message",
+    [
+        "Done so far.\n\nMay I widen the scope? It needs the lockfile.",
+        "**Which do you want?**\n\n1. Widen the scope\n2. Drop the criterion",
+        "続けますか\uff1f",
+        "I\u2019m blocked: the database is down.",
+        "Half is written.\n\n**Blocked:** no credentials.",
+    ],
 )
-def test_a_question_to_the_user_is_never_held_up(hooks, message):
-    hooks.open()
+def test_an_agent_that_asks_or_is_blocked_is_never_held_up(hooks, message):
+    hooks.open(workers={"child": hooks.worker("src")})
     assert hooks.send("Stop", last_assistant_message=message) is None
-    assert hooks.send("Stop", last_assistant_message="Why? Because.\n\nAll done.")["decision"] == "block"
+    assert hooks.send("SubagentStop", agent_id="child", last_assistant_message=message) is None
+    claim = "Why? Because.\n\nAll done: bad requests are now blocked."
+    assert hooks.send("Stop", last_assistant_message=claim)["decision"] == "block"
 
 
 def test_a_paused_job_may_stop_with_its_tasks_open(hooks):

@@ -41,7 +41,7 @@ def test_without_network_in_codex_first_use_only_prints_the_setup_command(machin
 def test_setup_is_the_verb_only_where_a_verb_stands(machine):
     launcher = machine.install()
     assert machine.probe(launcher, "-C", ".", "--json", "setup")["next"] == "coding-agents status"
-    for arguments in (["-C", "setup", "status"], ["take", "setup"]):
+    for arguments in (["-C", "setup", "status"], ["--task", "setup", "status"], ["take", "setup"]):
         assert machine.probe(launcher, *arguments)["argv"][1:] == arguments
 
 
@@ -91,8 +91,9 @@ def test_nothing_is_taken_from_the_project(machine):
         (project / f"{module}.py").write_text(f"open({str(ran)!r}, 'w')")
     for folder in (project / ".venv/bin", project / "tools"):
         folder.mkdir(parents=True)
-        (folder / "python3").write_text(f'#!/bin/sh\ntouch "{ran}"\n')
-        (folder / "python3").chmod(0o755)
+        for program in (folder / name for name in ("python3", "rustc", "readlink")):
+            program.write_text(f'#!/bin/sh\ntouch "{ran}"\n')
+            program.chmod(0o755)
     (project / "pip.conf").write_text("[install]\nrequirement = missing.txt\n")
     (project / "src").mkdir()
     settings = {
@@ -104,7 +105,8 @@ def test_nothing_is_taken_from_the_project(machine):
     }
     launcher = machine.install()
     machine.run(launcher, "setup", cwd=project / "src", **settings)
-    assert machine.probe(launcher, **settings)["dependency"] == "1"
+    (machine.folder / "linked").symlink_to(launcher)
+    assert machine.probe(machine.folder / "linked", **settings)["dependency"] == "1"
     assert not ran.exists()
     assert not list((project / "src").iterdir())
 
@@ -182,6 +184,17 @@ def test_remove_undoes_it_all(machine):
     assert not machine.runtime.exists()
 
 
+def test_the_users_files_in_a_folder_of_the_same_name_are_kept(machine):
+    for name in ("README.md", "env-notes/mine.txt"):
+        (machine.runtime / name).parent.mkdir(parents=True, exist_ok=True)
+        (machine.runtime / name).write_text("mine")
+    launcher = machine.install()
+    before = machine.files()
+    machine.run(launcher, "setup")
+    machine.run(launcher, "setup", "--remove")
+    assert machine.files() == before
+
+
 def test_remove_spares_a_plugin_that_was_set_up_too(machine):
     for plugin in PLUGINS:
         machine.run(machine.install(plugin), "setup")
@@ -198,8 +211,27 @@ def test_a_clone_runs_without_codex(machine):
     link.symlink_to(machine.release / "coding-agents/bin/coding-agents")
     spelling = machine.probe(link)["spelling"]
     assert machine.probe("sh", "-c", spelling["agentic-runner"])["argv"] == ["agentic-runner"]
-    assert "was not put in" in machine.run(link, "setup").stdout
+    assert machine.probe("sh", "coding-agents", cwd=link.resolve().parent)["dependency"] == "1"
     assert not machine.user_bin.exists()
+
+
+def test_a_clones_commands_run_it_until_the_plugin_is_installed(machine):
+    for plugin in PLUGINS:
+        machine.run(machine.release / plugin / "bin" / plugin, "setup")
+    for plugin in PLUGINS:
+        seen = machine.probe(plugin)
+        assert (seen["spelling"][plugin], "/release/" in seen["file"]) == (plugin, True)
+
+    machine.install()
+    assert "/plugins/cache/" in machine.probe("coding-agents")["file"]
+    spelling = machine.probe(machine.release / "coding-agents/bin/coding-agents")["spelling"]
+    assert "/release/" in machine.probe("sh", "-c", spelling["coding-agents"])["file"]
+
+    machine.run("coding-agents", "setup", "--remove")
+    assert machine.run("agentic-runner").stderr == ""
+    machine.run("agentic-runner", "setup", "--remove")
+    assert not machine.runtime.exists()
+    assert not list(machine.user_bin.iterdir())
 
 
 def test_with_no_recent_python_the_message_is_plain(machine):
