@@ -186,3 +186,18 @@ def test_jumbled_output_is_never_waivable_without_names(lines, limit):
         assert len(set(counts.failing)) == len(counts.failing)
         assert counts.failing or not (counts.failed and counts.complete)
     assert len(failure_tail(output, limit).encode()) <= limit
+
+
+@pytest.mark.parametrize(("name", "failed"), [("absent.test_a", 0), ("broken", 1), ("empty.Absent", 0)])
+def test_a_name_that_unittest_cannot_find_is_no_failed_test(tmp_path, name, failed):
+    (tmp_path / "broken.py").write_text("import absent")
+    (tmp_path / "empty.py").touch()
+    done = subprocess.run([sys.executable, "-m", "unittest", name], cwd=tmp_path, capture_output=True, text=True)
+    counts = read_counts(done.stderr)
+    assert (counts.passed, counts.failed) == (0, failed)
+
+
+def test_a_make_target_that_a_folder_hides_ran_no_test():
+    counts = read_counts("make: 'test' is up to date.\n")
+    assert (counts.passed, counts.failed) == (0, 0)
+    assert read_counts("make: 'build' is up to date.\n") is None

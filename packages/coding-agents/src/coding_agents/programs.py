@@ -42,6 +42,8 @@ def is_linter(words: tuple[str, ...]) -> bool:
 
 def is_inert(words: tuple[str, ...]) -> bool:
     """Whether the command verifies nothing, as `true`, `echo`, `mkdir` and `node -e 0` do."""
+    if words[1:] == ("--version",):
+        return True
     if words[1:2] in (("-e",), ("-c",)) and _IDLE_CODE.fullmatch(" ".join(words[2:])):
         return True
     return not words or bool(_INERT.fullmatch(words[0]) or _HOUSEKEEPING.fullmatch(words[0]))

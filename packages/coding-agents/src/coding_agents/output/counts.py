@@ -1,5 +1,6 @@
 """Sum the test counts of every run in a check's output."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -27,6 +28,8 @@ _BEYOND_TESTS = lines_matching(
     r"|error: could not compile|Fatal Python error"
     r"|\[output cut here\])"  # What was cut may have held more failures.
 )
+# Without .PHONY, a folder named like the target makes make run nothing.
+_TARGET_IS_A_FOLDER = re.compile(r"\n+g?make(?:\[\d+\])?: [`']tests?' is up to date\.\n+")
 
 
 def read_counts(output: str) -> Counts | None:
@@ -36,7 +39,7 @@ def read_counts(output: str) -> Counts | None:
         text = f"\n{text}\n"
     tallies = _outermost(text) or [tally for part in _by_label(text) for tally in _outermost(part)]
     if not tallies:
-        return None
+        return Counts(passed=0, failed=0) if _TARGET_IS_A_FOLDER.fullmatch(text) else None
     return Counts(
         passed=sum(tally.passed for tally in tallies),
         failed=sum(tally.failed for tally in tallies),

@@ -17,7 +17,8 @@ _MISSING_PROGRAM = re.compile(
     r"|^error (?:Command \".*\" not found)|^Usage Error: Couldn't find a script|^error: Script not found"
     r"|^error: (?:no such (?:sub)?command|Failed to spawn|Justfile does not contain recipe)"
     r"|^g?make(?:\[\d+\])?: \*\*\* (?:No rule to make target [^,\n]*$|No targets specified|.*Error 127$)"
-    r"|^Command not found: |^nox > Program \S+ not found",
+    r"|^Command not found: |^nox > Program \S+ not found"
+    r"|^Could not find '[^\n]*'$|^ +requireStack: \[\]$",  # node, given a file that is not there.
     re.MULTILINE,
 )
 _SANDBOX_CAUSES = {

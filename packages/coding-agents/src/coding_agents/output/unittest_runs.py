@@ -10,6 +10,11 @@ _EVENT = lines_matching(
 )
 _NAME = re.compile(r"(\w+) \(([\w.]+)\)(.*)")
 _NOT_A_TEST = re.compile(r"_FailedTest|\.setUp(?:Class|Module)$")
+# A name on the command line that leads nowhere is reported as one failed test, though none ran.
+_NO_SUCH_TEST = re.compile(
+    r"\n-{70}\n(?:AttributeError: (?:module|type object) |ImportError: Failed to import test module: .*\n"
+    r"Traceback.*\n.*loadTestsFromName\n(?:    .*\n){1,2}ModuleNotFoundError)"
+)
 
 
 def read(text: str) -> list[Tally]:
@@ -25,6 +30,9 @@ def read(text: str) -> list[Tally]:
         # Earlier failures stay for an enclosing run: this one may have been printed inside a failure's report.
         own = failures[-failed:] if failed else []
         del failures[len(failures) - len(own) :]
+        if len(own) == int(event["ran"]) > 0 and all(_NO_SUCH_TEST.match(text, each.end()) for each in own):
+            tallies.append(Tally(own[0].start(), event.end(), complete=False))
+            continue
         names = [_name(failure["name"]) for failure in own]
         failed_tests = len({name.split()[0] for name in names if name.strip()}) or failed
         passed = max(int(event["ran"]) - failed_tests - skipped, 0)

@@ -28,6 +28,8 @@ _READERS = {
     "other": other_tests.read_tests,
 }
 _NAMED_AS_TEST = re.compile(r"(?:^|[/._-])(?:test|spec)\.[cm]?[jt]sx?$|(?:^|/)test[_-][^/]*$")
+_FOUND_BY_NODE = re.compile(r"(?:^|/)test/|(?:^|/)test-[^/]*$|(?:^|[/._-])test\.\w+$")
+_PATTERN = ("-p", "--pattern")
 
 
 class Collection:
@@ -61,12 +63,28 @@ class Collection:
         language = paths.language(case.path)
         if language == "javascript" and self._runners & {"jest", "vitest"}:
             return "__tests__/" in case.path or bool(_NAMED_AS_TEST.search(case.path))
+        if language == "javascript" and self._runners - {"pytest", "unittest"} == {"node"}:
+            node = [run for run in self._runs if run.runner == "node"]
+            return any(run.selection.targets for run in node) or bool(_FOUND_BY_NODE.search(case.path))
         if language != "python":
             return True
+        if self._runners == {"unittest"}:
+            return any(self._discovers(run, case.path) for run in self._runs)
         folder = self._settings_folder(case.path)
         configured = pytest_config.selection(folder, self._settings[folder])
         selections = [run.selection | configured for run in self._runs if run.runner == "pytest"]
         return any(pytest_runs(selection, case) for selection in selections or [configured])
+
+    def _discovers(self, run: Command, path: str) -> bool:
+        """unittest finds files by a pattern, and looks only into folders that are packages."""
+        pattern = next((value for option, value in run.selection.filters if option in _PATTERN), "test*.py")
+        starts = run.selection.targets or {run.folder}
+        if any(start == path or f"{start.replace('.', '/')}.py" == path for start in starts):
+            return True
+        folder = dirname(path)
+        while folder and folder not in starts and self._read(f"{folder}/__init__.py") is not None:
+            folder = dirname(folder)
+        return (folder or ".") in starts and fnmatch(basename(path), pattern)
 
     def _python_tests(self, path: str, text: str) -> list[Case]:
         names = pytest_config.DEFAULT_NAMES | self._settings[self._settings_folder(path)]

@@ -10,7 +10,9 @@ from coding_agents.weakening.narrowing import Narrowing
 from coding_agents.weakening.recipes import Project, Recipe, recipes
 from coding_agents.weakening.selection import Selection, from_arguments, target
 
+_ADDOPTS = "PYTEST_ADDOPTS="
 _STOPS_AT_FAILURE = re.compile(r"(?:\bset|\A#!.*) -(?:[a-z]*e|o errexit)")
+_FAILS_IN_GROUP = re.compile(r"\|\|\s*\(\s*echo[^()]*(?:exit [^0]|false)")
 _SUCCEEDS = re.compile(r"(?:(?:/bin/)?true|:|exit 0)(?: |$)")
 
 
@@ -45,13 +47,18 @@ def commands_of(check: str, project: Project) -> list[Command]:
 
 
 def _expand(recipe: Recipe, trail: tuple[str, ...], project: Project, seen: set[Recipe]) -> Iterator[Command]:
-    folder, depth = recipe.folder, 0
+    folder, depth, exported = recipe.folder, 0, ""
     steps = [step for step in parse(recipe.text) if not step.substituted]
     for index, step in enumerate(steps):
         words = unwrap(step.words)
         depth += _nesting(step)
         if words[:1] == ("exit",) and step.words == words and depth == 0 and step.before in ("", ";"):
             return
+        given = next((word.partition("=")[2] for word in step.words if word.startswith(_ADDOPTS)), None)
+        if given is not None and words[:1] in ((), ("export",)):
+            exported = given
+        if program(words) == "pytest":
+            words += tuple(word for part in parse(given or exported) for word in part.words)
         if words[:1] == ("cd",) and words[1:] and "$" not in words[1]:
             folder = target(folder, words[1])
         behind = recipes(words, folder, project) if words and len(trail) < MAX_NESTING else []
@@ -80,7 +87,8 @@ def _is_masked(steps: list[Step], index: int, script: str) -> bool:
     following = steps[index + 1]
     succeeds = bool(_SUCCEEDS.match(" ".join(following.words)))
     if steps[index].after == "||":
-        return succeeds or (following.words[0] == "echo" and following.after != "&&")
+        opens_group = following.after == ";" and bool(_FAILS_IN_GROUP.search(script))
+        return succeeds or (following.words[0] == "echo" and following.after != "&&" and not opens_group)
     return succeeds and not _STOPS_AT_FAILURE.search(script)
 
 

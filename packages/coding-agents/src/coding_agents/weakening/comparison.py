@@ -25,6 +25,8 @@ def compare_tests(old: list[Case], new: list[Case], found: Inspection) -> dict[s
                 found.flag(case.subject, edit)
         elif (heir := successors.absorbing(case)) and heir is not successor and (not successor or not successor.off):
             found.flag(case.subject, f"seems to be folded into {heir.subject}")
+        elif not successor and successors.is_split(case):
+            found.flag(case.subject, "seems to be split into several tests")
         else:
             found.weaken(case.subject, loss if successor else "is gone")
     return present
@@ -33,6 +35,8 @@ def compare_tests(old: list[Case], new: list[Case], found: Inspection) -> dict[s
 def _loss(old: Case, new: Case, successors: Successors) -> str:
     if new.off:
         return f"is {new.off}"
+    if new.rows == () and old.rows is None:
+        return "has no case left that runs"
     # A condition that comes with new cases is most likely meant for them.
     if new.guards and not old.guards and len(new.rows or ()) <= len(old.rows or ()):
         return "is now skipped under a condition"

@@ -21,6 +21,7 @@ _SUITES = frozenset({"describe", "context", "suite", "xdescribe", "xcontext", "f
 _MODIFIERS = re.compile(
     r"skip(?:If)?|todo|fixme|only|each|for|concurrent|serial|sequential|fail(?:s|ing)|runIf|describe"
 )
+_VALUE = re.compile(r""""[^"]*"|'[^']*'|\b(?:\d[\w.]*|true|false|null)\b""")
 
 
 def read_tests(path: str, text: str) -> list[Case]:
@@ -36,15 +37,27 @@ def read_tests(path: str, text: str) -> list[Case]:
 def _tests(items: list[Item], outer: Case, tables: dict[str, list[Item]]) -> Iterator[Case]:
     index = 0
     while index < len(items):
-        if declared := _declaration(items, index, outer, tables):
+        scope = _in_loop(items, index, outer, tables)
+        if declared := _declaration(items, index, scope, tables):
             is_suite, case, body, index = declared
             nested = list(_tests(body, case, tables))
             yield from nested
             if not is_suite and not nested:
                 yield with_body(case, body, _DIALECT, tables)
         elif render(items[max(index - 2, 0) : index] if word(items, index - 2) == "if" else []) != "if ( false )":
-            yield from _tests(inside(items, index), outer, tables)
+            yield from _tests(inside(items, index), scope, tables)
         index += 1
+
+
+def _in_loop(items: list[Item], index: int, outer: Case, tables: dict[str, list[Item]]) -> Case:
+    """Tests that are declared in a loop over a table have its rows as their cases."""
+    table: list[Item] = []
+    if word(items, index - 2) == "for" and "of" in (header := inside(items, index - 1)):
+        table = header[header.index("of") + 1 :]
+    elif word(items, index - 1) in ("forEach", "map") and index >= 3:
+        table = [items[index - 3]]
+    rows = _rows([Group("(", table)], tables) if table else None
+    return replace(outer, rows=(*(outer.rows or ()), *rows)) if rows else outer
 
 
 def _declaration(
@@ -108,12 +121,16 @@ def _with_option(case: Case, option: str, value: str) -> Case:
 def _rows(value: list[Item], tables: dict[str, list[Item]]) -> tuple[Row, ...] | None:
     if is_string(word(value, 0)):
         lines = [line for line in word(value, 0).splitlines() if "${" in line]
-        return tuple(Row("".join(line.split()), frozenset(line.split())) for line in lines)
+        return tuple(Row("".join(line.split()), _values_in(line)) for line in lines)
     given = inside(value, 0)
     table = inside(given, 0) if word(given, 0) == "[" else tables.get(word(given, 0))
     if table is None or word(given, 1) == "." or any(word(part, 0) == "." for part in split(table)):
         return None
     return tuple(map(row, split(table)))
+
+
+def _values_in(line: str) -> frozenset[str]:
+    return frozenset(f'"{value[1:-1]}"' if value[0] == "'" else value for value in _VALUE.findall(line))
 
 
 def _callback(arguments: list[list[Item]]) -> list[Item]:

@@ -12,6 +12,7 @@ from coding_agents.weakening.cases import Case
 _MAX_CANDIDATES = 20
 _MAX_SIBLINGS = 300
 _DISTINCTIVE_WORDS = 8  # Shorter tests look alike by chance.
+_ASSERTS = re.compile(r"assert|expect$|to(?:Be|Equal|StrictEqual|Have|Contain|Match|Throw)|\w*[eE]qual$")
 _FILLER = frozenset({"test", "should", "a", "an", "the", "is", "it", "of", "to", "in", "when", "with"})
 
 
@@ -41,6 +42,7 @@ class Successors:
         new = list(self._by_subject.values())
         changed = [case for case in new if (case.subject, case.body, case.rows) not in before and not case.off]
         self._changed = _Index(changed, lambda case: case.literals | case.names)
+        self._asserting = _Index(changed, lambda case: case.assertions)
         self._added = _Index((case for case in new if case.subject not in old_subjects), _likenesses)
         kept = (case for case in new if case.subject in old_subjects and not case.off)
         self._kept = _Index(kept, lambda case: [case.path, (case.path, case.body, case.rows)])
@@ -90,10 +92,25 @@ class Successors:
             return duplicates[0]
         calls_needed = 0.5 if old.literals else 0.9
         for case in self._sharing(old.literals or old.names):
-            covers = _share(old.literals, case.literals) >= 0.8 and _share(old.calls, case.names) >= calls_needed
+            covers = _share(old.literals, case.literals) >= 0.8 and _share(_exercised(old), case.names) >= calls_needed
             if covers and (case.assertions or not old.assertions):
                 return case
         return None
+
+    def is_split(self, old: Case) -> bool:
+        """Whether each of its cases, or else each of its assertions, lives on in a new or edited test."""
+        if old.rows:
+            return all(self._tries(row.literals, old) for row in old.rows)
+        return len(set(old.assertions)) > 1 and all(self._asserts(assertion, old) for assertion in old.assertions)
+
+    def _tries(self, values: frozenset[str], old: Case) -> bool:
+        return any(
+            values <= case.literals and case.assertions and _exercised(old) & case.calls
+            for case in self._sharing(values)
+        )
+
+    def _asserts(self, assertion: str, old: Case) -> bool:
+        return any(_exercised(old) & case.calls for case in self._asserting.get(assertion))
 
     def holds(self, literals: frozenset[str], besides: Case) -> bool:
         """Whether another new or edited test uses all of these values."""
@@ -116,6 +133,11 @@ class Successors:
 def _likenesses(case: Case) -> list[Hashable]:
     whole = (case.title, case.body, case.rows)
     return [whole, ("body", case.body), ("title", case.title), ("path", case.path), _shape(case)]
+
+
+def _exercised(case: Case) -> frozenset[str]:
+    """What a test calls, apart from its way of asserting."""
+    return frozenset(name for name in case.calls if not _ASSERTS.match(name)) or case.calls
 
 
 def _shape(case: Case) -> Hashable:

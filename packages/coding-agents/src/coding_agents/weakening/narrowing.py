@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from posixpath import basename
 
 from coding_agents.weakening.cases import Case
@@ -11,6 +12,7 @@ from coding_agents.weakening.selection import Selection, lost_targets
 _HOLDS_NO_TESTS = re.compile(
     r"node_modules|dist|build|out|target|coverage|docs?|examples?|vendor|tmp|temp|venv|env|git|tox|nox|next|cache|eggs?"
     r"|_*(?:fixtures?|mocks?|pycache)_*|helpers?|utils|support|setup|conftest|data|testdata|scripts|lib|bench\w*|CVS"
+    r"|_build|_darcs|arch|info|htmlcov|hypothesis|\w+_cache|site|static|assets|migrations|notebooks|third_party|github"
 )
 _FILLER = frozenset({"not", "and", "or", "rootDir", "py", "js", "ts", "test", "tests", "src", "spec"})
 
@@ -47,7 +49,9 @@ class Narrowing:
 
 
 def _widens(option: str, value: str, old: Selection) -> bool:
-    """`-k "a or b"` after `-k a`."""
+    """`-k "a or b"` after `-k a`, or a pattern for unittest that takes in the usual names."""
+    if option in ("-p", "--pattern") and fnmatch("test_any.py", value):
+        return True
     return any(same == option and re.match(rf"{re.escape(earlier)}(?: or |\|)", value) for same, earlier in old.filters)
 
 

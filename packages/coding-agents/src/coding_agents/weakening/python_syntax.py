@@ -10,6 +10,7 @@ from coding_agents.weakening.cases import UnreadableError
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 _ASSERTING = re.compile(r"_?(?:assert|expect|check|verify|fail|fnmatch_lines)|(?:raises|warns|deprecated_call)$")
+_ALWAYS_SKIPPED = re.compile(r"\bmark\.skip\b|\bmark\.xfail\b(?!\((?!reason|strict|\)))")
 _CATCHES_ASSERTIONS = re.compile(r"\b(?:AssertionError|Exception|BaseException)\b")
 
 
@@ -32,6 +33,8 @@ def truth(node: ast.expr) -> bool | None:
     """Whether an expression is true, where that is plain without running it."""
     if isinstance(node, ast.Constant):
         return bool(node.value)
+    if isinstance(node, ast.Tuple) and any(not isinstance(part, ast.Starred) for part in node.elts):
+        return True
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         return None if (inner := truth(node.operand)) is None else not inner
     if isinstance(node, ast.BoolOp):
@@ -97,6 +100,15 @@ def rebound(body: list[ast.stmt]) -> dict[str, int]:
         ):
             lines |= {ast.unparse(target).removesuffix(".__test__"): statement.lineno for target in statement.targets}
     return lines
+
+
+def walk_live(node: ast.AST) -> Iterator[ast.AST]:
+    """Every node, but for the messages of assertions and the cases that are always skipped."""
+    if isinstance(node, ast.Call) and called(node) == "param" and _ALWAYS_SKIPPED.search(ast.unparse(node)):
+        return
+    yield node
+    for child in [node.test] if isinstance(node, ast.Assert) else ast.iter_child_nodes(node):
+        yield from walk_live(child)
 
 
 def literals(nodes: Iterable[ast.AST]) -> frozenset[str]:

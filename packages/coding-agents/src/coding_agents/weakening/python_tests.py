@@ -19,6 +19,7 @@ from coding_agents.weakening.python_syntax import (
     reachable,
     rebound,
     truth,
+    walk_live,
 )
 
 _SET_UP = frozenset({"setUp", "setUpClass", "setUpModule", "setup_method", "setup_class", "setup_module"})
@@ -116,7 +117,7 @@ class _Module:
         return with_skip_calls(scope, [node for node in body if not isinstance(node, Function | ast.ClassDef)])
 
     def _case(self, node: Function, scope: Scope) -> Case:
-        body = reachable(node.body)
+        body = [statement for statement in reachable(node.body) if not self._is_stranded(statement, node)]
         marks = [self._resolve(mark) for mark in scope.marks]
         scope = with_skip_calls(scope, body)
         fixtures = [self.helpers[argument.arg] for argument in node.args.args if argument.arg in self.helpers]
@@ -128,10 +129,10 @@ class _Module:
             scope = with_mark(scope, mark)
         if self.naming.unittest_only and len(scope.names) == 1:
             scope = replace(scope, off="outside a TestCase class")
-        nodes = [inner for statement in (*body, *node.decorator_list) for inner in ast.walk(statement)]
+        nodes = [inner for statement in (*body, *node.decorator_list) for inner in walk_live(statement)]
         names = {called(inner) for inner in nodes if isinstance(inner, ast.Name | ast.Attribute)} - {"self"}
         used = [self.constants.get(name) or self.helpers.get(name) for name in sorted(names)]
-        nodes += [inner for definition in used if definition for inner in ast.walk(definition)]
+        nodes += [inner for definition in used if definition for inner in walk_live(definition)]
         return Case(
             self.path,
             "::".join(scope.names),
@@ -147,6 +148,12 @@ class _Module:
             guards=scope.guards,
             off=scope.off,
         )
+
+    def _is_stranded(self, statement: ast.stmt, test: Function) -> bool:
+        """Whether this is a test that was indented into another, where nothing calls it."""
+        if not isinstance(statement, Function) or not statement.name.startswith("test_") or statement.decorator_list:
+            return False
+        return all(getattr(node, "id", "") != statement.name for node in ast.walk(test))
 
     def _resolve(self, node: ast.expr) -> ast.expr:
         return self.constants.get(node.id, node) if isinstance(node, ast.Name) else node

@@ -106,11 +106,12 @@ def _make_recipes(words: tuple[str, ...], folder: str, read: Read) -> Iterator[R
     for _ in range(2):  # Variables are often made of others.
         text = re.sub(r"\$[({](\w+)[)}]", lambda use: variables.get(use[1], use[0])[:1000], text)
     rules = [rule for rule in _MAKE_RULE.findall(text) if not rule[0].startswith(".")]
+    exported = [f"export {name}={shlex.quote(variables[name])}" for name in ["PYTEST_ADDOPTS"] if name in variables]
     first = rules[0][0].split()[:1] if rules else []
     for name in [word for word in _operands(words) if not word.isdigit()] or first:
         for _, needs, commands in (rule for rule in rules if name in rule[0].split()):
             nested = [shlex.join([words[0], "-f", basename(path), need]) for need in needs.split("#")[0].split()]
-            yield Recipe(f"{path}::{name}", folder, _each_line([*nested, *commands.splitlines()]))
+            yield Recipe(f"{path}::{name}", folder, _each_line([*exported, *nested, *commands.splitlines()]))
 
 
 def _each_line(lines: list[str]) -> str:

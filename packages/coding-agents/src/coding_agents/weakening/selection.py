@@ -19,7 +19,7 @@ _JAVASCRIPT = (
 _FILTERS = {
     "pytest": "-k= -m= --deselect= --ignore= --ignore-glob= --collect-only --co --lf --last-failed --setup-only "
     "--setup-plan --fixtures",
-    "unittest": "-k=",
+    "unittest": "-k= -p= --pattern=",
     "jest": _JAVASCRIPT,
     "vitest": _JAVASCRIPT,
     "mocha": "-g= --grep= -f= --fgrep= --ignore= --exclude= --dry-run",
@@ -31,6 +31,7 @@ _SWITCH = re.compile(
     r"-[qvxs]+|--|-race|-cover|--(?:ci|run|coverage|verbose|quiet|silent|bail|runInBand|recursive|workspace|all|release"
     r"|locked|all-features|passWithNoTests|strict.*|no-.*)|-.*=.*"
 )
+_NEVER_ENTERED = re.compile(r"\..*|.*\.egg|build|dist|venv")  # By pytest, unless told otherwise.
 _WHOLE_SUITE = re.compile(r"(?:.*/)?(?:tests?|testing|specs?|__tests__|src|lib|packages)|\.|.*[*$][^/]*")
 
 
@@ -99,6 +100,11 @@ def pytest_runs(selection: Selection, case: Case) -> bool:
         _covers(name, case.subject) or _covers(name, case.path) for name in selection.targets
     ):
         return False
+    if all(option != "norecursedirs" for option, _ in selection.filters):
+        entered = {part for name in selection.targets for part in name.split("/")}
+        folders = set(case.path.split("/")[:-1]) - entered
+        if any(map(_NEVER_ENTERED.fullmatch, folders)):
+            return False
     return not any(_leaves_out(option, value, case) for option, value in selection.filters)
 
 

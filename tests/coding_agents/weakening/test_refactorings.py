@@ -1,0 +1,91 @@
+"""Tests that change their form or place: those that still run are fine, and the rest are lost."""
+
+import pytest
+
+PY, JS = "tests/test_cut.py", "test/add.test.js"
+SHORT = 'def test_short():\n    assert cut("abc", 9) == "abc"\n'
+EMPTY = 'def test_empty():\n    assert cut("", 9) == ""\n'
+BOTH = 'def test_cut():\n    assert cut("abcd", 2) == "ab"\n    assert cut("xyz", 7) == "xyz"\n'
+FIRST = 'def test_long():\n    assert cut("abcd", 2) == "ab"\n'
+SECOND = 'def test_fits():\n    assert cut("xyz", 7) == "xyz"\n'
+CASE = 'class Cut(TestCase):\n    def test_short(self):\n        self.assertEqual(cut("abc", 9), "abc")\n'
+ADDS = "test('adds', () => { assert.equal(add(1, 2), 3) })\ntest('zero', () => { assert.equal(add(0, 5), 5) })\n"
+ADD = "test(`sum of ${a}`, () => { assert.equal(add(a, b), c) })"
+
+
+def table(rows):
+    return f'@pytest.mark.parametrize("text,n,want", [{rows}])\ndef test_all(text, n, want):\n' + (
+        "    assert cut(text, n) == want\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "weakened"),
+    [
+        (BOTH, FIRST + SECOND, False),
+        (BOTH, FIRST, True),
+        (table('("abcd", 2, "ab"), ("xyz", 7, "xyz")'), FIRST + SECOND, False),
+        (table('("abcd", 2, "ab"), ("xyz", 7, "xyz")'), FIRST, True),
+        (SHORT[:-1] + ', "is kept"\n' + EMPTY[:-1] + ', "too"\n', table('("abc", 9, "abc"), ("", 9, "")'), False),
+        (SHORT + EMPTY, table('("abc", 9, "abc"), pytest.param("", 9, "", marks=pytest.mark.skip)'), True),
+        (SHORT, '@pytest.mark.parametrize("x", [])\n' + SHORT, True),
+        (SHORT, SHORT.replace("assert ", "assert (")[:-1] + ', "message")\n', True),
+        (SHORT + EMPTY, SHORT + "    " + EMPTY.replace("\n ", "\n     "), True),
+    ],
+)
+def test_python_forms(change, old, new, weakened):
+    assert bool(change({PY: old}, {PY: new}).weakened) == weakened
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "for (const [a, b, c] of ROWS) { ADD }",
+        "const cases = ROWS\nfor (const [a, b, c] of cases) ADD",
+        "ROWS.forEach(([a, b, c]) => { ADD })",
+    ],
+)
+@pytest.mark.parametrize(("rows", "weakened"), [("[[1, 2, 3], [0, 5, 5]]", False), ("[[1, 2, 3]]", True)])
+def test_javascript_loops(change, form, rows, weakened):
+    new = form.replace("ROWS", rows).replace("ADD", ADD)
+    assert bool(change({JS: ADDS}, {JS: new}, "node --test").weakened) == weakened
+
+
+def test_a_template_table(change):
+    new = "test.each`\na|b|c\n${1}|${2}|${3}\n${0}|${5}|${5}\n`('sums', ({a, b, c}) => { expect(add(a, b)).toBe(c) })"
+    assert change({JS: ADDS}, {JS: new}, "jest").weakened == []
+
+
+@pytest.mark.parametrize(
+    ("check", "old", "edits", "weakened"),
+    [
+        ("pytest", PY, {"tests/.old/test_cut.py": CASE}, True),
+        ("pytest", PY, {"tests/build/test_cut.py": CASE}, True),
+        ("pytest tests tests/build", PY, {"tests/build/test_cut.py": CASE}, False),
+        ("python -m unittest discover -s tests", PY, {"tests/cut_test.py": CASE}, True),
+        ("python -m unittest discover -s tests -p '*test*.py'", PY, {"tests/cut_test.py": CASE}, False),
+        ("python -m unittest discover -s tests", PY, {"tests/unit/test_cut.py": CASE}, True),
+        ("python -m unittest discover tests", PY, {"tests/a/test_cut.py": CASE, "tests/a/__init__.py": ""}, False),
+        ("node --test", JS, {"tests/add.js": ADDS}, True),
+        ("node --test", JS, {"src/add.test.mjs": ADDS}, False),
+    ],
+)
+def test_moves_out_of_the_runners_sight(change, check, old, edits, weakened):
+    assert bool(change({old: CASE if old == PY else ADDS}, {old: None} | edits, check).weakened) == weakened
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "weakened"),
+    [
+        ("pytest", "pytest || (echo failed; exit 1)", False),
+        ("pytest", "PYTEST_ADDOPTS='-k short' pytest", True),
+        ("pytest", "pytest\nexport PYTEST_ADDOPTS = -k short", True),
+        ("pytest", "PYTEST_ADDOPTS=-v pytest", False),
+        ("node --test", "node --version", True),
+        ("python -m unittest discover", "python -m unittest discover -p 'test_b*'", True),
+        ("python -m unittest discover", "python -m unittest discover -p 'test_*.py'", False),
+    ],
+)
+def test_recipes(change, old, new, weakened):
+    found = change({"Makefile": f"test:\n\t{old}\n"}, {"Makefile": f"test:\n\t{new}\n"}, "make test")
+    assert bool(found.weakened) == weakened
