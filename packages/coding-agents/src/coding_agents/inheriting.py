@@ -12,7 +12,8 @@ from control_plane_schema.tree import ABSENT, Tree
 
 def strays_of(call: Call, others: list[Journal[Task]], terms: Terms) -> dict[str, str]:
     """What the open tasks changed outside their scopes and inside this one: path → its entry before."""
-    wanted, strays = terms.writable(), {}
+    wanted = terms.writable()
+    strays: dict[str, str] = {}
     for other in others:
         own = other.state.terms.writable()
         changes = Work(call, other).changes
