@@ -55,11 +55,11 @@ class Job(Ledger):
     def summary(self) -> dict[str, Any] | None:
         if not self.is_open:
             return None
-        workers = {
-            each.holder.id: {"name": name, "writes": True, "scope": branch.writes, "open": True}
-            for name, branch in self.plan.branch.items()
-            if (each := self.progress[name]).state == "running" and each.holder and not each.paused
-        }
+        workers: dict[str, Any] = {}
+        for name, branch in self.plan.branch.items():
+            if (each := self.progress[name]).state == "running" and each.holder and not each.paused:
+                claim = workers.setdefault(each.holder.id, {"name": name, "writes": True, "scope": [], "open": True})
+                claim["scope"] += branch.writes
         return {
             "sessions": self.sessions,
             "leads": self.leads,

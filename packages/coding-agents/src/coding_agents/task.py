@@ -92,6 +92,11 @@ class Task(Ledger):
         scope = sorted(self.terms.writable().entries)
         idle: dict[str, Any] = {"writes": False, "scope": [], "open": False}
         workers = {
+            each.holder.id: idle | {"name": each.name}
+            for each in self.assignments.values()
+            if each.role == "explorer" and each.holder and self.is_worker(each.holder)
+        }
+        workers |= {
             each.holder.id: idle | {"name": each.slot} for each in self.reviews[-20:] if self.is_worker(each.holder)
         }
         workers |= {
@@ -100,8 +105,9 @@ class Task(Ledger):
             if self.is_worker(claim.holder)
         }
         for each in self.running():
-            work = {"name": each.name, "writes": each.writes, "scope": each.scope or scope, "open": True}
-            workers[each.holder.id if each.holder else ""] = work
+            thread = each.holder.id if each.holder else ""
+            writable = workers.get(thread, idle)["scope"] + ((each.scope or scope) if each.writes else [])
+            workers[thread] = {"name": each.name, "writes": bool(writable), "scope": writable, "open": True}
         return {
             "sessions": self.sessions,
             "leads": self.leads,
