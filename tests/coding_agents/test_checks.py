@@ -111,6 +111,15 @@ def test_a_by_product_is_left_out_until_something_else_edits_it(prices):
         assert prices.finalize()["by_products"] == ["junit.xml"]
 
 
+def test_a_by_product_that_a_run_by_hand_overwrote_is_no_dead_end(prices):
+    open_with(prices, "date +%N > junit.xml")
+    prices.agents("check").ok()
+    prices.write({"junit.xml": "by hand"})
+    prices.agents("check").refused("check-stale")
+    prices.agents("check").ok()
+    prices.finalize()
+
+
 def test_what_appears_while_a_worker_runs_is_no_by_product(prices):
     open_with(prices, "touch made.txt")
     prices.agents("assign part --goal Part").ok()

@@ -192,3 +192,31 @@ def test_an_audit_needs_its_checks_to_have_run(prices):
     prices.agents("intake --kind audit --solo --goal Audit --check no-such-program").ok()
     prices.agents("check").refused("check-failed")
     prices.agents("finalize").refused("check-failed")
+
+
+def test_deleting_the_regression_test_is_no_fix(prices):
+    prices.agents(f"{SMALL_TASK} --kind fix").ok()
+    prices.write(ODD_TEST)
+    prices.agents("check").refused("check-failed")
+    prices.write(dict.fromkeys(ODD_TEST) | {"prices/__init__.py": "# fixed\n"})
+    prices.agents("check").ok()
+    prices.agents("finalize --cause Remainder").refused("no-failing-run")
+
+
+def test_a_test_file_that_did_not_load_is_no_proof(prices):
+    prices.agents("intake --solo --kind fix --goal Fix --scope . --check 'python -B -m pytest -q'").ok()
+    prices.write({"tests/test_odd.py": "def (:\n"})
+    prices.agents("check").refused("check-failed")
+    prices.write(ODD_TEST | ODD_FIX)
+    prices.agents("check").ok()
+    prices.agents("finalize --cause Remainder").refused("no-failing-run")
+
+
+def test_the_receipt_says_when_fewer_tests_ran_than_at_the_baseline(prices):
+    prices.write(DISPLAY)
+    prices.agents(SMALL_TASK).ok()
+    prices.agents("check").ok()
+    prices.write({"tests/test_display.py": None})
+    prices.agents("waive tests-weakened --why Retired").ok()
+    prices.agents("check").ok()
+    assert "C1 executed 1 test, against 2 at the baseline" in prices.finalize()["notices"]

@@ -165,6 +165,7 @@ def test_a_parent_that_resumed_in_a_new_session_is_no_independent_reviewer(solve
     solved.agents("check", "resumed").ok()
     solved.agents("take review", "resumed").refused("not-independent")
     solved.thread("another-session")
+    solved.agents("check --fresh", "another-session").ok()
     solved.review(who="another-session")
     solved.agents("finalize", "another-session").refused("not-independent")
     solved.finish()

@@ -178,10 +178,20 @@ def _notices(work: Work, failing: list[str]) -> Iterator[str]:
     neighbours = Scope([] if task.sources.order else task.neighbours)
     if left := [path for path in work.tree.since(work.baseline) if neighbours.covers(path) and not work.is_ours(path)]:
         yield f"Changed meanwhile, and left to other tasks: {some(left, 20)}"
+    yield from _fewer_tests(work)
     for id, run in work.facts.runs.items():
         earlier = [each for each in task.runs if (each.command, each.tree) == (run.command, run.tree)]
         if run.outcome == "passed" and (failed := [each.describe() for each in earlier if each.outcome != "passed"]):
             yield f"{id} also had a failed run on the final tree: {some(failed, 3, '; ')}"
+
+
+def _fewer_tests(work: Work) -> Iterator[str]:
+    """Catches what reading the tests cannot, such as an emptied file of cases, if a check ran before the work."""
+    for check in work.task.terms.checks:
+        runs = (work.run_of(check, work.baseline), work.facts.runs.get(check.id))
+        executed = [run.counts.passed + run.counts.failed for run in runs if run and run.counts]
+        if len(executed) == 2 and executed[1] < executed[0]:
+            yield f"{check.id} executed {counted(executed[1], 'test')}, against {executed[0]} at the baseline"
 
 
 def _at_baseline(work: Work, failing: list[str]) -> str:

@@ -16,7 +16,7 @@ def is_review(name: str) -> bool:
 
 def why_not_independent(task: Task, reviewer: Actor, slot: str) -> str:
     if reviewer.id in task.authors:
-        return "you opened this task or wrote in it"
+        return "you led this task or wrote in it"
     if not task.authors.keys().isdisjoint(reviewer.inherits) or (
         reviewer.parent in reviewer.inherits and reviewer.depth
     ):

@@ -149,9 +149,11 @@ class Task(Ledger):
         self._lead(record.by)
 
     def on_run(self, record: Record, run: dict[str, Any], by_products: dict[str, str], rewrote: dict[str, str]) -> None:
-        super().on_run(record, run, by_products, rewrote)
-        if record.by.depth == 0 and record.by.id not in self.workers:  # A parent that resumed in a new session.
+        # A root thread that brings the checks to a new tree is a parent that resumed in a new session.
+        is_resuming = record.by.depth == 0 and record.by.id not in self.workers and record.by.id not in self.leads
+        if is_resuming and all(earlier.tree != run["tree"] for earlier in self.runs):
             self._lead(record.by)
+        super().on_run(record, run, by_products, rewrote)
 
     def on_neighbour(self, record: Record, scope: list[str]) -> None:
         self.neighbours = list(dict.fromkeys(self.neighbours + scope))

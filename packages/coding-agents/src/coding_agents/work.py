@@ -17,6 +17,7 @@ from coding_agents.facts import Facts
 from coding_agents.guide import next_step
 from coding_agents.judge import judge, resolving
 from coding_agents.parts import Assignment, Claim, Review
+from coding_agents.proof import find_proof
 from coding_agents.task import Task
 from coding_agents.terms import GENERAL_REVIEW
 from coding_agents.weakening.memory import inspect_once
@@ -89,7 +90,7 @@ class Work:
             head_moved=self.tree.has_commits_since(self.baseline),
             brief_changed=task.is_open and self._brief_changed(),
             runs={check.id: run for check in task.terms.checks if (run := self.run_of(check))},
-            proof=self._proof() if task.terms.kind == "fix" else None,
+            proof=find_proof(self) if task.terms.kind == "fix" else None,
             weakened=inspection.weakened if inspection else [],
             flagged=inspection.flagged if inspection else [],
             reviews=[review for review in task.reviews[-_REVIEWS_COMPARED:] if self._counts(review)],
@@ -210,22 +211,6 @@ class Work:
             return brief is not None and frozen_digest(read_text(self.call.root / brief.path)) != brief.digest
         except Refusal:
             return True
-
-    def _proof(self) -> Run | None:
-        commands = {check.command for check in self.task.terms.checks}
-        for run in reversed(self.task.runs):
-            if run.outcome == "failed" and run.command in commands and not self._proves_nothing(run):
-                then = self.recall(run.tree)
-                if then and any(map(self.task.terms.writable().covers, filter(self.is_ours, self.tree.since(then)))):
-                    return run
-        return None
-
-    def _proves_nothing(self, run: Run) -> bool:
-        """It executed no test, or failed only in tests that fail with the fix too."""
-        if run.counts and not run.counts.passed + run.counts.failed:
-            return True
-        failing = run.counts.failing if run.counts else []
-        return bool(failing) and self.task.waived("check-failed").issuperset(failing)
 
     def _inspect_tests(self) -> "weakening.Inspection | None":
         commands = [check.command for check in self.task.terms.checks]

@@ -91,12 +91,12 @@ class Batch(ABC):
         with self.store.lock():
             self.journal.refresh()
             state = self.journal.state
-            known = {path: entry for path, entry in state.rewrote.items() if not self.is_being_edited(path)}
-            known |= state.by_products | {path: before.files[path][1] for path in before.reports}
+            known = {*state.by_products.items(), *((path, before.files[path][1]) for path in before.reports)}
+            known |= {(path, entry) for path, entry in state.rewrote.items() if not self.is_being_edited(path)}
             by_products = {
                 path: now
                 for path, (was, now) in moved.items()
-                if known.get(path) == was or (path in untracked and self.may_leave_out(path, not was))
+                if (path, was) in known or (path in untracked and self.may_leave_out(path, not was))
             }
             if by_products:  # Other work in this tree may run the same check.
                 self.store.note_reports(by_products)
