@@ -4,6 +4,8 @@ import fcntl
 import os
 import sys
 from importlib import import_module
+from types import ModuleType, SimpleNamespace
+from typing import cast
 
 from launcher import bytecode
 from launcher.places import IN_CACHE, PACKAGES, PLUGIN_OF, RUNTIME, WITH_VALUE, copies, environment, ready_mark
@@ -53,6 +55,8 @@ def run(program: str) -> None:
     sys.path.append(str(dependencies / "site-packages"))
     bytecode.use(dependencies, PACKAGES / plugin / "src", PACKAGES / "schema/src")
     sys.dont_write_bytecode = False
+    # The pinned pydantic would import importlib.metadata to look for its own plugins, and this environment has none.
+    sys.modules["pydantic.plugin._loader"] = cast(ModuleType, SimpleNamespace(get_plugins=tuple))
     if program == "codex-v1":
         sys.exit(import_module("coding_agents.codex_v1.cli").main())
     try:

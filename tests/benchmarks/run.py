@@ -39,7 +39,7 @@ ROWS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
-    parser.add_argument("--rounds", type=int, default=7, help="turns for each side of a ratio (default: 7)")
+    parser.add_argument("--rounds", type=int, default=15, help="turns for each side of a ratio (default: 15)")
     parser.add_argument("--repository", type=Path, help="a git repository of thousands of files, for that row")
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in ROWS]:
