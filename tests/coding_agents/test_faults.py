@@ -193,6 +193,7 @@ def test_status_is_bounded_whatever_the_texts(prices):
     for number in range(9):
         prices.agents(f"assign {'n' * 40}{number} --goal {long} --scope prices/{number}").ok()
     assert len(prices.agents("status", as_json=False).ok().text.encode()) <= 1200
+    assert len(prices.agents("status").ok().text.encode()) <= 1200
     prices.agents(f"decide {long * 7}").refused("too-large")
 
 

@@ -64,7 +64,16 @@ def _open(work: Work) -> Reply:
     lines = [headline, *(clip(line, min(share, 300)) for line in details[: room // (share + 1)])]
     first_of_each = [gaps[0].model_copy(update={"message": clip(gaps[0].message, 90)}) for gaps in by_code.values()]
     data = {"task": work.journal.id, "state": "open", "epoch": task.epoch, "gaps": first_of_each}
-    return Reply(lines=lines, next=step, data=data, tables=_tables(work))
+    reply = Reply(lines=lines, next=step, data=data, tables=_tables(work))
+    return _fitted_json(reply) if work.call.as_json else reply
+
+
+def _fitted_json(reply: Reply) -> Reply:
+    """The gaps that `audit` lists anyway go first, then the text."""
+    for kept in reply.data["gaps"], reply.lines:
+        while kept and len(reply.as_json()) >= BUDGET:
+            kept.pop()
+    return reply
 
 
 def _workers(work: Work) -> list[str]:
