@@ -24,7 +24,6 @@ class Job(Ledger):
     briefs: dict[str, Frozen] = {}
     watched: list[str] = []  # Every output that any version of the plan named.
     epoch: int = 0
-    opened: float = 0
     progress: dict[str, Progress] = {}  # Also of branches that the plan has dropped.
     accepted: dict[str, tuple[str, str]] = {}  # Path → the branch that last answered for it, and its entry then.
     theirs: list[str] = []

@@ -16,7 +16,6 @@ class Task(Ledger):
     terms: Terms = Terms.model_construct()
     sources: Sources = Sources.model_construct()
     epoch: int = 0
-    opened: float = 0
     deepest: int = 0  # How deep a worker's thread may be.
     review_base: Tree | None = None  # Where an audit's diff starts.
     decided: list[str] = []  # Decisions that came by `decide` and not from the brief.

@@ -40,6 +40,7 @@ class Ledger(State):
     """The measurements of one piece of work on one tree."""
 
     outcome: Outcome = "open"
+    opened: float = 0
     baseline: Tree | None = None
     runs: list[Run] = []
     by_products: dict[str, str] = {}
