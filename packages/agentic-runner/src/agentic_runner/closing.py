@@ -1,8 +1,6 @@
 """Closes a job, however it ended."""
 
-import os
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from agentic_runner.evidence import gather
@@ -12,7 +10,7 @@ from control_plane_schema.document import digest
 from control_plane_schema.journal.files import read_or_empty, replace
 from control_plane_schema.receipt import Outcome, statement
 from control_plane_schema.reply import Refusal, Reply, program, refusal
-from control_plane_schema.text import clip, shareable, some
+from control_plane_schema.text import clip, some
 
 _NOTICES_SHOWN = 10
 
@@ -45,7 +43,7 @@ def close(work: Work, outcome: Outcome, reason: str = "") -> Reply:
     except Refusal:  # Stopping is always possible, even where the tree cannot be measured.
         work.stand_on(work.baseline)
     evidence = gather(work, outcome, reason)
-    scrub = partial(shareable, root=str(call.root), environment=os.environ)
+    scrub = call.scrub
     replace(receipt_path(work), receipt := statement(evidence, scrub))
     lines = [f"{work.journal.id} {evidence.summary}", *(clip(text, 300) for text in evidence.notices[:_NOTICES_SHOWN])]
     if len(evidence.notices) > _NOTICES_SHOWN:

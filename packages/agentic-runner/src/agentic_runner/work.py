@@ -23,7 +23,7 @@ from control_plane_schema.journal.files import read_or_empty
 from control_plane_schema.reply import Refusal, Reply, refusal
 from control_plane_schema.scope import Scope
 from control_plane_schema.tree import Tree
-from control_plane_schema.tree.git import GitFailed, resolve
+from control_plane_schema.tree.git import GitFailed, refuse_if_lost
 
 END_TURN = "end your turn"
 _BRIEF_LIMIT = 20 << 20
@@ -117,10 +117,10 @@ class Work:
         try:
             return self.call.store.snapshot(self.baseline)
         except GitFailed:
-            if not (base := self.baseline.base[""]) or resolve(self.call.root, base):
-                raise
-            fix = f"Fetch it again, or `{self.call.command('cancel --reason stale_premise')}` and start anew"
-            raise refusal("baseline-lost", "git no longer has the commit that the job began on", fix, base) from None
+            refuse_if_lost(
+                self.call.root, self.baseline.base[""], "job", self.call.command("cancel --reason stale_premise")
+            )
+            raise
 
     def stand_on(self, tree: Tree) -> None:
         """Judges by a recorded tree, in place of the files as they are now."""

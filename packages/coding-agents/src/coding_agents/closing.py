@@ -92,7 +92,7 @@ def _record_milestone(work: Work, evidence: TaskEvidence) -> list[str]:
     task = work.task
     assert task.sources.brief
     plan = work.call.root / task.sources.brief.path
-    scrub = partial(shareable, root=str(work.call.root), environment=os.environ)
+    scrub = work.call.scrub
     try:
         updated = record_milestone(
             plan.read_bytes(),

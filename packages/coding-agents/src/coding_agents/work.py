@@ -24,14 +24,15 @@ from coding_agents.weakening.memory import inspect_once
 from control_plane_schema.contract import Check, Run
 from control_plane_schema.journal import Journal
 from control_plane_schema.order import siblings_beside
-from control_plane_schema.reply import Gap, Refusal, Reply, refusal
+from control_plane_schema.reply import Gap, Refusal, Reply
 from control_plane_schema.scope import Scope
 from control_plane_schema.tree import Changes, Tree
-from control_plane_schema.tree.git import GitFailed, resolve
+from control_plane_schema.tree.git import GitFailed, refuse_if_lost
 from control_plane_schema.wording import frozen_digest
 
 END_TURN = "end your turn"
 _REVIEWS_COMPARED = 100
+_DERIVED = ("changes", "is_ours", "affects_checks", "facts", "gaps", "dispatcher", "_term_digests", "_entries")
 
 
 class Work:
@@ -55,10 +56,10 @@ class Work:
         try:
             return self.call.store.snapshot(self.baseline)
         except GitFailed:
-            if not (base := self.baseline.base[""]) or resolve(self.call.root, base):
-                raise
-            fix = f"Fetch it again, or `{self.command('cancel --reason stale_premise')}` and start anew"
-            raise refusal("baseline-lost", "git no longer has the commit that the task began on", fix, base) from None
+            refuse_if_lost(
+                self.call.root, self.baseline.base[""], "task", self.command("cancel --reason stale_premise")
+            )
+            raise
 
     @cached_property
     def contents(self) -> Contents:
@@ -113,11 +114,7 @@ class Work:
 
     def record(self, kind: str, /, **data: Any) -> None:
         self.journal.append(kind, self.call.caller, **data)
-        self.forget()
-
-    def forget(self) -> None:
-        """Drops all that was derived from the state; the snapshot stands."""
-        for name in ("changes", "is_ours", "affects_checks", "facts", "gaps", "dispatcher", "_term_digests"):
+        for name in _DERIVED:  # The snapshot stands.
             self.__dict__.pop(name, None)
         self.recall.cache_clear()
 
@@ -143,7 +140,7 @@ class Work:
         then = self.recall(seen)
         if then is None:
             return ["."]
-        now = {path: after for path, (_, after) in self.tree.files.items()} | {p: c[1] for p, c in self.changes.items()}
+        now = self._entries
         altered = [path for path, (_, after) in then.files.items() if self.is_ours(path) and now.get(path) != after]
         return sorted(altered + [path for path in self.changes if path not in then.files])
 
@@ -175,6 +172,10 @@ class Work:
     def _which(self) -> str:
         several = self.task.sources.order or len(self.call.store.open_ids()) > 1
         return f" --task {self.journal.id}" if several else ""
+
+    @cached_property
+    def _entries(self) -> dict[str, str]:
+        return {path: after for path, (_, after) in (self.tree.files | self.changes).items()}
 
     @cached_property
     def _term_digests(self) -> set[str]:

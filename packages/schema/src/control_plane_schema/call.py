@@ -1,12 +1,19 @@
 """One invocation: where it runs, and who calls."""
 
 import os
+import stat
+import sys
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from .actor import Actor
 from .journal import author
+from .reply import Refusal
+from .text import shareable
+from .tree import Tree
 from .tree.git import find_root
 
 
@@ -24,6 +31,22 @@ class BaseCall:
     @cached_property
     def caller(self) -> Actor:
         return author.caller(self.label)
+
+    @cached_property
+    def scrub(self) -> Callable[[str], str]:
+        """Makes a text fit to share."""
+        return partial(shareable, root=str(self.root), environment=dict(os.environ))
+
+    def redirected_into(self, tree: Callable[[], Tree]) -> str:
+        """The file of the tree that `COMMAND > FILE` is about to fill. The tree is asked for only if there is one."""
+        output = os.fstat(sys.stdout.fileno())
+        if not stat.S_ISREG(output.st_mode) or output.st_size or not output.st_nlink:
+            return ""
+        with suppress(Refusal, OSError):
+            for path, (_, entry) in tree().files.items():
+                if entry and os.path.samestat(output, os.lstat(self.root / path)):
+                    return path
+        return ""
 
     def locate(self, name: str) -> Path:
         """A file that the caller names: from the current folder or, if it exists only there, from the root."""

@@ -1,7 +1,5 @@
 import json
 import os
-import sys
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,7 +16,6 @@ from control_plane_schema.receipt import scrubbed
 from control_plane_schema.reply import Reply, refusal
 from control_plane_schema.run.process import log_end
 from control_plane_schema.scope import Scope
-from control_plane_schema.text import shareable
 from control_plane_schema.tree import STATE_FOLDERS
 from control_plane_schema.tree.git import Git
 
@@ -50,7 +47,7 @@ def report(
 
 def _render(work: Work, logs: bool) -> str:
     """A closed job is told by its receipt, whatever has happened to the files since."""
-    scrub = partial(shareable, root=str(work.call.root), environment=dict(os.environ))
+    scrub = work.call.scrub
     is_open = work.job.is_open
     fields = gather(work, "open").model_dump() if is_open else json.loads(closing_receipt(work))["predicate"]
     evidence = JobEvidence.model_validate(scrubbed(fields, scrub))
@@ -75,11 +72,8 @@ def _claim(work: Work, target: Path) -> str:
 
 def _redirected_into(work: Work) -> str:
     """The file of the tree that `report > FILE` is filling, if it may be left out."""
-    output = os.fstat(sys.stdout.fileno())
-    for path, (_, entry) in work.tree.files.items() if not output.st_size else ():
-        if entry and os.path.samestat(output, os.lstat(work.call.root / path)):
-            return "" if _would_hide(work, path, False) else path
-    return ""
+    path = work.call.redirected_into(lambda: work.tree)
+    return "" if not path or _would_hide(work, path, False) else path
 
 
 def _would_hide(work: Work, path: str, is_report: bool) -> bool:

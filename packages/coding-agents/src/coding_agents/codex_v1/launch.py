@@ -14,8 +14,8 @@ from coding_agents.codex_v1.arguments import last_value, uses, with_option
 from coding_agents.codex_v1.catalog import setting_for, write_v1_catalog
 from coding_agents.host import toml_file
 from coding_agents.host.codex import Codex
-from coding_agents.host.quick import codex_home
 from coding_agents.host.v1 import CATALOG_KEY
+from control_plane_schema.home import codex_home
 from control_plane_schema.reply import refusal
 
 FORWARDED = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2)

@@ -14,9 +14,9 @@ from typing import Any, TypeVar
 
 from coding_agents.codex_v1 import store
 from coding_agents.host import files, toml_file
-from coding_agents.host.quick import codex_home
 from coding_agents.host.runtime import V2
 from coding_agents.host.v1 import CATALOG_KEY, config_names_hold_catalog, hold_catalog, hold_folder
+from control_plane_schema.home import codex_home
 from control_plane_schema.reply import Refusal, refusal
 
 PAUSES = (0.04, 0.08, 0.16, 0.32, 0.64, 1.28)  # Between seven tries.

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from coding_agents.host.quick import codex_home
 from coding_agents.host.redaction import redact
+from control_plane_schema.home import codex_home
 from control_plane_schema.reply import Refusal, refusal
 
 OLDEST_TESTED, LAST_TESTED = "0.144.4", "0.177.4"

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coding_agents.host import toml_file
-from coding_agents.host.quick import codex_home
+from control_plane_schema.home import codex_home
 from control_plane_schema.reply import Refusal
 
 FILE_KEYS = ("_file", "_json")  # How the names of settings that hold a path end.

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from control_plane_schema.home import codex_home as codex_home
+from control_plane_schema.home import codex_home
 
 ROLE_FOLDERS = {"codex": Path(".codex/agents"), "claude": Path(".claude/agents")}
 ROLE_SUFFIXES = {"codex": ".toml", "claude": ".md"}

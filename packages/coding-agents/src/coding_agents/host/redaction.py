@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from coding_agents.host import toml_file
-from coding_agents.host.quick import codex_home
+from control_plane_schema.home import codex_home
 from control_plane_schema.reply import Refusal
 
 NOISE = re.compile(r"\s*(\d*\s*\||WARNING: proceeding|\x1b\[|\d{4}-\d\d-\d\dT)")

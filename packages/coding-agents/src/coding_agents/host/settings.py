@@ -8,9 +8,10 @@ from typing import Any
 from coding_agents.host import app_server, toml_file
 from coding_agents.host.codex import Codex
 from coding_agents.host.private_home import PrivateHome, private_home
-from coding_agents.host.quick import codex_home, is_trusted
+from coding_agents.host.quick import is_trusted
 from coding_agents.host.redaction import redact
 from coding_agents.host.toml_file import Table, lookup
+from control_plane_schema.home import codex_home
 from control_plane_schema.reply import Refusal
 
 PROJECT_CONFIG = Path(".codex/config.toml")

@@ -1,8 +1,6 @@
 """Makes a report of a task, or of a receipt alone."""
 
-import os
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from coding_agents.call import Call
@@ -16,17 +14,12 @@ from control_plane_schema.document import digest
 from control_plane_schema.journal.files import read_or_empty
 from control_plane_schema.receipt import scrubbed
 from control_plane_schema.reply import Refusal, refusal
-from control_plane_schema.text import shareable
 from control_plane_schema.tree import snapshot
-
-
-def scrub_for(call: Call) -> Callable[[str], str]:
-    return partial(shareable, root=str(call.root), environment=dict(os.environ))
 
 
 def of_task(work: Work, logs: bool) -> Report:
     """A closed task is told by its receipt, whatever has happened to the files since."""
-    scrub = scrub_for(work.call)
+    scrub = work.call.scrub
     if work.task.is_open:
         report = Report(_shareable(gather(work, "open"), scrub))
     else:
@@ -46,7 +39,7 @@ def of_receipt(call: Call, name: str) -> Report:
         now, call.root = None, Path(call.directory).resolve()
     evidence = read_receipt(call.locate(name))
     stale = list(differing_files(call.root, now, evidence)) if now and evidence.files else None
-    return Report(_shareable(evidence, scrub_for(call)), stale=stale, from_file=True)
+    return Report(_shareable(evidence, call.scrub), stale=stale, from_file=True)
 
 
 def _closing_evidence(work: Work) -> TaskEvidence:

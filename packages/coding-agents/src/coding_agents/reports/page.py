@@ -8,7 +8,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from coding_agents.reports import diffs, timeline
-from coding_agents.reports.gathering import scrub_for
 from coding_agents.reports.model import LEGEND, Report, log_tail
 from coding_agents.work import Work
 from control_plane_schema.text import counted, printable
@@ -30,7 +29,7 @@ def render(report: Report, work: Work | None) -> str:
     templates.filters |= {"counted": counted, "clock": _clock, "duration": _duration, "tail": log_tail, "who": _who}
     spans, changes = [], None
     if work:
-        scrub = scrub_for(work.call)
+        scrub = work.call.scrub
         changes = diffs.of_changes(work, report.changes, scrub)
         spans = timeline.spans(work.journal.history(), work.now)
         for span in spans[-SPANS_SHOWN:]:

@@ -1,9 +1,6 @@
 """Writes reports so that they replace nobody's file, hide no work, and make no evidence stale."""
 
 import json
-import os
-import stat
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -56,13 +53,10 @@ def printing(work: Work, answer: Callable[[], Reply]) -> Reply:
 
 
 def _redirected_into(work: Work) -> str:
-    output = os.fstat(sys.stdout.fileno())
-    if not stat.S_ISREG(output.st_mode) or output.st_size or not output.st_nlink:
-        return ""
+    path = work.call.redirected_into(lambda: work.tree)
     with suppress(Refusal, OSError):
-        for path, (_, entry) in work.tree.files.items():
-            if entry and os.path.samestat(output, os.lstat(work.call.root / path)):
-                return "" if _would_hide(work.call, _journals(work.call), path) else path
+        if path and not _would_hide(work.call, _journals(work.call), path):
+            return path
     return ""
 
 

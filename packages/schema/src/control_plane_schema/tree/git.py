@@ -70,6 +70,13 @@ def resolve(root: Path, revision: str) -> str:
     return Git(root, "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}").line(accept=(0, 1))
 
 
+def refuse_if_lost(root: Path, base: str, work: str, cancel: str) -> None:
+    """Names the cause of a failed snapshot, where git has dropped the commit that it is based on."""
+    if base and not resolve(root, base):
+        message = f"git no longer has the commit that the {work} began on"
+        raise refusal("baseline-lost", message, f"Fetch it again, or `{cancel}` and start anew", base) from None
+
+
 def or_empty_tree(root: Path, commit: str) -> str:
     return commit or Git(root, "hash-object", "-t", "tree", "--stdin").line()
 

@@ -7,10 +7,11 @@ from coding_agents.host import runtime, toml_file
 from coding_agents.host.checks.facts import Findings, Host
 from coding_agents.host.codex import Codex
 from coding_agents.host.private_home import FILE_KEYS
-from coding_agents.host.quick import ROLE_FOLDERS, codex_home
+from coding_agents.host.quick import ROLE_FOLDERS
 from coding_agents.host.settings import PROJECT_CONFIG
 from coding_agents.host.unknown_keys import accepts, unknown_keys
 from coding_agents.host.v1 import hold_was_cut_short
+from control_plane_schema.home import codex_home
 
 # Warnings that another check reports, or that are not about settings.
 TOLD_ELSEWHERE = re.compile(

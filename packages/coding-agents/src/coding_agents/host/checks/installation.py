@@ -14,8 +14,8 @@ from coding_agents.host import app_server
 from coding_agents.host.checks.facts import Findings, Host
 from coding_agents.host.codex import INSTALL_CODEX, LAST_TESTED, OLDEST_TESTED, Codex
 from coding_agents.host.private_home import private_home
-from coding_agents.host.quick import codex_home
 from coding_agents.host.toml_file import lookup, read
+from control_plane_schema.home import codex_home
 from control_plane_schema.reply import Refusal
 
 PLUGIN = "coding-agents"
