@@ -12,9 +12,9 @@ from pydantic.json_schema import GenerateJsonSchema
 from agentic_runner import app as runner
 from agentic_runner.plan import Plan
 from coding_agents import app as agents
-from control_plane_schema.order import Order
-from control_plane_schema.receipt import Receipt
-from control_plane_schema.reply import Gap
+from control_plane_schema.documents.order import Order
+from control_plane_schema.documents.receipt import Receipt
+from control_plane_schema.documents.reply import Gap
 
 DOCS = Path(__file__).resolve().parent
 INTRODUCTION = """\

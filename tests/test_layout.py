@@ -71,7 +71,7 @@ def test_the_schema_imports_no_plugin_and_no_typer():
 
 def test_what_runs_before_setup_needs_only_the_standard_library():
     early = [PACKAGES / name for name in ("launch.py", "hook.py", "launcher")]
-    assert outside_imports(*early, SCHEMA / "scope.py") == {"launcher"}
+    assert outside_imports(*early, SCHEMA / "documents/scope.py") == {"launcher"}
 
 
 @each_plugin

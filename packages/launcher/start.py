@@ -58,7 +58,7 @@ def run(program: str) -> None:
     # The pinned pydantic would import importlib.metadata to look for its own plugins, and this environment has none.
     sys.modules["pydantic.plugin._loader"] = cast(ModuleType, SimpleNamespace(get_plugins=tuple))
     if program == "codex-v1":
-        sys.exit(import_module("coding_agents.codex_v1.cli").main())
+        sys.exit(import_module("coding_agents.codex.v1.cli").main())
     try:
         workspace = agent_workspace()
     except FileNotFoundError:  # The current folder is gone, which the plugin explains.

@@ -94,4 +94,4 @@ def covers(include: Iterable[str], forbid: Iterable[str], path: str) -> bool:
 @cache
 def scope_module() -> dict[str, Any]:
     """Loaded by path, since the rest of its package needs dependencies that a hook does not have."""
-    return runpy.run_path(str(PACKAGES / "schema/src/control_plane_schema/scope.py"))
+    return runpy.run_path(str(PACKAGES / "schema/src/control_plane_schema/documents/scope.py"))

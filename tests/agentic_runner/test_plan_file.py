@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from agentic_runner.plan import Branch, Plan
 from agentic_runner.plan_file import MAX_BRANCHES, MAX_BYTES, read_plan
-from control_plane_schema.reply import Refusal
+from control_plane_schema.documents.reply import Refusal
 
 PLAN = """\
 goal = "Ship it"

@@ -21,7 +21,7 @@ either_form = pytest.mark.parametrize("settings", [V2_AS_SWITCH, V2_AS_TABLE], i
 # Runs a whole hold, and kills it just before its Nth change to a file.
 KILLED_HOLD = """
 import os, signal, sys
-from coding_agents.codex_v1.cli import main
+from coding_agents.codex.v1.cli import main
 
 steps = int(sys.argv.pop())
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from coding_agents.host import app_server
+from coding_agents.codex import app_server
 from support.model import shell
 from support.plugins import publish
 

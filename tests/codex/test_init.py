@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from coding_agents.host.toml_file import leaves
+from coding_agents.codex.toml_file import leaves
 from support.codex import OLDEST
 from support.model import shell, v1, v2
 

@@ -12,7 +12,7 @@ import warnings
 from functools import cache
 from pathlib import Path
 
-from control_plane_schema.document import Document
+from control_plane_schema.documents.base import Document
 
 
 class Answer:

@@ -3,7 +3,7 @@
 import pytest
 
 from coding_agents.briefs.reader import read_brief
-from control_plane_schema.reply import Refusal
+from control_plane_schema.documents.reply import Refusal
 
 
 def texts(text, **options):

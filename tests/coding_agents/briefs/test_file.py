@@ -3,8 +3,8 @@
 import pytest
 
 from coding_agents.briefs.file import MAX_BYTES, read_text
-from control_plane_schema.reply import Refusal
-from control_plane_schema.wording import frozen_digest
+from control_plane_schema.documents.brief_digest import frozen_digest
+from control_plane_schema.documents.reply import Refusal
 
 TEXT = "# Job\n\n- [ ] a[x] is set\n1. [ ] b\n\n| c | [ ] |\n\n```\n- [ ] sample\n```\n"
 

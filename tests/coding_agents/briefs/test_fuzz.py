@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from coding_agents.briefs.milestones import record_milestone
 from coding_agents.briefs.reader import read_brief
-from control_plane_schema.reply import Refusal
-from control_plane_schema.wording import frozen_digest
+from control_plane_schema.documents.brief_digest import frozen_digest
+from control_plane_schema.documents.reply import Refusal
 
 STARTS = [
     "",

@@ -6,7 +6,7 @@ import pytest
 
 from coding_agents.briefs.milestones import record_milestone
 from coding_agents.briefs.reader import read_brief
-from control_plane_schema.reply import Refusal
+from control_plane_schema.documents.reply import Refusal
 
 SHARED = "\n## Scope\n\n- `src/`\n\n## Validation\n\n- `pytest -q`\n"
 NAMES = ("Parse", "Store", "Show")

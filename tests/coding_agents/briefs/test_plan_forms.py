@@ -4,7 +4,7 @@ import pytest
 
 from coding_agents.briefs.milestones import record_milestone
 from coding_agents.briefs.reader import read_brief
-from control_plane_schema.reply import Refusal
+from control_plane_schema.documents.reply import Refusal
 
 
 def take(text, wanted="next"):

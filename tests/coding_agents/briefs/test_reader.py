@@ -9,7 +9,7 @@ import pytest
 
 from coding_agents.briefs.reader import read_brief
 from coding_agents.briefs.skeleton import skeleton
-from control_plane_schema.reply import Refusal
+from control_plane_schema.documents.reply import Refusal
 
 BRIEF = """\
 # Invoice export

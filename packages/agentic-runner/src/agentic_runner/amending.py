@@ -6,8 +6,8 @@ from agentic_runner.graph import Graph
 from agentic_runner.job import Frozen, Job
 from agentic_runner.plan import Plan
 from agentic_runner.terms import branch_contract
-from control_plane_schema.contract import Check, Contract, contract_loosened
-from control_plane_schema.text import clip
+from control_plane_schema.documents.contract import Check, Contract, contract_loosened
+from control_plane_schema.documents.text import clip
 
 
 def loosened(job: Job, new: Plan, briefs: dict[str, Frozen]) -> Iterator[str]:

@@ -15,8 +15,8 @@ from agentic_runner.job import Job
 from agentic_runner.plan import CODING
 from agentic_runner.progress import Progress, Ticket
 from agentic_runner.terms import asks
-from control_plane_schema.document import digest_of
-from control_plane_schema.text import seconds_in, some
+from control_plane_schema.documents.base import digest_of
+from control_plane_schema.documents.text import seconds_in, some
 
 Standing = Literal["waiting", "ready", "running", "overdue", "paused", "blocked", "cancelled", "delivered", "stale"]
 

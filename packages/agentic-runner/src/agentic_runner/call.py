@@ -8,10 +8,10 @@ from functools import cached_property
 from agentic_runner import __version__
 from agentic_runner.job import Job
 from agentic_runner.survey import JobStore
-from control_plane_schema.call import BaseCall
+from control_plane_schema.console.call import BaseCall
+from control_plane_schema.documents.reply import Refusal, program, refusal
+from control_plane_schema.documents.text import some
 from control_plane_schema.journal import Journal
-from control_plane_schema.reply import Refusal, program, refusal
-from control_plane_schema.text import some
 
 PROGRAM = "agentic-runner"
 

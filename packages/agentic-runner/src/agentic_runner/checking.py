@@ -2,9 +2,9 @@
 
 from agentic_runner.judge import is_settled
 from agentic_runner.work import Work
-from control_plane_schema.contract import Check, Run
+from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.scope import Scope
 from control_plane_schema.run.batch import Batch
-from control_plane_schema.scope import Scope
 
 
 class JobChecks(Batch):

@@ -6,11 +6,11 @@ from pathlib import Path
 from agentic_runner.evidence import gather
 from agentic_runner.plan import CODING
 from agentic_runner.work import Work
-from control_plane_schema.document import digest
+from control_plane_schema.documents.base import digest
+from control_plane_schema.documents.receipt import Outcome, statement
+from control_plane_schema.documents.reply import Refusal, Reply, program, refusal
+from control_plane_schema.documents.text import clip, some
 from control_plane_schema.journal.files import read_or_empty, replace
-from control_plane_schema.receipt import Outcome, statement
-from control_plane_schema.reply import Refusal, Reply, program, refusal
-from control_plane_schema.text import clip, some
 
 _NOTICES_SHOWN = 10
 

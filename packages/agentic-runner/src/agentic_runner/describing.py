@@ -4,8 +4,8 @@ from collections import Counter
 
 from agentic_runner.board import Board, Standing
 from agentic_runner.work import Work
-from control_plane_schema.reply import Table
-from control_plane_schema.text import clip, some
+from control_plane_schema.documents.reply import Table
+from control_plane_schema.documents.text import clip, some
 
 _URGENT_FIRST: tuple[Standing, ...] = (
     "blocked",

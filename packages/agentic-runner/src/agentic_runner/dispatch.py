@@ -8,10 +8,10 @@ from agentic_runner.board import Board
 from agentic_runner.call import Call
 from agentic_runner.guide import Step
 from agentic_runner.plan import CODING
-from control_plane_schema.actor import Actor, Host
-from control_plane_schema.journal import author
-from control_plane_schema.reply import program
-from control_plane_schema.text import clip
+from control_plane_schema.console import caller as author
+from control_plane_schema.documents.actor import Actor, Host
+from control_plane_schema.documents.reply import program
+from control_plane_schema.documents.text import clip
 
 _CALLS_AT_ONCE = 3  # More would not fit a status; the rest follow in the next.
 _CALL_BYTES = 560

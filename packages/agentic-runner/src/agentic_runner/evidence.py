@@ -8,12 +8,12 @@ from agentic_runner.call import PROGRAM
 from agentic_runner.judge import is_approved, judge
 from agentic_runner.terms import job_contract
 from agentic_runner.work import Work
-from control_plane_schema.contract import Run
-from control_plane_schema.document import Document
-from control_plane_schema.order import Source
-from control_plane_schema.receipt import Evidence, Outcome
-from control_plane_schema.reply import Gap
-from control_plane_schema.text import counted, one_line, some
+from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.contract import Run
+from control_plane_schema.documents.order import Source
+from control_plane_schema.documents.receipt import Evidence, Outcome
+from control_plane_schema.documents.reply import Gap
+from control_plane_schema.documents.text import counted, one_line, some
 
 
 class BranchRecord(Document):

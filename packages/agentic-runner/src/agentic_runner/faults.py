@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cached_property
 
-from control_plane_schema.reply import Gap, Refusal
-from control_plane_schema.text import clip
+from control_plane_schema.documents.reply import Gap, Refusal
+from control_plane_schema.documents.text import clip
 
 Place = tuple[str | int, ...]
 MOST = 40

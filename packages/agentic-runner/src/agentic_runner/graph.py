@@ -5,7 +5,7 @@ from functools import cached_property
 from graphlib import TopologicalSorter
 
 from agentic_runner.plan import Branch
-from control_plane_schema.scope import Scope, anchor, overlaps, stem_of, with_parents
+from control_plane_schema.documents.scope import Scope, anchor, overlaps, stem_of, with_parents
 
 
 class Graph:

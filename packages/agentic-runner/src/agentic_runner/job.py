@@ -4,11 +4,11 @@ from typing import Any, Literal
 
 from agentic_runner.plan import Plan
 from agentic_runner.progress import Approval, Delivery, Progress, Ticket
-from control_plane_schema.actor import Actor
-from control_plane_schema.document import Document
+from control_plane_schema.documents.actor import Actor
+from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.order import Source
+from control_plane_schema.documents.receipt import Outcome
 from control_plane_schema.journal import Ledger, Record
-from control_plane_schema.order import Source
-from control_plane_schema.receipt import Outcome
 from control_plane_schema.tree import Tree
 
 

@@ -13,9 +13,9 @@ from collections.abc import Iterable, Iterator
 from agentic_runner.board import Board
 from agentic_runner.job import Job
 from agentic_runner.terms import job_checks
-from control_plane_schema.contract import Check, Run
-from control_plane_schema.reply import Gap
-from control_plane_schema.text import clip, flags
+from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.reply import Gap
+from control_plane_schema.documents.text import clip, flags
 
 WAIVED = "waived"
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from agentic_runner.evidence import JobEvidence
-from control_plane_schema.markup import cell_code, code, fenced, folded, section, table
-from control_plane_schema.text import clip, counted, markdown, some
+from control_plane_schema.documents.markup import cell_code, code, fenced, folded, section, table
+from control_plane_schema.documents.text import clip, counted, markdown, some
 
 MOST_DRAWN, MOST_EDGES = 150, 450  # Mermaid draws no more than 500 edges or 50,000 characters.
 _FILES_OPEN, _FILES_LISTED = 20, 1000

@@ -11,11 +11,11 @@ from agentic_runner.plan import CODING
 from agentic_runner.progress import Ticket
 from agentic_runner.terms import asks, branch_contract, job_checks
 from agentic_runner.work import Work, freeze
-from control_plane_schema.document import digest, digest_of, encode
+from control_plane_schema.documents.base import digest, digest_of, encode
+from control_plane_schema.documents.order import Order, Source, receipt_beside, siblings_beside
+from control_plane_schema.documents.reply import Reply, program
+from control_plane_schema.documents.text import clip, some
 from control_plane_schema.journal.files import read_or_empty, replace
-from control_plane_schema.order import Order, Source, receipt_beside, siblings_beside
-from control_plane_schema.reply import Reply, program
-from control_plane_schema.text import clip, some
 from control_plane_schema.tree import Tree
 from control_plane_schema.tree.entries import read_entries
 

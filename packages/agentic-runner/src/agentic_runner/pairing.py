@@ -12,14 +12,14 @@ from agentic_runner.plan import CODING
 from agentic_runner.progress import Proof, Ticket
 from agentic_runner.terms import may_read_ignored
 from agentic_runner.work import Work
-from control_plane_schema.contract import Check, Run
-from control_plane_schema.document import digest
+from control_plane_schema.documents.base import digest
+from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.order import Order, Source, receipt_beside
+from control_plane_schema.documents.receipt import Evidence, Receipt
+from control_plane_schema.documents.reply import Gap, Refusal, program, refusal
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import clip, shareable, some
 from control_plane_schema.journal.files import read_or_empty
-from control_plane_schema.order import Order, Source, receipt_beside
-from control_plane_schema.receipt import Evidence, Receipt
-from control_plane_schema.reply import Gap, Refusal, program, refusal
-from control_plane_schema.scope import Scope
-from control_plane_schema.text import clip, shareable, some
 from control_plane_schema.tree.entries import read_entries
 
 

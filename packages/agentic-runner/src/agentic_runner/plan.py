@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints
 
-from control_plane_schema.contract import DEFAULT_TIMEOUT
-from control_plane_schema.document import Document
+from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.contract import DEFAULT_TIMEOUT
 
 CODING = "coding-agents"
 

@@ -10,8 +10,8 @@ from tomlkit.exceptions import ParseError, TOMLKitError
 from agentic_runner.faults import Faults, Place, likely
 from agentic_runner.plan import Branch, Plan, PlannedCheck, Table
 from agentic_runner.plan_rules import UNREADABLE, examine
-from control_plane_schema.reply import Refusal, refusal
-from control_plane_schema.text import clip
+from control_plane_schema.documents.reply import Refusal, refusal
+from control_plane_schema.documents.text import clip
 
 T = TypeVar("T", bound=Table)
 MAX_BYTES, MAX_BRANCHES = 1_000_000, 5000

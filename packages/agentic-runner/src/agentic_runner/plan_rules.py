@@ -9,8 +9,8 @@ from pathlib import Path
 from agentic_runner.faults import Faults, Place, likely
 from agentic_runner.graph import Graph
 from agentic_runner.plan import CODING, Branch, Plan, PlannedCheck
-from control_plane_schema.scope import Scope, anchor, normalise
-from control_plane_schema.text import printable, seconds_in, some
+from control_plane_schema.documents.scope import Scope, anchor, normalise
+from control_plane_schema.documents.text import printable, seconds_in, some
 from control_plane_schema.tree import STATE_FOLDERS
 
 UNREADABLE = "?"  # Stands in for a value whose fault has been reported.

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from control_plane_schema.actor import Actor
-from control_plane_schema.contract import Check
-from control_plane_schema.document import Document
-from control_plane_schema.order import Source
+from control_plane_schema.documents.actor import Actor
+from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.contract import Check
+from control_plane_schema.documents.order import Source
 
 
 class Ticket(Document):

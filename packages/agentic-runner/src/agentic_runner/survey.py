@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from control_plane_schema.document import digest_of
+from control_plane_schema.documents.base import digest_of
+from control_plane_schema.documents.reply import refusal
+from control_plane_schema.documents.scope import Scope, anchor, is_glob, overlaps
 from control_plane_schema.journal import Store
-from control_plane_schema.reply import refusal
-from control_plane_schema.scope import Scope, anchor, is_glob, overlaps
 from control_plane_schema.tree import ABSENT, Tree
 from control_plane_schema.tree.entries import read_entries
 from control_plane_schema.tree.git import Git

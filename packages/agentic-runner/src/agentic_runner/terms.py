@@ -5,7 +5,7 @@ from zlib import crc32
 
 from agentic_runner.job import Job
 from agentic_runner.plan import CODING, Plan, PlannedCheck
-from control_plane_schema.contract import Check, Contract
+from control_plane_schema.documents.contract import Check, Contract
 
 
 def asks(job: Job, name: str) -> list[str]:

@@ -16,12 +16,12 @@ from agentic_runner.job import Frozen, Job
 from agentic_runner.judge import way_on
 from agentic_runner.survey import Survey
 from agentic_runner.terms import may_read_ignored
-from control_plane_schema.contract import Check, Run
-from control_plane_schema.document import digest
+from control_plane_schema.documents.base import digest
+from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.reply import Refusal, Reply, refusal
+from control_plane_schema.documents.scope import Scope
 from control_plane_schema.journal import Journal
 from control_plane_schema.journal.files import read_or_empty
-from control_plane_schema.reply import Refusal, Reply, refusal
-from control_plane_schema.scope import Scope
 from control_plane_schema.tree import Tree
 from control_plane_schema.tree.git import GitFailed, refuse_if_lost
 
@@ -194,6 +194,6 @@ def _read_brief(brief: Path) -> bytes:
 
 
 def _wording(data: bytes) -> str:
-    from control_plane_schema.wording import frozen_digest
+    from control_plane_schema.documents.brief_digest import frozen_digest
 
     return frozen_digest(data.decode("utf-8-sig", errors="surrogateescape"))

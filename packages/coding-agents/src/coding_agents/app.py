@@ -8,8 +8,8 @@ import typer
 
 from coding_agents import __version__
 from coding_agents.call import PROGRAM, Call
-from control_plane_schema.invocation import bind, refuse_usage, verb_first
-from control_plane_schema.reply import SPELLING
+from control_plane_schema.console.boundary import bind, refuse_usage, verb_first
+from control_plane_schema.documents.reply import SPELLING
 
 EXAMPLES = {
     "decide": "decide 'Standard library only'",

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from coding_agents import __version__
-from coding_agents.between import BETWEEN, Between
-from coding_agents.task import Task
-from control_plane_schema.call import BaseCall
+from coding_agents.task.carryover import BETWEEN, Between
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import BaseCall
+from control_plane_schema.documents.reply import Refusal, program, refusal
+from control_plane_schema.documents.text import some
 from control_plane_schema.journal import Journal, Store
-from control_plane_schema.reply import Refusal, program, refusal
-from control_plane_schema.text import some
 
 PROGRAM = "coding-agents"
 

@@ -8,27 +8,27 @@ from contextlib import suppress
 from functools import cache, cached_property, partial
 from typing import Any
 
-from coding_agents import weakening
 from coding_agents.briefs.file import read_text
 from coding_agents.call import Call, command
-from coding_agents.contents import Contents, as_text, text_on_disk
-from coding_agents.dispatch import Dispatcher
-from coding_agents.facts import Facts
-from coding_agents.guide import next_step
-from coding_agents.judge import judge, resolving
-from coding_agents.parts import Assignment, Claim, Review
-from coding_agents.proof import find_proof
-from coding_agents.task import Task
-from coding_agents.terms import GENERAL_REVIEW
-from coding_agents.weakening.memory import inspect_once
-from control_plane_schema.contract import Check, Run
+from coding_agents.measure.contents import Contents, as_text, text_on_disk
+from coding_agents.measure.failing_run import find_proof
+from coding_agents.messages.dispatch import Dispatcher
+from coding_agents.source import weakening
+from coding_agents.source.weakening.memory import inspect_once
+from coding_agents.task.facts import Facts
+from coding_agents.task.judge import judge, resolving
+from coding_agents.task.next_step import next_step
+from coding_agents.task.parts import Assignment, Claim, Review
+from coding_agents.task.state import Task
+from coding_agents.task.terms import GENERAL_REVIEW
+from control_plane_schema.documents.brief_digest import frozen_digest
+from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.order import siblings_beside
+from control_plane_schema.documents.reply import Gap, Refusal, Reply
+from control_plane_schema.documents.scope import Scope
 from control_plane_schema.journal import Journal
-from control_plane_schema.order import siblings_beside
-from control_plane_schema.reply import Gap, Refusal, Reply
-from control_plane_schema.scope import Scope
 from control_plane_schema.tree import Changes, Tree
 from control_plane_schema.tree.git import GitFailed, refuse_if_lost
-from control_plane_schema.wording import frozen_digest
 
 END_TURN = "end your turn"
 _REVIEWS_COMPARED = 100

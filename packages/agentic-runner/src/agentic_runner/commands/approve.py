@@ -4,8 +4,8 @@ from agentic_runner import judge
 from agentic_runner.call import Call
 from agentic_runner.commands import options as flag
 from agentic_runner.work import Work
-from control_plane_schema.reply import Reply, refusal
-from control_plane_schema.text import flags
+from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.text import flags
 
 
 def approve(call: Call, name: flag.Name) -> Reply:

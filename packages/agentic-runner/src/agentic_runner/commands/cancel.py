@@ -6,8 +6,8 @@ from agentic_runner.call import Call
 from agentic_runner.closing import close, open_tasks
 from agentic_runner.commands import options as flag
 from agentic_runner.work import Work
-from control_plane_schema.receipt import Reason
-from control_plane_schema.reply import Reply
+from control_plane_schema.documents.receipt import Reason
+from control_plane_schema.documents.reply import Reply
 
 _THREADS_GO_ON = "No thread was stopped or closed, and no edit undone"
 

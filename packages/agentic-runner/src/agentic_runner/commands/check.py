@@ -9,11 +9,11 @@ from agentic_runner.checking import JobChecks
 from agentic_runner.commands import options as flag
 from agentic_runner.terms import branch_contract, job_checks
 from agentic_runner.work import Work
-from control_plane_schema.contract import Check
-from control_plane_schema.invocation import progress
-from control_plane_schema.reply import Reply, refusal
+from control_plane_schema.console.boundary import progress
+from control_plane_schema.documents.contract import Check
+from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.text import clip, some
 from control_plane_schema.run.process import log_end
-from control_plane_schema.text import clip, some
 
 _TAILS_SHOWN, _TAIL_BYTES = 3, 600
 

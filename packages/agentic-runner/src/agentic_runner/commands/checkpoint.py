@@ -1,7 +1,7 @@
 from agentic_runner.call import Call
 from agentic_runner.commands import options as flag
 from agentic_runner.work import Work
-from control_plane_schema.reply import Reply
+from control_plane_schema.documents.reply import Reply
 
 
 def checkpoint(call: Call, why: flag.Why = "") -> Reply:

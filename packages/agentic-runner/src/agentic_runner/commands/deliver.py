@@ -10,11 +10,11 @@ from agentic_runner.plan import CODING
 from agentic_runner.progress import Ticket
 from agentic_runner.terms import branch_contract
 from agentic_runner.work import Work
-from control_plane_schema.invocation import stated
-from control_plane_schema.receipt import Evidence
-from control_plane_schema.reply import Gap, Refusal, Reply, refusal
-from control_plane_schema.scope import Scope
-from control_plane_schema.text import clip, counted, some
+from control_plane_schema.console.boundary import stated
+from control_plane_schema.documents.receipt import Evidence
+from control_plane_schema.documents.reply import Gap, Refusal, Reply, refusal
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import clip, counted, some
 
 
 def deliver(

@@ -7,8 +7,8 @@ from agentic_runner import __version__
 from agentic_runner.call import PROGRAM, Call
 from agentic_runner.job import Job
 from agentic_runner.plan import CODING
-from control_plane_schema.journal import author
-from control_plane_schema.reply import Reply, program
+from control_plane_schema.console import caller as author
+from control_plane_schema.documents.reply import Reply, program
 
 
 def doctor(

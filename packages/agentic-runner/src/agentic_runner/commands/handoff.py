@@ -5,8 +5,8 @@ from agentic_runner.evidence import notices
 from agentic_runner.judge import is_approved, judge
 from agentic_runner.terms import job_checks
 from agentic_runner.work import Work
-from control_plane_schema.reply import Reply
-from control_plane_schema.text import clip, some
+from control_plane_schema.documents.reply import Reply
+from control_plane_schema.documents.text import clip, some
 
 _MOST_LINES = 40
 

@@ -4,8 +4,8 @@ from typer import Option
 
 from agentic_runner.call import Call
 from agentic_runner.job import Job
-from control_plane_schema.journal.listing import listing
-from control_plane_schema.reply import Reply
+from control_plane_schema.console.listing import listing
+from control_plane_schema.documents.reply import Reply
 
 
 def list_jobs(

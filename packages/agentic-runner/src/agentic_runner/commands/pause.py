@@ -2,8 +2,8 @@ from agentic_runner.call import Call
 from agentic_runner.commands import options as flag
 from agentic_runner.commands.checkpoint import record_checkpoint
 from agentic_runner.work import Work
-from control_plane_schema.reply import Reply
-from control_plane_schema.text import some
+from control_plane_schema.documents.reply import Reply
+from control_plane_schema.documents.text import some
 
 
 def pause(call: Call, name: flag.NameOrJob = "", why: flag.Why = "") -> Reply:

@@ -14,11 +14,11 @@ from agentic_runner.orders import tell_coding_owners
 from agentic_runner.plan import Plan
 from agentic_runner.plan_file import read_plan
 from agentic_runner.work import Work, freeze
-from control_plane_schema.document import digest
-from control_plane_schema.order import Source
-from control_plane_schema.reply import Reply, refusal
-from control_plane_schema.scope import Scope, normalise
-from control_plane_schema.text import clip, some
+from control_plane_schema.documents.base import digest
+from control_plane_schema.documents.order import Source
+from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.scope import Scope, normalise
+from control_plane_schema.documents.text import clip, some
 from control_plane_schema.tree import ABSENT, Tree
 from control_plane_schema.tree.outside import adopt_commits, adopt_edits
 

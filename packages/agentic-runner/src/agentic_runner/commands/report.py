@@ -10,12 +10,12 @@ from agentic_runner.call import PROGRAM, Call
 from agentic_runner.closing import changed_since_closing, closing_receipt
 from agentic_runner.evidence import JobEvidence, gather
 from agentic_runner.work import Work
+from control_plane_schema.documents.markup import is_sealed, sealed
+from control_plane_schema.documents.receipt import scrubbed
+from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.scope import Scope
 from control_plane_schema.journal.files import replace
-from control_plane_schema.markup import is_sealed, sealed
-from control_plane_schema.receipt import scrubbed
-from control_plane_schema.reply import Reply, refusal
 from control_plane_schema.run.process import log_end
-from control_plane_schema.scope import Scope
 from control_plane_schema.tree import STATE_FOLDERS
 from control_plane_schema.tree.git import Git
 

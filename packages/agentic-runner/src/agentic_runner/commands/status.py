@@ -4,8 +4,8 @@ from agentic_runner import describing, judge
 from agentic_runner.call import Call
 from agentic_runner.closing import changed_since_closing, receipt_path
 from agentic_runner.work import Work
-from control_plane_schema.reply import Gap, Refusal, Reply
-from control_plane_schema.text import clip, some
+from control_plane_schema.documents.reply import Gap, Refusal, Reply
+from control_plane_schema.documents.text import clip, some
 
 BUDGET = 1200
 

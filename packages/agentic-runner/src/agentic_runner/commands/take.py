@@ -7,8 +7,8 @@ from agentic_runner import judge, orders
 from agentic_runner.call import Call
 from agentic_runner.commands import options as flag
 from agentic_runner.work import Work, freeze
-from control_plane_schema.reply import Gap, Refusal, Reply
-from control_plane_schema.text import clip, some
+from control_plane_schema.documents.reply import Gap, Refusal, Reply
+from control_plane_schema.documents.text import clip, some
 
 
 def take(

@@ -14,8 +14,8 @@ from markdown_it.token import Token
 from coding_agents.briefs import inline
 from coding_agents.briefs.labels import LIST_START, bare_label, label_rule
 from coding_agents.briefs.typed import as_markdown, with_numbered_headings, with_sub_bullets
-from control_plane_schema.reply import refusal
-from control_plane_schema.wording import LINE_END
+from control_plane_schema.documents.brief_digest import LINE_END
+from control_plane_schema.documents.reply import refusal
 
 MAX_NESTING = 60
 MAX_COLUMNS = 40  # Further cells join the last one: such a table is data, and each cell costs time.

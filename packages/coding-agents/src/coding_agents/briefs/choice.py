@@ -10,8 +10,8 @@ from coding_agents.briefs.outline import JUDGED, LABEL, Section
 from coding_agents.briefs.stage import NO_WORK, Stage, match
 from coding_agents.briefs.status import State, is_state
 from coding_agents.briefs.titles import id_key, named_key
-from control_plane_schema.reply import refusal
-from control_plane_schema.text import clip
+from control_plane_schema.documents.reply import refusal
+from control_plane_schema.documents.text import clip
 
 
 def choose(root: Section, text: str, stages: list[Stage], wanted: str) -> Stage:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from control_plane_schema.reply import Refusal, program, refusal
+from control_plane_schema.documents.reply import Refusal, program, refusal
 
 MAX_BYTES = 1_000_000
 

@@ -5,7 +5,7 @@ Patterns here and in the other modules are anchored, possessive or bounded, so t
 
 import re
 
-from control_plane_schema.text import clip, some
+from control_plane_schema.documents.text import clip, some
 
 CODE = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,2000}?)(?<!`)\1(?!`)")
 COLONS = (":", "\uff1a")

@@ -7,7 +7,7 @@ from coding_agents.briefs.blocks import Block
 from coding_agents.briefs.outline import read_blocks
 from coding_agents.briefs.plan_outline import plan_outline
 from coding_agents.briefs.stage import Stage, match
-from control_plane_schema.reply import refusal
+from control_plane_schema.documents.reply import refusal
 
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 _CELL = re.compile(r"(?:\\.|[^|\\])*+\\?")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from control_plane_schema.text import markdown
+from control_plane_schema.documents.text import markdown
 
 _OPEN = re.compile(r"<!-- coding-agents milestone (?P<id>.{1,80}): (?P<state>done|blocked) -->")
 _CLOSE = "<!-- /coding-agents -->"

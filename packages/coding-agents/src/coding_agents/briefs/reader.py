@@ -13,8 +13,8 @@ from coding_agents.briefs.names import Role, normal
 from coding_agents.briefs.outline import JUDGED, LABEL, SCENARIO, Section, outline, read_blocks
 from coding_agents.briefs.plan_outline import plan_outline
 from coding_agents.briefs.stage import Stage
-from control_plane_schema.reply import refusal
-from control_plane_schema.text import clip, counted
+from control_plane_schema.documents.reply import refusal
+from control_plane_schema.documents.text import clip, counted
 
 __all__ = ["Brief", "Milestone", "read_brief"]
 

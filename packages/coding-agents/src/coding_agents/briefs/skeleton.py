@@ -1,6 +1,6 @@
 """The brief that `coding-agents brief` starts. Its prompts are comments, so an unfilled one says nothing."""
 
-from control_plane_schema.text import one_line
+from control_plane_schema.documents.text import one_line
 
 DEFAULT_PATH = "docs/implementation-brief.md"
 

@@ -2,23 +2,23 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from coding_agents import describing
 from coding_agents.call import Call
 from coding_agents.commands import options as flag
-from coding_agents.drafting import Numbering, paths
-from coding_agents.inheriting import inherit, strays_of
-from coding_agents.loosening import terms_loosened
-from coding_agents.parts import Sources
-from coding_agents.sourcing import draft, refuse_defects, tell_neighbours, with_order, written_by
-from coding_agents.task import Task
-from coding_agents.terms import Terms
+from coding_agents.contract.baseline import inherit, strays_of
+from coding_agents.contract.load import draft, refuse_defects, tell_neighbours, with_order, written_by
+from coding_agents.contract.loosening import terms_loosened
+from coding_agents.contract.merge import Numbering, paths
+from coding_agents.messages import lines as describing
+from coding_agents.task.parts import Sources
+from coding_agents.task.state import Task
+from coding_agents.task.terms import Terms
 from coding_agents.work import Work
-from control_plane_schema.contract import Item
-from control_plane_schema.invocation import id_list, stated
-from control_plane_schema.order import Source
-from control_plane_schema.reply import Reply, refusal
-from control_plane_schema.scope import Scope
-from control_plane_schema.text import clip, some
+from control_plane_schema.console.boundary import id_list, stated
+from control_plane_schema.documents.contract import Item
+from control_plane_schema.documents.order import Source
+from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import clip, some
 from control_plane_schema.tree import Tree
 from control_plane_schema.tree.outside import adopt_commits, adopt_edits
 

@@ -5,16 +5,16 @@ from typer import Argument, Option
 
 from coding_agents.call import Call
 from coding_agents.commands import options as flag
-from coding_agents.drafting import paths
-from coding_agents.guide import Spawn, waits_for
-from coding_agents.parts import Assignment
-from coding_agents.reviewing import is_review
-from coding_agents.task import Task
+from coding_agents.contract.merge import paths
+from coding_agents.task.next_step import Spawn, waits_for
+from coding_agents.task.parts import Assignment
+from coding_agents.task.reviewing import is_review
+from coding_agents.task.state import Task
 from coding_agents.work import Work
-from control_plane_schema.invocation import id_list, stated
-from control_plane_schema.reply import Gap, Refusal, Reply, refusal
-from control_plane_schema.scope import Scope
-from control_plane_schema.text import seconds_in, some
+from control_plane_schema.console.boundary import id_list, stated
+from control_plane_schema.documents.reply import Gap, Refusal, Reply, refusal
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import seconds_in, some
 
 ASSIGNMENT_LIMIT = 10_000
 

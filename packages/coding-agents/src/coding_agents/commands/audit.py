@@ -1,9 +1,9 @@
-from coding_agents import describing
 from coding_agents.call import Call
-from coding_agents.closing import after_closing
+from coding_agents.messages import lines as describing
+from coding_agents.receipt.closing import after_closing
 from coding_agents.work import Work
-from control_plane_schema.reply import Reply
-from control_plane_schema.text import one_line
+from control_plane_schema.documents.reply import Reply
+from control_plane_schema.documents.text import one_line
 
 
 def audit(call: Call) -> Reply:

@@ -6,8 +6,8 @@ from typer import Argument
 from coding_agents.briefs.skeleton import DEFAULT_PATH, TO_ASK, skeleton
 from coding_agents.briefs.suggest import suggest_checks
 from coding_agents.call import Call, command
-from control_plane_schema.reply import Reply, refusal
-from control_plane_schema.text import counted
+from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.text import counted
 
 
 def brief(

@@ -3,12 +3,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from coding_agents.call import Call
-from coding_agents.closing import close
-from coding_agents.reviewing import void_if_spoiled
+from coding_agents.receipt.closing import close
+from coding_agents.task.reviewing import void_if_spoiled
 from coding_agents.work import Work
-from control_plane_schema.receipt import Reason
-from control_plane_schema.reply import Reply, refusal
-from control_plane_schema.text import some
+from control_plane_schema.documents.receipt import Reason
+from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.text import some
 
 _THREADS_GO_ON = "No thread was stopped or closed, and no edit undone"
 

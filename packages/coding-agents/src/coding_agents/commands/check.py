@@ -2,15 +2,15 @@ from typing import Annotated
 
 from typer import Option
 
-from coding_agents import describing
 from coding_agents.call import Call
-from coding_agents.checking import TaskChecks, borrow_passes
 from coding_agents.commands import options as flag
-from coding_agents.output.trouble import failure_tail
+from coding_agents.measure.checks import TaskChecks, borrow_passes
+from coding_agents.measure.output.trouble import failure_tail
+from coding_agents.messages import lines as describing
 from coding_agents.work import Work
-from control_plane_schema.contract import Check, Run
-from control_plane_schema.invocation import progress
-from control_plane_schema.reply import Gap, Reply, refusal
+from control_plane_schema.console.boundary import progress
+from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.reply import Gap, Reply, refusal
 from control_plane_schema.run.process import log_end
 
 _TAILS_SHOWN, _LOG_END = 3, 200_000
@@ -27,7 +27,7 @@ def check(
     if receipt and only:
         raise refusal("usage", "a receipt is measured whole", "Leave it out", "--only", status=2)
     if receipt:
-        from coding_agents.remeasuring import remeasure
+        from coding_agents.receipt.remeasure import remeasure
 
         return remeasure(call, call.locate(receipt), require or [])
     if require:

@@ -3,20 +3,20 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from coding_agents import describing
 from coding_agents.call import Call
 from coding_agents.commands import options as flag
-from coding_agents.contents import is_secret
-from coding_agents.guide import waits_for
-from coding_agents.packets import terms_digest
-from coding_agents.parts import Assignment
+from coding_agents.measure.contents import is_secret
+from coding_agents.messages import lines as describing
+from coding_agents.messages.packets import terms_digest
+from coding_agents.task.next_step import waits_for
+from coding_agents.task.parts import Assignment
 from coding_agents.work import END_TURN, Work
-from control_plane_schema.document import digest
-from control_plane_schema.invocation import stated
+from control_plane_schema.console.boundary import stated
+from control_plane_schema.documents.base import digest
+from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import counted, some
 from control_plane_schema.journal.files import replace
-from control_plane_schema.reply import Reply, refusal
-from control_plane_schema.scope import Scope
-from control_plane_schema.text import counted, some
 
 ATTACHMENT_LIMIT = 20 << 20
 

@@ -4,10 +4,10 @@ from typer import Argument
 
 from coding_agents.call import Call, command
 from coding_agents.work import Work
-from control_plane_schema.contract import Item
-from control_plane_schema.invocation import stated
-from control_plane_schema.reply import Reply
-from control_plane_schema.text import one_line
+from control_plane_schema.console.boundary import stated
+from control_plane_schema.documents.contract import Item
+from control_plane_schema.documents.reply import Reply
+from control_plane_schema.documents.text import one_line
 
 
 def decide(call: Call, text: Annotated[str, Argument(help="What the user confirmed.")]) -> Reply:

@@ -3,9 +3,9 @@ from typing import Annotated
 from typer import Option
 
 from coding_agents.call import Call, command
-from coding_agents.host.diagnosis import diagnose
-from coding_agents.repairing import examine
-from control_plane_schema.reply import Reply
+from coding_agents.codex.diagnosis import diagnose
+from coding_agents.measure.repair import examine
+from control_plane_schema.documents.reply import Reply
 
 
 def doctor(

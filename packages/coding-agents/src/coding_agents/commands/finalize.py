@@ -1,10 +1,10 @@
 from coding_agents.call import Call
-from coding_agents.closing import close
 from coding_agents.commands import options as flag
-from coding_agents.repairing import examine
+from coding_agents.measure.repair import examine
+from coding_agents.receipt.closing import close
 from coding_agents.work import Work
-from control_plane_schema.invocation import stated
-from control_plane_schema.reply import Reply
+from control_plane_schema.console.boundary import stated
+from control_plane_schema.documents.reply import Reply
 
 
 def finalize(call: Call, cause: flag.Cause = "", blocked: flag.Blocked = None) -> Reply:

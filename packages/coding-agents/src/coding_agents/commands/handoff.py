@@ -1,10 +1,10 @@
-from coding_agents import describing
 from coding_agents.call import Call
-from coding_agents.closing import after_closing, receipt_path
-from coding_agents.reports.saving import printing
+from coding_agents.messages import lines as describing
+from coding_agents.receipt.closing import after_closing, receipt_path
+from coding_agents.receipt.reports.saving import printing
 from coding_agents.work import Work
-from control_plane_schema.reply import Reply
-from control_plane_schema.text import clip, some
+from control_plane_schema.documents.reply import Reply
+from control_plane_schema.documents.text import clip, some
 
 
 def handoff(call: Call) -> Reply:

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from typer import Option
 
 from coding_agents.call import PROGRAM, Call, command
-from coding_agents.host.setup.choices import Choices
-from coding_agents.host.setup.plan import Plan
-from coding_agents.host.setup.steps import plan_install, plan_removal
-from control_plane_schema.reply import Reply, refusal
+from coding_agents.codex.init.choices import Choices
+from coding_agents.codex.init.plan import Plan
+from coding_agents.codex.init.steps import plan_install, plan_removal
+from control_plane_schema.documents.reply import Reply, refusal
 
 DONE = {"create": "Created", "update": "Updated", "remove": "Removed"}
 

@@ -6,28 +6,29 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from coding_agents import describing, weakening
-from coding_agents.between import Between
 from coding_agents.briefs.file import read_text
 from coding_agents.call import Call, command
 from coding_agents.commands import options as flag
-from coding_agents.contents import Contents
-from coding_agents.drafting import Numbering, compose, plain
-from coding_agents.inheriting import inherit, ordered_changes, strays_of
-from coding_agents.loosening import terms_loosened
-from coding_agents.parts import Sources
-from coding_agents.sourcing import Draft, draft, refuse_defects, tell_neighbours, with_order, written_by
-from coding_agents.task import Task
+from coding_agents.contract.baseline import inherit, ordered_changes, strays_of
+from coding_agents.contract.load import Draft, draft, refuse_defects, tell_neighbours, with_order, written_by
+from coding_agents.contract.loosening import terms_loosened
+from coding_agents.contract.merge import Numbering, compose, plain
+from coding_agents.measure.contents import Contents
+from coding_agents.messages import lines as describing
+from coding_agents.source import weakening
+from coding_agents.task.carryover import Between
+from coding_agents.task.parts import Sources
+from coding_agents.task.state import Task
 from coding_agents.work import Work
-from control_plane_schema.contract import Item
-from control_plane_schema.document import digest
+from control_plane_schema.documents.base import digest
+from control_plane_schema.documents.brief_digest import frozen_digest
+from control_plane_schema.documents.contract import Item
+from control_plane_schema.documents.order import Order, Source
+from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.text import clip, some
 from control_plane_schema.journal import Journal
-from control_plane_schema.order import Order, Source
-from control_plane_schema.reply import Reply, refusal
-from control_plane_schema.text import clip, some
 from control_plane_schema.tree import Tree
 from control_plane_schema.tree.git import Git, resolve
-from control_plane_schema.wording import frozen_digest
 
 DEEPEST_THREAD = 2
 

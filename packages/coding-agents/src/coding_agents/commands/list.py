@@ -3,9 +3,9 @@ from typing import Annotated
 from typer import Option
 
 from coding_agents.call import Call, command
-from coding_agents.task import Task
-from control_plane_schema.journal.listing import listing
-from control_plane_schema.reply import Reply
+from coding_agents.task.state import Task
+from control_plane_schema.console.listing import listing
+from control_plane_schema.documents.reply import Reply
 
 
 def list_tasks(

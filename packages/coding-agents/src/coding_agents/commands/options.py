@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from coding_agents.terms import Kind
+from coding_agents.task.terms import Kind
 
 Texts = list[str] | None
 

@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 from typer import Option
 
 from coding_agents.call import PROGRAM, Call
-from coding_agents.reports import gathering, markdown, proof_loop, saving
-from coding_agents.reports.model import Report
+from coding_agents.receipt.reports import gathering, markdown, proof_loop, saving
+from coding_agents.receipt.reports.model import Report
 from coding_agents.work import Work
+from control_plane_schema.documents.markup import sealed
+from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.journal.store import VALID_ID
-from control_plane_schema.markup import sealed
-from control_plane_schema.reply import Reply, refusal
 
 Format = Literal["markdown", "html", "proof-loop"]
 
@@ -48,7 +48,7 @@ def _deliver(call: Call, made: Report, work: Work | None, form: Format, target: 
 
 
 def _page(made: Report, work: Work | None) -> str:
-    from coding_agents.reports import page
+    from coding_agents.receipt.reports import page
 
     return page.render(made, work)
 

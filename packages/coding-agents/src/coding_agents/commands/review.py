@@ -2,16 +2,17 @@ from typing import Annotated
 
 from typer import Option
 
-from coding_agents import describing, reviewing
 from coding_agents.call import Call
 from coding_agents.commands import options as flag
-from coding_agents.judge import resolving
-from coding_agents.parts import Claim, Finding, Result
-from coding_agents.terms import GENERAL_REVIEW
+from coding_agents.messages import lines as describing
+from coding_agents.task import reviewing
+from coding_agents.task.judge import resolving
+from coding_agents.task.parts import Claim, Finding, Result
+from coding_agents.task.terms import GENERAL_REVIEW
 from coding_agents.work import END_TURN, Work
-from control_plane_schema.invocation import id_list, stated
-from control_plane_schema.reply import Gap, Refusal, Reply, refusal
-from control_plane_schema.text import one_line, some
+from control_plane_schema.console.boundary import id_list, stated
+from control_plane_schema.documents.reply import Gap, Refusal, Reply, refusal
+from control_plane_schema.documents.text import one_line, some
 
 Verdicts = dict[str, tuple[Result, str]]
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from coding_agents.call import Call, command
-from control_plane_schema.reply import Reply
+from control_plane_schema.documents.reply import Reply
 
 
 def setup(call: Call, remove: Annotated[bool, Option("--remove", help="Undo all of it.")] = False) -> Reply:

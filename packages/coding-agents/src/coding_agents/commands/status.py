@@ -1,9 +1,9 @@
-from coding_agents import describing
 from coding_agents.call import Call, command
-from coding_agents.closing import after_closing, changed_since_closing, receipt_path
+from coding_agents.messages import lines as describing
+from coding_agents.receipt.closing import after_closing, changed_since_closing, receipt_path
 from coding_agents.work import Work
-from control_plane_schema.reply import Gap, Refusal, Reply, Table
-from control_plane_schema.text import clip, counted, some
+from control_plane_schema.documents.reply import Gap, Refusal, Reply, Table
+from control_plane_schema.documents.text import clip, counted, some
 
 BUDGET = 1200
 # The next step, or another line, already says these.

@@ -2,16 +2,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from coding_agents import packets, reviewing
 from coding_agents.call import Call
-from coding_agents.guide import waits_for
-from coding_agents.parts import Assignment
-from coding_agents.terms import GENERAL_REVIEW
+from coding_agents.messages import packets
+from coding_agents.task import reviewing
+from coding_agents.task.next_step import waits_for
+from coding_agents.task.parts import Assignment
+from coding_agents.task.terms import GENERAL_REVIEW
 from coding_agents.work import Work
-from control_plane_schema.actor import Actor
-from control_plane_schema.reply import Gap, Refusal, Reply, refusal
-from control_plane_schema.scope import Scope
-from control_plane_schema.text import some
+from control_plane_schema.documents.actor import Actor
+from control_plane_schema.documents.reply import Gap, Refusal, Reply, refusal
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import some
 
 _NEEDS_NO_ASSIGN = {"repair": "repairer", "evidence": "evidence"}
 

@@ -2,13 +2,13 @@ from typing import Annotated
 
 from typer import Argument
 
-from coding_agents import describing
 from coding_agents.call import Call
 from coding_agents.commands import options as flag
-from coding_agents.judge import WAIVABLE, waivable_failures
+from coding_agents.messages import lines as describing
+from coding_agents.task.judge import WAIVABLE, waivable_failures
 from coding_agents.work import Work
-from control_plane_schema.invocation import stated
-from control_plane_schema.reply import Reply, refusal
+from control_plane_schema.console.boundary import stated
+from control_plane_schema.documents.reply import Reply, refusal
 
 
 def waive(call: Call, code: Annotated[str, Argument(help=f"One of {', '.join(WAIVABLE)}.")], why: flag.Why) -> Reply:

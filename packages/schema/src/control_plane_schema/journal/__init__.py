@@ -1,8 +1,8 @@
 """Append-only, hash-chained records, and the folder that holds them."""
 
-from .chain import Record
-from .ledger import Ledger, State
-from .log import Journal
-from .store import Store
+from control_plane_schema.journal.chain import Record
+from control_plane_schema.journal.ledger import Ledger, State
+from control_plane_schema.journal.log import Journal
+from control_plane_schema.journal.store import Store
 
 __all__ = ["Journal", "Ledger", "Record", "State", "Store"]

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ..actor import Actor
-from ..document import Document, digest, encode
+from control_plane_schema.documents.actor import Actor
+from control_plane_schema.documents.base import Document, digest, encode
 
 VERSION = 1
 _OPENING = b'{"hash":"'

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from posixpath import dirname
 from typing import Any
 
-from ..contract import Check, Run
-from ..document import Document
-from ..receipt import Outcome
-from ..scope import Scope, with_parents
-from ..tree import Tree
-from .chain import Record, TooNew
+from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.receipt import Outcome
+from control_plane_schema.documents.scope import Scope, with_parents
+from control_plane_schema.journal.chain import Record, TooNew
+from control_plane_schema.tree import Tree
 
 # Older runs still count on the very same tree, but are not compared file by file, so that time stays flat.
 _TREES_COMPARED = 20

@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from ..actor import Actor
-from ..document import encode
-from ..reply import Refusal, refusal
-from ..tree import Tree
-from . import chain
-from .chain import Record
-from .files import read_or_empty, replace
-from .ledger import State
+from control_plane_schema.documents.actor import Actor
+from control_plane_schema.documents.base import encode
+from control_plane_schema.documents.reply import Refusal, refusal
+from control_plane_schema.journal import chain
+from control_plane_schema.journal.chain import Record
+from control_plane_schema.journal.files import read_or_empty, replace
+from control_plane_schema.journal.ledger import State
+from control_plane_schema.tree import Tree
 
 S = TypeVar("S", bound=State)
 RECORD_LIMIT = 100_000

@@ -8,13 +8,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ..actor import Actor
-from ..document import encode
-from ..reply import Refusal, Reply, program, refusal
-from ..tree import STATE_FOLDERS, Tree, snapshot
-from ..tree.git import Git
-from .files import locked, read_or_empty, replace
-from .log import Journal, S
+from control_plane_schema.documents.actor import Actor
+from control_plane_schema.documents.base import encode
+from control_plane_schema.documents.reply import Refusal, Reply, program, refusal
+from control_plane_schema.journal.files import locked, read_or_empty, replace
+from control_plane_schema.journal.log import Journal, S
+from control_plane_schema.tree import STATE_FOLDERS, Tree, snapshot
+from control_plane_schema.tree.git import Git
 
 # Names that begin with an underscore are the store's own.
 VALID_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")

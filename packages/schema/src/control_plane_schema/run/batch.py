@@ -11,13 +11,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from ..actor import Actor
-from ..contract import Check, Run
-from ..document import digest_of
-from ..journal import Journal, Store
-from ..journal.files import locked
-from ..tree import Tree
-from .process import execute
+from control_plane_schema.documents.actor import Actor
+from control_plane_schema.documents.base import digest_of
+from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.journal import Journal, Store
+from control_plane_schema.journal.files import locked
+from control_plane_schema.run.process import execute
+from control_plane_schema.tree import Tree
 
 Progress = Callable[[list[Check]], contextlib.AbstractContextManager[Any]]
 

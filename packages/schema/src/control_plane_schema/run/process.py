@@ -10,8 +10,8 @@ import threading
 import time
 from pathlib import Path
 
-from ..contract import Run
-from ..text import MASK, secrets
+from control_plane_schema.documents.contract import Run
+from control_plane_schema.documents.text import MASK, secrets
 
 LOG_HEAD, LOG_TAIL = 12 << 20, 4 << 20
 _MARKER = "CONTROL_PLANE_RUN"

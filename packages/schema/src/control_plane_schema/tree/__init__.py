@@ -1,6 +1,6 @@
 """The content of a working tree, measured without writing anything."""
 
-from .model import ABSENT, STATE_FOLDERS, Changes, Tree
-from .snapshot import snapshot
+from control_plane_schema.documents.tree import ABSENT, STATE_FOLDERS, Changes, Tree
+from control_plane_schema.tree.snapshot import snapshot
 
 __all__ = ["ABSENT", "STATE_FOLDERS", "Changes", "Tree", "snapshot"]

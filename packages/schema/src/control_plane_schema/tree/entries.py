@@ -7,8 +7,8 @@ import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from .git import Git
-from .model import ABSENT
+from control_plane_schema.documents.tree import ABSENT
+from control_plane_schema.tree.git import Git
 
 LARGE = 4 << 20
 LINK, SUBMODULE = "120000", "160000"

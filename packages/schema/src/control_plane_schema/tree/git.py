@@ -5,8 +5,8 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..reply import Refusal, refusal
-from .model import ABSENT, Changes
+from control_plane_schema.documents.reply import Refusal, refusal
+from control_plane_schema.documents.tree import ABSENT, Changes
 
 # Shortcuts that could hide a change are off. So is the LFS filter, which fails on a read-only .git.
 _SETTINGS = (

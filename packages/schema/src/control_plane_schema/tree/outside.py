@@ -4,10 +4,10 @@ from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path
 
-from ..scope import Scope
-from .entries import SUBMODULE
-from .git import Git, or_empty_tree
-from .model import Changes, Tree
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.tree import Changes, Tree
+from control_plane_schema.tree.entries import SUBMODULE
+from control_plane_schema.tree.git import Git, or_empty_tree
 
 
 def adopt_edits(baseline: Tree, now: Tree, paths: list[str]) -> Tree:

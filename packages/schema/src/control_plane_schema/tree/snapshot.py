@@ -6,9 +6,9 @@ import re
 from bisect import bisect_left, bisect_right
 from pathlib import Path
 
-from .entries import SUBMODULE, read_entries
-from .git import Git, GitFailed, or_empty_tree, resolve
-from .model import ABSENT, STATE_FOLDERS, Changes, Tree
+from control_plane_schema.documents.tree import ABSENT, STATE_FOLDERS, Changes, Tree
+from control_plane_schema.tree.entries import SUBMODULE, read_entries
+from control_plane_schema.tree.git import Git, GitFailed, or_empty_tree, resolve
 
 CACHES = (
     *STATE_FOLDERS,

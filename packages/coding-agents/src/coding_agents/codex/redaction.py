@@ -1,0 +1,34 @@
+"""Codex's complaints quote the config. This makes them one line each, with no secret in it."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from coding_agents.codex import toml_file
+from control_plane_schema.console.codex_home import codex_home
+from control_plane_schema.documents.reply import Refusal
+
+NOISE = re.compile(r"\s*(\d*\s*\||WARNING: proceeding|\x1b\[|\d{4}-\d\d-\d\dT)")
+QUOTED_VALUE = re.compile(r'(string) "(?:[^"\\]|\\.)*"|(unknown variant|integer|floating point) `.*?`(?=,|$)')
+SECRET_KEY = re.compile(r"token|secret|passw|key|auth|credential|header|param|env|args|url", re.IGNORECASE)
+SHORTEST_SECRET = 8
+
+
+def redact(message: str, project: Path) -> str:
+    message = re.split(r"\n\s*(?:Stack backtrace|Caused by):", message)[0]
+    message = " ".join(line.strip() for line in message.splitlines() if line.strip() and not NOISE.match(line))
+    message = QUOTED_VALUE.sub(lambda found: found[1] or found[2], message)
+    for secret in sorted(_secrets(project), key=len, reverse=True):
+        if len(secret) >= SHORTEST_SECRET and not secret.startswith("/"):
+            message = message.replace(secret, "***")
+    return message.removeprefix("Error: ")
+
+
+def _secrets(project: Path) -> list[str]:
+    found = []
+    for path in (codex_home() / "config.toml", project / ".codex/config.toml"):
+        with suppress(Refusal, OSError):
+            for keys, value in toml_file.leaves(toml_file.read(path)):
+                if SECRET_KEY.search(".".join(keys)):
+                    found += [str(item) for item in (value if isinstance(value, list) else [value])]
+    return found

@@ -1,0 +1,96 @@
+"""`codex-v1 hold`: V1 for programs that take no flags, for as long as this command runs."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from coding_agents.codex import catalog, toml_file
+from coding_agents.codex.codex import Codex
+from coding_agents.codex.runtime import V2_SWITCH
+from coding_agents.codex.settings import PROJECT_CONFIG
+from coding_agents.codex.v1 import store
+from coding_agents.codex.v1.catalog import write_v1_catalog
+from coding_agents.codex.v1.patch import Patch
+from coding_agents.codex.v1_state import CATALOG_KEY, hold_was_cut_short
+from control_plane_schema.documents.reply import Refusal, refusal
+
+ENDING = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}
+
+
+def hold(codex: Codex) -> None:
+    patch = Patch()
+    # Asked from a folder with no project in it, Codex answers for the user's own settings.
+    codex = Codex(codex.program, store.folder())
+    with _sole_holder():
+        _recover(patch)
+        signal.pthread_sigmask(signal.SIG_BLOCK, ENDING)
+        try:
+            write_v1_catalog(codex, patch.catalog, [])
+            patch.apply()
+            _confirm(codex)
+            _announce(patch)
+            signal.sigwait(ENDING)
+        finally:
+            patch.restore()
+    say(f"Restored {patch.config}. Restart the desktop app to leave V1.")
+
+
+def restore(keep_edits: bool) -> None:
+    patch = Patch()
+    with _sole_holder():
+        say(f"Restored {patch.config}." if patch.restore(keep_edits) else f"{patch.config} holds no change of ours.")
+
+
+def recover_after_crash() -> None:
+    if hold_was_cut_short():
+        with suppress(BlockingIOError), store.locked(store.folder()):
+            _recover(Patch())
+
+
+def say(text: str) -> None:
+    with suppress(OSError):  # The terminal may be gone by now.
+        print(text, flush=True)
+
+
+def _recover(patch: Patch) -> None:
+    if patch.restore():
+        print(f"codex-v1: restored {patch.config} after a hold that was cut short.", file=sys.stderr)
+
+
+@contextmanager
+def _sole_holder() -> Iterator[None]:
+    try:
+        lock = store.lock(store.folder())
+    except BlockingIOError:
+        raise refusal("hold-running", "Another `codex-v1 hold` is running.", "Use it, or end it with Ctrl-C.") from None
+    try:
+        yield
+    finally:
+        os.close(lock)
+
+
+def _confirm(codex: Codex) -> None:
+    still_v2 = any(model.runtime == "v2" for model in catalog.load(codex).models.values())
+    features = [line.split() for line in codex.output("features", "list").splitlines()]
+    if still_v2 or any(words[:1] == ["multi_agent_v2"] and words[-1] == "true" for words in features):
+        message = "A setting that outranks config.toml keeps Codex on V2."
+        raise refusal("hold-outranked", message, "Ask whoever manages Codex on this machine.")
+
+
+def _announce(patch: Patch) -> None:
+    lines = [f"Holding V1 in {patch.config}: every Codex session started from now on gets V1, in the CLI too."]
+    lines += [f"Except where {path} outranks it." for path in _outranking_projects(patch.config)]
+    say("\n".join([*lines, "Start or restart the desktop app now. Ctrl-C here restores the file."]))
+
+
+def _outranking_projects(config: Path) -> Iterator[Path]:
+    for project, entry in toml_file.read(config).get("projects", {}).items():
+        path = Path(project, PROJECT_CONFIG)
+        with suppress(Refusal, OSError):
+            settings = toml_file.read(path) if entry.get("trust_level") == "trusted" else {}
+            switches = [toml_file.lookup(settings, key) for key in V2_SWITCH]
+            if (CATALOG_KEY in settings or True in switches) and not path.samefile(config):
+                yield path

@@ -1,0 +1,1 @@
+"""Turns a brief, an order and flags into a task's terms and baseline."""

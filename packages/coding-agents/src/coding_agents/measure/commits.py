@@ -1,0 +1,42 @@
+"""What git holds at a commit, and how a clone differs from it even where that commit was never fetched."""
+
+import posixpath
+from collections.abc import Iterable
+from pathlib import Path
+
+from control_plane_schema.documents.scope import with_parents
+from control_plane_schema.tree.git import Git, GitFailed, resolve
+
+OUTLINE_LIMIT = 500
+
+
+def entries_at(root: Path, commit: str, *paths: str) -> dict[str, str]:
+    """Path → "mode content-id", for those paths or else for every file."""
+    listing = Git(root, "ls-tree", "-r", "-z", commit, "--", *paths).paths() if commit else []
+    lines = (line.split("\t", 1) for line in listing)
+    return {path: f"{header[:6]} {header.split()[2]}" for header, path in lines}
+
+
+def outline(root: Path, commit: str, files: Iterable[str]) -> dict[str, str]:
+    """A short id for each file and folder that lies beside `files` or their folders. Empty if there are too many."""
+    own = {parent for path in files for parent in with_parents(path)}
+    folders = {posixpath.dirname(path) for path in own} | {""}
+    if len(folders) > OUTLINE_LIMIT or not commit:
+        return {}
+    try:
+        listing = Git(root, "ls-tree", "-z", commit, "--", *(f"./{folder}/" for folder in folders)).paths()
+    except GitFailed:  # A task can be closed even where its first commit is lost.
+        return {}
+    lines = (line.split("\t", 1) for line in listing)
+    beside = {path + "/" * (" tree " in header): header.split()[2][:8] for header, path in lines if path not in own}
+    return beside if len(beside) <= OUTLINE_LIMIT else {}
+
+
+def differences(root: Path, base: str, then: dict[str, str], files: Iterable[str]) -> list[str] | None:
+    """Where HEAD differs from `base`, apart from `files`: by file if the clone has it, else by its outline `then`."""
+    own, head = set(files), resolve(root, "HEAD")
+    if not base or resolve(root, base):
+        before, after = entries_at(root, base), entries_at(root, head)
+    elif not (before := then) or not (after := outline(root, head, own)):
+        return None
+    return [path for path in before.keys() | after.keys() if before.get(path) != after.get(path) and path not in own]

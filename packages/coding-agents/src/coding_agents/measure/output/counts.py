@@ -1,0 +1,76 @@
+"""Sum the test counts of every run in a check's output."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from coding_agents.measure.output import cargo, go, javascript, pytest_runs, tap, unittest_runs
+from coding_agents.measure.output.tally import Tally, lines_matching, plain
+from control_plane_schema.documents.contract import Counts
+
+_READERS = (
+    pytest_runs.read,
+    unittest_runs.read,
+    tap.read,
+    javascript.read_jest,
+    javascript.read_vitest,
+    javascript.read_mocha,
+    go.read,
+    cargo.read,
+)
+# pnpm, turbo and concurrently label each line with its package, and interleave them.
+_LABEL = r"(?:[\w@./-]{1,100}[ :]test[\w:-]{0,40}:|\[\d\])"
+_LABELLED = lines_matching(rf"({_LABEL}) ?(.*)")
+_BEYOND_TESTS = lines_matching(
+    rf"(?:{_LABEL} )?(?:"
+    r"FAIL Required test coverage|ERROR: Coverage (?:failure|for )|Coverage failure:"
+    r"|Jest: .{0,200}threshold|(?:ℹ|#) Error: [\d.]+% \w+ coverage"  # noqa: RUF001
+    r"|error: could not compile|Fatal Python error"
+    r"|\[output cut here\])"  # What was cut may have held more failures.
+)
+# Without .PHONY, a folder named like the target makes make run nothing.
+_TARGET_IS_A_FOLDER = re.compile(r"\n+g?make(?:\[\d+\])?: [`']tests?' is up to date\.\n+")
+
+
+def read_counts(output: str) -> Counts | None:
+    """The counts, or None where no runner's summary can be read."""
+    text = plain(output)
+    if text[:1] + text[-1:] != "\n\n":  # A large log comes so, and is not copied.
+        text = f"\n{text}\n"
+    tallies = _outermost(text) or [tally for part in _by_label(text) for tally in _outermost(part)]
+    if not tallies:
+        return Counts(passed=0, failed=0) if _TARGET_IS_A_FOLDER.fullmatch(text) else None
+    return Counts(
+        passed=sum(tally.passed for tally in tallies),
+        failed=sum(tally.failed for tally in tallies),
+        skipped=sum(tally.skipped for tally in tallies),
+        deselected=sum(tally.deselected for tally in tallies),
+        failing=_distinct([name for tally in tallies for name in tally.failing]),
+        complete=all(tally.complete for tally in tallies) and not _BEYOND_TESTS.search(text),
+    )
+
+
+def _outermost(text: str) -> list[Tally]:
+    """A run inside another is something that a test printed."""
+    kept: list[Tally] = []
+    for tally in sorted((tally for read in _READERS for tally in read(text)), key=lambda t: (t.start, -t.end)):
+        if not kept or tally.end > kept[-1].end:
+            kept.append(tally)
+    return kept
+
+
+def _by_label(text: str) -> Iterator[str]:
+    parts: dict[str, bytearray] = defaultdict(bytearray)  # As strings, the lines of a large log would not fit.
+    if "test" in text or "\n[0]" in text:
+        for line in _LABELLED.finditer(text):
+            parts[line[1]] += f"\n{line[2]}".encode(errors="replace")
+    return ((parts.pop(label) + b"\n").decode() for label in sorted(parts))
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Number namesakes, so that waiving one failure does not waive a later one of the same name."""
+    return [
+        name if index == 1 else f"{name} ({index})"
+        for name, times in sorted(Counter(names).items())
+        for index in range(1, times + 1)
+    ]

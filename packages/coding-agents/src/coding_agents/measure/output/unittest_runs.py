@@ -1,0 +1,48 @@
+"""The output of Python's unittest, which Django shares."""
+
+import re
+
+from coding_agents.measure.output.tally import Tally, lines_matching, total
+
+_EVENT = lines_matching(
+    r"={70}\n(?:FAIL|ERROR|UNEXPECTED SUCCESS): (?P<name>.+)"
+    r"|Ran (?P<ran>\d{1,9}) tests? in [\d.]+s\n\n(?:OK|FAILED|NO TESTS RAN)(?: \((?P<details>.{1,200})\))?$"
+)
+_NAME = re.compile(r"(\w+) \(([\w.]+)\)(.*)")
+_NOT_A_TEST = re.compile(r"_FailedTest|\.setUp(?:Class|Module)$")
+# A name on the command line that leads nowhere is reported as one failed test, though none ran.
+_NO_SUCH_TEST = re.compile(
+    r"\n-{70}\n(?:AttributeError: (?:module|type object) |ImportError: Failed to import test module: .*\n"
+    r"Traceback.*\n.*loadTestsFromName\n(?:    .*\n){1,2}ModuleNotFoundError)"
+)
+
+
+def read(text: str) -> list[Tally]:
+    tallies = []
+    failures: list[re.Match[str]] = []
+    for event in _EVENT.finditer(text) if "\nRan " in text else ():
+        if event["name"]:
+            failures.append(event)
+            continue
+        counted = {word: int(n) for word, n in re.findall(r"(\w[a-z ]*)=(\d{1,9})", event["details"] or "")}
+        failed = total(counted, "failures", "errors", "unexpected successes")
+        skipped = total(counted, "skipped", "expected failures")
+        # Earlier failures stay for an enclosing run: this one may have been printed inside a failure's report.
+        own = failures[-failed:] if failed else []
+        del failures[len(failures) - len(own) :]
+        if len(own) == int(event["ran"]) > 0 and all(_NO_SUCH_TEST.match(text, each.end()) for each in own):
+            tallies.append(Tally(own[0].start(), event.end(), complete=False))
+            continue
+        names = [_name(failure["name"]) for failure in own]
+        failed_tests = len({name.split()[0] for name in names if name.strip()}) or failed
+        passed = max(int(event["ran"]) - failed_tests - skipped, 0)
+        complete = len(names) == failed and not any(map(_NOT_A_TEST.search, names))
+        tallies.append(Tally((own or [event])[0].start(), event.end(), passed, failed, skipped, 0, names, complete))
+    return tallies
+
+
+def _name(heading: str) -> str:
+    if not (parts := _NAME.fullmatch(heading)):
+        return heading
+    method, place, subtest = parts.groups()
+    return f"{place.removesuffix(f'.{method}')}.{method}{subtest}"

@@ -1,0 +1,1 @@
+"""Puts gaps, steps and packets into words."""

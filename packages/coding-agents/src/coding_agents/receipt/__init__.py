@@ -1,0 +1,1 @@
+"""Builds a task's receipt, measures it again, and reports on it."""

@@ -1,0 +1,25 @@
+"""People's sentences in Markdown: their inline code stays code, and nothing else is markup."""
+
+import re
+from collections.abc import Callable
+
+from coding_agents.briefs.inline import CODE
+from control_plane_schema.documents.markup import cell_code, code
+from control_plane_schema.documents.text import markdown, one_line
+
+
+def prose(text: str, span: Callable[[str], str] = code) -> str:
+    line, written, end = one_line(text), [], 0
+    for found in CODE.finditer(line):
+        written += [_escaped(line[end : found.start()]), span(re.sub(r"^ (.+) $", r"\1", found[2]))]
+        end = found.end()
+    return "".join([*written, _escaped(line[end:])])
+
+
+def cell_prose(text: str) -> str:
+    return prose(text, cell_code)
+
+
+def _escaped(part: str) -> str:
+    """With the spaces at its ends, which `markdown` drops."""
+    return part.replace(part.strip(), markdown(part), 1)

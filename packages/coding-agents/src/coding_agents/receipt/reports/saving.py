@@ -1,0 +1,155 @@
+"""Writes reports so that they replace nobody's file, hide no work, and make no evidence stale."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from coding_agents.call import PROGRAM, Call
+from coding_agents.measure.commits import entries_at
+from coding_agents.task.state import Task
+from coding_agents.work import Work
+from control_plane_schema.documents.base import digest
+from control_plane_schema.documents.markup import is_sealed
+from control_plane_schema.documents.reply import Refusal, Reply, refusal
+from control_plane_schema.documents.scope import is_glob
+from control_plane_schema.journal import Journal
+from control_plane_schema.journal.files import read_or_empty, replace
+from control_plane_schema.tree import ABSENT, STATE_FOLDERS
+from control_plane_schema.tree.entries import read_entries
+from control_plane_schema.tree.git import Git, GitFailed
+
+MANIFEST = "raw/written.json"
+_CLOSED_TOLD = 8
+
+
+def save_file(call: Call, path: Path, text: str) -> None:
+    is_ours = path.is_file() and is_sealed(path.read_bytes(), PROGRAM)
+    _save(call, {path: f"{text}\n".encode()}, [path] if is_ours else [])
+
+
+def save_folder(call: Call, folder: Path, texts: dict[str, str], brief: Path | None) -> None:
+    """Files of an earlier export that this one lacks are removed, if they are unedited. The task's brief stays."""
+    texts = {name: text for name, text in texts.items() if folder / name != brief}
+    files: dict[Path, bytes | None] = {folder / name: f"{text}\n".encode() for name, text in texts.items()}
+    manifest = {name: _short_digest(files[folder / name] or b"") for name in texts}
+    earlier = [path for path in _exported(folder) if path != brief]
+    files[folder / MANIFEST] = json.dumps(manifest, indent=2).encode() + b"\n"
+    _save(call, dict.fromkeys(earlier) | files, earlier)
+
+
+def printing(work: Work, answer: Callable[[], Reply]) -> Reply:
+    """The answer. If the shell sends it to a new file in the tree, as with `> pr.md`, that file is a report."""
+    call, path = work.call, _redirected_into(work)
+    if not path:
+        return answer()
+    work.task.reports.append(path)  # For this reading, in which the file is still empty.
+    reply = answer()
+    text = reply.as_json() if call.as_json else reply.as_text()
+    content_id = Git(call.root, "hash-object", "--stdin").output(f"{text}\n".encode()).decode().strip()
+    with suppress(OSError), call.store.lock():  # Printing needs no leave to write.
+        _record(call, _journals(call), {path: f"100644 {content_id}"})
+    return reply
+
+
+def _redirected_into(work: Work) -> str:
+    path = work.call.redirected_into(lambda: work.tree)
+    with suppress(Refusal, OSError):
+        if path and not _would_hide(work.call, _journals(work.call), path):
+            return path
+    return ""
+
+
+def _save(call: Call, files: dict[Path, bytes | None], ours: list[Path]) -> None:
+    in_tree = {path: name for path in files if (name := _name_in_tree(call, path))}
+    for path in files.keys() - set(ours):
+        if path.is_symlink() or (path.exists() and (not path.is_file() or path.stat().st_size)):
+            raise _taken(call, path, "exists, and is not an unedited report")
+        if in_the_way := next(filter(Path.is_file, path.parents), None):
+            raise _taken(call, in_the_way, "is a file, not a folder")
+    if not in_tree or not call.store.folder.exists():
+        _write(files)
+        return
+    with call.store.lock():
+        journals = _journals(call)
+        for path, name in in_tree.items():
+            if path not in ours and _would_hide(call, journals, name):
+                raise _taken(call, path, "cannot be left out of the task's changes")
+        _write(files)
+        _record(call, journals, read_entries(call.root, in_tree.values(), {}))
+
+
+def _write(files: dict[Path, bytes | None]) -> None:
+    for path, data in files.items():
+        if data is None:
+            path.unlink()
+        else:
+            replace(path, data, sync=False)
+
+
+def _record(call: Call, journals: list[Journal[Task]], entries: dict[str, str]) -> None:
+    call.store.note_reports(entries)
+    bystander = call.caller.model_copy(update={"session": ""})  # Reading a task does not join it, for the hooks.
+    for journal in journals:
+        for path, entry in entries.items():
+            if journal.state.by_products.get(path) != entry:
+                journal.append("report", bystander, path=path, entry=entry)
+
+
+def _journals(call: Call) -> list[Journal[Task]]:
+    """The open and the latest tasks. Oldest first, so that writing to them keeps the order of `list`."""
+    found = []
+    for name in dict.fromkeys(reversed([*call.store.recent_ids(_CLOSED_TOLD)[0], call.task_id])):
+        with suppress(Refusal):  # Damage to one task must not stop a report on another.
+            found += [call.store.journal(name, Task)] if call.store.has(name) else []
+    return [journal for journal in found if journal.state.baseline]
+
+
+def _would_hide(call: Call, journals: list[Journal[Task]], path: str) -> bool:
+    """Whether the path held a project's file, whose loss a report in its place would cover up."""
+    if is_glob(path):
+        return True
+    if any(path in journal.state.by_products for journal in journals):
+        return False
+    return any(_held(call, journal, path) for journal in journals)
+
+
+def _held(call: Call, journal: Journal[Task], path: str) -> bool:
+    task = journal.state
+    assert task.baseline
+    measured = {task.final, *(run.tree for run in task.runs[-len(task.terms.checks) :])} - {""}
+    if any(tree and path in tree.files for tree in (task.baseline, *map(journal.recall, measured))):
+        return True
+    with suppress(GitFailed):
+        return entries_at(call.root, task.baseline.head, path).get(path, ABSENT) != ABSENT
+    return False
+
+
+def _name_in_tree(call: Call, path: Path) -> str:
+    name = call.shown(path)
+    if ".git" in name.split("/") or path.resolve() != path:
+        raise _taken(call, path, "lies in .git or behind a symbolic link")
+    return name if path.is_relative_to(call.root) and name.partition("/")[0] not in STATE_FOLDERS else ""
+
+
+def _exported(folder: Path) -> list[Path]:
+    """The files that the manifest lists and that are still as they were written."""
+    try:
+        listed = dict(json.loads(read_or_empty(folder / MANIFEST)))
+    except (ValueError, TypeError, NotADirectoryError):
+        return []
+    present = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
+    intact = [path for name, path in present.items() if listed.get(name, "") and listed[name] == _digest_of(path)]
+    return [*intact, folder / MANIFEST]
+
+
+def _digest_of(path: Path) -> str:
+    return _short_digest(path.read_bytes().replace(b"\r\n", b"\n"))
+
+
+def _short_digest(data: bytes) -> str:
+    return digest(data)[:16]
+
+
+def _taken(call: Call, path: Path, message: str) -> Refusal:
+    return refusal("path-taken", message, "Name another place with --out", call.shown(path))

@@ -1,0 +1,1 @@
+"""Reads code and scripts, without running them."""

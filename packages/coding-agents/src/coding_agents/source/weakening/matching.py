@@ -1,0 +1,162 @@
+"""Find what became of each test that existed at intake."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache
+from itertools import islice
+
+from coding_agents.source.weakening.cases import Case
+
+# These keep the search linear in the number of tests.
+_MAX_CANDIDATES = 20
+_MAX_SIBLINGS = 300
+_DISTINCTIVE_WORDS = 8  # Shorter tests look alike by chance.
+_ASSERTS = re.compile(r"assert|expect$|to(?:Be|Equal|StrictEqual|Have|Contain|Match|Throw)|\w*[eE]qual$")
+_FILLER = frozenset({"test", "should", "a", "an", "the", "is", "it", "of", "to", "in", "when", "with"})
+
+
+class _Index:
+    def __init__(self, cases: Iterable[Case], keys: Callable[[Case], Iterable[Hashable]]) -> None:
+        self._keys = keys
+        self._cases: defaultdict[Hashable, dict[str, Case]] = defaultdict(dict)
+        for case in cases:
+            for key in keys(case):
+                self._cases[key][case.subject] = case
+
+    def get(self, key: Hashable, limit: int = _MAX_CANDIDATES) -> list[Case]:
+        return list(islice(self._cases[key].values(), limit))
+
+    def remove(self, case: Case) -> None:
+        for key in self._keys(case):
+            del self._cases[key][case.subject]
+
+
+class Successors:
+    """The present tests, searched for the one that carries on an old test. A new test carries on only one."""
+
+    def __init__(self, old: list[Case], new: list[Case]) -> None:
+        before = {(case.subject, case.body, case.rows) for case in old}
+        old_subjects = {case.subject for case in old if not case.off}
+        self._by_subject = {case.subject: case for case in new}
+        new = list(self._by_subject.values())
+        changed = [case for case in new if (case.subject, case.body, case.rows) not in before and not case.off]
+        self._changed = _Index(changed, lambda case: case.literals | case.names)
+        self._asserting = _Index(changed, lambda case: case.assertions)
+        self._added = _Index((case for case in new if case.subject not in old_subjects), _likenesses)
+        kept = (case for case in new if case.subject in old_subjects and not case.off)
+        self._kept = _Index(kept, lambda case: [case.path, (case.path, case.body, case.rows)])
+
+    def in_place(self, old: Case) -> Case | None:
+        """The test of the same name, unless that is off while the old one runs on under another."""
+        case = self._by_subject.get(old.subject)
+        if case and case.off:
+            return self._take(old, [twin for twin in self._added.get(("body", old.body)) if not twin.off]) or case
+        return case
+
+    def moved(self, old: Case) -> Case | None:
+        """The same test in another place."""
+        return self._take(old, self._added.get((old.title, old.body, old.rows)))
+
+    def renamed(self, old: Case) -> Case | None:
+        """The same body under another name, or the same name on much the same body."""
+        namesakes = [
+            case
+            for case in self._added.get(("title", old.title))
+            if _alike(old, case) >= 0.4 or not case.names or not old.names
+        ]
+        return self._take(old, self._added.get(("body", old.body))) or self._take(old, namesakes)
+
+    def reworded(self, old: Case) -> Case | None:
+        """A new test that differs only in its identifiers, or a much alike one in the same file."""
+        if old.literals and (case := self._take(old, self._added.get(_shape(old)))):
+            return case
+        words = _words(old.title)
+        # The tests of one file resemble each other, so the new one must be closer than any other old one.
+        siblings = self._kept.get(old.path, _MAX_SIBLINGS)
+        usual_name = max([0.5, *(_overlap(words, _words(case.title)) for case in siblings)])
+        usual_body = max([0.6, *(_alike(old, case) for case in siblings)])
+        is_distinctive = len(old.literals | old.names) >= _DISTINCTIVE_WORDS
+
+        def carries_on(case: Case) -> bool:
+            if words <= _words(case.title) or _overlap(words, _words(case.title)) > usual_name:
+                return _alike(old, case) >= 0.5 or _share(old.names, case.names) >= 0.7
+            return is_distinctive and _alike(old, case) > usual_body
+
+        added = self._added.get(("path", old.path), _MAX_SIBLINGS)
+        return self._take(old, [case for case in added if not case.off and carries_on(case)])
+
+    def absorbing(self, old: Case) -> Case | None:
+        """A test that uses the same values and names, as when several are folded into one, or its duplicate."""
+        if duplicates := self._kept.get((old.path, old.body, old.rows)):
+            return duplicates[0]
+        calls_needed = 0.5 if old.literals else 0.9
+        for case in self._sharing(old.literals or old.names):
+            covers = _share(old.literals, case.literals) >= 0.8 and _share(_exercised(old), case.names) >= calls_needed
+            if covers and (case.assertions or not old.assertions):
+                return case
+        return None
+
+    def is_split(self, old: Case) -> bool:
+        """Whether each of its cases, or else each of its assertions, lives on in a new or edited test."""
+        if old.rows:
+            return all(self._tries(row.literals, old) for row in old.rows)
+        return len(set(old.assertions)) > 1 and all(self._asserts(assertion, old) for assertion in old.assertions)
+
+    def _tries(self, values: frozenset[str], old: Case) -> bool:
+        return any(
+            values <= case.literals and case.assertions and _exercised(old) & case.calls
+            for case in self._sharing(values)
+        )
+
+    def _asserts(self, assertion: str, old: Case) -> bool:
+        return any(_exercised(old) & case.calls for case in self._asserting.get(assertion))
+
+    def holds(self, literals: frozenset[str], besides: Case) -> bool:
+        """Whether another new or edited test uses all of these values."""
+        return any(case is not besides and literals <= case.literals for case in self._sharing(literals))
+
+    def _sharing(self, words: frozenset[str]) -> list[Case]:
+        rarest = sorted(filter(None, map(self._changed.get, sorted(words))), key=len)[:5]
+        shared = Counter({c.subject: len(words & (c.literals | c.names)) for cases in rarest for c in cases})
+        return [self._by_subject[subject] for subject, _ in shared.most_common(5)]
+
+    def _take(self, old: Case, candidates: list[Case]) -> Case | None:
+        best = max(
+            candidates, key=lambda case: (not case.off, case.title == old.title, _alike(old, case)), default=None
+        )
+        if best:
+            self._added.remove(best)
+        return best
+
+
+def _likenesses(case: Case) -> list[Hashable]:
+    whole = (case.title, case.body, case.rows)
+    return [whole, ("body", case.body), ("title", case.title), ("path", case.path), _shape(case)]
+
+
+def _exercised(case: Case) -> frozenset[str]:
+    """What a test calls, apart from its way of asserting."""
+    return frozenset(name for name in case.calls if not _ASSERTS.match(name)) or case.calls
+
+
+def _shape(case: Case) -> Hashable:
+    return re.sub(r"\w+", "", case.body), case.literals
+
+
+@cache
+def _words(title: str) -> frozenset[str]:
+    words = {word.lower() for word in re.findall(r"[A-Z]?[^\W_A-Z]+|[A-Z]+", title)} - _FILLER
+    return frozenset(word.removesuffix("s") for word in words)
+
+
+def _alike(old: Case, new: Case) -> float:
+    return _overlap(old.literals | old.names, new.literals | new.names)
+
+
+def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other)) if one or other else 1.0
+
+
+def _share(part: frozenset[str], whole: frozenset[str]) -> float:
+    return len(part & whole) / len(part) if part else 1.0

@@ -1,0 +1,36 @@
+"""Remembers the last inspection, since parsing large test files again would slow every command.
+
+It is believed only for the very texts, checks and release that it was made from.
+"""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from coding_agents import __version__
+from coding_agents.source import weakening
+from coding_agents.source.weakening.findings import Changes, Inspection, Read
+from control_plane_schema.documents.base import digest_of, encode
+from control_plane_schema.journal.files import replace
+
+
+def inspect_once(files: Changes, checks: Sequence[str], read: Read, memory: Path, may_write: bool) -> Inspection:
+    asked = digest_of([__version__, files, checks])
+    with suppress(OSError, ValueError, TypeError):
+        then, others, weakened, flagged = json.loads(memory.read_bytes())
+        if then == asked and all(digest_of(read(path)) == seen for path, seen in others):
+            return Inspection([(subject, message) for subject, message in weakened], flagged)
+
+    consulted = {}
+
+    def read_and_note(path: str) -> str | None:
+        text = read(path)
+        consulted[path] = digest_of(text)
+        return text
+
+    found = weakening.inspect(files, checks, read_and_note)
+    if may_write:
+        with suppress(OSError):
+            replace(memory, encode([asked, list(consulted.items()), found.weakened, found.flagged]), sync=False)
+    return found

@@ -1,0 +1,1 @@
+"""What surrounds a command: who is calling, the error boundary, and printing the reply."""

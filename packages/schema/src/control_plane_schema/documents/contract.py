@@ -1,0 +1,95 @@
+"""What was agreed, and the result of running one of its checks."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import clip
+
+DEFAULT_TIMEOUT = 1800
+
+
+class Item(Document):
+    id: str
+    text: str
+
+
+class Check(Document):
+    """With `paths`, a result holds until one of them changes. Neighbours that are `parallel` run side by side."""
+
+    id: str
+    command: str
+    paths: list[str] = []
+    parallel: bool = False
+
+
+class Contract(Document):
+    goal: str = ""
+    scope: list[str] = []
+    forbid: list[str] = []
+    criteria: list[Item] = []
+    decisions: list[Item] = []
+    constraints: list[str] = []
+    checks: list[Check] = []
+    timeout: int = DEFAULT_TIMEOUT
+    commits: bool = False
+
+
+def contract_loosened(old: Contract, new: Contract) -> Iterator[str]:
+    kept = {item.text for item in new.criteria + new.decisions}
+    yield from (
+        f"dropped {item.id} ({clip(item.text, 200)})" for item in old.criteria + old.decisions if item.text not in kept
+    )
+    checks = {check.command: check for check in new.checks}
+    for check in old.checks:
+        if check.command not in checks:
+            yield f"dropped the check `{check.command}`"
+        elif (paths := checks[check.command].paths) and not all(map(Scope(paths).covers, check.paths or ["."])):
+            yield f"tied `{check.command}` to {', '.join(paths)} alone"
+    if old.scope and (added := [entry for entry in new.scope if not Scope(old.scope).covers(entry)]):
+        yield f"widened the scope by {', '.join(added)}"
+    if freed := [entry for entry in old.forbid if not Scope(new.forbid).covers(entry)]:
+        yield f"no longer forbids {', '.join(freed)}"
+    if new.commits and not old.commits:
+        yield "allowed commits"
+
+
+class Counts(Document):
+    """`complete` says that the tests named in `failing` explain the whole failure."""
+
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
+    deselected: int = 0
+    failing: list[str] = []
+    complete: bool = True
+
+    def __str__(self) -> str:
+        tally = {"failed": self.failed, "passed": self.passed, "skipped": self.skipped, "deselected": self.deselected}
+        return ", ".join(f"{number} {word}" for word, number in tally.items() if number) or "0 tests"
+
+
+class Run(Document):
+    """One run of a check, on the tree with that fingerprint. `counts` is null where they could not be read."""
+
+    command: str
+    tree: str
+    outcome: Literal["passed", "failed", "no-tests", "timed-out", "missing", "sandbox"]
+    exit: int
+    seconds: float
+    ended: float
+    log: str
+    counts: Counts | None = None
+    cause: str = ""
+
+    def describe(self) -> str:
+        words = {
+            "passed": str(self.counts or "passed"),
+            "failed": str(self.counts) if self.counts and self.counts.failed else f"failed, exit {self.exit}",
+            "no-tests": f"executed no test ({self.counts})",
+            "timed-out": f"timed out after {self.seconds:.0f} s",
+            "missing": "a program is not installed",
+            "sandbox": f"failed in the sandbox: {self.cause}",
+        }
+        return words[self.outcome]

@@ -1,0 +1,88 @@
+"""What every command answers: what happened, every gap with its way out, and the next step."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from control_plane_schema.documents.base import Document, encode
+from control_plane_schema.documents.text import clip, printable, some
+
+# How printed commands spell each program; the launcher fills it where a program is not on PATH.
+SPELLING: dict[str, str] = {}
+_MOST_FIXES = 12  # For one code.
+
+
+class Gap(Document):
+    code: str
+    subject: str = ""
+    message: str
+    fix: str
+
+
+class Table(Document):
+    """Shown on a terminal, in place of the reply's lines from `replaces` on."""
+
+    columns: list[str]
+    rows: list[list[str]]
+    replaces: int | None = None
+
+
+class Reply(Document):
+    """A `verbatim` reply is a document: a terminal neither colours nor wraps it."""
+
+    lines: list[str] = []
+    gaps: list[Gap] = []
+    next: str = ""
+    data: dict[str, Any] = {}
+    tables: list[Table] = []
+    status: int | None = None
+    verbatim: bool = False
+
+    @property
+    def exit_status(self) -> int:
+        return int(bool(self.gaps)) if self.status is None else self.status
+
+    def as_json(self) -> str:
+        fields = {"ok": not self.exit_status, "gaps": self.gaps, "next": self.next or self._first_fix()}
+        return encode(fields | {"text": "\n".join(self.lines)} | self.data).decode()
+
+    def as_text(self) -> str:
+        step = [f"Next: {self.next}"] if self.next and self.next not in [gap.fix for gap in self.gaps[-1:]] else []
+        return printable("\n".join(self.lines + gap_lines(self.gaps) + step))
+
+    def _first_fix(self) -> str:
+        return self.gaps[0].fix if self.gaps else ""
+
+
+class Refusal(Exception):
+    """Status 1: refused. 2: usage. 3: cannot work here."""
+
+    def __init__(
+        self, *gaps: Gap, status: int = 1, lines: Iterable[str] = (), data: dict[str, Any] | None = None
+    ) -> None:
+        super().__init__("; ".join(gap.message for gap in gaps))
+        self.gaps, self.status, self.lines, self.data = list(gaps), status, list(lines), data or {}
+
+
+def refusal(code: str, message: str, fix: str, subject: str = "", status: int = 1) -> Refusal:
+    return Refusal(Gap(code=code, subject=subject, message=message, fix=fix), status=status)
+
+
+def program(name: str) -> str:
+    return SPELLING.get(name, name)
+
+
+def gap_lines(gaps: list[Gap]) -> list[str]:
+    """Says a shared message or way out once."""
+    groups: dict[tuple[str, str], dict[str, list[str]]] = {}
+    for gap in gaps:
+        groups.setdefault((gap.code, gap.fix), {}).setdefault(gap.message, []).append(clip(gap.subject, 200))
+    lines, fixes = [], Counter[str]()
+    for (code, fix), messages in groups.items():
+        fixes[code] += 1
+        if fixes[code] > _MOST_FIXES:
+            continue
+        told = [f"{some(subjects)}: {text}".removeprefix(": ") for text, subjects in messages.items()]
+        lines += [f"{code}: {some(told, 12, '; ')}", f"  Fix: {fix}"]
+    untold = {code: number - _MOST_FIXES for code, number in fixes.items() if number > _MOST_FIXES}
+    return [f"{code}: {number} more than below; --json has all" for code, number in untold.items()] + lines

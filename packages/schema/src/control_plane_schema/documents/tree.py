@@ -1,0 +1,50 @@
+"""A snapshot, kept as its difference from a commit so that it grows with the change and not with the repository."""
+
+from pydantic import Field
+
+from control_plane_schema.documents.base import Document, digest_of
+
+STATE_FOLDERS = (".coding-agents", ".agentic-runner")
+ABSENT = ""
+
+# Path → its entry ("mode content-id", or ABSENT) before and after.
+Changes = dict[str, tuple[str, str]]
+
+
+class Tree(Document):
+    """Snapshots with the same `base` can be compared without git. `base` and `heads` go by submodule prefix."""
+
+    fingerprint: str = ""
+    base: dict[str, str] = {}
+    heads: dict[str, str] = {}
+    files: Changes = {}
+    large: dict[str, tuple[str, str]] = Field(default={}, exclude=True)  # Path → (stat, entry): read it once.
+    untracked: frozenset[str] = Field(default=frozenset(), exclude=True)
+    reports: list[str] = Field(default=[], exclude=True)  # Those of `files` just as a report or check left them.
+
+    @classmethod
+    def of(cls, changes: Changes) -> "Tree":
+        """Any set of changes, in a form that a journal can keep."""
+        return cls(fingerprint=digest_of(changes), files=changes)
+
+    @property
+    def head(self) -> str:
+        return self.heads.get("", "")
+
+    def has_commits_since(self, earlier: "Tree") -> bool:
+        """In the repository or in a submodule."""
+        return any(earlier.heads.get(prefix, head) != head for prefix, head in self.heads.items())
+
+    def since(self, earlier: "Tree") -> Changes:
+        changes = {}
+        for path in sorted(earlier.files.keys() | self.files.keys()):
+            before = earlier.files[path][1] if path in earlier.files else self.files[path][0]
+            after = self.files[path][1] if path in self.files else earlier.files[path][0]
+            if before != after:
+                changes[path] = (before, after)
+        return changes
+
+    def shifted(self, changes: Changes) -> "Tree":
+        """This tree, had those changes been made in it."""
+        files = self.files | {path: (self.files.get(path, pair)[0], pair[1]) for path, pair in changes.items()}
+        return self.model_copy(update={"files": files, "fingerprint": digest_of(files)})

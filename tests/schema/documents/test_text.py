@@ -1,0 +1,24 @@
+import pytest
+
+from control_plane_schema.documents.receipt import scrubbed
+from control_plane_schema.documents.text import shareable
+
+
+@pytest.mark.parametrize(
+    ("text", "shared"),
+    [
+        ("/home/u/bin/tool /home/u/repo/src", "~/bin/tool ./src"),
+        ("cc -I/home/u/inc -L/home/u/repo/lib", "cc -I$HOME/inc -L./lib"),
+        ('tool --cache="/home/u/x"', 'tool --cache="$HOME/x"'),
+        ("/home/user2 /srv/home/u", "/home/user2 /srv/home/u"),
+    ],
+)
+def test_a_shared_command_names_no_folder_of_this_machine_and_still_runs(text, shared):
+    assert shareable(text, "/home/u/repo", {"HOME": "/home/u"}) == shared
+
+
+def test_a_secret_that_equals_one_of_our_own_words_breaks_no_receipt():
+    def scrub(text):
+        return shareable(text, "/repo", {"API_KEY": "passed"})
+
+    assert scrubbed({"outcome": "passed", "goal": "passed"}, scrub) == {"outcome": "passed", "goal": "***"}
