@@ -48,7 +48,7 @@ def _play(site, steps, in_full=False):
     program = "coding-agents" if site.route.on_path else "~/.local/bin/coding-agents"
     typed, read, resume = [], [SKILL.read_text()], ""
     if in_full:
-        typed.append("~/.codex/plugins/cache/agentic-control-plane/coding-agents/0.1.0/coding-agents/bin/")
+        typed.append("~/.codex/plugins/cache/agentic-control-plane/coding-agents/0.2.0/coding-agents/bin/")
         typed.append("coding-agents status\n")
         read.append(site.agents("status").text)
     for who, step in steps:

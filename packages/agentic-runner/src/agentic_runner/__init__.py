@@ -1,3 +1,3 @@
 """Agentic Runner: one job with several outputs and owners."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

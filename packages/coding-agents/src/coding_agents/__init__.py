@@ -1,3 +1,3 @@
 """Coding Agents: one coding task, from a brief to a measured receipt."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
