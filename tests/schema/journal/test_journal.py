@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.reply import Refusal
-from control_plane_schema.journal import Journal, State
+from control_plane_schema.journal import State
+from control_plane_schema.journal.journal import Journal
 
 
 class Notes(State):

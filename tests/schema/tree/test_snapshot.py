@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from control_plane_schema.journal import Store
-from control_plane_schema.tree import snapshot
+from control_plane_schema.journal.store import Store
+from control_plane_schema.tree.snapshot import snapshot
 from support.project import Project
 
 FILES = {"a.txt": "a\n", "src/b.py": "b\n", ".gitignore": "ignored\n"}

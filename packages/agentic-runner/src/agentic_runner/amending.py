@@ -6,7 +6,8 @@ from agentic_runner.graph import Graph
 from agentic_runner.job import Frozen, Job
 from agentic_runner.plan import Plan
 from agentic_runner.terms import branch_contract
-from control_plane_schema.documents.contract import Check, Contract, contract_loosened
+from control_plane_schema.documents.contract import Check, Contract
+from control_plane_schema.documents.rules import contract_loosened
 from control_plane_schema.documents.text import clip
 
 

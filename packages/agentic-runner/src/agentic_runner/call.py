@@ -11,7 +11,7 @@ from agentic_runner.survey import JobStore
 from control_plane_schema.console.call import BaseCall
 from control_plane_schema.documents.reply import Refusal, program, refusal
 from control_plane_schema.documents.text import some
-from control_plane_schema.journal import Journal
+from control_plane_schema.journal.journal import Journal
 
 PROGRAM = "agentic-runner"
 

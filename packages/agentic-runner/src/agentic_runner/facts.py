@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from control_plane_schema.documents.contract import Check, Run
-from control_plane_schema.tree import Changes, Tree
+from control_plane_schema.documents.tree import Changes, Tree
 
 AS_AT_BASE = "="
 

@@ -8,8 +8,8 @@ from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.order import Source
 from control_plane_schema.documents.receipt import Outcome
+from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal import Ledger, Record
-from control_plane_schema.tree import Tree
 
 
 class Frozen(Document):

@@ -15,8 +15,8 @@ from control_plane_schema.documents.base import digest, digest_of, encode
 from control_plane_schema.documents.order import Order, Source, receipt_beside, siblings_beside
 from control_plane_schema.documents.reply import Reply, program
 from control_plane_schema.documents.text import clip, some
+from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.files import read_or_empty, replace
-from control_plane_schema.tree import Tree
 from control_plane_schema.tree.entries import read_entries
 
 _FAILURES_SHOWN = 3

@@ -11,7 +11,7 @@ from agentic_runner.graph import Graph
 from agentic_runner.plan import CODING, Branch, Plan, PlannedCheck
 from control_plane_schema.documents.scope import Scope, anchor, normalise
 from control_plane_schema.documents.text import printable, seconds_in, some
-from control_plane_schema.tree import STATE_FOLDERS
+from control_plane_schema.documents.tree import STATE_FOLDERS
 
 UNREADABLE = "?"  # Stands in for a value whose fault has been reported.
 _NAME = re.compile(r"[^\W_][\w.-]{0,63}")

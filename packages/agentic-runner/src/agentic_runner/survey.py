@@ -9,8 +9,8 @@ from pathlib import Path
 from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.scope import Scope, anchor, is_glob, overlaps
-from control_plane_schema.journal import Store
-from control_plane_schema.tree import ABSENT, Tree
+from control_plane_schema.documents.tree import ABSENT, Tree
+from control_plane_schema.journal.store import Store
 from control_plane_schema.tree.entries import read_entries
 from control_plane_schema.tree.git import Git
 from control_plane_schema.tree.snapshot import CACHES

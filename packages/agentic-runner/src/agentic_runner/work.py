@@ -20,9 +20,9 @@ from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.reply import Refusal, Reply, refusal
 from control_plane_schema.documents.scope import Scope
-from control_plane_schema.journal import Journal
+from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.files import read_or_empty
-from control_plane_schema.tree import Tree
+from control_plane_schema.journal.journal import Journal
 from control_plane_schema.tree.git import GitFailed, refuse_if_lost
 
 END_TURN = "end your turn"

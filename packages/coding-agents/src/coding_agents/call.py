@@ -10,7 +10,8 @@ from coding_agents.task.state import Task
 from control_plane_schema.console.call import BaseCall
 from control_plane_schema.documents.reply import Refusal, program, refusal
 from control_plane_schema.documents.text import some
-from control_plane_schema.journal import Journal, Store
+from control_plane_schema.journal.journal import Journal
+from control_plane_schema.journal.store import Store
 
 PROGRAM = "coding-agents"
 

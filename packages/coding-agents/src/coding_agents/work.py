@@ -26,8 +26,8 @@ from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.order import siblings_beside
 from control_plane_schema.documents.reply import Gap, Refusal, Reply
 from control_plane_schema.documents.scope import Scope
-from control_plane_schema.journal import Journal
-from control_plane_schema.tree import Changes, Tree
+from control_plane_schema.documents.tree import Changes, Tree
+from control_plane_schema.journal.journal import Journal
 from control_plane_schema.tree.git import GitFailed, refuse_if_lost
 
 END_TURN = "end your turn"

@@ -4,7 +4,7 @@ from agentic_runner.commands import options as flag
 from agentic_runner.job import Job
 from agentic_runner.judge import judge
 from agentic_runner.work import Work
-from control_plane_schema.console.boundary import stated
+from control_plane_schema.console.options import stated
 from control_plane_schema.documents.reply import Refusal, Reply
 
 

@@ -10,7 +10,7 @@ from agentic_runner.plan import CODING
 from agentic_runner.progress import Ticket
 from agentic_runner.terms import branch_contract
 from agentic_runner.work import Work
-from control_plane_schema.console.boundary import stated
+from control_plane_schema.console.options import stated
 from control_plane_schema.documents.receipt import Evidence
 from control_plane_schema.documents.reply import Gap, Refusal, Reply, refusal
 from control_plane_schema.documents.scope import Scope

@@ -1,10 +1,10 @@
 from typing import Annotated
 
+from control_plane_schema.console.listing import listing
 from typer import Option
 
 from agentic_runner.call import Call
 from agentic_runner.job import Job
-from control_plane_schema.console.listing import listing
 from control_plane_schema.documents.reply import Reply
 
 

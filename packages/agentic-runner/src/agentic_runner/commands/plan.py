@@ -19,7 +19,7 @@ from control_plane_schema.documents.order import Source
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.scope import Scope, normalise
 from control_plane_schema.documents.text import clip, some
-from control_plane_schema.tree import ABSENT, Tree
+from control_plane_schema.documents.tree import ABSENT, Tree
 from control_plane_schema.tree.outside import adopt_commits, adopt_edits
 
 

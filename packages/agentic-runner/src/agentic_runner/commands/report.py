@@ -14,9 +14,9 @@ from control_plane_schema.documents.markup import is_sealed, sealed
 from control_plane_schema.documents.receipt import scrubbed
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.tree import STATE_FOLDERS
 from control_plane_schema.journal.files import replace
 from control_plane_schema.run.process import log_end
-from control_plane_schema.tree import STATE_FOLDERS
 from control_plane_schema.tree.git import Git
 
 _LOG_BYTES = 12_000

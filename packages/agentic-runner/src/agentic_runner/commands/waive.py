@@ -7,7 +7,7 @@ from agentic_runner.commands import options as flag
 from agentic_runner.judge import WAIVED, is_waivable
 from agentic_runner.terms import job_checks
 from agentic_runner.work import Work
-from control_plane_schema.console.boundary import stated
+from control_plane_schema.console.options import stated
 from control_plane_schema.documents.reply import Reply, refusal
 
 

@@ -13,13 +13,13 @@ from coding_agents.task.parts import Sources
 from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
 from coding_agents.work import Work
-from control_plane_schema.console.boundary import id_list, stated
+from control_plane_schema.console.options import id_list, stated
 from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.order import Source
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import clip, some
-from control_plane_schema.tree import Tree
+from control_plane_schema.documents.tree import Tree
 from control_plane_schema.tree.outside import adopt_commits, adopt_edits
 
 

@@ -11,7 +11,7 @@ from coding_agents.task.parts import Assignment
 from coding_agents.task.reviewing import is_review
 from coding_agents.task.state import Task
 from coding_agents.work import Work
-from control_plane_schema.console.boundary import id_list, stated
+from control_plane_schema.console.options import id_list, stated
 from control_plane_schema.documents.reply import Gap, Refusal, Reply, refusal
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import seconds_in, some

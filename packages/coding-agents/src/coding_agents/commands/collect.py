@@ -11,7 +11,7 @@ from coding_agents.messages.packets import terms_digest
 from coding_agents.task.next_step import waits_for
 from coding_agents.task.parts import Assignment
 from coding_agents.work import END_TURN, Work
-from control_plane_schema.console.boundary import stated
+from control_plane_schema.console.options import stated
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.scope import Scope

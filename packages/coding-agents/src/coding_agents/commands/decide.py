@@ -4,7 +4,7 @@ from typer import Argument
 
 from coding_agents.call import Call, command
 from coding_agents.work import Work
-from control_plane_schema.console.boundary import stated
+from control_plane_schema.console.options import stated
 from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.text import one_line

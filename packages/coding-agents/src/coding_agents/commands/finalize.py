@@ -3,7 +3,7 @@ from coding_agents.commands import options as flag
 from coding_agents.measure.repair import examine
 from coding_agents.receipt.closing import close
 from coding_agents.work import Work
-from control_plane_schema.console.boundary import stated
+from control_plane_schema.console.options import stated
 from control_plane_schema.documents.reply import Reply
 
 

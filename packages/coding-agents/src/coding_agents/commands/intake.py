@@ -26,8 +26,8 @@ from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.order import Order, Source
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.text import clip, some
-from control_plane_schema.journal import Journal
-from control_plane_schema.tree import Tree
+from control_plane_schema.documents.tree import Tree
+from control_plane_schema.journal.journal import Journal
 from control_plane_schema.tree.git import Git, resolve
 
 DEEPEST_THREAD = 2

@@ -1,10 +1,10 @@
 from typing import Annotated
 
+from control_plane_schema.console.listing import listing
 from typer import Option
 
 from coding_agents.call import Call, command
 from coding_agents.task.state import Task
-from control_plane_schema.console.listing import listing
 from control_plane_schema.documents.reply import Reply
 
 

@@ -10,7 +10,7 @@ from coding_agents.task.judge import resolving
 from coding_agents.task.parts import Claim, Finding, Result
 from coding_agents.task.terms import GENERAL_REVIEW
 from coding_agents.work import END_TURN, Work
-from control_plane_schema.console.boundary import id_list, stated
+from control_plane_schema.console.options import id_list, stated
 from control_plane_schema.documents.reply import Gap, Refusal, Reply, refusal
 from control_plane_schema.documents.text import one_line, some
 

@@ -7,7 +7,7 @@ from coding_agents.commands import options as flag
 from coding_agents.messages import lines as describing
 from coding_agents.task.judge import WAIVABLE, waivable_failures
 from coding_agents.work import Work
-from control_plane_schema.console.boundary import stated
+from control_plane_schema.console.options import stated
 from control_plane_schema.documents.reply import Reply, refusal
 
 

@@ -1,13 +1,13 @@
 """What a task takes over from others, so that neither stopping nor opening a second task launders a change."""
 
 from coding_agents.call import Call
-from coding_agents.measure.commits import entries_at
 from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
 from coding_agents.work import Work
 from control_plane_schema.documents.order import Order
-from control_plane_schema.journal import Journal
-from control_plane_schema.tree import ABSENT, Tree
+from control_plane_schema.documents.tree import ABSENT, Tree
+from control_plane_schema.journal.journal import Journal
+from control_plane_schema.tree.git import entries_at
 
 
 def strays_of(call: Call, others: list[Journal[Task]], terms: Terms) -> dict[str, str]:

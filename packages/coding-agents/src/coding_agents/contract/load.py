@@ -12,15 +12,16 @@ from coding_agents.contract.merge import Numbering, compose, defects
 from coding_agents.task.parts import Sources
 from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
-from control_plane_schema.console.boundary import id_list
+from control_plane_schema.console.options import id_list
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.brief_digest import frozen_digest
-from control_plane_schema.documents.contract import Item, contract_loosened
+from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.order import Order, Source
 from control_plane_schema.documents.reply import Gap, Refusal, refusal
+from control_plane_schema.documents.rules import contract_loosened
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import some
-from control_plane_schema.journal import Journal
+from control_plane_schema.journal.journal import Journal
 
 if TYPE_CHECKING:
     from coding_agents.briefs.reader import Brief

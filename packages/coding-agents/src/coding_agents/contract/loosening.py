@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from coding_agents.task.terms import Terms
-from control_plane_schema.documents.contract import contract_loosened
+from control_plane_schema.documents.rules import contract_loosened
 from control_plane_schema.documents.text import clip
 
 

@@ -10,7 +10,7 @@ from coding_agents.source.launches import launched_agent
 from coding_agents.task.parts import Sources
 from coding_agents.task.roles import CONCERNS
 from coding_agents.task.terms import REQUIREMENTS, Terms
-from control_plane_schema.console.boundary import id_list
+from control_plane_schema.console.options import id_list
 from control_plane_schema.documents.contract import Check, Contract, Item
 from control_plane_schema.documents.reply import Gap, Refusal, refusal
 from control_plane_schema.documents.scope import normalise

@@ -6,9 +6,9 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from control_plane_schema.journal import Store
+from control_plane_schema.documents.tree import Changes, Tree
 from control_plane_schema.journal.files import replace
-from control_plane_schema.tree import Changes, Tree
+from control_plane_schema.journal.store import Store
 from control_plane_schema.tree.entries import LINK, SUBMODULE
 from control_plane_schema.tree.git import Git, read_blobs
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from coding_agents.source import weakening
 from control_plane_schema.documents.contract import Counts, Run
-from control_plane_schema.tree import Changes, Tree
+from control_plane_schema.documents.tree import Changes, Tree
 
 if TYPE_CHECKING:
     from coding_agents.work import Work

@@ -6,7 +6,7 @@ from coding_agents.call import Call
 from coding_agents.task.carryover import BETWEEN, Between
 from coding_agents.task.state import Task
 from control_plane_schema.documents.reply import Reply
-from control_plane_schema.journal import Journal
+from control_plane_schema.journal.journal import Journal
 
 
 def examine(call: Call, repair: bool) -> Reply:

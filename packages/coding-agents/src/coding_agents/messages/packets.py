@@ -9,8 +9,8 @@ from coding_agents.work import Work
 from control_plane_schema.documents.base import digest, digest_of
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.text import clip, counted, one_line, printable
+from control_plane_schema.documents.tree import ABSENT, Changes
 from control_plane_schema.journal.files import replace
-from control_plane_schema.tree import ABSENT, Changes
 
 PRINTED_AT_MOST = 6000
 

@@ -19,7 +19,7 @@ from control_plane_schema.documents.receipt import Evidence, Outcome
 from control_plane_schema.documents.reply import Gap
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import counted, one_line, some
-from control_plane_schema.tree import Changes
+from control_plane_schema.documents.tree import Changes
 
 
 class Verdict(Document):

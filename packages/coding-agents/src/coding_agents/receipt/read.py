@@ -7,12 +7,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from coding_agents.call import PROGRAM
-from coding_agents.measure.commits import entries_at
 from coding_agents.receipt.build import TaskEvidence
 from control_plane_schema.documents.receipt import Receipt, subjects
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.documents.text import clip
-from control_plane_schema.tree import ABSENT, Tree
+from control_plane_schema.documents.tree import ABSENT, Tree
+from control_plane_schema.tree.git import entries_at
 
 SIZE_LIMIT = 64 << 20
 _COMMIT = re.compile(r"(?:[0-9a-f]{40}|[0-9a-f]{64})?")

@@ -19,8 +19,9 @@ from control_plane_schema.console.boundary import progress
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.reply import Gap, Reply
 from control_plane_schema.documents.text import MASK, clip, counted, one_line, shareable, some
+from control_plane_schema.documents.tree import Tree
 from control_plane_schema.run.process import execute
-from control_plane_schema.tree import Tree, snapshot
+from control_plane_schema.tree.snapshot import snapshot
 
 _TAIL = 4000  # No log is kept, so the reply shows more of a failure than `check` does.
 _ANEW = "prove the files as they are now in a new task, and send its receipt"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from coding_agents.task.parts import Result, Review
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.tree import Changes
+from control_plane_schema.documents.tree import Changes
 
 _WORST_LAST: list[Result] = ["pass", "unknown", "fail"]
 

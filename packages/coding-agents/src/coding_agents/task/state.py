@@ -8,8 +8,8 @@ from coding_agents.task.terms import GENERAL_REVIEW, Terms
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.receipt import Outcome
+from control_plane_schema.documents.tree import Changes, Tree
 from control_plane_schema.journal import Ledger, Record
-from control_plane_schema.tree import Changes, Tree
 
 
 class Task(Ledger):

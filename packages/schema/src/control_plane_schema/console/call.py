@@ -9,28 +9,45 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
-from control_plane_schema.console import caller as author
+from control_plane_schema.console.caller import identify
+from control_plane_schema.console.program import Program
 from control_plane_schema.documents.actor import Actor
-from control_plane_schema.documents.reply import Refusal
+from control_plane_schema.documents.reply import Refusal, program
 from control_plane_schema.documents.text import shareable
-from control_plane_schema.tree import Tree
+from control_plane_schema.documents.tree import Tree
+from control_plane_schema.journal.store import Store
 from control_plane_schema.tree.git import find_root
 
 
 @dataclass
-class BaseCall:
+class Call:
+    """`label` is the value of `--as`, and `chosen` that of `--task`."""
+
+    program: Program
     as_json: bool = False
     directory: str = "."
     label: str = ""
-    task_id: str = ""
+    chosen: str = ""
 
     @cached_property
     def root(self) -> Path:
         return find_root(Path(self.directory))
 
     @cached_property
+    def store(self) -> Store:
+        return Store(self.root, self.program.name, self.program.version)
+
+    @cached_property
     def caller(self) -> Actor:
-        return author.caller(self.label)
+        return identify(self.label)
+
+    @property
+    def bystander(self) -> Actor:
+        """The caller, for a record that does not join its session to the work, as the hooks see it."""
+        return self.caller.model_copy(update={"session": ""})
+
+    def command(self, words: str) -> str:
+        return f"{program(self.program.name)} {words}"
 
     @cached_property
     def scrub(self) -> Callable[[str], str]:

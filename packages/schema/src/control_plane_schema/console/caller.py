@@ -13,7 +13,7 @@ from control_plane_schema.console.codex_home import codex_home
 from control_plane_schema.documents.actor import Actor, Host
 
 
-def caller(label: str = "") -> Actor:
+def identify(label: str = "") -> Actor:
     thread = os.environ.get("CODEX_THREAD_ID", "")
     if not thread:
         return Actor(id=label, named=bool(label))
@@ -32,7 +32,7 @@ def caller(label: str = "") -> Actor:
     return actor
 
 
-def host(project: Path | None) -> Host:
+def host_of_caller(project: Path | None) -> Host:
     """`project` is the folder whose own settings Codex loads, if any."""
     thread = os.environ.get("CODEX_THREAD_ID", "")
     record, session = _rollout(thread), str(_first_record(thread).get("session_id", ""))

@@ -1,8 +1,5 @@
 """Who made a record, and what their host lets them spawn."""
 
-import json
-import re
-
 from control_plane_schema.documents.base import Document
 
 
@@ -36,23 +33,6 @@ class Host(Document):
     def can_spawn(self, caller: Actor) -> bool:
         return self.children > 0 and (self.max_depth is None or (caller.depth or 0) < self.max_depth)
 
-    def spawn_call(self, name: str, command: str, role: str = "") -> str:
-        """Always with a fresh history. V2 refuses a name that it has seen, so the caller makes `name` unique."""
-        arguments = {"message": f"Run `{command}` and follow it."} | ({"agent_type": role} if role else {})
-        if self.runtime != "v1":
-            arguments |= {"task_name": re.sub("[^a-z0-9]+", "_", name.lower()), "fork_turns": "none"}
-        return f"spawn_agent{json.dumps(arguments, separators=(',', ':'))}"
-
     def is_elsewhere(self, worker: Actor) -> bool:
         """A worker of another session holds no thread here, and waiting here never sees it end."""
         return bool(self.session and worker.depth is not None and worker.session != self.session)
-
-    def reach(self, worker: Actor) -> str:
-        """How to talk to that worker again."""
-        if worker.named or worker.depth == 0 or not worker.id:
-            return str(worker)
-        if self.runtime == "v1":  # Closing a child or leaving Codex unloads it; resuming a loaded one does no harm.
-            return f"resume_agent, send_input {worker.id}"
-        if self.is_elsewhere(worker):
-            return f"in `codex resume {worker.session}`"
-        return f"followup_task {worker.address or worker.id}" if self.runtime else str(worker)

@@ -1,11 +1,8 @@
 """What was agreed, and the result of running one of its checks."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from control_plane_schema.documents.base import Document
-from control_plane_schema.documents.scope import Scope
-from control_plane_schema.documents.text import clip
 
 DEFAULT_TIMEOUT = 1800
 
@@ -36,25 +33,6 @@ class Contract(Document):
     commits: bool = False
 
 
-def contract_loosened(old: Contract, new: Contract) -> Iterator[str]:
-    kept = {item.text for item in new.criteria + new.decisions}
-    yield from (
-        f"dropped {item.id} ({clip(item.text, 200)})" for item in old.criteria + old.decisions if item.text not in kept
-    )
-    checks = {check.command: check for check in new.checks}
-    for check in old.checks:
-        if check.command not in checks:
-            yield f"dropped the check `{check.command}`"
-        elif (paths := checks[check.command].paths) and not all(map(Scope(paths).covers, check.paths or ["."])):
-            yield f"tied `{check.command}` to {', '.join(paths)} alone"
-    if old.scope and (added := [entry for entry in new.scope if not Scope(old.scope).covers(entry)]):
-        yield f"widened the scope by {', '.join(added)}"
-    if freed := [entry for entry in old.forbid if not Scope(new.forbid).covers(entry)]:
-        yield f"no longer forbids {', '.join(freed)}"
-    if new.commits and not old.commits:
-        yield "allowed commits"
-
-
 class Counts(Document):
     """`complete` says that the tests named in `failing` explain the whole failure."""
 
@@ -71,7 +49,10 @@ class Counts(Document):
 
 
 class Run(Document):
-    """One run of a check, on the tree with that fingerprint. `counts` is null where they could not be read."""
+    """One run of a check, on the tree with that fingerprint. `counts` is null where they could not be read.
+
+    `waived` says that a job accepts this failure on this tree. `cause` tells people why, or what the sandbox denied.
+    """
 
     command: str
     tree: str
@@ -82,6 +63,7 @@ class Run(Document):
     log: str
     counts: Counts | None = None
     cause: str = ""
+    waived: bool = False
 
     def describe(self) -> str:
         words = {

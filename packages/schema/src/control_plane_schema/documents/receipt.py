@@ -3,21 +3,38 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from control_plane_schema.documents.base import Document, encode
 from control_plane_schema.documents.contract import Contract, Run
+from control_plane_schema.documents.format_1 import upgrade_evidence
+from control_plane_schema.documents.gap_codes import GapCode
+from control_plane_schema.documents.reply import Gap
+from control_plane_schema.documents.text import clip
+from control_plane_schema.documents.tree import Changes, content_id
 
+Independence = Literal["independent", "unknown", "self-reviewed", "checks-alone"]
+_NOTICES_SHOWN = 10
 Outcome = Literal["open", "done", "blocked", "cancelled"]
 _FIXED_WORDS = ("outcome", "kind", "result", "independence", "state", "standing", "producer", "code")
 Reason = Literal["user_stop", "safety_stop", "scope_violation", "stale_timeout", "blocker_or_failure", "stale_premise"]
 
 
+class Waiver(Document):
+    """The instances of a gap that the user accepted."""
+
+    code: GapCode
+    subjects: list[str]
+    why: str
+
+
 class Evidence(Document):
     """What every producer states; each may add more.
 
-    `notices` are the waivers and loosenings. `order` is the SHA-256 of the order that this answers. `files` maps each
-    changed path to its "mode content-id" before and after, "" standing for absent. `tree` is the final fingerprint.
+    `notices` tell people of waivers and loosenings. `order` is the SHA-256 of the order that this answers.
+    `files` maps each changed path to its "mode content-id" before and after, "" standing for absent.
+    `tree` is the final fingerprint. `independence` is that of the least independent review, and null where there was
+    none. `gaps` are what is not met.
     """
 
     model_config = ConfigDict(extra="allow")
@@ -30,9 +47,22 @@ class Evidence(Document):
     order: str = ""
     tree: str
     contract: Contract
-    files: dict[str, tuple[str, str]] = {}
+    files: Changes = {}
     runs: list[Run] = []
     by_products: list[str] = []
+    waivers: list[Waiver] = []
+    independence: Independence | None = None
+    gaps: list[Gap] = []
+
+    _upgrade = model_validator(mode="before")(upgrade_evidence)
+
+    def opening_lines(self) -> list[str]:
+        """What the reply says first when the work closes."""
+        lines = [f"{self.id} {self.summary}"]
+        lines += [clip(notice, 300) for notice in self.notices[:_NOTICES_SHOWN]]
+        if len(self.notices) > _NOTICES_SHOWN:
+            lines.append(f"+{len(self.notices) - _NOTICES_SHOWN} more notices in the receipt")
+        return lines
 
 
 class Subject(Document):
@@ -49,8 +79,11 @@ class Receipt(Document):
 
 
 def subjects(evidence: Evidence) -> list[Subject]:
-    files = (Subject(name=path, digest={"gitBlob": now[7:]}) for path, (_, now) in evidence.files.items() if now)
-    return [Subject(name=".", digest={"sha256": evidence.tree}), *files]
+    listed = [Subject(name=".", digest={"sha256": evidence.tree})]
+    for path, change in evidence.files.items():
+        if change.after:
+            listed.append(Subject(name=path, digest={"gitBlob": content_id(change.after)}))
+    return listed
 
 
 def statement(evidence: Evidence, scrub: Callable[[str], str]) -> bytes:

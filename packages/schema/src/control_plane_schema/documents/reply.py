@@ -5,15 +5,19 @@ from collections.abc import Iterable
 from typing import Any
 
 from control_plane_schema.documents.base import Document, encode
+from control_plane_schema.documents.gap_codes import GapCode
 from control_plane_schema.documents.text import clip, printable, some
 
 # How printed commands spell each program; the launcher fills it where a program is not on PATH.
 SPELLING: dict[str, str] = {}
 _MOST_FIXES = 12  # For one code.
+END_TURN = "end your turn"
+THREADS_GO_ON = "No thread was stopped or closed, and no edit undone"
+STATUS_BYTES = 1200
 
 
 class Gap(Document):
-    code: str
+    code: GapCode
     subject: str = ""
     message: str
     fix: str
@@ -47,8 +51,11 @@ class Reply(Document):
         return encode(fields | {"text": "\n".join(self.lines)} | self.data).decode()
 
     def as_text(self) -> str:
-        step = [f"Next: {self.next}"] if self.next and self.next not in [gap.fix for gap in self.gaps[-1:]] else []
-        return printable("\n".join(self.lines + gap_lines(self.gaps) + step))
+        lines = self.lines + gap_lines(self.gaps)
+        was_just_said = bool(self.gaps) and self.gaps[-1].fix == self.next
+        if self.next and not was_just_said:
+            lines.append(f"Next: {self.next}")
+        return printable("\n".join(lines))
 
     def _first_fix(self) -> str:
         return self.gaps[0].fix if self.gaps else ""
@@ -64,7 +71,7 @@ class Refusal(Exception):
         self.gaps, self.status, self.lines, self.data = list(gaps), status, list(lines), data or {}
 
 
-def refusal(code: str, message: str, fix: str, subject: str = "", status: int = 1) -> Refusal:
+def refusal(code: GapCode, message: str, fix: str, subject: str = "", status: int = 1) -> Refusal:
     return Refusal(Gap(code=code, subject=subject, message=message, fix=fix), status=status)
 
 

@@ -28,6 +28,9 @@ class Scope:
         globs = (glob for folder in with_parents(path) for glob in self._globs.get(folder, ()))
         return not self.entries.isdisjoint(with_parents(path)) or any(_regex(glob).fullmatch(path) for glob in globs)
 
+    def uncovered(self, paths: Iterable[str]) -> list[str]:
+        return [path for path in paths if not self.covers(path)]
+
     def overlap(self, others: Iterable[str]) -> list[str]:
         """The entries of `others` that could name a file that this scope names too."""
         return [other for other in others if any(overlaps(entry, other) for entry in self.entries)]

@@ -48,6 +48,13 @@ def flags(flag: str, values: Iterable[str]) -> str:
     return " ".join(f"{flag} {shlex.quote(value)}" for value in values)
 
 
+def theirs_flags(paths: list[str]) -> str:
+    """The flags that leave these paths out as the user's own, or their form where they would be long."""
+    if len(paths) <= 3 and len("".join(paths)) < 150:
+        return flags("--theirs", paths)
+    return "--theirs PATH"
+
+
 def secrets(environment: Mapping[str, str]) -> list[str]:
     """Values to mask, longest first. Very short ones would mask ordinary output."""
     return _secrets_among(tuple(environment.items()))

@@ -1,5 +1,7 @@
 """A snapshot, kept as its difference from a commit so that it grows with the change and not with the repository."""
 
+from typing import NamedTuple
+
 from pydantic import Field
 
 from control_plane_schema.documents.base import Document, digest_of
@@ -7,8 +9,19 @@ from control_plane_schema.documents.base import Document, digest_of
 STATE_FOLDERS = (".coding-agents", ".agentic-runner")
 ABSENT = ""
 
-# Path → its entry ("mode content-id", or ABSENT) before and after.
-Changes = dict[str, tuple[str, str]]
+
+class Change(NamedTuple):
+    """A path's entry ("mode content-id", or ABSENT) before and after."""
+
+    before: str
+    after: str
+
+
+Changes = dict[str, Change]
+
+
+def content_id(entry: str) -> str:
+    return entry.partition(" ")[2]
 
 
 class Tree(Document):
@@ -35,16 +48,23 @@ class Tree(Document):
         """In the repository or in a submodule."""
         return any(earlier.heads.get(prefix, head) != head for prefix, head in self.heads.items())
 
+    def differs(self, path: str, from_: str) -> bool:
+        """Whether the path differs both from the base and from that entry."""
+        return path in self.files and self.files[path].after != from_
+
     def since(self, earlier: "Tree") -> Changes:
         changes = {}
         for path in sorted(earlier.files.keys() | self.files.keys()):
-            before = earlier.files[path][1] if path in earlier.files else self.files[path][0]
-            after = self.files[path][1] if path in self.files else earlier.files[path][0]
+            before = earlier.files[path].after if path in earlier.files else self.files[path].before
+            after = self.files[path].after if path in self.files else earlier.files[path].before
             if before != after:
-                changes[path] = (before, after)
+                changes[path] = Change(before, after)
         return changes
 
     def shifted(self, changes: Changes) -> "Tree":
         """This tree, had those changes been made in it."""
-        files = self.files | {path: (self.files.get(path, pair)[0], pair[1]) for path, pair in changes.items()}
+        files = dict(self.files)
+        for path, change in changes.items():
+            at_base = self.files.get(path, change).before
+            files[path] = Change(at_base, change.after)
         return self.model_copy(update={"files": files, "fingerprint": digest_of(files)})

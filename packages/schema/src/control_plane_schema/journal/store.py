@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,11 @@ from typing import Any
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import encode
 from control_plane_schema.documents.reply import Refusal, Reply, program, refusal
+from control_plane_schema.documents.tree import STATE_FOLDERS, Tree
 from control_plane_schema.journal.files import locked, read_or_empty, replace
-from control_plane_schema.journal.log import Journal, S
-from control_plane_schema.tree import STATE_FOLDERS, Tree, snapshot
+from control_plane_schema.journal.journal import Journal, S
 from control_plane_schema.tree.git import Git
+from control_plane_schema.tree.snapshot import snapshot
 
 # Names that begin with an underscore are the store's own.
 VALID_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
@@ -41,12 +42,12 @@ class Store:
             self.has_written = True
             yield
 
-    def snapshot(self, like: Tree | None = None) -> Tree:
+    def snapshot(self, like: Tree | None = None, take: Callable[[Path, Tree], Tree] = snapshot) -> Tree:
         """A command that writes anyway also remembers the ids of large files, for the commands after it."""
         known: dict[str, tuple[str, str]] = {}
         with suppress(ValueError, TypeError):
             known = {path: (stamp, entry) for path, stamp, entry in json.loads(read_or_empty(self.folder / "_large"))}
-        tree = self.measure((like or Tree()).model_copy(update={"large": known}))
+        tree = take(self.root, (like or Tree()).model_copy(update={"large": known}))
         if self.has_written and tree.large != known:
             replace(self.folder / "_large", encode([(path, *seen) for path, seen in tree.large.items()]), sync=False)
         for name in STATE_FOLDERS:
@@ -61,9 +62,6 @@ class Store:
     def noted_paths(self) -> list[str]:
         """Every file that a report or a check has written, whatever it holds now."""
         return [path for name in STATE_FOLDERS for path in _noted_reports(self.root / name)]
-
-    def measure(self, like: Tree) -> Tree:
-        return snapshot(self.root, like)
 
     def subfolder(self, name: str) -> Path:
         self._refuse_links(self.folder / name)

@@ -23,8 +23,6 @@ def execute(command: str, root: Path, log: Path, timeout: float, stop: threading
     """The outcome goes by exit status alone, and `tree` is left for the caller to fill."""
     marker = os.urandom(8).hex()
     environment = os.environ | {"CI": "1", _MARKER: marker}
-    if environment.get("PYDANTIC_DISABLE_PLUGINS") == "__all__":  # Set for our own start-up, not for the user's code.
-        del environment["PYDANTIC_DISABLE_PLUGINS"]
     started = time.monotonic()
     with contextlib.ExitStack() as cleanup:
         lifeline = os.pipe()

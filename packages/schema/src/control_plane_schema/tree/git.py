@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from control_plane_schema.documents.reply import Refusal, refusal
-from control_plane_schema.documents.tree import ABSENT, Changes
+from control_plane_schema.documents.tree import ABSENT, Change, Changes
 
 # Shortcuts that could hide a change are off. So is the LFS filter, which fails on a read-only .git.
 _SETTINGS = (
@@ -53,7 +53,7 @@ class Git:
         changes = {}
         for header, path in zip(fields[::2], fields[1::2], strict=True):
             old_mode, new_mode, old_id, new_id, _ = header[1:].split()
-            changes[path] = (_entry(old_mode, old_id), _entry(new_mode, new_id))
+            changes[path] = Change(_entry(old_mode, old_id), _entry(new_mode, new_id))
         return changes
 
 
@@ -79,6 +79,23 @@ def refuse_if_lost(root: Path, base: str, work: str, cancel: str) -> None:
 
 def or_empty_tree(root: Path, commit: str) -> str:
     return commit or Git(root, "hash-object", "-t", "tree", "--stdin").line()
+
+
+def entries_at(root: Path, commit: str, *paths: str) -> dict[str, str]:
+    """Path → "mode content-id" in that commit, for those paths or else for every file."""
+    if not commit:
+        return {}
+    entries = {}
+    for line in Git(root, "ls-tree", "-r", "-z", commit, "--", *paths).paths():
+        header, _, path = line.partition("\t")
+        mode, _, object_id = header.split()
+        entries[path] = f"{mode} {object_id}"
+    return entries
+
+
+def entry_of_text(root: Path, text: str) -> str:
+    """The entry of a plain file that holds this text and a line end."""
+    return "100644 " + Git(root, "hash-object", "--stdin").output(f"{text}\n".encode()).decode().strip()
 
 
 def read_blobs(root: Path, ids: Iterable[str], limit: int) -> Iterator[tuple[str, bytes]]:

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from pathlib import Path
 
-from control_plane_schema.documents.tree import ABSENT, STATE_FOLDERS, Changes, Tree
+from control_plane_schema.documents.tree import ABSENT, STATE_FOLDERS, Change, Changes, Tree
 from control_plane_schema.tree.entries import SUBMODULE, read_entries
 from control_plane_schema.tree.git import Git, GitFailed, or_empty_tree, resolve
 
@@ -45,7 +45,8 @@ def _scan(root: Path, prefix: str, like: Tree | None) -> Tree:
     on_disk = _read_disk(folder, index, touched, large)
     on_disk |= dict.fromkeys(_caches_added(folder, base, files), ABSENT)
     for path, entry in on_disk.items():
-        files[path] = (files[path][0] if path in files else index.entry(path), entry)
+        at_base = files[path].before if path in files else index.entry(path)
+        files[path] = Change(at_base, entry)
 
     tree = Tree(base={prefix: base}, heads={prefix: head}, untracked=frozenset(prefix + p for p in index.untracked))
     for path in index.repositories:
@@ -55,12 +56,12 @@ def _scan(root: Path, prefix: str, like: Tree | None) -> Tree:
             _absorb(tree, nested)
             on_disk[path] = f"{SUBMODULE} {nested.fingerprint}"
             # Its files speak for it, unless the repository itself is new.
-            files[path] = (ABSENT, f"{SUBMODULE} {nested.base[inner]}" if _is_new(inner, like) else ABSENT)
+            files[path] = Change(ABSENT, f"{SUBMODULE} {nested.base[inner]}" if _is_new(inner, like) else ABSENT)
     if like and like.fingerprint and not prefix:
         gone = like.base.keys() - tree.base.keys()
-        files |= {inner[:-1]: (f"{SUBMODULE} {like.base[inner]}", ABSENT) for inner in gone}
+        files |= {inner[:-1]: Change(f"{SUBMODULE} {like.base[inner]}", ABSENT) for inner in gone}
         tree.base = like.base
-    tree.files |= {prefix + path: pair for path, pair in sorted(files.items()) if pair[0] != pair[1]}
+    tree.files |= {prefix + path: change for path, change in sorted(files.items()) if change.before != change.after}
     tree.large |= {prefix + path: seen for path, seen in large.items() if path in on_disk}
     tree.fingerprint = index.fingerprint(on_disk)
     return tree

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from coding_agents.measure.contents import Contents
 from coding_agents.work import Work
 from control_plane_schema.documents.reply import Refusal
-from control_plane_schema.tree import Changes, Tree
+from control_plane_schema.documents.tree import Changes, Tree
 
 LINES_PER_FILE, LINES_IN_ALL, LINE_WIDTH = 2_000, 30_000, 1_000
 _KINDS = {"+": "added", "-": "removed", "@": "hunk"}

@@ -14,7 +14,7 @@ from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.receipt import scrubbed
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.journal.files import read_or_empty
-from control_plane_schema.tree import snapshot
+from control_plane_schema.tree.snapshot import snapshot
 
 
 def of_task(work: Work, logs: bool) -> Report:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from coding_agents.receipt.build import AssignmentRecord, TaskEvidence, Verdict
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.text import counted, some
-from control_plane_schema.tree import Changes
+from control_plane_schema.documents.tree import Changes
 
 Tone = Literal["good", "warn", "bad", "idle"]
 

@@ -6,18 +6,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from coding_agents.call import PROGRAM, Call
-from coding_agents.measure.commits import entries_at
 from coding_agents.task.state import Task
 from coding_agents.work import Work
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.markup import is_sealed
 from control_plane_schema.documents.reply import Refusal, Reply, refusal
 from control_plane_schema.documents.scope import is_glob
-from control_plane_schema.journal import Journal
+from control_plane_schema.documents.tree import ABSENT, STATE_FOLDERS
 from control_plane_schema.journal.files import read_or_empty, replace
-from control_plane_schema.tree import ABSENT, STATE_FOLDERS
+from control_plane_schema.journal.journal import Journal
 from control_plane_schema.tree.entries import read_entries
-from control_plane_schema.tree.git import Git, GitFailed
+from control_plane_schema.tree.git import Git, GitFailed, entries_at
 
 MANIFEST = "raw/written.json"
 _CLOSED_TOLD = 8

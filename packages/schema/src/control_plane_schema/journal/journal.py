@@ -7,16 +7,16 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import encode
+from control_plane_schema.documents.records import Noticed, Record
 from control_plane_schema.documents.reply import Refusal, refusal
+from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal import chain
-from control_plane_schema.journal.chain import Record
 from control_plane_schema.journal.files import read_or_empty, replace
-from control_plane_schema.journal.ledger import State
-from control_plane_schema.tree import Tree
+from control_plane_schema.journal.state import State
 
 S = TypeVar("S", bound=State)
 RECORD_LIMIT = 100_000
@@ -30,8 +30,12 @@ class Journal(Generic[S]):
         self.folder, self.id, self.path = folder, folder.name, folder / "journal.jsonl"
         self.marker = folder.parent / "_open" / folder.name
         self._model, self._program, self._release = model, program, release
+        self.receipt_path = folder / "receipt.json"
+        self.length = 0  # In records.
+        self._kinds = {record.kind: record for record in model.RECORDS}
         self._data = b""
         self._cached = 0  # How many records the cache holds.
+        self._trees: dict[str, Tree] = {}
         self.state = model()
 
     def refresh(self) -> None:
@@ -44,13 +48,13 @@ class Journal(Generic[S]):
         except chain.TooNew:
             raise self._too_new() from None
 
-    def append(self, kind: str, by: Actor, /, **data: Any) -> None:
-        if self.state.records >= RECORD_LIMIT and kind != "close":
+    def append(self, record: Record, by: Actor) -> None:
+        if self.length >= RECORD_LIMIT and record.kind != "close":
             message = f"{self.id} holds {RECORD_LIMIT:,} records"
             raise refusal("too-large", message, f"{self._program} cancel --reason blocker_or_failure, and start anew")
-        line = chain.next_line(self._data, Record(kind=kind, at=round(time.time(), 3), by=by, data=data))
+        line = chain.next_line(self._data, record, by, time.time())
         # Folded from the bytes, so that the state is what any later reader will get.
-        self.state.apply(Record.model_validate(json.loads(line)))
+        self._fold(chain.decode(json.loads(line), self._kinds, self.length))
         self.folder.mkdir(exist_ok=True)
         if not self._data:
             self._mark()  # First, so that no crash leaves open work that nothing lists.
@@ -67,11 +71,11 @@ class Journal(Generic[S]):
         self._data += line
         with contextlib.suppress(OSError):  # The record is safe; these two only help.
             self._mark()
-            if self.state.records >= self._cached + _CACHE_EVERY:
+            if self.length >= self._cached + _CACHE_EVERY:
                 self._write_cache()
 
-    def history(self) -> Iterator[Record]:
-        return chain.records(self._data)
+    def history(self) -> Iterator[chain.Line]:
+        return chain.read_lines(self._data, self._kinds)
 
     def keep(self, tree: Tree) -> str:
         if self.recall(tree.fingerprint) is None:
@@ -80,10 +84,12 @@ class Journal(Generic[S]):
 
     def recall(self, fingerprint: str) -> Tree | None:
         """A lost tree costs only the evidence that rests on it."""
-        try:
-            return Tree.model_validate(json.loads(read_or_empty(self._tree_path(fingerprint))))
-        except ValueError:
-            return None
+        if fingerprint not in self._trees:
+            try:
+                self._trees[fingerprint] = Tree.model_validate(json.loads(read_or_empty(self._tree_path(fingerprint))))
+            except ValueError:
+                return None
+        return self._trees[fingerprint]
 
     def repair(self, by: Actor) -> str:
         """Keeps the intact part and sets the whole damaged file aside. Returns what it did, or "" if all is well."""
@@ -98,9 +104,8 @@ class Journal(Generic[S]):
         replace(aside, data)
         kept = data.count(b"\n", 0, intact)
         notice = f"The journal was repaired: kept {kept} records; the damaged file is {aside.name}"
-        record = Record(kind="notice", at=round(time.time(), 3), by=by, data={"text": notice})
         replace(self.marker, b"{}")
-        replace(self.path, data[:intact] + chain.next_line(data[:intact], record))
+        replace(self.path, data[:intact] + chain.next_line(data[:intact], Noticed(text=notice), by, time.time()))
         self._read()
         self._mark()
         return notice
@@ -112,20 +117,24 @@ class Journal(Generic[S]):
         offset = len(self._data)
         if not offset or not data.startswith(self._data):
             self.state, offset = self._read_cache(data)
-            self._cached = self.state.records
+            self.length = self._cached = data.count(b"\n", 0, offset)
         self._data = b""
-        for record in chain.records(data, offset):
-            self.state.apply(record)
+        for line in chain.read_lines(data, self._kinds, offset, self.length):
+            self._fold(line)
         if len(raw) == len(data) < promised:  # Whole lines were cut from the end.
             raise chain.Broken(len(data))
         self._data = data
+
+    def _fold(self, line: chain.Line) -> None:
+        self.state.apply(line.record, line.stamp)
+        self.length += 1
 
     def _mark(self) -> None:
         summary = self.state.summary()
         if summary is None:
             self.marker.unlink(missing_ok=True)
         else:
-            replace(self.marker, encode({"size": len(self._data)} | summary), sync=False)
+            replace(self.marker, encode({"size": len(self._data)} | summary.model_dump()), sync=False)
 
     def _promised_size(self) -> int:
         try:
@@ -137,7 +146,7 @@ class Journal(Generic[S]):
         state = encode(self.state.model_dump(exclude_defaults=True))
         header = f"{len(self._data)} {self._seal(self._data, state)}\n"
         replace(self.folder / "cache", header.encode() + state, sync=False)
-        self._cached = self.state.records
+        self._cached = self.length
 
     def _read_cache(self, data: bytes) -> tuple[S, int]:
         """The cache is believed only for the very bytes, and the release, that it was folded from."""

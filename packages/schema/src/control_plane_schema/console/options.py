@@ -1,0 +1,67 @@
+"""The options that both command lines have, and reading what was typed for them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from control_plane_schema.documents.contract import Check
+from control_plane_schema.documents.reply import refusal
+from control_plane_schema.documents.scope import normalise
+from control_plane_schema.documents.text import some
+
+TEXT_LIMIT = 20_000
+
+Texts = list[str] | None
+Why = Annotated[str, Option("--why", metavar="TEXT", help="The reason, for the receipt.")]
+Blocked = Annotated[str | None, Option("--blocked", metavar="WHY", help="Stop here, as not done.")]
+Fresh = Annotated[bool, Option("--fresh", help="Also run those that passed on this tree.")]
+Only = Annotated[str, Option("--only", metavar="COMMAND", help="Run the one check that is spelt so.")]
+Theirs = Annotated[Texts, Option("--theirs", metavar="PATH", help="Leave the user's own edit out.")]
+Rebase = Annotated[bool, Option("--rebase", help="Adopt commits that came from outside.")]
+Repair = Annotated[bool, Option("--repair", help="Keep a damaged journal's intact part; set the rest aside.")]
+Out = Annotated[str, Option("--out", metavar="PATH", help="Write it there instead of printing it.")]
+Logs = Annotated[bool, Option("--logs", help="Include the checks' output.")]
+
+
+def id_list(values: Iterable[str] | None) -> list[str]:
+    """Lists of ids take commas or a repeated flag."""
+    words = " ".join(values or ()).replace(",", " ").split()
+    return list(dict.fromkeys(words))
+
+
+def stated(text: str, flag: str) -> str:
+    if not text.strip():
+        raise refusal("usage", "must not be empty", "Run it again with a few words there", flag, status=2)
+    return text.strip()
+
+
+def scope_entries(typed: Iterable[str] | None, root: Path) -> list[str]:
+    """Files, folders and globs in canonical form. Refuses one that leaves the repository."""
+    entries = []
+    for entry in filter(None, typed or ()):
+        try:
+            entries += normalise(entry, str(root))
+        except ValueError as error:
+            raise refusal("out-of-scope", str(error), "Give paths from the repository's root") from None
+    return list(dict.fromkeys(entries))
+
+
+def chosen_checks(checks: list[Check], only: str) -> list[Check]:
+    """The check that `--only` names, or else all of them."""
+    if not only:
+        return checks
+    chosen = [check for check in checks if check.command == only.strip()]
+    if not chosen:
+        known = some([f"{check.id} `{check.command}`" for check in checks], 20, "; ")
+        raise refusal("unknown-id", "no check is spelt so", f"Use one of: {known}", only)
+    return chosen
+
+
+def refuse_long_texts(options: dict[str, Any]) -> None:
+    for value in options.values():
+        texts = value if isinstance(value, list) else [value]
+        if any(isinstance(text, str) and len(text) > TEXT_LIMIT for text in texts):
+            message = f"A text is over {TEXT_LIMIT:,} characters"
+            raise refusal("too-large", message, "Put it in a file, and name the file")

@@ -1,0 +1,27 @@
+"""A plugin's command line, and the entry point that both share. Nothing slow is imported here."""
+
+import atexit
+import gc
+from typing import NamedTuple
+
+
+class Program(NamedTuple):
+    """`examples` maps each verb to one use of it. A verb is the function of its name in `PACKAGE.commands.VERB`.
+
+    `noun` is what the program opens and closes, and `opening` the words that open one.
+    """
+
+    name: str
+    version: str
+    help: str
+    noun: str
+    opening: str
+    examples: dict[str, str]
+
+    def run(self, spelling: dict[str, str] | None = None) -> None:
+        """`spelling` is how printed commands call each program, where that is not by its name."""
+        gc.disable()
+        atexit.register(gc.freeze)  # Or Python collects once more as it exits.
+        from control_plane_schema.console.app import run
+
+        run(self, spelling or {})
