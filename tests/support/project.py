@@ -135,7 +135,7 @@ def _loaded(program):
     main = importlib.import_module(f"{package}.cli").main
     for path in Path(sys.modules[package].__file__).parent.glob("commands/[a-z]*.py"):
         importlib.import_module(f"{package}.commands.{path.stem}")
-    importlib.import_module(f"{package}.app")
+    importlib.import_module("control_plane_schema.console.app")
     models = [Document]
     while models:
         models += (model := models.pop()).__subclasses__()

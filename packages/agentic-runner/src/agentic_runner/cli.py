@@ -1,14 +1,32 @@
-"""The entry point. It tunes start-up before anything heavy is imported."""
+"""The entry point, and the verbs with one use of each."""
 
-import atexit
-import gc
-import os
+from agentic_runner import __version__
+from control_plane_schema.console.program import Program
 
-
-def main(spelling: dict[str, str] | None = None) -> None:
-    gc.disable()
-    atexit.register(gc.freeze)  # Or Python collects once more as it exits.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    from agentic_runner.app import run
-
-    run(spelling or {})
+PROGRAM = Program(
+    name="agentic-runner",
+    version=__version__,
+    help="Steers one job with several outputs and owners.",
+    noun="job",
+    opening="plan FILE",
+    examples={
+        "plan": "plan release.toml --why 'Add a hotfix branch'",
+        "take": "take notes",
+        "check": "check notes",
+        "deliver": "deliver notes",
+        "approve": "approve notes --as maintainer",
+        "waive": "waive check-failed --why 'The same test that T1 waived'",
+        "checkpoint": "checkpoint --why 'Before the video'",
+        "pause": "pause article --why 'The example needs a hotfix'",
+        "resume": "resume article",
+        "status": "status",
+        "converge": "converge",
+        "cancel": "cancel video --reason stale_premise",
+        "handoff": "handoff",
+        "list": "list",
+        "report": "report --out job-report.md",
+        "doctor": "doctor --repair",
+        "setup": "setup --remove",
+    },
+)
+main = PROGRAM.run

@@ -2,25 +2,27 @@ from typing import Annotated
 
 from typer import Option
 
-from agentic_runner.call import Call
-from agentic_runner.closing import close, open_tasks
-from agentic_runner.commands import options as flag
-from agentic_runner.work import Work
+from agentic_runner.commands.journals import refuse_owners, writing
+from agentic_runner.commands.options import NameOrJob
+from agentic_runner.commands.replies import reply
+from agentic_runner.job.records import Stopped
+from agentic_runner.measure.facts import read_board
+from agentic_runner.receipt.closing import open_tasks, stop
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.receipt import Reason
-from control_plane_schema.documents.reply import Reply
-
-_THREADS_GO_ON = "No thread was stopped or closed, and no edit undone"
+from control_plane_schema.documents.reply import THREADS_GO_ON, Reply
 
 
-def cancel(call: Call, name: flag.NameOrJob = "", *, reason: Annotated[Reason, Option(help="Why.")]) -> Reply:
+def cancel(call: Call, name: NameOrJob = "", *, reason: Annotated[Reason, Option(help="Why.")]) -> Reply:
     """Retire a branch, which then stops convergence until the plan is amended; or the whole job."""
-    with call.writing(name) as journal:
-        call.refuse_workers(journal.state)
-        work = Work(call, journal)
+    with writing(call, name) as journal:
+        job = journal.state
+        refuse_owners(call, job)
         if not name:
-            reply = close(work, "cancelled", reason)
-            reply.lines.append(_THREADS_GO_ON)
-            return reply
-        was_running = work.job.progress[name].state == "running"
-        work.record("stop", name=name, state="cancelled", note=reason)
-    return work.reply(f"{name} cancelled. {_THREADS_GO_ON}", *open_tasks(work, [name] * was_running))
+            closed = stop(call, journal, "cancelled", reason)
+            closed.lines.append(THREADS_GO_ON)
+            return closed
+        interrupted = [name] if job.progress[name].state == "running" else []
+        journal.append(Stopped(name=name, state="cancelled", note=reason), call.caller)
+    board = read_board(call, journal)
+    return reply(call, journal, board, f"{name} cancelled. {THREADS_GO_ON}", *open_tasks(job, interrupted))

@@ -1,67 +1,71 @@
 import os
-from typing import Annotated
+from typing import cast
 
-from typer import Option
-
-from agentic_runner import judge, pairing
-from agentic_runner.call import Call
-from agentic_runner.checking import JobChecks
-from agentic_runner.commands import options as flag
-from agentic_runner.terms import branch_contract, job_checks
-from agentic_runner.work import Work
-from control_plane_schema.console.boundary import progress
-from control_plane_schema.documents.contract import Check
-from control_plane_schema.documents.reply import Reply, refusal
-from control_plane_schema.documents.text import clip, some
+from agentic_runner.commands.journals import writing
+from agentic_runner.commands.options import NameOrJob
+from agentic_runner.commands.replies import next_for
+from agentic_runner.job.facts import Runs, Survey
+from agentic_runner.job.rules.checks import CheckFailed, CheckGap, CheckStale, checks, is_settled
+from agentic_runner.job.terms import branch_checks, job_checks
+from agentic_runner.measure.answers import borrow_undelivered_runs
+from agentic_runner.measure.checks import run_checks
+from agentic_runner.measure.facts import read_board
+from agentic_runner.measure.runs import runs_of
+from agentic_runner.messages.gaps import worded
+from agentic_runner.messages.spelling import signed
+from control_plane_schema.console.call import Call
+from control_plane_schema.console.options import Fresh, Only, chosen_checks
+from control_plane_schema.documents.reply import Reply
 from control_plane_schema.run.process import log_end
 
 _TAILS_SHOWN, _TAIL_BYTES = 3, 600
 
 
-def check(
-    call: Call,
-    name: flag.NameOrJob = "",
-    fresh: Annotated[bool, Option("--fresh", help="Also run those that passed on this tree.")] = False,
-    only: Annotated[str, Option(metavar="COMMAND", help="Run the one check that is spelt so.")] = "",
-) -> Reply:
+def check(call: Call, name: NameOrJob = "", fresh: Fresh = False, only: Only = "") -> Reply:
     """Run the checks that have no pass on this tree, each distinct command once."""
-    with call.writing(name) as journal:
-        work = Work(call, journal)
-        pairing.adopt_undelivered_runs(work)
-    listed = branch_contract(work.job.plan, name).checks if name else job_checks(work.job)
-    checks = [each for each in listed if only.strip() in ("", each.command)]
-    if only and not checks:
-        fix = f"Use one of: {some([each.command for each in listed], 8, '; ')}"
-        raise refusal("unknown-id", "no check is spelt so", fix, only)
-    batch = JobChecks(work, name)
-    batch.run(checks, work.job.plan.timeout, fresh, progress)
-    return _reply(batch, checks, name)
+    with writing(call, name) as journal:
+        board = read_board(call, journal)
+        borrow_undelivered_runs(call, journal, board)
+    listed = chosen_checks(branch_checks(board.job.plan, name) if name else job_checks(board.job), only)
+    batch = run_checks(call, journal, board, listed, name, fresh)
+
+    board = read_board(call, journal, cast(Survey, batch.tree))
+    runs = runs_of(journal, board, listed, name)
+    gaps = list(checks(board.job, listed, runs, name))
+    for gap in gaps:
+        if isinstance(gap, CheckStale):
+            gap.rewritten = batch.rewritten.get(gap.check.command)
+
+    answer = Reply(
+        lines=[_tally(len(listed), runs, batch.ran), *_failures(call, gaps)],
+        gaps=worded(call, board, gaps),
+        data={"job": journal.id, "runs": {each.id: runs.get(each.command) for each in listed}},
+    )
+    if not gaps:
+        may_deliver = name in board.in_state("running") and name not in board.stale
+        answer.next = signed(call, f"deliver {name}") if may_deliver else next_for(call, journal, board)
+    return answer
 
 
-def _reply(batch: JobChecks, checks: list[Check], name: str) -> Reply:
-    work = batch.work
-    gaps = {gap.subject: gap for gap in judge.checks(work.board, checks, name)}
-    runs = {each.id: work.run_of(each, name) for each in checks}
-    passed = [each for each in checks if each.id not in gaps]
-    waived = sum(run.outcome != "passed" for each in passed if (run := runs[each.id]))
-    reused = sum(each.command not in batch.ran for each in passed)
-    lines = [f"{len(passed) - waived}/{len(checks)} checks passed"]
-    lines[0] += f", {waived} waived" * bool(waived) + f", {reused} already run" * bool(reused)
-    for each in [each for each in checks if each.id in gaps][:_TAILS_SHOWN]:
-        if run := runs[each.id]:
-            log = work.call.root / run.log
-            lines += [
-                f"{each.id} log: {work.call.printed(log)}",
-                *filter(str.strip, log_end(log, _TAIL_BYTES).splitlines()),
-            ]
-        elif moved := batch.rewritten.get(each.command):
-            gaps[each.id].message = f"{clip(some(moved, 5), 300)} changed while it ran"
-            gaps[each.id].fix = f"`{gaps[each.id].fix}` again; a check must not rewrite outputs or tracked files"
-    if gaps and any(name.startswith("CODEX_SANDBOX") for name in os.environ):
+def _tally(total: int, runs: Runs, ran_now: Runs) -> str:
+    settled = [run for run in runs.values() if is_settled(run)]
+    waived = sum(run.waived for run in settled)
+    reused = sum(run.command not in ran_now for run in settled)
+    parts = [f"{len(settled) - waived}/{total} checks passed"]
+    if waived:
+        parts.append(f"{waived} waived")
+    if reused:
+        parts.append(f"{reused} already run")
+    return ", ".join(parts)
+
+
+def _failures(call: Call, gaps: list[CheckGap]) -> list[str]:
+    lines = []
+    for gap in gaps[:_TAILS_SHOWN]:
+        if isinstance(gap, CheckFailed):
+            log = call.root / gap.run.log
+            lines.append(f"{gap.check.id} log: {call.printed(log)}")
+            lines += filter(str.strip, log_end(log, _TAIL_BYTES).splitlines())
+    if gaps and any(variable.startswith("CODEX_SANDBOX") for variable in os.environ):
         lines.append("If the sandbox is the cause, ask the user to approve this outside it, with --only COMMAND")
-    if gaps:
-        return Reply(lines=lines, gaps=list(gaps.values()), data={"job": work.journal.id, "runs": runs})
-    reply = work.reply(*lines, runs=runs)
-    if name and work.job.progress[name].state == "running" and name not in work.board.why_stale:
-        reply.next = work.call.command(f"deliver {name}")
-    return reply
+    return lines

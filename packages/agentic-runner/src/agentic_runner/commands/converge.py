@@ -1,30 +1,34 @@
-from agentic_runner.call import Call
-from agentic_runner.closing import close
-from agentic_runner.commands import options as flag
-from agentic_runner.job import Job
-from agentic_runner.judge import judge
-from agentic_runner.work import Work
-from control_plane_schema.console.options import stated
+from agentic_runner.commands.journals import find_job, refuse_owners, writing
+from agentic_runner.commands.replies import next_for
+from agentic_runner.job.rules.convergence import judge
+from agentic_runner.job.state import Job
+from agentic_runner.measure.facts import read_board
+from agentic_runner.measure.runs import final_runs
+from agentic_runner.messages.gaps import worded
+from agentic_runner.receipt.closing import close, stop
+from control_plane_schema.console.call import Call
+from control_plane_schema.console.options import Blocked, stated
 from control_plane_schema.documents.reply import Refusal, Reply
 
 
-def converge(call: Call, blocked: flag.Blocked = None) -> Reply:
+def converge(call: Call, blocked: Blocked = None) -> Reply:
     """With no gap left, close the job and write its receipt."""
     if blocked is not None:
         _repair_if_damaged(call)
-    with call.writing() as journal:
-        call.refuse_workers(journal.state)
-        work = Work(call, journal)
+    with writing(call) as journal:
+        refuse_owners(call, journal.state)
         if blocked is not None:
-            return close(work, "blocked", stated(blocked, "--blocked"))
-        if gaps := judge(work.board):
-            return Reply(gaps=gaps, next=work.next())
-        return close(work, "done")
+            return stop(call, journal, "blocked", stated(blocked, "--blocked"))
+        board = read_board(call, journal)
+        gaps = worded(call, board, judge(board, final_runs(journal, board)))
+        if gaps:
+            return Reply(gaps=gaps, next=next_for(call, journal, board))
+        return close(call, journal, board, "done")
 
 
 def _repair_if_damaged(call: Call) -> None:
     """Stopping as blocked takes one command, whatever the state."""
     try:
-        call.find()
+        find_job(call)
     except Refusal:
         call.store.examine([call.store.journal(name, Job, read=False) for name in call.store.open_ids()], call.caller)

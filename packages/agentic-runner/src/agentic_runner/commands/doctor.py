@@ -1,27 +1,27 @@
 import shutil
-from typing import Annotated
 
-from typer import Option
-
-from agentic_runner import __version__
-from agentic_runner.call import PROGRAM, Call
-from agentic_runner.job import Job
-from agentic_runner.plan import CODING
-from control_plane_schema.console import caller as author
+from agentic_runner.job.state import Job
+from agentic_runner.plan.form import CODING
+from control_plane_schema.console.call import Call
+from control_plane_schema.console.caller import host_of_caller
+from control_plane_schema.console.options import Repair
 from control_plane_schema.documents.reply import Reply, program
 
 
-def doctor(
-    call: Call,
-    repair: Annotated[bool, Option("--repair", help="Keep a damaged journal's intact part.")] = False,
-) -> Reply:
+def doctor(call: Call, repair: Repair = False) -> Reply:
     """Say how healthy the install, the host and the state are."""
-    store, host = call.store, author.host(call.root)
-    journals = [store.journal(name, Job, read=False) for name in store.live_ids(call.task_id)]
-    reply = store.examine(journals, call.caller if repair else None)
+    store = call.store
+    journals = [store.journal(name, Job, read=False) for name in store.live_ids(call.chosen)]
+    findings = store.examine(journals, call.caller if repair else None)
     if not repair:
-        subagents = f"{host.runtime}, {host.children} at once" if host.runtime else "not seen from here"
-        sibling = "on PATH" if shutil.which(CODING) else "not on PATH; only its own branches need it"
-        reply.lines[:0] = [f"{PROGRAM} {__version__}", f"Subagents: {subagents}", f"{program(CODING)}: {sibling}"]
-    reply.next = "" if reply.gaps else call.command("status")
-    return reply
+        findings.lines = _surroundings(call) + findings.lines
+    if not findings.gaps:
+        findings.next = call.command("status")
+    return findings
+
+
+def _surroundings(call: Call) -> list[str]:
+    host = host_of_caller(call.root)
+    subagents = f"{host.runtime}, {host.children} at once" if host.runtime else "not seen from here"
+    sibling = "on PATH" if shutil.which(CODING) else "not on PATH; only its own branches need it"
+    return [f"{call.program.name} {call.program.version}", f"Subagents: {subagents}", f"{program(CODING)}: {sibling}"]

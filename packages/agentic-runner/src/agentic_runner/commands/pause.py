@@ -1,19 +1,22 @@
-from agentic_runner.call import Call
-from agentic_runner.commands import options as flag
 from agentic_runner.commands.checkpoint import record_checkpoint
-from agentic_runner.work import Work
+from agentic_runner.commands.journals import writing
+from agentic_runner.commands.options import NameOrJob
+from agentic_runner.commands.replies import reply
+from agentic_runner.measure.facts import read_board
+from control_plane_schema.console.call import Call
+from control_plane_schema.console.options import Why
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.text import some
 
 
-def pause(call: Call, name: flag.NameOrJob = "", why: flag.Why = "") -> Reply:
+def pause(call: Call, name: NameOrJob = "", why: Why = "") -> Reply:
     """Record a checkpoint, and hold a branch or every branch until `resume`."""
-    with call.writing(name) as journal:
-        work = Work(call, journal)
-        names = [name] if name else list(work.graph.branches)
-        running = sorted(set(work.board.in_state("running")).intersection(names))
-        record_checkpoint(work, why, names)
+    with writing(call, name) as journal:
+        board = read_board(call, journal)
+        names = [name] if name else list(board.standings)
+        record_checkpoint(call, journal, board, why, names)
     lines = [f"{name or journal.id} paused"]
+    running = sorted(set(board.in_state("running")).intersection(names))
     if running:
         lines.append(f"No thread was stopped; tell the owner of {some(running, 3)}")
-    return work.reply(*lines)
+    return reply(call, journal, read_board(call, journal, board.facts.tree), *lines)

@@ -1,30 +1,42 @@
-from agentic_runner.call import Call
-from agentic_runner.commands import options as flag
-from agentic_runner.commands.status import overview
-from agentic_runner.work import Work
+from agentic_runner.commands.journals import refuse_owners, writing
+from agentic_runner.commands.options import NameOrJob
+from agentic_runner.commands.replies import overview
+from agentic_runner.job.records import Resumed
+from agentic_runner.measure.facts import read_board
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.text import some
 
 
-def resume(call: Call, name: flag.NameOrJob = "") -> Reply:
+def resume(call: Call, name: NameOrJob = "") -> Reply:
     """Lift a pause, and say what changed since the last checkpoint and what that reopens."""
-    with call.writing(name) as journal:
-        work = Work(call, journal)
-        lifted = [each for each in work.board.paused() if name in ("", each)]
-        if any(work.job.progress[each].paused_by != call.caller.id for each in lifted):
-            call.refuse_workers(work.job)
-        # Also with nothing to lift: the record joins this session to the job.
-        work.record("resume", names=lifted)
-    job, then = work.job, work.recall(work.job.checkpoint) if work.job.checkpoint else None
-    moved = work.tree.since(then or work.baseline)
-    drift = [path for path in moved if work.affects_checks(path) or path in work.facts.edited_briefs]
-    reopened = [each for each in work.board.why_stale if job.standings.get(each) != "stale"]
-    since = "the checkpoint" if then else "the job began"
+    with writing(call, name) as journal:
+        job = journal.state
+        asked = [name] if name else list(job.plan.branch)
+        pauses = {each: job.progress[each].pause for each in asked}
+        if any(pause.by != call.caller.id for pause in pauses.values() if pause):
+            refuse_owners(call, job)
+        lifted = [each for each, pause in pauses.items() if pause]
+        journal.append(Resumed(names=lifted), call.caller)  # Also with none: it joins this session to the job.
+
+    board = read_board(call, journal)
+    then = journal.recall(job.checkpoint.tree) if job.checkpoint else None
+    standings_then = job.checkpoint.standings if job.checkpoint else {}
+    moved = board.facts.tree.since(then or job.start)
+    drift = [path for path in moved if board.ownership.affects_checks(path) or path in board.facts.edited_briefs]
+    reopened = [each for each in board.stale if standings_then.get(each) != "stale"]
+    held = [each for each in lifted if job.progress[each].state == "running"]
+
+    answer = overview(call, journal, board, _news(then is not None, drift, reopened, held))
+    answer.data |= {"drift": drift, "reopened": reopened}
+    return answer
+
+
+def _news(has_checkpoint: bool, drift: list[str], reopened: list[str], held: list[str]) -> list[str]:
+    since = "the checkpoint" if has_checkpoint else "the job began"
     lines = [f"Changed since {since}: {some(drift, 6) or 'nothing'}"]
     if drift or reopened:
         lines.append(f"Reopened: {some(reopened, 6) or 'nothing'}")
-    if held := [each for each in lifted if job.progress[each].state == "running"]:
+    if held:
         lines.append(f"Tell the owner of {some(held, 3)} to go on")
-    reply = overview(work, lines)
-    reply.data |= {"drift": drift, "reopened": reopened}
-    return reply
+    return lines

@@ -1,0 +1,62 @@
+"""Every check must have passed on the files as they are now, or its failure there must be waived."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from agentic_runner.job.facts import Runs
+from agentic_runner.job.state import Job
+from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.gap_codes import GapCode
+
+
+@dataclass
+class CheckMissing:
+    """`branch` is "" for a check of the whole job."""
+
+    code: ClassVar[GapCode] = "check-missing"
+    check: Check
+    branch: str
+
+
+@dataclass
+class CheckStale:
+    """`rewritten` are the files that changed while it ran just now."""
+
+    code: ClassVar[GapCode] = "check-stale"
+    check: Check
+    branch: str
+    rewritten: list[str] | None = None
+
+
+@dataclass
+class CheckFailed:
+    code: ClassVar[GapCode] = "check-failed"
+    check: Check
+    branch: str
+    run: Run
+
+
+CheckGap = CheckMissing | CheckStale | CheckFailed
+
+
+def checks(job: Job, listed: list[Check], runs: Runs, branch: str = "") -> Iterator[CheckGap]:
+    ever_ran = {run.command for run in job.ledger.runs}
+    for check in listed:
+        run = runs.get(check.command)
+        if run is None:
+            yield CheckStale(check, branch) if check.command in ever_ran else CheckMissing(check, branch)
+        elif not is_settled(run):
+            yield CheckFailed(check, branch, run)
+
+
+def is_settled(run: Run) -> bool:
+    return run.outcome == "passed" or run.waived
+
+
+def is_waivable(job: Job, run: Run) -> bool:
+    """The job cannot tell one failing test from another, so it must ask again whenever the tree has moved."""
+    if run.outcome != "failed" or run.waived:
+        return False
+    tasks = [job.progress[name].task for name in job.plan.branch]
+    return any(run.command in task.waived for task in tasks if task)

@@ -1,0 +1,1 @@
+"""Gathers the facts: the files, the briefs, the runs of checks, and the receipts of coding tasks."""

@@ -1,0 +1,51 @@
+"""Runs the checks of one branch, or of the whole job."""
+
+from typing import cast
+
+from agentic_runner.job.board import Board
+from agentic_runner.job.facts import Survey
+from agentic_runner.job.ownership import Ownership
+from agentic_runner.job.rules.by_products import is_being_edited, may_be_by_product
+from agentic_runner.job.rules.checks import is_settled
+from agentic_runner.job.state import Job
+from agentic_runner.measure.runs import each_run
+from agentic_runner.measure.survey import survey
+from control_plane_schema.console.boundary import progress
+from control_plane_schema.console.call import Call
+from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.tree import Tree
+from control_plane_schema.journal.journal import Journal
+from control_plane_schema.run.batch import Batch
+
+
+def run_checks(call: Call, journal: Journal[Job], board: Board, checks: list[Check], branch: str, fresh: bool) -> Batch:
+    batch = Batch(call.store, journal, call.caller, board.facts.tree, _JobPolicy(call, journal, board, branch))
+    batch.run(checks, board.job.plan.timeout, fresh, progress)
+    return batch
+
+
+class _JobPolicy:
+    """`before` is the board as it was before any check ran."""
+
+    def __init__(self, call: Call, journal: Journal[Job], before: Board, branch: str) -> None:
+        self._call, self._journal, self._before, self._branch = call, journal, before, branch
+
+    def snapshot(self, like: Tree) -> Tree:
+        return survey(self._call, like, self._journal.state.watched)
+
+    def latest(self, check: Check, tree: Tree) -> Run | None:
+        now = cast(Survey, tree)
+        ownership = Ownership(self._journal.state, self._before.graph, now)
+        return next(each_run(self._journal, ownership, now, [check], self._branch))
+
+    def is_settled(self, run: Run) -> bool:
+        return is_settled(run)
+
+    def interpret(self, run: Run) -> Run:
+        return run
+
+    def may_leave_out(self, path: str, is_new: bool) -> bool:
+        return may_be_by_product(self._before, path, is_new) and not self.is_being_edited(path)
+
+    def is_being_edited(self, path: str) -> bool:
+        return is_being_edited(self._journal.state, self._before.graph, path, self._call.caller)

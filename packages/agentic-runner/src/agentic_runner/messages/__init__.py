@@ -1,0 +1,1 @@
+"""The words for orders, standings, gaps and steps."""

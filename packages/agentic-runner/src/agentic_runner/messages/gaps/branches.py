@@ -1,0 +1,35 @@
+"""The words for a branch that is open or stale, or lacks an output."""
+
+from agentic_runner.job.board import Board
+from agentic_runner.job.rules.branches import BranchOpen, BranchStale, OutputMissing
+from agentic_runner.messages.gaps.words import Words, words_for
+from agentic_runner.messages.spelling import signed
+from agentic_runner.messages.standings import why_stale
+from agentic_runner.messages.ways import way_on
+from control_plane_schema.console.call import Call
+from control_plane_schema.documents.text import clip
+
+_MOST_WAYS = 5  # With more unfinished branches than this, `status` is the way on for all.
+
+
+@words_for.register(BranchOpen)
+def _open(gap: BranchOpen, call: Call, board: Board) -> Words:
+    progress = board.job.progress[gap.name]
+    standing = "paused" if progress.state == "delivered" else board.standings[gap.name]
+    message = f"{standing}: {clip(progress.note, 200)}" if progress.note else standing
+    return Words(gap.name, message, _fix(gap, call, board))
+
+
+@words_for.register(BranchStale)
+def _stale(gap: BranchStale, call: Call, board: Board) -> Words:
+    return Words(gap.name, why_stale(board, gap.name), _fix(gap, call, board))
+
+
+@words_for.register(OutputMissing)
+def _output_missing(gap: OutputMissing, call: Call, board: Board) -> Words:
+    fix = f"Make it, or `{signed(call, f'deliver {gap.name} --blocked WHY')}`"
+    return Words(gap.output, f"{gap.name} must produce it", fix)
+
+
+def _fix(gap: BranchOpen | BranchStale, call: Call, board: Board) -> str:
+    return way_on(call, board, gap.name) if gap.unfinished <= _MOST_WAYS else call.command("status")

@@ -1,0 +1,30 @@
+"""The words for an edited brief, a commit and a stray change."""
+
+from agentic_runner.job.board import Board
+from agentic_runner.job.rules.changes import BriefEdited, Committed, Stray
+from agentic_runner.messages.gaps.words import Words, words_for
+from agentic_runner.messages.spelling import amend_command
+from control_plane_schema.console.call import Call
+from control_plane_schema.documents.text import theirs_flags
+
+
+@words_for.register(BriefEdited)
+def _brief_edited(gap: BriefEdited, call: Call, board: Board) -> Words:
+    fix = f"Ask the user: to adopt the edit, `{amend_command(call, board.job)}`; undo it only if it is yours"
+    return Words(gap.path, "changed since it was frozen", fix)
+
+
+@words_for.register(Committed)
+def _committed(gap: Committed, call: Call, board: Board) -> Words:
+    rebase = amend_command(call, board.job, "--rebase")
+    fix = f"Ask the user: for their own commits or a pull, `{rebase}`; to allow the owners', plan commits = true"
+    return Words("HEAD", "moved, though commits are forbidden", fix)
+
+
+@words_for.register(Stray)
+def _stray(gap: Stray, call: Call, board: Board) -> Words:
+    fix = f"Ask the user: if the edit is theirs, `{amend_command(call, board.job, theirs_flags(gap.among))}`"
+    if board.facts.tree.has_commits_since(board.job.start):
+        fix += "; if it came with a pull, --rebase"
+    fix += "; if the job needs it, plan it into a branch's scope. Undo it only if you know that it is yours"
+    return Words(gap.path, "changed outside every branch's scope", fix)

@@ -1,0 +1,56 @@
+"""The words for a delivery that is refused."""
+
+from agentic_runner.job.board import Board
+from agentic_runner.job.rules.callers import HeldByAnother, TakenOver
+from agentic_runner.job.rules.delivery import Cancelled, InputsChanged, NeedLost, NoChange, TermsChanged
+from agentic_runner.messages.gaps.words import Words, words_for
+from agentic_runner.messages.spelling import signed
+from agentic_runner.messages.standings import unmet_need
+from agentic_runner.messages.ways import callers_way_on
+from control_plane_schema.console.call import Call
+from control_plane_schema.documents.text import clip, some
+
+
+@words_for.register(HeldByAnother)
+def _held_by_another(gap: HeldByAnother, call: Call, board: Board) -> Words:
+    return Words(gap.name, f"is held by {board.job.progress[gap.name].holder}", "Keep to your own branch")
+
+
+@words_for.register(TakenOver)
+def _taken_over(gap: TakenOver, call: Call, board: Board) -> Words:
+    holder = board.job.progress[gap.name].holder
+    return Words(gap.name, f"{holder} has taken it over", "Stop editing, and end your turn")
+
+
+@words_for.register(Cancelled)
+def _cancelled(gap: Cancelled, call: Call, board: Board) -> Words:
+    return Words(gap.name, f"is cancelled: {board.job.progress[gap.name].note}", callers_way_on(call, board, gap.name))
+
+
+@words_for.register(TermsChanged)
+def _terms_changed(gap: TermsChanged, call: Call, board: Board) -> Words:
+    return Words(gap.name, "its terms changed after it was taken", _take_again(call, gap.name))
+
+
+@words_for.register(NeedLost)
+def _need_lost(gap: NeedLost, call: Call, board: Board) -> Words:
+    fix = f"Wait until that is delivered, then `{signed(call, f'deliver {gap.name}')}`"
+    return Words(gap.name, unmet_need(board, gap.need), fix)
+
+
+@words_for.register(InputsChanged)
+def _inputs_changed(gap: InputsChanged, call: Call, board: Board) -> Words:
+    message = f"its input {clip(some(gap.inputs, 5), 300)} changed after it was taken"
+    return Words(gap.name, message, _take_again(call, gap.name))
+
+
+@words_for.register(NoChange)
+def _no_change(gap: NoChange, call: Call, board: Board) -> Words:
+    fix = f"Do the work; or if it is right as it was, `{signed(call, f'deliver {gap.name} --unchanged WHY')}`"
+    if not board.graph.branches[gap.name].outputs:
+        fix += ". A git-ignored file counts only once the plan names it in outputs"
+    return Words(gap.entry, f"{gap.name} has not changed it", fix)
+
+
+def _take_again(call: Call, name: str) -> str:
+    return f"`{signed(call, f'take {name}')}` again, and bring the work up to date"

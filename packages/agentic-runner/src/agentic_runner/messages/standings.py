@@ -1,0 +1,97 @@
+"""A job's standings, in a few words and as a table."""
+
+from agentic_runner.job.board import Board, Standing
+from control_plane_schema.console.spawning import reach
+from control_plane_schema.documents.actor import Host
+from control_plane_schema.documents.reply import Table
+from control_plane_schema.documents.text import clip, some
+
+_URGENT_FIRST: tuple[Standing, ...] = (
+    "blocked",
+    "cancelled",
+    "stale",
+    "overdue",
+    "paused",
+    "running",
+    "ready",
+    "waiting",
+)
+_NAMES_SHOWN = 3
+_TABLE_ROWS = 40
+
+
+def headline(board: Board, job_id: str) -> str:
+    tally = f"{len(board.having('delivered'))}/{len(board.standings)}"
+    return f"{job_id} open, {tally} delivered: {clip(board.job.goal, 80)}"
+
+
+def standing_lines(board: Board, host: Host) -> list[str]:
+    """One line for each standing but delivered."""
+    lines = []
+    for standing in _URGENT_FIRST:
+        names = board.having(standing)
+        told = [_with_detail(board, host, name) for name in names[:_NAMES_SHOWN]] + names[_NAMES_SHOWN:]
+        if told:
+            lines.append(f"{standing}: {some(told, _NAMES_SHOWN, '; ')}")
+    return lines
+
+
+def why_stale(board: Board, name: str) -> str:
+    """Empty for a branch that is fresh."""
+    if name not in board.stale:
+        return ""
+    cause, subjects = board.stale[name]
+    match cause:
+        case "terms":
+            return "its terms changed"
+        case "files":
+            return f"{some(subjects, 3)} changed after delivery"
+        case "needs":
+            return unmet_need(board, subjects[0])
+        case "inputs":
+            return f"its input {some(subjects, 3)} changed"
+
+
+def unmet_need(board: Board, need: str) -> str:
+    return f"needs {need}, which is {board.standings[need]}"
+
+
+def detail(board: Board, host: Host, name: str) -> str:
+    progress, standing = board.job.progress[name], board.standings[name]
+    if standing == "running" and progress.holder:
+        return reach(host, progress.holder)
+    if standing == "overdue" and progress.holder:
+        return f"{reach(host, progress.holder)}, {(board.facts.now - progress.taken) / 60:.0f} min"
+    if standing == "ready":
+        return board.graph.branches[name].owner
+    if standing == "waiting":
+        return f"for {some(board.awaited(name), 3)}"
+    if standing == "paused" and progress.pause:
+        return "; ".join(filter(None, [progress.pause.why, why_stale(board, name)]))
+    return progress.note or why_stale(board, name)
+
+
+def standing_table(board: Board, host: Host, replaces: int) -> Table:
+    rows = []
+    for name in _most_urgent(board):
+        standing = board.standings[name]
+        told = "" if standing == "ready" else clip(detail(board, host, name), 80)
+        rows.append([name, standing, clip(board.graph.branches[name].owner, 30), told])
+    if len(rows) < len(board.standings):
+        rows.append([f"+{len(board.standings) - len(rows)} more", "", "", ""])
+    return Table(columns=["Branch", "Standing", "Owner", "Detail"], rows=rows, replaces=replaces)
+
+
+def _with_detail(board: Board, host: Host, name: str) -> str:
+    told = clip(detail(board, host, name), 100)
+    return f"{name} ({told})" if told else name
+
+
+def _most_urgent(board: Board) -> list[str]:
+    """In the plan's order, if all of them fit."""
+    if len(board.standings) <= _TABLE_ROWS:
+        return list(board.standings)
+    names = []
+    for standing in _URGENT_FIRST:
+        names += board.having(standing)
+    return (names + board.having("delivered"))[:_TABLE_ROWS]

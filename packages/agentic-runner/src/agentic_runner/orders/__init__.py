@@ -1,0 +1,1 @@
+"""Writes each owner's order. An order, once written, never changes."""

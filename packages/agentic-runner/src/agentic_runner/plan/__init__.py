@@ -1,0 +1,1 @@
+"""The plan: its form, its graph, and reading its file."""

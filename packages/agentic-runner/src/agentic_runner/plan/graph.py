@@ -1,0 +1,83 @@
+"""A plan's branches as a graph: what comes before what, and whose each path is. No I/O."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from graphlib import TopologicalSorter
+
+from agentic_runner.plan.form import Branch
+from control_plane_schema.documents.scope import Scope, anchor, overlaps, stem_of, with_parents
+
+
+class Graph:
+    def __init__(self, branches: dict[str, Branch]) -> None:
+        self.branches = branches
+        self._owners: dict[str, list[str]] = {}
+        self._scopes: dict[str, Scope] = {}
+
+    @cached_property
+    def ordered(self) -> list[str]:
+        """Each branch after all that it needs. CycleError if there is no such order."""
+        return list(TopologicalSorter({name: each.needs for name, each in self.branches.items()}).static_order())
+
+    def precedes(self, earlier: str, later: str) -> bool:
+        return bool(self._ancestors[later] & self._bits[earlier])
+
+    def scope(self, name: str) -> Scope:
+        if name not in self._scopes:
+            self._scopes[name] = Scope(self.branches[name].writes, self.branches[name].forbid)
+        return self._scopes[name]
+
+    def owners(self, path: str) -> list[str]:
+        if path not in self._owners:
+            near = dict.fromkeys(name for folder in with_parents(path) for name in self._by_anchor.get(folder, ()))
+            self._owners[path] = [name for name in near if self.scope(name).covers(path)]
+        return self._owners[path]
+
+    def by_owner(self, paths: Iterable[str]) -> dict[str, list[str]]:
+        owned: dict[str, list[str]] = {name: [] for name in self.branches}
+        for path in paths:
+            for name in self.owners(path):
+                owned[name].append(path)
+        return owned
+
+    def maker_of_brief(self, name: str) -> str:
+        """The earlier branch that has this one's brief among its outputs, if any."""
+        brief = self.branches[name].brief
+        earlier = (each for each in self.owners(brief) if self.precedes(each, name))
+        return next((each for each in earlier if Scope(self.branches[each].outputs).covers(brief)), "")
+
+    def shared_entries(self) -> Iterator[tuple[str, str, str, str]]:
+        """Each (branch, entry, other branch, entry) that could name one file."""
+        entries = sorted((stem_of(entry), entry, name) for name, each in self.branches.items() for entry in each.writes)
+        for position, (stem, entry, name) in enumerate(entries):
+            for following in range(position + 1, len(entries)):
+                other_stem, other_entry, other = entries[following]
+                if not other_stem.startswith(stem):
+                    break
+                if other != name and overlaps(entry, other_entry) and not self._barred(name, other, entry, other_entry):
+                    yield name, entry, other, other_entry
+
+    def _barred(self, first: str, second: str, *entries: str) -> bool:
+        forbidden = self.branches[first].forbid + self.branches[second].forbid
+        return bool(forbidden) and any(map(Scope(forbidden).covers, entries))
+
+    @cached_property
+    def _bits(self) -> dict[str, int]:
+        return {name: 1 << position for position, name in enumerate(self.branches)}
+
+    @cached_property
+    def _ancestors(self) -> dict[str, int]:
+        """As bit sets, since a long chain has a great many."""
+        found = dict.fromkeys(self.branches, 0)
+        for name in self.ordered:
+            for need in self.branches[name].needs:
+                found[name] |= found[need] | self._bits[need]
+        return found
+
+    @cached_property
+    def _by_anchor(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for name, branch in self.branches.items():
+            for entry in branch.writes:
+                index.setdefault(anchor(entry), []).append(name)
+        return index

@@ -1,0 +1,147 @@
+"""What a well-formed plan must also obey. Paths and owners are made canonical on the way."""
+
+import os
+import re
+from difflib import SequenceMatcher
+from graphlib import CycleError
+from pathlib import Path
+
+from agentic_runner.plan.faults import Faults, Place, likely
+from agentic_runner.plan.form import CODING, Branch, Plan, PlannedCheck
+from agentic_runner.plan.graph import Graph
+from control_plane_schema.documents.scope import Scope, anchor, normalise
+from control_plane_schema.documents.text import printable, seconds_in, some
+from control_plane_schema.documents.tree import STATE_FOLDERS
+
+UNREADABLE = "?"  # Stands in for a value whose fault has been reported.
+_NAME = re.compile(r"[^\W_][\w.-]{0,63}")
+_LAUNCH = re.compile(
+    r"(?:^|[;&|(`\n]|\b(?:npx|env|exec|timeout \S+|sh -l?c) )\s*['\"]?(?:\w+=\S* )*(?:[\w@./~-]*/)?"
+    r"(codex(?:-v1)?(?: -\S+(?: [^\s-]\S*)?)* (?:exec|e|review)|claude(?: [^\s;&|]+)*? (?:-p|--print))(?![\w-])"
+)
+
+
+def examine(plan: Plan, root: Path, faults: Faults) -> None:
+    if not plan.goal:
+        faults.add(("goal",), "is empty", "Say what the job is for")
+    plan.constraints = list(dict.fromkeys(filter(None, plan.constraints)))
+    _checks(plan.checks, ("checks",), root, faults)
+    for name, branch in plan.branch.items():
+        _branch(branch, ("branch", name), root, faults)
+        _needs(plan, name, faults)
+    graph = _without_cycles(plan, faults)
+    _overlaps(graph, faults)
+    _briefs(graph, root, faults)
+
+
+def _branch(branch: Branch, place: Place, root: Path, faults: Faults) -> None:
+    if not _NAME.fullmatch(str(place[-1])):
+        faults.add(place, "is not a name", "Use up to 64 letters, digits, dots, hyphens and underscores")
+    if not branch.writes:
+        faults.add(place, "has no files", 'Add outputs = ["FILE"] or scope = ["FOLDER"]')
+    for key in "outputs", "scope", "forbid":
+        setattr(branch, key, _paths(getattr(branch, key), (*place, key), root, faults))
+    if barred := list(filter(Scope(branch.forbid).covers, branch.outputs)):
+        faults.add((*place, "forbid"), f"forbids the output {some(barred)}", "Remove it from one of the two")
+    if branch.brief:
+        branch.brief = "".join(_paths([branch.brief], (*place, "brief"), root, faults)[:1])
+    _checks(branch.checks, (*place, "checks"), root, faults)
+    _people(branch, place, faults)
+    try:
+        seconds_in(branch.due or "1s")
+    except ValueError as error:
+        faults.add((*place, "due"), str(error), 'Write it as in "30m"')
+
+
+def _people(branch: Branch, place: Place, faults: Faults) -> None:
+    # A near miss must not quietly make this an owner that needs no receipt.
+    spelt = re.sub(r"[\W_]+", "-", branch.owner.rpartition(":")[2].lower()).strip("-")
+    if spelt == CODING:
+        branch.owner = CODING
+    elif not branch.owner:
+        faults.add((*place, "owner"), "is empty", "Name a skill, tool, plugin or person")
+    elif SequenceMatcher(None, spelt[:40], CODING).ratio() > 0.85:
+        faults.add((*place, "owner"), f"{branch.owner} is almost a known owner", f"Did you mean {CODING}?")
+    if branch.approver and branch.approver.casefold() == branch.owner.casefold():
+        faults.add((*place, "approver"), "is the branch's own owner", "Name someone else, or leave it out")
+
+
+def _checks(checks: list[PlannedCheck], place: Place, root: Path, faults: Faults) -> None:
+    for check in checks:
+        check.paths = _paths(check.paths, place, root, faults)
+        if not check.command or "\0" in check.command:
+            faults.add(place, "has a check that is no command", "Write the command, or remove it")
+        elif launch := _LAUNCH.search(check.command):
+            faults.add(place, f"`{launch[1]}` would start an agent", "Use another check", "worker-launch")
+
+
+def _paths(entries: list[str], place: Place, root: Path, faults: Faults) -> list[str]:
+    paths = []
+    for entry in entries:
+        if entry == UNREADABLE:
+            continue
+        if re.search(r"[\x00-\x1f]", entry):
+            faults.add(place, f"{entry[:80]!a} is not a path", "Write it with /; a backslash begins an escape")
+            continue
+        try:
+            found = normalise(entry, str(root))
+            if any(path.split("/")[0] in STATE_FOLDERS or _leaves(root, path) for path in found):
+                raise ValueError(f"{entry!r} is not a path inside the repository")
+            paths += found
+        except ValueError as error:
+            faults.add(place, printable(str(error)), "Give a path from the repository's root, without ..")
+    return list(dict.fromkeys(paths))
+
+
+def _leaves(root: Path, path: str) -> bool:
+    """Through a linked folder. A link that is itself the file is measured as a link."""
+    folder = anchor(path) if anchor(path) != path else os.path.dirname(path)
+    return not Path(os.path.realpath(root / folder)).is_relative_to(root)
+
+
+def _needs(plan: Plan, name: str, faults: Faults) -> None:
+    branch = plan.branch[name]
+    for need in branch.needs:
+        if need not in plan.branch and not faults.is_full:
+            others = [each for each in plan.branch if each != name]
+            meant = likely(need, others)
+            fix = f"Did you mean {meant}?" if meant else f"Remove it, or name one of: {some(others)}"
+            faults.add(("branch", name, "needs"), f"{need!r} is no branch", fix)
+    branch.needs = [need for need in dict.fromkeys(branch.needs) if need in plan.branch]
+
+
+def _without_cycles(plan: Plan, faults: Faults) -> Graph:
+    while True:
+        graph = Graph(plan.branch)
+        try:
+            graph.ordered  # noqa: B018
+            return graph
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+        faults.add(("branch", cycle[0], "needs"), f"is a cycle: {' needs '.join(cycle)}", "Remove one of those needs")
+        plan.branch[cycle[0]].needs.remove(cycle[1])
+        if faults.is_full:
+            faults.refuse_any()
+
+
+def _overlaps(graph: Graph, faults: Faults) -> None:
+    for name, entry, other, other_entry in graph.shared_entries():
+        if faults.is_full:
+            break
+        if not graph.precedes(name, other) and not graph.precedes(other, name):
+            key = "outputs" if other_entry in graph.branches[other].outputs else "scope"
+            fix = f"Narrow one of them, or put one of {name} and {other} in the other's needs"
+            faults.add(("branch", other, key), f"{other_entry} overlaps {name}'s {entry}", fix, "scope-overlap")
+
+
+def _briefs(graph: Graph, root: Path, faults: Faults) -> None:
+    for name, branch in graph.branches.items():
+        if not branch.brief or graph.maker_of_brief(name):
+            continue
+        place = ("branch", name, "brief")
+        if makers := [each for each in graph.owners(branch.brief) if branch.brief in graph.branches[each].outputs]:
+            fix = "Name another brief" if name in makers else f"Add {makers[0]} to {name}'s needs"
+            faults.add(place, f"{branch.brief} is an output of {makers[0]}", fix)
+        elif not os.path.isfile(root / branch.brief):
+            fix = "Give its path from the repository's root, or make it an output of a branch that this one needs"
+            faults.add(place, f"{branch.brief} is no file", fix)

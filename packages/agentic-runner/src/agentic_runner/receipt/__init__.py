@@ -1,0 +1,1 @@
+"""A job's receipt, and the report that is made from it."""

@@ -1,0 +1,51 @@
+"""Closes a job, however it ended."""
+
+from agentic_runner.job.board import Board
+from agentic_runner.job.records import Closed
+from agentic_runner.job.state import Job
+from agentic_runner.measure.facts import read_board
+from agentic_runner.measure.survey import as_at_start
+from agentic_runner.plan.form import CODING
+from agentic_runner.receipt.build import build_evidence
+from control_plane_schema.console.call import Call
+from control_plane_schema.documents.base import digest
+from control_plane_schema.documents.receipt import Outcome, statement
+from control_plane_schema.documents.reply import Refusal, Reply, program
+from control_plane_schema.documents.text import some
+from control_plane_schema.journal.files import replace
+from control_plane_schema.journal.journal import Journal
+
+
+def stop(call: Call, journal: Journal[Job], outcome: Outcome, reason: str) -> Reply:
+    """Closes the job as not done. That is always possible, even where the tree cannot be measured."""
+    try:
+        board = read_board(call, journal)
+    except Refusal:
+        board = read_board(call, journal, as_at_start(journal.state))
+    return close(call, journal, board, outcome, reason)
+
+
+def close(call: Call, journal: Journal[Job], board: Board, outcome: Outcome, reason: str = "") -> Reply:
+    evidence = build_evidence(call, journal, board, outcome, reason)
+    receipt = statement(evidence, call.scrub)
+    replace(journal.receipt_path, receipt)
+    unfinished = {path: change.before for path, change in evidence.files.items()} if outcome != "done" else {}
+    record = Closed(
+        outcome=outcome,
+        reason=reason,
+        tree=journal.keep(board.facts.tree),
+        summary=evidence.summary,
+        leftovers=unfinished | board.job.leftovers,
+        receipt=digest(receipt),
+    )
+    journal.append(record, call.caller)  # Last, so that a closed job always has its receipt.
+    call.store.set_latest(journal.id)
+    lines = evidence.opening_lines() + open_tasks(board.job, board.in_state("running"))
+    lines.append(f"Receipt: {call.printed(journal.receipt_path)}")
+    data = {"job": journal.id, "state": outcome, "receipt": call.shown(journal.receipt_path)}
+    return Reply(lines=lines, next="tell the user", data=data)
+
+
+def open_tasks(job: Job, stopped: list[str]) -> list[str]:
+    coding = [name for name in stopped if job.plan.branch[name].owner == CODING]
+    return [f"A coding task may still be open for {some(coding)}: `{program(CODING)} status`"] if coding else []
