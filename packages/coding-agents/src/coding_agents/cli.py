@@ -1,14 +1,36 @@
-"""The entry point. It tunes start-up before anything heavy is imported."""
+"""The command line. Each verb is a module of `commands`."""
 
-import atexit
-import gc
-import os
+from coding_agents import NAME, __version__
+from control_plane_schema.console.program import Program
 
+PROGRAM = Program(
+    name=NAME,
+    version=__version__,
+    help="Takes a coding task from a brief to a measured receipt.",
+    noun="task",
+    opening="intake BRIEF",
+    examples={
+        "decide": "decide 'Standard library only'",
+        "brief": "brief docs/implementation-brief.md",
+        "intake": "intake --solo --goal 'Fix the typo' --scope src --check 'pytest -q'",
+        "amend": "amend --why 'The user approved the new dependency' --scope-add uv.lock",
+        "assign": "assign parser --goal 'Write the parser' --scope src/parser.py --covers AC1,AC2",
+        "take": "take parser",
+        "collect": "collect parser --summary 'Parser written, with tests'",
+        "check": "check --only 'pytest -q'",
+        "review": "review --pass all --fail 'AC2: src/parser.py:40 drops the last line'",
+        "waive": "waive tests-weakened --why 'The user retired that feature'",
+        "status": "status",
+        "audit": "audit --json",
+        "finalize": "finalize --cause 'The slice kept the separator'",
+        "cancel": "cancel parser --reason stale_premise",
+        "handoff": "handoff",
+        "list": "list",
+        "report": "report --format html --out report.html",
+        "init": "init --threads 4 --dry-run",
+        "doctor": "doctor --repair",
+        "setup": "setup --remove",
+    },
+)
 
-def main(spelling: dict[str, str] | None = None) -> None:
-    gc.disable()
-    atexit.register(gc.freeze)  # Or Python collects once more as it exits.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    from coding_agents.app import run
-
-    run(spelling or {})
+main = PROGRAM.run

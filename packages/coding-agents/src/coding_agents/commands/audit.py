@@ -1,26 +1,43 @@
-from coding_agents.call import Call
-from coding_agents.messages import lines as describing
-from coding_agents.receipt.closing import after_closing
-from coding_agents.work import Work
+from collections.abc import Iterator
+
+from coding_agents.commands.lookup import require_task
+from coding_agents.measure.facts import gather_facts
+from coding_agents.messages import lines
+from coding_agents.messages.gaps import in_words
+from coding_agents.messages.spelling import spelling_for
+from coding_agents.messages.steps import after_closing, next_words
+from coding_agents.task.facts import Facts
+from coding_agents.task.rules.change import Committed
+from coding_agents.task.rules.done import judge
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.text import one_line
 
 
 def audit(call: Call) -> Reply:
     """Set the contract against the evidence, with every gap. Writes nothing."""
-    work = Work(call, call.task(closed=True))
-    task, verdicts = work.task, work.facts.verdicts()
-    lines = [f"{work.journal.id} {task.outcome}, epoch {task.epoch}: {task.terms.goal}"]
+    journal = require_task(call, or_closed=True)
+    task, terms, command = journal.state, journal.state.terms, spelling_for(call, journal)
+    facts = gather_facts(call, journal)
+    gaps = judge(task, facts)
+    if not task.is_open:  # Committing is the user's right once the task is closed.
+        gaps = [gap for gap in gaps if not isinstance(gap, Committed)]
+
+    told = [f"{journal.id} {task.outcome}, epoch {task.epoch}: {terms.goal}", *_judged_items(task, facts)]
+    told += lines.checks(terms, facts.runs) + lines.scope("Scope", terms.scope, terms.forbid)
+    told.append(f"Changed: {lines.files(facts.changes, 30)}")
+    told += lines.bounded(lines.caveats(task), command("report"))
+    findings = [lines.finding(finding) for finding in lines.by_file(task.findings) if terms.is_audit or finding.minor]
+    told += lines.bounded(findings, command("report"))
+    told += [f"Open question: {one_line(text)}" for text in terms.questions]
+    step = next_words(call, journal, facts) if task.is_open else after_closing(task)
+    return Reply(lines=told, gaps=in_words(gaps, command), next=step, data={"task": journal.id, "contract": terms})
+
+
+def _judged_items(task: Task, facts: Facts) -> Iterator[str]:
+    judgements = facts.judgements()
     for item in task.terms.judged_items():
-        verdict = f"{found[0]} by {found[2].holder}" if (found := verdicts.get(item.id)) else "unjudged"
-        lines.append(f"{item.id} [{verdict}] {one_line(item.text)}")
-    lines += describing.checks(task.terms, work.facts) + describing.scope("Scope", task.terms.scope, task.terms.forbid)
-    lines.append(f"Changed: {describing.files(work.changes, 30)}")
-    findings = [each for each in describing.by_file(task.findings) if task.terms.kind == "audit" or each.minor]
-    for listed in describing.caveats(task), list(map(describing.finding, findings)):
-        lines += describing.bounded(listed, work.command("report"))
-    lines += [f"Open question: {one_line(text)}" for text in task.terms.questions]
-    # Committing is the user's right once the task is closed.
-    gaps = [gap for gap in work.gaps if task.is_open or gap.code != "committed"]
-    step = work.next() if task.is_open else after_closing(work)
-    return Reply(lines=lines, gaps=gaps, next=step, data={"task": work.journal.id, "contract": task.terms})
+        judgement = judgements.get(item.id)
+        verdict = f"{judgement.result} by {judgement.review.holder}" if judgement else "unjudged"
+        yield f"{item.id} [{verdict}] {one_line(item.text)}"

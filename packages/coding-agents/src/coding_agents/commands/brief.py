@@ -5,7 +5,10 @@ from typer import Argument
 
 from coding_agents.briefs.skeleton import DEFAULT_PATH, TO_ASK, skeleton
 from coding_agents.briefs.suggest import suggest_checks
-from coding_agents.call import Call, command
+from coding_agents.commands.lookup import carryover_journal, refuse_workers
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
+from control_plane_schema.console.finding import open_journals
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.text import counted
 
@@ -17,11 +20,11 @@ def brief(
     """Start a brief with the decisions recorded so far, and say what is still to ask."""
     target = call.locate(path) if path else call.root / DEFAULT_PATH
     shown = call.printed(target)
-    intake = command(f"intake {shlex.quote(shown)}")
-    call.refuse_workers(*call.open_tasks())
+    intake = call.command(f"intake {shlex.quote(shown)}")
+    refuse_workers(call, *open_journals(call, Task))
     if target.is_dir() or path.endswith("/") or {".git", call.store.folder.name} & set(call.shown(target).split("/")):
-        raise refusal("usage", "is no place for a brief", command(f"brief {DEFAULT_PATH}"), shown, status=2)
-    decisions = call.between().state.decisions
+        raise refusal("usage", "is no place for a brief", call.command(f"brief {DEFAULT_PATH}"), shown, status=2)
+    decisions = carryover_journal(call).state.decisions
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with target.open("x", encoding="utf-8") as file:

@@ -2,15 +2,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from coding_agents.call import Call
-from coding_agents.receipt.closing import close
-from coding_agents.task.reviewing import void_if_spoiled
-from coding_agents.work import Work
+from coding_agents.commands.lookup import refuse_to_guess, refuse_workers, writing
+from coding_agents.measure.facts import gather_facts
+from coding_agents.messages.spelling import spelling_for
+from coding_agents.messages.steps import reply_with_step
+from coding_agents.receipt.closing import stop
+from coding_agents.task.records import Cancelled, ReviewSpoiled
+from coding_agents.task.rules.reviewers import is_spoiled
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.receipt import Reason
-from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.reply import THREADS_GO_ON, Reply, refusal
 from control_plane_schema.documents.text import some
-
-_THREADS_GO_ON = "No thread was stopped or closed, and no edit undone"
+from control_plane_schema.journal.journal import Journal
 
 
 def cancel(
@@ -20,19 +24,25 @@ def cancel(
     reason: Annotated[Reason, Option(help="Why.")],
 ) -> Reply:
     """Retire an assignment, or the whole task."""
-    with call.writing(name) as journal:
-        call.refuse_workers(journal)
-        work, task = Work(call, journal), journal.state
-        if not name:
-            call.refuse_to_guess(journal)
-            reply = close(work, "cancelled", reason)
-            reply.lines.append(_THREADS_GO_ON)
-            return reply
-        known = [each.name for each in task.assignments.values() if each.is_open] + list(task.claims)
-        if name not in known:
-            fix = f"Name one of: {some(known)}" if known else work.command("status")
-            raise refusal("unknown-id", "nothing open has that name", fix, name)
-        void_if_spoiled(work, name)
-        if name in task.claims or name in task.assignments:
-            work.record("cancel", name=name, reason=reason)
-    return work.reply(f"{name} cancelled. {_THREADS_GO_ON}")
+    with writing(call, name) as journal:
+        refuse_workers(call, journal)
+        if name:
+            return _cancel_work(call, journal, name, reason)
+        refuse_to_guess(call, journal)
+        reply = stop(call, journal, "cancelled", reason)
+    reply.lines.append(THREADS_GO_ON)
+    return reply
+
+
+def _cancel_work(call: Call, journal: Journal[Task], name: str, reason: Reason) -> Reply:
+    task = journal.state
+    known = [assignment.name for assignment in task.open_assignments()] + list(task.claims)
+    if name not in known:
+        fix = f"Name one of: {some(known)}" if known else spelling_for(call, journal)("status")
+        raise refusal("unknown-id", "nothing open has that name", fix, name)
+    facts = gather_facts(call, journal)
+    if is_spoiled(task, facts, name):
+        journal.append(ReviewSpoiled(slot=name), call.caller)
+    else:
+        journal.append(Cancelled(name=name, reason=reason), call.caller)
+    return reply_with_step(call, journal, gather_facts(call, journal, facts.tree), f"{name} cancelled. {THREADS_GO_ON}")

@@ -2,26 +2,36 @@ from typing import Annotated
 
 from typer import Option
 
-from coding_agents.call import Call
-from coding_agents.commands import options as flag
-from coding_agents.measure.checks import TaskChecks, borrow_passes
+from coding_agents.commands.lookup import writing
+from coding_agents.measure.changes import measure_changes
+from coding_agents.measure.checks import TaskPolicy, borrow_passes
+from coding_agents.measure.facts import gather_facts
 from coding_agents.measure.output.trouble import failure_tail
-from coding_agents.messages import lines as describing
-from coding_agents.work import Work
+from coding_agents.messages.gaps import in_words
+from coding_agents.messages.spelling import spelling_for
+from coding_agents.messages.steps import reply_with_step
+from coding_agents.task.facts import Facts
+from coding_agents.task.rules.checks import ChangedDuringCheck, CheckGap, checks_passed
+from coding_agents.task.state import Task
+from control_plane_schema.console import options as shared
 from control_plane_schema.console.boundary import progress
-from control_plane_schema.documents.contract import Check, Run
-from control_plane_schema.documents.reply import Gap, Reply, refusal
+from control_plane_schema.console.call import Call
+from control_plane_schema.console.options import Texts
+from control_plane_schema.documents.contract import Check
+from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.run.batch import Batch
 from control_plane_schema.run.process import log_end
 
-_TAILS_SHOWN, _LOG_END = 3, 200_000
+_TAILS_SHOWN = 3
+_LOG_END = 200_000
 
 
 def check(
     call: Call,
-    fresh: Annotated[bool, Option("--fresh", help="Also run those that passed on this tree.")] = False,
-    only: Annotated[str, Option(metavar="COMMAND", help="Run the one check that is spelt so.")] = "",
+    fresh: shared.Fresh = False,
+    only: shared.Only = "",
     receipt: Annotated[str, Option(metavar="FILE", help="Measure a receipt again; needs no task.")] = "",
-    require: Annotated[flag.Texts, Option(metavar="COMMAND", help="With --receipt: a check that it must hold.")] = None,
+    require: Annotated[Texts, Option(metavar="COMMAND", help="With --receipt: a check that it must hold.")] = None,
 ) -> Reply:
     """Run the checks that have no pass on this tree."""
     if receipt and only:
@@ -32,48 +42,49 @@ def check(
         return remeasure(call, call.locate(receipt), require or [])
     if require:
         raise refusal("usage", "goes with --receipt", "Name the receipt", "--require", status=2)
-    with call.writing() as journal:
-        work = Work(call, journal)
+
+    with writing(call) as journal:
+        checks = shared.chosen_checks(journal.state.terms.checks, only)
+        before = measure_changes(call, journal)
         if not fresh:
-            borrow_passes(work)
-    terms = work.task.terms
-    checks = [each for each in terms.checks if only.strip() in ("", each.command)]
-    if only and not checks:
-        raise refusal("unknown-id", "no check is spelt so", f"Use one of: {'; '.join(describing.checks(terms))}", only)
-    batch = TaskChecks(work)
-    batch.run(checks, terms.timeout, fresh, progress)
-    return _reply(batch, checks)
+            borrow_passes(call, journal, before)
+    batch = Batch(call.store, journal, call.caller, before.tree, TaskPolicy(call, journal, before))
+    batch.run(checks, journal.state.terms.timeout, fresh, progress)
+
+    facts = gather_facts(call, journal, batch.tree)
+    gaps = _gaps(journal.state, facts, batch, checks)
+    runs = {each.id: facts.runs.get(each.id) for each in checks}
+    told = _results(call, facts, batch, checks, {gap.id for gap in gaps})
+    if gaps:
+        data = {"task": journal.id, "runs": runs}
+        return Reply(lines=told, gaps=in_words(gaps, spelling_for(call, journal)), data=data)
+    return reply_with_step(call, journal, facts, *told, runs=runs)
 
 
-def _reply(batch: TaskChecks, checks: list[Check]) -> Reply:
-    work, lines, tails = batch.work, [], 0
-    gaps = {gap.subject: gap for gap in work.gaps if gap.code.startswith("check-") or gap.code == "no-tests"}
+def _gaps(task: Task, facts: Facts, batch: Batch, checks: list[Check]) -> list[CheckGap]:
+    by_id = {gap.id: gap for gap in checks_passed(task, facts)}
     for each in checks:
-        run = work.facts.runs.get(each.id) or batch.ran.get(each.command)
+        moved = batch.rewritten.get(each.command)
+        if moved and each.id not in facts.runs:
+            any_tracked = not facts.tree.untracked.issuperset(moved)
+            by_id[each.id] = ChangedDuringCheck(each.id, batch.ran[each.command], moved, any_tracked)
+    return [by_id[each.id] for each in checks if each.id in by_id]
+
+
+def _results(call: Call, facts: Facts, batch: Batch, checks: list[Check], with_gap: set[str]) -> list[str]:
+    """A line for each check that has no gap to speak for it, and the log of each that has just failed."""
+    told, failures = [], 0
+    for each in checks:
+        run, is_new = facts.runs.get(each.id) or batch.ran.get(each.command), each.command in batch.ran
         if run is None:
             continue
-        if each.id not in work.facts.runs and (moved := batch.rewritten[each.command]):
-            gaps[each.id] = _rewrote(work, each, run, moved)
-        if each.id not in gaps:
-            uncounted = "" if run.counts else " (tests not counted)"
-            lines.append(
-                f"{each.id} {run.describe()}{uncounted}" + ("" if each.command in batch.ran else ", already run")
-            )
-        if run.outcome != "passed" and each.command in batch.ran:
-            log = work.call.root / run.log
-            lines.append(f"{each.id} log: {work.call.printed(log)}")
-            if (tails := tails + 1) <= _TAILS_SHOWN:
-                lines += failure_tail(log_end(log, _LOG_END)).splitlines()
-    reply = work.reply(*lines, runs={each.id: work.facts.runs.get(each.id) for each in checks})
-    reply.gaps = [gaps[each.id] for each in checks if each.id in gaps]
-    if reply.gaps:
-        reply.next = ""
-    return reply
-
-
-def _rewrote(work: Work, check: Check, run: Run, moved: list[str]) -> Gap:
-    fix = f"`{work.command('check')}` again"
-    if not work.tree.untracked.issuperset(moved):
-        fix += ". Ask the user, if it rewrites a tracked file every time, for a --check that does not"
-    message = f"{run.describe()}, but these changed while it ran: {describing.files(moved)}"
-    return Gap(code="check-stale", subject=check.id, message=message, fix=fix)
+        if each.id not in with_gap:
+            result = run.describe() if run.counts else f"{run.describe()} (tests not counted)"
+            told.append(f"{each.id} {result}" if is_new else f"{each.id} {result}, already run")
+        if is_new and run.outcome != "passed":
+            log = call.root / run.log
+            told.append(f"{each.id} log: {call.printed(log)}")
+            failures += 1
+            if failures <= _TAILS_SHOWN:
+                told += failure_tail(log_end(log, _LOG_END)).splitlines()
+    return told

@@ -2,8 +2,12 @@ from typing import Annotated
 
 from typer import Argument
 
-from coding_agents.call import Call, command
-from coding_agents.work import Work
+from coding_agents.commands.lookup import carryover_journal, find_task, refuse_workers, require_task
+from coding_agents.contract.numbering import next_decision_id
+from coding_agents.measure.facts import gather_facts
+from coding_agents.messages.steps import reply_with_step
+from coding_agents.task.records import Decided
+from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import stated
 from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.reply import Reply
@@ -14,25 +18,28 @@ def decide(call: Call, text: Annotated[str, Argument(help="What the user confirm
     """Record a confirmed decision, before or during a task."""
     text = one_line(stated(text, "TEXT"))
     with call.store.lock():
-        journal = call.task() if call.task_id else call.find()
+        journal = require_task(call) if call.chosen else find_task(call)
         if journal is None:
-            between = call.between()
-            id, is_new = _number(text, between.state.decisions, [])
-            if is_new:
-                between.append("decide", call.caller, id=id, text=text)
-            step = f"more decisions, then `{command('brief')}` or `{command('intake BRIEF')}`"
-            return Reply(lines=[f"{id} recorded"], next=step, data={"id": id})
-        call.refuse_workers(journal)
+            return _decide_before_intake(call, text)
+        refuse_workers(call, journal)
         task = journal.state
-        id, is_new = _number(text, task.terms.decisions, task.retired + task.terms.criteria)
-        if is_new:
-            journal.append("decide", call.caller, id=id, text=text)
-    retake = "; running workers must take again" if is_new and task.running() else ""
-    return Work(call, journal).reply(f"{id} recorded in {journal.id}{retake}", id=id)
+        id, note = _id_of(text, task.terms.decisions), ""
+        if not id:
+            id = next_decision_id(task.terms.decisions, task.retired + task.terms.criteria)
+            journal.append(Decided(id=id, text=text), call.caller)
+            note = "; running workers must take again" if task.running() else ""
+    return reply_with_step(call, journal, gather_facts(call, journal), f"{id} recorded in {journal.id}{note}", id=id)
 
 
-def _number(text: str, decisions: list[Item], others: list[Item]) -> tuple[str, bool]:
-    if same := next((item for item in decisions if item.text == text), None):
-        return same.id, False
-    taken = {item.id for item in decisions + others}
-    return next(id for number in range(len(decisions) + 1, len(taken) + 2) if (id := f"D{number}") not in taken), True
+def _decide_before_intake(call: Call, text: str) -> Reply:
+    carryover = carryover_journal(call)
+    id = _id_of(text, carryover.state.decisions)
+    if not id:
+        id = next_decision_id(carryover.state.decisions, [])
+        carryover.append(Decided(id=id, text=text), call.caller)
+    step = f"more decisions, then `{call.command('brief')}` or `{call.command('intake BRIEF')}`"
+    return Reply(lines=[f"{id} recorded"], next=step, data={"id": id})
+
+
+def _id_of(text: str, decisions: list[Item]) -> str:
+    return next((item.id for item in decisions if item.text == text), "")

@@ -1,46 +1,60 @@
-from coding_agents.call import Call
-from coding_agents.messages import lines as describing
-from coding_agents.receipt.closing import after_closing, receipt_path
+import time
+
+from coding_agents.commands.lookup import require_task
+from coding_agents.measure.facts import gather_facts
+from coding_agents.messages import lines
+from coding_agents.messages.dispatch import host_of
+from coding_agents.messages.spelling import spelling_for
+from coding_agents.messages.steps import after_closing, reply_with_step
 from coding_agents.receipt.reports.saving import printing
-from coding_agents.work import Work
+from coding_agents.task.rules.done import judge
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.text import clip, some
+from control_plane_schema.journal.journal import Journal
+
+_ASSIGNMENTS_SHOWN = 40
 
 
 def handoff(call: Call) -> Reply:
     """Print all that a new thread or person needs. Writes nothing."""
-    work = Work(call, call.task(closed=True))
-    return printing(work, lambda: _reply(call, work))
+    journal = require_task(call, or_closed=True)
+    return printing(call, journal, lambda: _reply(call, journal))
 
 
-def _reply(call: Call, work: Work) -> Reply:
-    task, terms = work.task, work.task.terms
-    lines = [f"{work.journal.id} {task.closing or 'open'}", f"Goal: {terms.goal}"]
-    lines += describing.scope("Scope", terms.scope, terms.forbid) + describing.binding(terms)
-    whole = work.command("report")
-    lines += describing.bounded(describing.caveats(task), whole)
-    if task.cause:
-        lines.append(f"Cause: {clip(task.cause, 1000)}")
-    minor = [describing.finding(each) for each in describing.by_file(task.findings) if each.minor]
-    lines += describing.bounded(minor, whole) + describing.bounded(describing.objections(task), whole)
+def _reply(call: Call, journal: Journal[Task]) -> Reply:
+    task, terms = journal.state, journal.state.terms
+    told = [f"{journal.id} {task.closing or 'open'}", f"Goal: {terms.goal}"]
+    told += lines.scope("Scope", terms.scope, terms.forbid) + terms.binding_lines()
+    told += _history(task, whole=spelling_for(call, journal)("report"))
     if task.outcome != "done":
-        # Finished work matters less to a newcomer than what is left; an explorer's report is the exception.
-        listed = sorted(task.assignments.values(), key=lambda each: (not each.is_open, each.writes))
-        told = [
-            describing.assignment(each, work.dispatcher.host, work.now, 300 if each.writes else 2000) for each in listed
-        ]
-        lines += some(told, 40, "\n").splitlines()
-    data = {"task": work.journal.id, "state": task.outcome}
+        told += _assignments(call, task)
     if not task.is_open:
-        lines += [*describing.checks(terms), f"Receipt: {call.printed(receipt_path(work))}"]
-        return Reply(lines=lines, next=after_closing(work), data=data)
-    lines += [
-        f"{slot} running ({work.dispatcher.host.reach(task.claims[slot].holder)})" for slot in work.facts.reviewing
-    ]
-    lines += [*describing.checks(terms, work.facts), f"Changed: {describing.files(work.changes, 20)}"]
+        told += [*lines.checks(terms), f"Receipt: {call.printed(journal.receipt_path)}"]
+        return Reply(lines=told, next=after_closing(task), data={"task": journal.id, "state": task.outcome})
+
+    facts = gather_facts(call, journal)
+    told += [lines.running_review(task, slot, host_of(call)) for slot in facts.reviewing]
+    told += [*lines.checks(terms, facts.runs), f"Changed: {lines.files(facts.changes, 20)}"]
     settings = [terms.kind, "solo" if terms.solo else "reviewed", "commits allowed" if terms.commits else "no commits"]
-    lines += [
-        f"Terms: {', '.join(settings)}",
-        f"Gaps: {', '.join(dict.fromkeys(gap.code for gap in work.gaps)) or 'none'}",
-    ]
-    return work.reply(*lines, **data)
+    codes = dict.fromkeys(gap.code for gap in judge(task, facts))
+    told += [f"Terms: {', '.join(settings)}", f"Gaps: {', '.join(codes) or 'none'}"]
+    return reply_with_step(call, journal, facts, *told, state=task.outcome)
+
+
+def _history(task: Task, whole: str) -> list[str]:
+    told = lines.bounded(lines.caveats(task), whole)
+    if task.cause:
+        told.append(f"Cause: {clip(task.cause, 1000)}")
+    minor = [lines.finding(finding) for finding in lines.by_file(task.findings) if finding.minor]
+    return told + lines.bounded(minor, whole) + lines.bounded(lines.objections(task), whole)
+
+
+def _assignments(call: Call, task: Task) -> list[str]:
+    """Finished work matters less to a newcomer than what is left; an explorer's report is the exception."""
+    host, now = host_of(call), time.time()
+    told = []
+    for assignment in sorted(task.assignments.values(), key=lambda each: (not each.is_open, each.writes)):
+        told.append(lines.assignment(assignment, host, now, room=300 if assignment.writes else 2000))
+    return some(told, _ASSIGNMENTS_SHOWN, "\n").splitlines()

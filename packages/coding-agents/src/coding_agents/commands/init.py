@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from coding_agents.call import PROGRAM, Call, command
+from coding_agents import NAME
 from coding_agents.codex.init.choices import Choices
 from coding_agents.codex.init.plan import Plan
 from coding_agents.codex.init.steps import plan_install, plan_removal
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import Reply, refusal
 
 DONE = {"create": "Created", "update": "Updated", "remove": "Removed"}
@@ -45,32 +46,34 @@ def init(
         plan = plan_removal(call.root, hosts)
     else:
         plan = plan_install(call.root, hosts, None if names is None else names == "proof-loop", choices)
-        if "claude" in hosts and not shutil.which(PROGRAM):
-            plan.notes.append(f"Claude Code needs `{PROGRAM}` on PATH; `{command('setup')}` puts it in ~/.local/bin.")
+        if "claude" in hosts and not shutil.which(NAME):
+            plan.notes.append(f"Claude Code needs `{NAME}` on PATH; `{call.command('setup')}` puts it in ~/.local/bin.")
 
     summary = plan.summary()
     told = {f"Would {verb}" if dry_run else DONE[verb]: paths for verb, paths in summary.items() if paths}
     lines = [f"{verb} {', '.join(paths)}" for verb, paths in told.items()] or ["Nothing to change."]
     if not plan.changes:
-        step = command("doctor")
+        step = call.command("doctor")
     elif dry_run:
-        step = _same_command()
+        step = _same_command(call)
     else:
-        _apply(plan)
-        step = f"start a new session, since roles and settings load at its start; `{command('doctor')}` checks them"
+        _apply(call, plan)
+        step = (
+            f"start a new session, since roles and settings load at its start; `{call.command('doctor')}` checks them"
+        )
     return Reply(lines=lines + plan.notes, next=step, data=summary | {"written": bool(plan.changes) and not dry_run})
 
 
-def _apply(plan: Plan) -> None:
+def _apply(call: Call, plan: Plan) -> None:
     try:
         plan.apply()
     except OSError as error:
         if error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
             raise
         message = f"Cannot write {error.filename}; Codex's sandbox keeps .codex read-only. Nothing was changed."
-        fix = f"Have the user approve this command outside the sandbox: {_same_command()}"
+        fix = f"Have the user approve this command outside the sandbox: {_same_command(call)}"
         raise refusal("read-only", message, fix, status=3) from None
 
 
-def _same_command() -> str:
-    return command(shlex.join(word for word in sys.argv[1:] if word != "--dry-run"))
+def _same_command(call: Call) -> str:
+    return call.command(shlex.join(word for word in sys.argv[1:] if word != "--dry-run"))

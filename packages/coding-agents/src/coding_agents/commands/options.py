@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from coding_agents.task.sources import Flags
 from coding_agents.task.terms import Kind
-
-Texts = list[str] | None
+from control_plane_schema.console.options import Texts
 
 Goal = Annotated[str | None, Option("--goal", metavar="TEXT", help="What the task is for.")]
 Criteria = Annotated[Texts, Option("--criterion", metavar="TEXT", help="An acceptance criterion; repeat for more.")]
@@ -29,14 +29,10 @@ Depends = Annotated[
 ]
 Parallel = Annotated[Texts, Option("--parallel", metavar="IDS|all", help="Checks that may run side by side.")]
 Orders = Annotated[str, Option("--order", metavar="FILE", help="An order from a job; it may be tightened only.")]
-Why = Annotated[str, Option("--why", metavar="TEXT", help="The reason, for the receipt.")]
-Blocked = Annotated[str | None, Option("--blocked", metavar="WHY", help="Stop here, as not done.")]
 Cause = Annotated[str, Option("--cause", metavar="TEXT", help="For a fix: what was wrong.")]
 
-_CONTRACT_FLAGS = (
-    "goal criterion scope forbid check timeout kind solo commits concern rounds criteria_from depends parallel"
-)
 
-
-def contract_flags(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: options[name] for name in _CONTRACT_FLAGS.split() if options[name] is not None}
+def contract_flags(arguments: dict[str, Any]) -> Flags:
+    """Those of a command's arguments that are flags of the contract, and were given."""
+    given = {name: value for name, value in arguments.items() if name in Flags.model_fields and value is not None}
+    return Flags.model_validate(given)

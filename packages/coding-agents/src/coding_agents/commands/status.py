@@ -1,11 +1,21 @@
-from coding_agents.call import Call, command
-from coding_agents.messages import lines as describing
-from coding_agents.receipt.closing import after_closing, changed_since_closing, receipt_path
-from coding_agents.work import Work
-from control_plane_schema.documents.reply import Gap, Refusal, Reply, Table
+from coding_agents.commands.lookup import carryover_journal, find_task
+from coding_agents.measure.facts import gather_facts
+from coding_agents.messages import lines
+from coding_agents.messages.dispatch import host_of
+from coding_agents.messages.gaps import in_words
+from coding_agents.messages.spelling import spelling_for
+from coding_agents.messages.steps import after_closing, next_words
+from coding_agents.receipt.closing import changed_since_closing
+from coding_agents.task.assignment import Assignment
+from coding_agents.task.facts import Facts
+from coding_agents.task.rules.done import judge
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
+from control_plane_schema.console.finding import open_journals
+from control_plane_schema.documents.reply import Gap, Refusal, Reply, Table, within_status_budget
 from control_plane_schema.documents.text import clip, counted, some
+from control_plane_schema.journal.journal import Journal
 
-BUDGET = 1200
 # The next step, or another line, already says these.
 _SAID_ELSEWHERE = ("assignment-open", "check-missing", "review-missing", "no-change")
 
@@ -13,102 +23,91 @@ _SAID_ELSEWHERE = ("assignment-open", "check-missing", "review-missing", "no-cha
 def status(call: Call) -> Reply:
     """Say where the task stands, and the next step. Writes nothing."""
     try:
-        journal = call.find(closed=True)
+        journal = find_task(call, or_closed=True)
     except Refusal as refused:
         if refused.gaps[0].code == "state-damaged":
             return Reply(gaps=refused.gaps, status=0, data={"state": None})
-        if refused.gaps[0].code != "which-task":
-            raise
-        tasks = [f"{each.id} open: {clip(each.state.terms.goal, 80)}" for each in call.open_tasks()]
-        return Reply(lines=some(tasks, 8, "\n").split("\n"), next=command("status --task ID"), data={"state": "open"})
+        if refused.gaps[0].code == "which-task":
+            return _of_several(call)
+        raise
     if journal is None:
-        decided = counted(len(call.between().state.decisions), "decision")
-        return Reply(lines=[f"No task; {decided} recorded"], next=command("intake BRIEF"), data={"state": None})
-    work = Work(call, journal)
-    return _open(work) if journal.state.is_open else _closed(work)
+        decided = counted(len(carryover_journal(call).state.decisions), "decision")
+        return Reply(lines=[f"No task; {decided} recorded"], next=call.command("intake BRIEF"), data={"state": None})
+    return _of_open(call, journal) if journal.state.is_open else _of_closed(call, journal)
 
 
-def _closed(work: Work) -> Reply:
-    task, fresh = work.task, not changed_since_closing(work)
-    lines = [f"{work.journal.id} {clip(task.closing, 400)}", f"Goal: {clip(task.terms.goal, 200)}"]
-    standing = "fresh" if fresh else "stale: files have changed since"
-    lines.append(f"Receipt ({standing}): {work.call.printed(receipt_path(work))}")
-    lines += _questions(work)
-    data = {
-        "task": work.journal.id,
-        "state": task.outcome,
-        "fresh": fresh,
-        "receipt": work.call.shown(receipt_path(work)),
-    }
-    step = after_closing(work)
-    # A new request starts here too, and must learn how the command is spelt.
-    if not task.sources.order:
-        step += f"; for new work, {command('intake BRIEF')}"
-    return Reply(lines=lines, next=step, data=data)
+def _of_several(call: Call) -> Reply:
+    tasks = [f"{journal.id} open: {clip(journal.state.goal, 80)}" for journal in open_journals(call, Task)]
+    return Reply(lines=some(tasks, 8, "\n").split("\n"), next=call.command("status --task ID"), data={"state": "open"})
 
 
-def _open(work: Work) -> Reply:
-    task, step = work.task, work.next()
-    headline = f"{work.journal.id} open: {clip(task.terms.goal, 120)}"
-    by_code: dict[str, list[Gap]] = {}
-    for gap in work.gaps:
-        by_code.setdefault(gap.code, []).append(gap)
-    details = _workers(work) + _questions(work)
-    for code, gaps in by_code.items():
-        if code not in _SAID_ELSEWHERE:
-            details.append(
-                f"{code}: {some([f'{gap.subject} {clip(gap.message, 90)}'.strip() for gap in gaps], 3, '; ')}"
-            )
-    room = BUDGET - len(f"{headline}\nNext: {step}\n".encode(errors="backslashreplace"))
-    share = max(room // max(len(details), 1) - 1, 20)
-    lines = [headline, *(clip(line, min(share, 300)) for line in details[: room // (share + 1)])]
-    first_of_each = [gaps[0].model_copy(update={"message": clip(gaps[0].message, 90)}) for gaps in by_code.values()]
-    data = {"task": work.journal.id, "state": "open", "epoch": task.epoch, "gaps": first_of_each}
-    reply = Reply(lines=lines, next=step, data=data, tables=_tables(work))
-    return _fitted_json(reply) if work.call.as_json else reply
+def _of_closed(call: Call, journal: Journal[Task]) -> Reply:
+    task, is_fresh = journal.state, not changed_since_closing(call, journal)
+    standing = "fresh" if is_fresh else "stale: files have changed since"
+    told = [
+        f"{journal.id} {clip(task.closing, 400)}",
+        f"Goal: {clip(task.goal, 200)}",
+        f"Receipt ({standing}): {call.printed(journal.receipt_path)}",
+        *_questions(task),
+    ]
+    step = after_closing(task)
+    if not task.sources.order:  # A new request starts here too, and must learn how the command is spelt.
+        step += f"; for new work, {call.command('intake BRIEF')}"
+    data = {"task": journal.id, "state": task.outcome, "fresh": is_fresh, "receipt": call.shown(journal.receipt_path)}
+    return Reply(lines=told, next=step, data=data)
 
 
-def _fitted_json(reply: Reply) -> Reply:
-    """The gaps that `audit` lists anyway go first, then the text."""
-    for kept in reply.data["gaps"], reply.lines:
-        while kept and len(reply.as_json()) >= BUDGET:
-            kept.pop()
-    return reply
-
-
-def _workers(work: Work) -> list[str]:
-    task, now = work.task, work.facts.now
-    still_open = [each for each in task.assignments.values() if each.is_open]
-    if not still_open and not work.facts.reviewing:
-        return []
-    host = work.dispatcher.host
-    urgent = sorted(
-        still_open, key=lambda each: (each.state == "ready", each.state != "blocked", not each.is_overdue(now))
+def _of_open(call: Call, journal: Journal[Task]) -> Reply:
+    task, facts = journal.state, gather_facts(call, journal)
+    gaps = in_words(judge(task, facts), spelling_for(call, journal))
+    headline, step = f"{journal.id} open: {clip(task.goal, 120)}", next_words(call, journal, facts)
+    details = _workers(call, task, facts) + _questions(task) + _gap_lines(gaps)
+    return Reply(
+        lines=within_status_budget(headline, details, step),
+        next=step,
+        data={"task": journal.id, "state": "open", "epoch": task.epoch, "gaps": gaps},
+        tables=_tables(task, facts),
     )
-    told = [describing.assignment(each, host, now, 80 if each.state == "blocked" else 0) for each in urgent[:3]]
-    told += [f"{slot} running ({host.reach(task.claims[slot].holder)})" for slot in work.facts.reviewing[:3]]
+
+
+def _gap_lines(gaps: list[Gap]) -> list[str]:
+    by_code: dict[str, list[str]] = {}
+    for gap in gaps:
+        if gap.code not in _SAID_ELSEWHERE:
+            by_code.setdefault(gap.code, []).append(f"{gap.subject} {clip(gap.message, 90)}".strip())
+    return [clip(f"{code}: {some(instances, 3, '; ')}", 300) for code, instances in by_code.items()]
+
+
+def _workers(call: Call, task: Task, facts: Facts) -> list[str]:
+    still_open = task.open_assignments()
+    if not still_open and not facts.reviewing:
+        return []
+
+    def urgency(assignment: Assignment) -> tuple[bool, bool, bool]:
+        return assignment.state != "ready", assignment.state == "blocked", assignment.is_overdue(facts.now)
+
+    host, told = host_of(call), []
     if task.assignments:
-        told.insert(0, f"{len(task.assignments) - len(still_open)}/{len(task.assignments)} assignments in")
-    return ["; ".join(told)]
+        told.append(f"{len(task.assignments) - len(still_open)}/{len(task.assignments)} assignments in")
+    for assignment in sorted(still_open, key=urgency, reverse=True)[:3]:
+        told.append(lines.assignment(assignment, host, facts.now, room=80 if assignment.state == "blocked" else 0))
+    told += [lines.running_review(task, slot, host) for slot in facts.reviewing[:3]]
+    return [clip("; ".join(told), 300)]
 
 
-def _questions(work: Work) -> list[str]:
-    questions = work.task.terms.questions
+def _questions(task: Task) -> list[str]:
+    questions = task.terms.questions
     return [f"Open questions: {clip(some(questions, 3, '; '), 200)}"] if questions else []
 
 
-def _tables(work: Work) -> list[Table]:
-    terms, facts = work.task.terms, work.facts
-    verdicts = facts.verdicts()
-    criteria = [
-        [item.id, verdicts.get(item.id, ("unjudged",))[0], clip(item.text, 100)]
-        for item in (terms.criteria + terms.decisions)[:30]
-    ]
-    checks = [
-        [c.id, facts.runs[c.id].describe() if c.id in facts.runs else "not run", clip(c.command, 100)]
-        for c in terms.checks
-    ]
-    return [
-        Table(columns=["Item", "Verdict", "Text"], rows=criteria),
-        Table(columns=["Check", "Result", "Command"], rows=checks),
-    ]
+def _tables(task: Task, facts: Facts) -> list[Table]:
+    items = Table(columns=["Item", "Verdict", "Text"], rows=[])
+    judgements = facts.judgements()
+    for item in (task.terms.criteria + task.terms.decisions)[:30]:
+        verdict = judgements[item.id].result if item.id in judgements else "unjudged"
+        items.rows.append([item.id, verdict, clip(item.text, 100)])
+    checks = Table(columns=["Check", "Result", "Command"], rows=[])
+    for check in task.terms.checks:
+        result = facts.runs[check.id].describe() if check.id in facts.runs else "not run"
+        checks.rows.append([check.id, result, clip(check.command, 100)])
+    return [items, checks]

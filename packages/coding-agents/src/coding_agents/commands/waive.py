@@ -2,40 +2,42 @@ from typing import Annotated
 
 from typer import Argument
 
-from coding_agents.call import Call
-from coding_agents.commands import options as flag
-from coding_agents.messages import lines as describing
-from coding_agents.task.judge import WAIVABLE, waivable_failures
-from coding_agents.work import Work
+from coding_agents.commands.lookup import refuse_workers, writing
+from coding_agents.measure.facts import gather_facts
+from coding_agents.messages import lines
+from coding_agents.messages.gaps import refuse_any
+from coding_agents.messages.spelling import spelling_for
+from coding_agents.messages.steps import reply_with_step
+from coding_agents.task import diffs
+from coding_agents.task.facts import Facts
+from coding_agents.task.records import Waived
+from coding_agents.task.rules.waivers import WAIVABLE, may_waive, waiver_subjects
+from coding_agents.task.state import Task
+from control_plane_schema.console import options as shared
+from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import stated
-from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.reply import Reply
+from control_plane_schema.journal.journal import Journal
 
 
-def waive(call: Call, code: Annotated[str, Argument(help=f"One of {', '.join(WAIVABLE)}.")], why: flag.Why) -> Reply:
+def waive(call: Call, code: Annotated[str, Argument(help=f"One of {', '.join(WAIVABLE)}.")], why: shared.Why) -> Reply:
     """Accept the present instances of a gap, on the record. Ask the user first."""
     why = stated(why, "--why")
-    with call.writing() as journal:
-        call.refuse_workers(journal)
-        work = Work(call, journal)
-        if code not in WAIVABLE:
-            fix = next((gap.fix for gap in work.gaps if gap.code == code), f"Name one of {', '.join(WAIVABLE)}")
-            raise refusal("not-waivable", "cannot be waived", fix, code)
-        if not (subjects := _instances(work, code)):
-            raise refusal("nothing-to-waive", "there is no such gap now", work.command("audit"), code)
-        work.record("waive", code=code, subjects=subjects, why=why)
-    return work.reply(f"Waived {code}: {describing.files(subjects)}")
+    with writing(call) as journal:
+        refuse_workers(call, journal)
+        task, facts = journal.state, gather_facts(call, journal)
+        subjects = waiver_subjects(task, facts, code, _idle_attempts(journal, facts))
+        refuse_any(may_waive(task, facts, code, subjects), spelling_for(call, journal))
+        journal.append(Waived.model_validate({"code": code, "subjects": subjects, "why": why}), call.caller)
+    facts = gather_facts(call, journal, facts.tree)
+    return reply_with_step(call, journal, facts, f"Waived {code}: {lines.files(subjects)}")
 
 
-def _instances(work: Work, code: str) -> list[str]:
-    subjects = [gap.subject for gap in work.gaps if gap.code == code]
-    if code == "no-change":
-        writers = [each for each in work.task.assignments.values() if each.writes and each.is_open and each.holder]
-        return [each.attempt for each in writers if not work.changed_by(each)] or subjects
-    if code != "check-failed":
-        return subjects
-    failing = [name for id in subjects for name in waivable_failures(work.facts.runs[id])]
-    if subjects and not failing:
-        message = "only failing tests can be waived, by name, and they must explain the whole failure"
-        fix = "Mend it; or ask the user for a --check that runs only tests, to the end (no -x; --no-fail-fast)"
-        raise refusal("not-waivable", message, fix, ", ".join(subjects))
-    return sorted(set(failing) - work.task.waived(code))
+def _idle_attempts(journal: Journal[Task], facts: Facts) -> list[str]:
+    """The writers that were taken, and have changed nothing."""
+    idle = []
+    for assignment in journal.state.open_assignments():
+        is_at_work = assignment.writes and assignment.holder
+        if is_at_work and not diffs.changed_by(journal.state, assignment, journal.recall(assignment.start), facts):
+            idle.append(assignment.attempt)
+    return idle

@@ -1,143 +1,95 @@
-"""What `intake` and `amend` share: reading the brief and the order, and refusing terms that cannot stand."""
+"""Reads the brief and the order that a task's terms come from."""
 
 import json
+import os
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
+from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.file import read_text
-from coding_agents.call import Call, command
-from coding_agents.contract.merge import Numbering, compose, defects
-from coding_agents.task.parts import Sources
-from coding_agents.task.state import Task
+from coding_agents.contract.merge import History, merge
+from coding_agents.task.sources import Sources
 from coding_agents.task.terms import Terms
-from control_plane_schema.console.options import id_list
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.brief_digest import frozen_digest
-from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.order import Order, Source
-from control_plane_schema.documents.reply import Gap, Refusal, refusal
-from control_plane_schema.documents.rules import contract_loosened
-from control_plane_schema.documents.scope import Scope
-from control_plane_schema.documents.text import some
-from control_plane_schema.journal.journal import Journal
-
-if TYPE_CHECKING:
-    from coding_agents.briefs.reader import Brief
+from control_plane_schema.documents.reply import refusal
 
 ORDER_LIMIT = 64 << 20
 
 
 @dataclass
 class Draft:
+    """Terms that have yet to be held against the rules."""
+
     terms: Terms
     sources: Sources
-    brief: "Brief | None"
+    brief: Brief | None
+
+    @property
+    def notes(self) -> list[str]:
+        return self.brief.notes if self.brief else []
+
+
+def draft_terms(call: Call, sources: Sources, history: History) -> Draft:
+    """Reads the brief as it is now, and freezes it."""
+    if sources.brief is None:
+        return Draft(merge(call.root, None, sources, history), sources, None)
+    from coding_agents.briefs.reader import read_brief  # Slow to import.
+
+    text = read_text(call.root / sources.brief.path)
+    brief = read_brief(
+        text,
+        criteria_from=sources.flags.criteria_from,
+        milestone=sources.milestone or None,
+        exists=lambda path: os.path.exists(call.root / path),
+    )
+    frozen = sources.model_copy()
+    frozen.brief = Source(path=sources.brief.path, digest=frozen_digest(text))
+    frozen.milestone = brief.milestone.id if brief.milestone else ""
+    return Draft(merge(call.root, brief, frozen, history), frozen, brief)
 
 
 def with_order(call: Call, sources: Sources, name: str) -> Sources:
+    """The sources with the order in that file, and with its brief."""
     path = call.locate(name)
-    try:
-        if path.stat().st_size > ORDER_LIMIT:
-            raise ValueError
-        data = path.read_bytes()
-        order = Order.model_validate(json.loads(data))
-    except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else "not an order that this release can read"
-        raise refusal("order-invalid", str(cause), "Give the file that the job's `take` named", name) from None
-    if sources.order and order.job == sources.order.job and not order.is_for_same_branch(sources.order):
-        fix = f"Open another task for it: {command(f'intake --order {shlex.quote(name)}')}"
-        raise refusal("order-invalid", f"is for {order.branch}, and this task for {sources.order.branch}", fix, name)
+    order, data = _read_order(path, name)
+    earlier = sources.order
+    if earlier and order.job == earlier.job and not order.is_for_same_branch(earlier):
+        fix = f"Open another task for it: {call.command(f'intake --order {shlex.quote(name)}')}"
+        raise refusal("order-invalid", f"is for {order.branch}, and this task for {earlier.branch}", fix, name)
     file = Source(path=call.shown(path), digest=digest(data))
     return sources.model_copy(update={"order": order, "order_file": file, "brief": order.brief})
 
 
-def draft(call: Call, sources: Sources, decided: list[Item], numbering: Numbering) -> Draft:
-    brief = None
-    if sources.brief:
-        from coding_agents.briefs.reader import read_brief
-
-        text = read_text(call.root / sources.brief.path)
-        brief = read_brief(
-            text,
-            criteria_from=sources.flags.get("criteria_from"),
-            milestone=sources.milestone or None,
-            exists=lambda path: _exists(call.root / path),
-        )
-        frozen = Source(path=sources.brief.path, digest=frozen_digest(text))
-        sources = sources.model_copy(
-            update={"brief": frozen, "milestone": brief.milestone.id if brief.milestone else ""}
-        )
-    return Draft(compose(str(call.root), brief, sources, decided, numbering), sources, brief)
+def with_brief(call: Call, sources: Sources, name: str) -> Sources:
+    """The sources with the brief in that file, which is yet to be frozen."""
+    return sources.model_copy(update={"brief": Source(path=call.shown(call.locate(name)), digest="")})
 
 
-def refuse_defects(call: Call, drafted: Draft, verb: str, given: dict[str, Any], others: list[Journal[Task]]) -> None:
-    terms, suggested = drafted.terms, []
-    if not terms.checks:
-        from coding_agents.briefs.suggest import suggest_checks
-
-        suggested = suggest_checks(call.root)
-    gaps = (
-        defects(str(call.root), terms, verb, drafted.brief, suggested)
-        + _unknown_checks(terms, given)
-        + _against_order(call, drafted)
-    )
-    for other in others:
-        if shared := _shared_files(terms, other.state.terms):
-            finish = command(f"status --task {other.id}")
-            fix = f"Narrow --scope, or first finish or cancel that task: `{finish}`"
-            gaps.append(
-                Gap(code="scope-overlap", subject=other.id, message=f"is open and may write {some(shared)}", fix=fix)
-            )
-    if gaps:
-        raise Refusal(*gaps, lines=drafted.brief.notes if drafted.brief else [], data={"contract": terms})
+def refuse_other_brief(call: Call, order: Order, named: str) -> None:
+    """An order's brief must be the very one that the job read. `named` is the brief that the caller gave, if any."""
+    assert order.brief
+    path = call.root / order.brief.path
+    if named and call.locate(named) != path.resolve():
+        raise refusal("order-loosened", "the order names another brief", "Leave out the brief", named)
+    if not path.is_file() or digest(path.read_bytes()) == order.brief.digest:
+        return
+    if frozen_digest(read_text(path)) != order.wording:
+        fix = "Take the branch again, for an order on the brief as it is now"
+        raise refusal("brief-changed", "changed since the order was written", fix, order.brief.path)
 
 
-def tell_neighbours(call: Call, terms: Terms, others: list[Journal[Task]]) -> None:
-    scope = written_by(terms)
-    for other in others:
-        if not set(scope) <= set(other.state.neighbours):
-            other.append("neighbour", call.caller, scope=scope)
-
-
-def written_by(*terms: Terms) -> list[str]:
-    return [entry for each in terms for entry in sorted(each.writable().entries)]
-
-
-def _exists(path: Path) -> bool:
+def _read_order(path: Path, name: str) -> tuple[Order, bytes]:
     try:
-        return path.exists()
-    except OSError:  # A sentence can be longer than any file name.
-        return False
-
-
-def _shared_files(ours: Terms, theirs: Terms) -> list[str]:
-    barred = Scope(ours.forbid + theirs.forbid)
-    own = Scope(entry for entry in written_by(ours) if not barred.covers(entry))
-    return own.overlap(entry for entry in written_by(theirs) if not barred.covers(entry))
-
-
-def _unknown_checks(terms: Terms, given: dict[str, Any]) -> list[Gap]:
-    named = id_list(given.get("parallel")) + [text.partition("=")[0].strip() for text in given.get("depends", [])]
-    known = [check.id for check in terms.checks]
-    fix = f"Name one of {some(known)}, as in --depends C1=src,tests or --parallel C1,C2"
-    return [
-        Gap(code="unknown-id", subject=id, message="no such check", fix=fix)
-        for id in named
-        if id not in [*known, "all"]
-    ]
-
-
-def _against_order(call: Call, drafted: Draft) -> list[Gap]:
-    order, terms = drafted.sources.order, drafted.terms
-    if not order:
-        return []
-    ordered = compose(
-        str(call.root), drafted.brief, drafted.sources.model_copy(update={"flags": {}}), [], Numbering([])
-    )
-    if not drafted.brief and not order.contract.criteria and terms.goal == ordered.goal:
-        ordered.criteria = []  # Criteria of one's own spell the goal out; they drop nothing.
-    loosened = list(contract_loosened(ordered, terms)) + (["made it an audit"] if terms.kind == "audit" else [])
-    fix = "Leave out that flag, or have the job's plan amended and take the branch again"
-    return [Gap(code="order-loosened", subject=order.branch, message=text, fix=fix) for text in loosened]
+        if path.stat().st_size > ORDER_LIMIT:
+            raise ValueError
+        data = path.read_bytes()
+        return Order.model_validate(json.loads(data)), data
+    except OSError as error:
+        cause = str(error.strerror)
+    except ValueError:
+        cause = "not an order that this release can read"
+    raise refusal("order-invalid", cause, "Give the file that the job's `take` named", name)

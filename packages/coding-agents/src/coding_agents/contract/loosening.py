@@ -1,7 +1,11 @@
-"""What a change of terms gives up. The receipt lists it, and an order forbids it."""
+"""What a change of terms gives up. The receipt lists it."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
+from coding_agents.contract.load import Draft
+from coding_agents.contract.merge import History, merge
+from coding_agents.task.sources import Flags
 from coding_agents.task.terms import Terms
 from control_plane_schema.documents.rules import contract_loosened
 from control_plane_schema.documents.text import clip
@@ -12,10 +16,28 @@ def terms_loosened(old: Terms, new: Terms) -> Iterator[str]:
     if old.goal and old.goal != new.goal:
         yield f"replaced the goal ({clip(old.goal, 200)})"
     binding = {*new.requirement_lines(), *new.stop_conditions}
-    yield from (
-        f"dropped: {clip(text, 200)}" for text in old.requirement_lines() + old.stop_conditions if text not in binding
-    )
-    if dropped := [concern for concern in old.concerns if concern not in new.concerns]:
+    for text in old.requirement_lines() + old.stop_conditions:
+        if text not in binding:
+            yield f"dropped: {clip(text, 200)}"
+    yield from _review_loosened(old, new)
+
+
+def loosened_by_flags(root: Path, draft: Draft) -> list[str]:
+    """What the flags at intake give up of the brief."""
+    if draft.brief is None:
+        return []
+    terms = draft.terms
+    beyond_brief = Flags(kind=terms.kind, solo=terms.solo, rounds=terms.rounds)
+    sources = draft.sources.model_copy(update={"flags": beyond_brief})
+    as_written = merge(root, draft.brief, sources, History(decided=terms.decisions))
+    if not as_written.commit_policy:
+        as_written.commits = True
+    return list(terms_loosened(as_written, terms))
+
+
+def _review_loosened(old: Terms, new: Terms) -> Iterator[str]:
+    dropped = [concern for concern in old.concerns if concern not in new.concerns]
+    if dropped:
         yield f"dropped the review for {', '.join(dropped)}"
     if new.solo and not old.solo:
         yield "gave up the independent review"

@@ -5,16 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from control_plane_schema.documents.scope import with_parents
-from control_plane_schema.tree.git import Git, GitFailed, resolve
+from control_plane_schema.tree.git import Git, GitFailed, entries_at, resolve
 
 OUTLINE_LIMIT = 500
-
-
-def entries_at(root: Path, commit: str, *paths: str) -> dict[str, str]:
-    """Path → "mode content-id", for those paths or else for every file."""
-    listing = Git(root, "ls-tree", "-r", "-z", commit, "--", *paths).paths() if commit else []
-    lines = (line.split("\t", 1) for line in listing)
-    return {path: f"{header[:6]} {header.split()[2]}" for header, path in lines}
 
 
 def outline(root: Path, commit: str, files: Iterable[str]) -> dict[str, str]:

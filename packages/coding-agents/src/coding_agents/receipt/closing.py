@@ -1,109 +1,117 @@
 """Closes a task, however it ended."""
 
 import os
-import shlex
 from functools import partial
-from pathlib import Path
 
-from coding_agents.call import command
-from coding_agents.messages import lines as describing
-from coding_agents.receipt.build import TaskEvidence, gather
-from coding_agents.work import Work
+from coding_agents.measure.changes import keep_changes, measure_changes
+from coding_agents.measure.facts import gather_facts
+from coding_agents.messages import lines
+from coding_agents.messages.steps import after_closing
+from coding_agents.receipt.build import build_evidence
+from coding_agents.receipt.evidence import TaskEvidence
+from coding_agents.task import carryover
+from coding_agents.task.carryover import Carryover, LeftUnfinished
+from coding_agents.task.facts import EVERYTHING, Facts
+from coding_agents.task.records import Closed
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.order import receipt_beside
 from control_plane_schema.documents.receipt import Outcome, statement
-from control_plane_schema.documents.reply import Refusal, Reply, program
+from control_plane_schema.documents.reply import Refusal, Reply
 from control_plane_schema.documents.text import clip, shareable, some
 from control_plane_schema.journal.files import replace
+from control_plane_schema.journal.journal import Journal
 
 
-def receipt_path(work: Work) -> Path:
-    return work.journal.folder / "receipt.json"
-
-
-def close(work: Work, outcome: Outcome, reason: str = "") -> Reply:
-    call, task = work.call, work.task
+def stop(call: Call, journal: Journal[Task], outcome: Outcome, reason: str) -> Reply:
+    """Closes the task as not done. That is always possible, even where the tree cannot be measured."""
     try:
-        work.tree  # noqa: B018
-    except Refusal:  # Stopping is always possible, even where the tree cannot be measured.
-        work.tree = work.baseline
-    evidence = gather(work, outcome, reason)
-    receipt = statement(evidence, partial(shareable, root=str(call.root), environment=_maskable(work)))
-    work.keep_changes()
-    final = work.journal.keep(work.tree)
+        facts = gather_facts(call, journal)
+    except Refusal:
+        facts = gather_facts(call, journal, journal.state.start)
+    return close(call, journal, facts, outcome, reason)
+
+
+def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, reason: str = "") -> Reply:
+    task = journal.state
+    evidence = build_evidence(call, journal, facts, outcome, reason)
+    receipt = statement(evidence, partial(shareable, root=str(call.root), environment=_maskable(call, task, facts)))
+    keep_changes(call, journal, facts)
+    final = journal.keep(facts.tree)
     if outcome != "done":
-        files = {path: before for path, (before, _) in work.changes.items()}
-        decided = [item.text for item in task.decided_items()]
-        call.between().append("leave", call.caller, files=files, scope=task.terms.scope or ["."], decided=decided)
-    replace(receipt_path(work), receipt)
+        _leave_to_next_task(call, task, facts)
+    replace(journal.receipt_path, receipt)
     if task.sources.order_file:
         replace(receipt_beside(call.root / task.sources.order_file.path), receipt)
-    lines = [f"{work.journal.id} {evidence.summary}", *(clip(notice, 300) for notice in evidence.notices[:10])]
-    if len(evidence.notices) > 10:
-        lines.append(f"+{len(evidence.notices) - 10} more notices in the receipt")
-    if task.terms.kind == "audit":
-        lines += [clip(line, 300) for line in describing.objections(task)[:20]]
-    if task.terms.questions:
-        lines.append(f"Open questions: {clip(some(task.terms.questions, 5, '; '), 400)}")
+    told = evidence.opening_lines() + _left_open(task)
     if task.sources.milestone and outcome != "cancelled":
-        lines += _record_milestone(work, evidence)
+        told.append(_record_milestone(call, task, facts, evidence))
     # Last, so that a closed task always has its receipt; a crash before it leaves the task to be finalized again.
-    summary = evidence.summary
-    work.record(
-        "close", outcome=outcome, reason=reason, cause=task.cause, tree=final, summary=summary, receipt=digest(receipt)
+    closed = Closed(
+        outcome=outcome, reason=reason, cause=task.cause, tree=final, summary=evidence.summary, receipt=digest(receipt)
     )
-    call.store.set_latest(work.journal.id)
-    lines.append(f"Receipt: {call.printed(receipt_path(work))}")
-    data = {"task": work.journal.id, "state": outcome, "receipt": call.shown(receipt_path(work))}
-    return Reply(lines=lines, next=after_closing(work), data=data)
+    journal.append(closed, call.caller)
+    call.store.set_latest(journal.id)
+    told.append(f"Receipt: {call.printed(journal.receipt_path)}")
+    data = {"task": journal.id, "state": outcome, "receipt": call.shown(journal.receipt_path)}
+    return Reply(lines=told, next=after_closing(task), data=data)
 
 
-def changed_since_closing(work: Work) -> list[str]:
-    """What makes a closed task's receipt stale; "." where that cannot be measured."""
-    final = work.recall(work.task.final)
+def changed_since_closing(call: Call, journal: Journal[Task]) -> list[str]:
+    """The paths that make a closed task's receipt stale."""
+    final = journal.recall(journal.state.final)
+    if final is None:
+        return [EVERYTHING]
     try:
-        return list(filter(work.is_ours, work.tree.since(final))) if final else ["."]
+        now = measure_changes(call, journal)
     except Refusal:
-        return ["."]
+        return [EVERYTHING]
+    return list(now.ownership.tasks_part(now.tree.since(final)))
 
 
-def after_closing(work: Work) -> str:
-    task = work.task
-    if task.sources.order:
-        blocked = "" if task.outcome == "done" else " --blocked WHY"
-        return f"{program('agentic-runner')} deliver {task.sources.order.branch}{blocked}"
-    if task.sources.milestone and task.sources.brief and task.outcome == "done":
-        following = command(f"intake {shlex.quote(task.sources.brief.path)} --milestone next")
-        return f"tell the user, and stop. Only if they ask or authorised the whole plan: {following}"
-    return "tell the user"
+def _leave_to_next_task(call: Call, task: Task, facts: Facts) -> None:
+    left = LeftUnfinished(
+        files={path: change.before for path, change in facts.changes.items()},
+        scope=task.terms.scope or ["."],
+        decided=[item.text for item in task.decided_items()],
+    )
+    call.store.journal(carryover.JOURNAL, Carryover).append(left, call.caller)
 
 
-def _maskable(work: Work) -> dict[str, str]:
+def _left_open(task: Task) -> list[str]:
+    """An audit's objections, and the questions that nobody answered."""
+    told = []
+    if task.terms.is_audit:
+        told += [clip(objection, 300) for objection in lines.objections(task)[:20]]
+    if task.terms.questions:
+        told.append(f"Open questions: {clip(some(task.terms.questions, 5, '; '), 400)}")
+    return told
+
+
+def _maskable(call: Call, task: Task, facts: Facts) -> dict[str, str]:
     """A password such as "postgres" that is part of a file's name is no secret, and masking it would break a check."""
-    terms = work.task.terms
-    words = {word for check in terms.checks for word in check.command.split()} | {*terms.scope, *work.changes}
-    names = "\n".join(word for word in words if not word.startswith("/") and os.path.lexists(work.call.root / word))
+    words = {*" ".join(task.terms.commands).split(), *task.terms.scope, *facts.changes}
+    names = "\n".join(word for word in words if not word.startswith("/") and os.path.lexists(call.root / word))
     return {name: value for name, value in os.environ.items() if value not in names}
 
 
-def _record_milestone(work: Work, evidence: TaskEvidence) -> list[str]:
+def _record_milestone(call: Call, task: Task, facts: Facts, evidence: TaskEvidence) -> str:
     from coding_agents.briefs.milestones import record_milestone
 
-    task = work.task
     assert task.sources.brief
-    plan = work.call.root / task.sources.brief.path
-    scrub = work.call.scrub
+    plan = call.root / task.sources.brief.path
     try:
         updated = record_milestone(
             plan.read_bytes(),
             task.sources.milestone,
             done=evidence.outcome == "done",
-            owner=work.call.label or f"Coding Agents {work.journal.id}",
-            findings=[scrub(describing.finding(each)) for each in describing.by_file(task.findings)],
-            validation=[scrub(line) for line in describing.checks(task.terms, work.facts)],
-            blocker=scrub(evidence.reason),
+            owner=call.label or f"Coding Agents {evidence.id}",
+            findings=[call.scrub(lines.finding(finding)) for finding in lines.by_file(task.findings)],
+            validation=[call.scrub(line) for line in lines.checks(task.terms, facts.runs)],
+            blocker=call.scrub(evidence.reason),
         )
         replace(plan, updated, mode=plan.stat().st_mode & 0o777)
     except (Refusal, FileNotFoundError, PermissionError) as error:
-        return [f"Could not record the milestone in {task.sources.brief.path}: {error}"]
-    return [f"Recorded {task.sources.milestone} in {task.sources.brief.path}"]
+        return f"Could not record the milestone in {task.sources.brief.path}: {error}"
+    return f"Recorded {task.sources.milestone} in {task.sources.brief.path}"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from coding_agents.call import PROGRAM
-from coding_agents.receipt.build import TaskEvidence
+from coding_agents import NAME
+from coding_agents.receipt.evidence import TaskEvidence
 from control_plane_schema.documents.receipt import Receipt, subjects
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.documents.text import clip
@@ -27,7 +27,7 @@ def read_receipt(path: Path) -> TaskEvidence:
     try:
         fields = json.loads(path.read_bytes())
         receipt = Receipt.model_validate(fields)
-        if not receipt.predicate.producer.startswith(PROGRAM):
+        if not receipt.predicate.producer.startswith(NAME):
             raise _invalid(path, f"is from {clip(receipt.predicate.producer, 60)}, and not a task's")
         evidence = TaskEvidence.model_validate(fields["predicate"])
     except ValidationError as error:

@@ -5,18 +5,19 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from coding_agents.call import Call
-from coding_agents.measure import commits as committed
+from coding_agents.measure import commits
 from coding_agents.measure.checks import interpret
 from coding_agents.measure.output.tally import read_log
 from coding_agents.measure.output.trouble import failure_tail
-from coding_agents.messages import lines as describing
-from coding_agents.receipt.build import TaskEvidence
+from coding_agents.messages.lines import files
+from coding_agents.receipt.evidence import TaskEvidence
 from coding_agents.receipt.read import differing_files, read_receipt
 from coding_agents.source.launches import launched_agent
-from coding_agents.task.judge import waivable_failures
+from coding_agents.task.rules.checks import waivable_failures
 from control_plane_schema.console.boundary import progress
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.gap_codes import GapCode
 from control_plane_schema.documents.reply import Gap, Reply
 from control_plane_schema.documents.text import MASK, clip, counted, one_line, shareable, some
 from control_plane_schema.documents.tree import Tree
@@ -39,7 +40,7 @@ def remeasure(call: Call, path: Path, required: list[str]) -> Reply:
     if others is None:
         lines.append(f"Other files differ; to list them, fetch commit {evidence.base}")
     elif others:
-        lines.append(f"Other differences, not judged: {describing.files(others, 50)}")
+        lines.append(f"Other differences, not judged: {files(others, 50)}")
     runs: dict[str, Run] = {}
     if gaps:
         lines += [f"{check.id} `{one_line(check.command)}`: not run" for check in evidence.contract.checks]
@@ -98,7 +99,7 @@ def _mismatch(path: str, found: str, evidence: TaskEvidence) -> Gap:
 def _other_differences(root: Path, now: Tree, evidence: TaskEvidence) -> list[str] | None:
     if now.fingerprint == evidence.tree:
         return []
-    in_commits = committed.differences(root, evidence.base, evidence.outline, evidence.files)
+    in_commits = commits.differences(root, evidence.base, evidence.outline, evidence.files)
     return None if in_commits is None else sorted({*in_commits, *now.files} - evidence.files.keys())
 
 
@@ -126,7 +127,7 @@ def _failure(check: Check, run: Run) -> Gap:
         fix = "Give it what it needs here, and run this again"
     else:
         fix = f"Mend {clip(some(waivable_failures(run), 3), 150) or 'it'}; then {_ANEW}"
-    code = "no-tests" if run.outcome == "no-tests" else "check-failed"
+    code: GapCode = "no-tests" if run.outcome == "no-tests" else "check-failed"
     return Gap(code=code, subject=check.id, message=run.describe(), fix=fix)
 
 

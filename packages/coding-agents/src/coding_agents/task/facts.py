@@ -1,31 +1,57 @@
-"""All that the judge and the guide know besides the task's state. Gathering it is `Work`'s job."""
+"""All that the rules know besides a task's state. `measure` gathers it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from coding_agents.task.parts import Result, Review
+from coding_agents.task.ownership import Ownership
+from coding_agents.task.review import Result, Review
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.documents.tree import Changes
+from control_plane_schema.documents.tree import Changes, Tree
 
-_WORST_LAST: list[Result] = ["pass", "unknown", "fail"]
+EVERYTHING = "."  # Stands for the paths that moved, where that can no longer be told.
+_SEVERITY: dict[Result, int] = {"pass": 0, "unknown": 1, "fail": 2}
+
+
+class Judgement(NamedTuple):
+    result: Result
+    why: str
+    review: Review
 
 
 @dataclass(frozen=True)
-class Facts:
-    command: Callable[[str], str]  # Spells a command for this task.
+class Changeset:
+    """The work tree now, and the task's part of what differs from its baseline."""
+
+    tree: Tree
+    ownership: Ownership
+    changes: Changes
+
+
+@dataclass(frozen=True)
+class Facts(Changeset):
     now: float = 0
-    changes: Changes = field(default_factory=dict)
     head_moved: bool = False
     brief_changed: bool = False
     runs: dict[str, Run] = field(default_factory=dict)  # By check id: the run that counts for this tree.
-    proof: Run | None = None  # A failing run on another tree.
-    weakened: list[tuple[str, str]] = field(default_factory=list)
+    failing_run: Run | None = None  # For a fix: a run that failed without it.
+    weakened: list[tuple[str, str]] = field(default_factory=list)  # Each test or cause, and what became of it.
     flagged: list[str] = field(default_factory=list)
+    moved: dict[str, list[str]] = field(default_factory=dict)  # By the changes that a recent reviewer saw.
     reviews: list[Review] = field(default_factory=list)  # Those that hold for these changes and terms.
-    reviewing: list[str] = field(default_factory=list)  # The claims that do.
+    reviewing: list[str] = field(default_factory=list)  # The slots whose claim still holds.
 
-    def verdicts(self) -> dict[str, tuple[Result, str, Review]]:
-        """Within a review's slot the latest word counts; across slots, the worst."""
-        latest = {(each.slot, id): (*verdict, each) for each in self.reviews for id, verdict in each.verdicts.items()}
-        ranked = sorted(latest.items(), key=lambda pair: _WORST_LAST.index(pair[1][0]))
-        return {id: verdict for (_, id), verdict in ranked}
+    def moved_since(self, seen: str) -> list[str]:
+        """The paths in which the task's changes differ from those that a reviewer saw."""
+        return self.moved.get(seen, [EVERYTHING])
+
+    def judgements(self) -> dict[str, Judgement]:
+        """By item. Within a review's slot the latest word counts; across slots, the worst."""
+        latest = {}
+        for review in self.reviews:
+            for id, verdict in review.verdicts.items():
+                latest[review.slot, id] = Judgement(verdict.result, verdict.why, review)
+        worst: dict[str, Judgement] = {}
+        for (_, id), judgement in latest.items():
+            if id not in worst or _SEVERITY[judgement.result] >= _SEVERITY[worst[id].result]:
+                worst[id] = judgement
+        return worst

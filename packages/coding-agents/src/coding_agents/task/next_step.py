@@ -1,94 +1,160 @@
-"""Turns gaps into the one next step for the thread that leads the task. No I/O."""
+"""The one next step for a thread in a task. `messages` puts it into words."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from coding_agents.task.assignment import Assignment
 from coding_agents.task.facts import Facts
-from coding_agents.task.judge import missing_reviews
-from coding_agents.task.parts import Assignment
+from coding_agents.task.review import latest_by_slot
+from coding_agents.task.rules import GapDetails
+from coding_agents.task.rules.done import judge
+from coding_agents.task.rules.reviews import missing_reviews
 from coding_agents.task.state import Task
 from coding_agents.task.terms import GENERAL_REVIEW
-from control_plane_schema.documents.reply import Gap
+from control_plane_schema.documents.actor import Actor
+from control_plane_schema.documents.gap_codes import GapCode
 
-_BEFORE_ALL_WORK = ("brief-changed", "committed")
-_BEFORE_CHECKS = ("out-of-scope", "tests-weakened")
+_BEFORE_ALL_WORK: tuple[GapCode, ...] = ("brief-changed", "committed")
+_BEFORE_CHECKS: tuple[GapCode, ...] = ("out-of-scope", "tests-weakened")
+_BEFORE_REVIEW: tuple[GapCode, ...] = (
+    "round-limit",
+    "check-missing",
+    "check-stale",
+    "check-failed",
+    "no-tests",
+    "no-failing-run",
+)
 
 
-@dataclass(frozen=True)
-class Spawn:
-    """Work to hand to a subagent."""
+class Spawn(NamedTuple):
+    """Work for a subagent. `agent` is a Codex role of the user's."""
 
     name: str
     role: str
     agent: str = ""
 
 
-@dataclass(frozen=True)
-class Step:
-    """`text`; or workers to spawn, after whom the command `then` is due; or work that someone holds."""
+class Mend(NamedTuple):
+    """Follow this gap's way out."""
 
-    text: str = ""
-    spawns: tuple[Spawn, ...] = ()
+    gap: GapDetails
+
+
+class Begin(NamedTuple):
+    """Make the change."""
+
+
+class HandOut(NamedTuple):
+    """Spawn workers, after whom the verb `then` is due."""
+
+    spawns: list[Spawn]
     then: str = "status"
-    awaited: tuple[Spawn, ...] = ()
 
 
-def next_step(task: Task, facts: Facts, gaps: list[Gap]) -> Step:
-    by_code = {gap.code: gap for gap in reversed(gaps)}
+class Await(NamedTuple):
+    held: list[Spawn]
 
-    def fix_of(*codes: str) -> Step | None:
-        return next((Step(by_code[code].fix) for code in codes if code in by_code), None)
 
-    return (
-        fix_of(*_BEFORE_ALL_WORK)
-        or _assignments(task, facts)
-        or fix_of(*_BEFORE_CHECKS)
-        or (_start(task, facts) if "no-change" in by_code else None)
-        or fix_of("round-limit", "check-missing", "check-stale", "check-failed", "no-tests", "no-failing-run")
-        or _reviews(task, facts, by_code)
-        or fix_of("no-cause")
-        or Step(facts.command("finalize"))
+class Unblock(NamedTuple):
+    name: str
+
+
+class AskAboutRepair(NamedTuple):
+    """The repairer gave up on what this slot's review rejected."""
+
+    slot: str
+
+
+class Finalize(NamedTuple):
+    """Nothing is left but to close the task."""
+
+
+class HandIn(NamedTuple):
+    """Finish the assignment or the review that the thread holds."""
+
+    name: str
+
+
+class EndTurn(NamedTuple):
+    """A worker has nothing more to do."""
+
+
+Step = Mend | Begin | HandOut | Await | Unblock | AskAboutRepair | Finalize | HandIn | EndTurn
+
+
+def next_step(task: Task, facts: Facts, caller: Actor) -> Step:
+    own = _held_by(task, caller)
+    if task.is_worker(caller):
+        return HandIn(own) if own else EndTurn()
+    step = _leads_step(task, facts)
+    # A parent that took the work itself must not wait for it.
+    if isinstance(step, Await) and own in [spawn.name for spawn in step.held]:
+        return HandIn(own)
+    return step
+
+
+def spawn_for(assignment: Assignment) -> Spawn:
+    return Spawn(assignment.name, assignment.role, assignment.agent)
+
+
+def _held_by(task: Task, caller: Actor) -> str:
+    """What the thread took last, if it has yet to hand that in."""
+    name = task.workers.get(caller.id, "")
+    if name in task.claims:
+        return name if task.claims[name].holder.id == caller.id else ""
+    assignment = task.assignments.get(name)
+    return name if assignment and assignment.state == "running" and assignment.is_held_by(caller) else ""
+
+
+def _leads_step(task: Task, facts: Facts) -> Step:
+    first: dict[GapCode, GapDetails] = {}
+    for gap in judge(task, facts):
+        first.setdefault(gap.code, gap)
+    candidates = (
+        _mend(first, _BEFORE_ALL_WORK),
+        _assignments(task),
+        _mend(first, _BEFORE_CHECKS),
+        Begin() if "no-change" in first else None,
+        _mend(first, _BEFORE_REVIEW),
+        _reviews(task, facts, is_unmet="criterion-unmet" in first or "finding-open" in first),
+        _mend(first, ("no-cause",)),
     )
+    return next((step for step in candidates if step is not None), Finalize())
 
 
-def waits_for(task: Task, work: Assignment) -> list[str]:
-    return [name for name in work.after if task.assignments[name].is_open]
-
-
-def _start(task: Task, facts: Facts) -> Step:
-    check = facts.command("check")
-    if task.terms.kind == "fix" and not task.runs:
-        return Step(f"add a test that shows the fault and run `{check}` to record the failure; then fix it")
-    if not task.terms.required_reviews():
-        return Step(f"edit, then {check} && {facts.command('finalize')}")
-    if task.terms.solo:
-        return Step(f"edit, then {check}")
-    return Step(f"edit, or split: {facts.command('assign NAME --goal TEXT --scope PATH --covers IDS')}; then {check}")
-
-
-def _assignments(task: Task, facts: Facts) -> Step | None:
-    still_open = [each for each in task.assignments.values() if each.is_open]
-    if ready := [each for each in still_open if each.state == "ready" and not waits_for(task, each)]:
-        return Step(spawns=tuple(Spawn(each.name, each.role, each.agent) for each in ready))
-    if blocked := next((each for each in still_open if each.state == "blocked"), None):
-        again, cancel = f"take {blocked.name}", f"cancel {blocked.name} --reason blocker_or_failure"
-        return Step(f"clear the blocker and have a worker run `{facts.command(again)}`, or `{facts.command(cancel)}`")
-    if running := task.running():
-        return Step(awaited=tuple(Spawn(each.name, each.role, each.agent) for each in running))
+def _mend(first: dict[GapCode, GapDetails], codes: tuple[GapCode, ...]) -> Step | None:
+    for code in codes:
+        if code in first:
+            return Mend(first[code])
     return None
 
 
-def _reviews(task: Task, facts: Facts, by_code: dict[str, Gap]) -> Step | None:
+def _assignments(task: Task) -> Step | None:
+    ready = task.ready()
+    if ready:
+        return HandOut([spawn_for(assignment) for assignment in ready])
+    for assignment in task.assignments.values():
+        if assignment.state == "blocked":
+            return Unblock(assignment.name)
+    running = task.running()
+    return Await([spawn_for(assignment) for assignment in running]) if running else None
+
+
+def _reviews(task: Task, facts: Facts, is_unmet: bool) -> Step | None:
     missing = missing_reviews(task, facts)
-    if not missing:
-        if not by_code.keys() & {"criterion-unmet", "finding-open"}:
-            return None
-        rejecting = [slot for slot, review in {r.slot: r for r in facts.reviews}.items() if review.rejects]
-        if rejecting and not facts.reviewing:
-            if task.gave_up:
-                again, stop = facts.command(f"take {rejecting[0]}"), facts.command("finalize --blocked WHY")
-                return Step(f"Ask the user: the repairer gave up. Have a fresh reviewer run `{again}`, or `{stop}`")
-            return Step(spawns=(Spawn("repair", "repairer"),), then="check")
-        missing = facts.reviewing or [GENERAL_REVIEW]
-    if unclaimed := [slot for slot in missing if slot not in facts.reviewing]:
-        return Step(spawns=tuple(Spawn(slot, "reviewer") for slot in unclaimed))
-    return Step(awaited=tuple(Spawn(slot, "reviewer") for slot in missing))
+    if missing:
+        return _get_reviews(missing, facts)
+    if not is_unmet:
+        return None
+    rejecting = [slot for slot, review in latest_by_slot(facts.reviews).items() if review.rejects]
+    if facts.reviewing or not rejecting:
+        return _get_reviews(facts.reviewing or [GENERAL_REVIEW], facts)
+    if task.gave_up:
+        return AskAboutRepair(rejecting[0])
+    return HandOut([Spawn("repair", "repairer")], then="check")
+
+
+def _get_reviews(slots: list[str], facts: Facts) -> Step:
+    unclaimed = [slot for slot in slots if slot not in facts.reviewing]
+    if unclaimed:
+        return HandOut([Spawn(slot, "reviewer") for slot in unclaimed])
+    return Await([Spawn(slot, "reviewer") for slot in slots])

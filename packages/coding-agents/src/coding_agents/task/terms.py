@@ -1,14 +1,18 @@
 """The contract of a coding task."""
 
+import re
+from collections.abc import Collection
 from typing import Literal
 
 from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.contract import Contract, Item
 from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import one_line
 
 Kind = Literal["change", "fix", "audit"]
 REQUIREMENTS = "REQ"
 GENERAL_REVIEW = "review"
+_PLAIN_BAN = re.compile(r"(?i)(do not|don't|never|no) commits?\.?")
 
 
 class Terms(Contract):
@@ -23,21 +27,62 @@ class Terms(Contract):
     concerns: list[str] = []
     rounds: int = 3
 
+    @property
+    def is_audit(self) -> bool:
+        return self.kind == "audit"
+
+    @property
+    def commands(self) -> list[str]:
+        return [check.command for check in self.checks]
+
     def writable(self) -> Scope:
-        return Scope([] if self.kind == "audit" else self.scope, self.forbid)
+        return Scope([] if self.is_audit else self.scope, self.forbid)
+
+    def written_entries(self) -> list[str]:
+        return sorted(self.writable().entries)
 
     def requirement_lines(self) -> list[str]:
         return self.constraints + self.requirements + [f"Non-goal: {text}" for text in self.non_goals]
 
+    def numbered_items(self) -> list[Item]:
+        """Everything that has an id of its own."""
+        return self.criteria + self.decisions + [Item(id=check.id, text=check.command) for check in self.checks]
+
     def judged_items(self) -> list[Item]:
         """Everything that needs a verdict."""
-        together = "; ".join(self.requirement_lines())
-        return self.criteria + self.decisions + ([Item(id=REQUIREMENTS, text=together)] if together else [])
+        items = self.criteria + self.decisions
+        if self.requirement_lines():
+            items.append(Item(id=REQUIREMENTS, text="; ".join(self.requirement_lines())))
+        return items
+
+    def judged_ids(self) -> list[str]:
+        return [item.id for item in self.judged_items()]
 
     def judged_digests(self) -> list[str]:
-        """A verdict holds while none of these is new."""
-        texts = [self.goal, *(f"{i.id} {i.text}" for i in self.criteria + self.decisions), *self.requirement_lines()]
-        return [digest_of(text)[:8] for text in texts]
+        """A digest of each text that a review judges. A verdict holds while none of these is new."""
+        items = [f"{item.id} {item.text}" for item in self.criteria + self.decisions]
+        return [digest_of(text)[:8] for text in [self.goal, *items, *self.requirement_lines()]]
+
+    def criteria_among(self, covers: Collection[str]) -> list[Item]:
+        """All of them where none is named, or where a named one was dropped, since any other may stand in for it."""
+        named = set(covers)
+        if not named or not named <= set(self.judged_ids()):
+            return self.criteria
+        return [item for item in self.criteria if item.id in named]
+
+    def binding_lines(self, covers: Collection[str] = ()) -> list[str]:
+        """All that binds a worker besides its scope and the checks. Journals hold a digest of these very lines."""
+        lines = []
+        for item in self.criteria_among(covers):
+            lines.append(f"{item.id} {'the goal' if item.text == self.goal else one_line(item.text)}")
+        lines += [f"{item.id} {one_line(item.text)}" for item in self.decisions]
+        lines += [f"{REQUIREMENTS} {one_line(text)}" for text in self.requirement_lines()]
+        lines += [f"Permissions: {one_line(text)}" for text in self.permissions]
+        lines += [f"Stop if: {one_line(text)}" for text in self.stop_conditions]
+        lines += [f"Open question: {one_line(text)}" for text in self.questions]
+        if self.commit_policy and not self.commits and not _PLAIN_BAN.fullmatch(self.commit_policy.strip()):
+            lines.append(f"Commits: {one_line(self.commit_policy)}")
+        return lines
 
     def is_goal_only(self) -> bool:
         return [item.text for item in self.judged_items()] == [self.goal]

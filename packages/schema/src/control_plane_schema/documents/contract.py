@@ -43,6 +43,10 @@ class Counts(Document):
     failing: list[str] = []
     complete: bool = True
 
+    @property
+    def executed(self) -> int:
+        return self.passed + self.failed
+
     def __str__(self) -> str:
         tally = {"failed": self.failed, "passed": self.passed, "skipped": self.skipped, "deselected": self.deselected}
         return ", ".join(f"{number} {word}" for word, number in tally.items() if number) or "0 tests"

@@ -14,6 +14,7 @@ _MOST_FIXES = 12  # For one code.
 END_TURN = "end your turn"
 THREADS_GO_ON = "No thread was stopped or closed, and no edit undone"
 STATUS_BYTES = 1200
+_SHORTEST_DETAIL = 12
 
 
 class Gap(Document):
@@ -93,3 +94,15 @@ def gap_lines(gaps: list[Gap]) -> list[str]:
         lines += [f"{code}: {some(told, 12, '; ')}", f"  Fix: {fix}"]
     untold = {code: number - _MOST_FIXES for code, number in fixes.items() if number > _MOST_FIXES}
     return [f"{code}: {number} more than below; --json has all" for code, number in untold.items()] + lines
+
+
+def within_status_budget(headline: str, details: list[str], step: str) -> list[str]:
+    """The headline, and the details cut so that they fit a status beside it and the next step."""
+    room = STATUS_BYTES - len(f"{headline}\nNext: {step}\n".encode(errors="backslashreplace"))
+    lines = [headline]
+    for position, detail in enumerate(details):
+        share = room // (len(details) - position) - 1
+        if share >= _SHORTEST_DETAIL:
+            lines.append(clip(detail, share))
+            room -= len(lines[-1].encode()) + 1
+    return lines

@@ -3,13 +3,16 @@
 import codecs
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from coding_agents.measure.changes import take_snapshot
 from coding_agents.measure.contents import Contents
-from coding_agents.work import Work
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import Refusal
 from control_plane_schema.documents.tree import Changes, Tree
+from control_plane_schema.journal.journal import Journal
 
 LINES_PER_FILE, LINES_IN_ALL, LINE_WIDTH = 2_000, 30_000, 1_000
 _KINDS = {"+": "added", "-": "removed", "@": "hunk"}
@@ -22,15 +25,15 @@ class FileDiff(NamedTuple):
     left_out: int
 
 
-def of_changes(work: Work, changes: Changes, scrub: Callable[[str], str]) -> dict[str, FileDiff]:
+def of_changes(call: Call, journal: Journal[Task], changes: Changes) -> dict[str, FileDiff]:
     """Leaves out what is binary, large, secret or not kept. A file is read from disk only if its id is the one due."""
     try:
-        contents = work.contents
+        contents = Contents(call.store, take_snapshot(call, journal))
     except Refusal:
-        contents = Contents(work.call.store, Tree(heads={"": ""}))
+        contents = Contents(call.store, Tree(heads={"": ""}))
     diffs, room = {}, LINES_IN_ALL
     for path, hunks in _by_file(contents.diff(changes, renames=False)):
-        lines = scrub(hunks.decode(errors="replace")).replace("\r\n", "\n").split("\n")[:-1]
+        lines = call.scrub(hunks.decode(errors="replace")).replace("\r\n", "\n").split("\n")[:-1]
         kinds = [_KINDS.get(line[:1], "") for line in lines]
         shown = [(kind, _cut(line)) for kind, line in zip(kinds, lines[: min(room, LINES_PER_FILE)], strict=False)]
         diffs[path] = FileDiff(kinds.count("added"), kinds.count("removed"), shown, len(lines) - len(shown))

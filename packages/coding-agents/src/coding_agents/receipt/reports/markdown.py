@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from coding_agents.receipt.build import FindingRecord
+from coding_agents.receipt.evidence import StatedFinding
 from coding_agents.receipt.reports.model import LEGEND, Report, Tone, log_tail
 from coding_agents.receipt.reports.prose import cell_prose, prose
 from control_plane_schema.documents.markup import cell_code, code, fenced, folded, section, table
@@ -85,7 +85,7 @@ def _findings(report: Report) -> Iterator[str]:
     yield from section("Repairs (attested)", (prose(each or "no summary") for each in report.evidence.repairs))
 
 
-def _finding(each: FindingRecord) -> str:
+def _finding(each: StatedFinding) -> str:
     standing = f"resolved by {each.resolved_by}" if each.resolved_by else "minor" if each.minor else "open"
     labels = "; ".join(filter(None, (each.concern, f"by {each.by}", standing)))
     return prose(f"{each.id} ({labels}): {each.text}")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from coding_agents.receipt.build import AssignmentRecord, TaskEvidence, Verdict
+from coding_agents.receipt.evidence import StatedAssignment, StatedVerdict, TaskEvidence
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.text import counted, some
 from control_plane_schema.documents.tree import Changes
@@ -43,19 +43,26 @@ class Report:
             return "Open, not done" if evidence.gaps else "Open, ready to finalize"
         if evidence.outcome != "done":
             return f"{evidence.outcome.capitalize()}, not done"
-        remarks = {
-            f"{counted(len(evidence.waived_tests), 'test')} failing": evidence.waived_tests,
-            f"with {counted(len(evidence.notices), 'caveat')}": evidence.notices and not evidence.waived_tests,
-            "with objections": evidence.contract.kind == "audit" and self.has_failure,
-            "but stale": self.stale,
-        }
-        opening = "Audit done" if evidence.contract.kind == "audit" else "Done"
-        return ", ".join([opening, *(remark for remark, applies in remarks.items() if applies)])
+        return ", ".join(["Audit done" if evidence.contract.is_audit else "Done", *self._reservations])
+
+    @property
+    def _reservations(self) -> list[str]:
+        """What keeps a done task from being plainly so."""
+        evidence, found = self.evidence, []
+        if evidence.waived_tests:
+            found.append(f"{counted(len(evidence.waived_tests), 'test')} failing")
+        elif evidence.notices:
+            found.append(f"with {counted(len(evidence.notices), 'caveat')}")
+        if evidence.contract.is_audit and self.has_failure:
+            found.append("with objections")
+        if self.stale:
+            found.append("but stale")
+        return found
 
     @property
     def tone(self) -> Tone:
         if self.evidence.outcome == "done":
-            return "warn" if "," in self.headline else "good"
+            return "warn" if self._reservations else "good"
         return "idle" if self.evidence.outcome == "open" else "bad"
 
     @property
@@ -82,7 +89,7 @@ class Report:
         return (
             any(row.tone == "bad" for row in self.checks)
             or any(verdict.result == "fail" for verdict in evidence.verdicts)
-            or any(not each.minor and not each.resolved_by for each in evidence.findings)
+            or any(finding.blocks for finding in evidence.findings)
         )
 
     @property
@@ -111,12 +118,12 @@ class Report:
         return list(dict.fromkeys(name for each in self.evidence.assignments for name in each.attachments))
 
     @cached_property
-    def assignments(self) -> list[AssignmentRecord]:
+    def assignments(self) -> list[StatedAssignment]:
         """Finished repairs are told apart, since there can be many under one name."""
         return [each for each in self.evidence.assignments if (each.role, each.state) != ("repairer", "collected")]
 
     @cached_property
-    def earlier_rejections(self) -> list[Verdict]:
+    def earlier_rejections(self) -> list[StatedVerdict]:
         standing = {(each.id, each.result, each.why) for each in self.evidence.verdicts}
         return [each for each in self.evidence.rejections if (each.id, each.result, each.why) not in standing]
 
@@ -143,13 +150,13 @@ class Report:
         runs = [(row.check.id, row.run) for row in self.checks] + [("Before the fix", self.evidence.proof)]
         return [(title, self.logs[run.log]) for title, run in runs if run and run.log in self.logs]
 
-    def judge_of(self, verdict: Verdict) -> str:
+    def judge_of(self, verdict: StatedVerdict) -> str:
         if verdict.independence is None:
             return "nobody: the checks decide" if self.by_checks_alone else "nobody"
         return f"{verdict.by} ({_INDEPENDENCE[verdict.independence]})"
 
     @staticmethod
-    def tone_of(verdict: Verdict) -> Tone:
+    def tone_of(verdict: StatedVerdict) -> Tone:
         return _VERDICT_TONES.get(verdict.result, "idle")
 
     def _row(self, check: Check, run: Run | None) -> CheckRow:

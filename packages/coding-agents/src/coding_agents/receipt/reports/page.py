@@ -1,25 +1,28 @@
 """The report as one HTML file, with no script and nothing to fetch."""
 
 import re
+import time
 from datetime import UTC, datetime
-from pathlib import Path
+from importlib.resources import files
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from coding_agents.receipt.reports import diffs, timeline
 from coding_agents.receipt.reports.model import LEGEND, Report, log_tail
-from coding_agents.work import Work
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.text import counted, printable
+from control_plane_schema.journal.journal import Journal
 
 SPANS_SHOWN = 300
 _THREAD_ID = re.compile(r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{4}([0-9a-f]{8})\b")
 
 
-def render(report: Report, work: Work | None) -> str:
-    """A receipt alone, with no `work`, has neither a timeline nor a diff."""
+def render(call: Call, report: Report, journal: Journal[Task] | None) -> str:
+    """A receipt alone, with no journal, has neither a timeline nor a diff."""
     templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
+        loader=FunctionLoader(_read_template),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_inert,
@@ -28,12 +31,11 @@ def render(report: Report, work: Work | None) -> str:
     )
     templates.filters |= {"counted": counted, "clock": _clock, "duration": _duration, "tail": log_tail, "who": _who}
     spans, changes = [], None
-    if work:
-        scrub = work.call.scrub
-        changes = diffs.of_changes(work, report.changes, scrub)
-        spans = timeline.spans(work.journal.history(), work.now)
+    if journal:
+        changes = diffs.of_changes(call, journal, report.changes)
+        spans = timeline.spans(journal.history(), time.time())
         for span in spans[-SPANS_SHOWN:]:
-            span.who, span.what = scrub(span.who), scrub(span.what)
+            span.who, span.what = call.scrub(span.who), call.scrub(span.what)
     return templates.get_template("page.html").render(
         report=report,
         evidence=report.evidence,
@@ -42,6 +44,10 @@ def render(report: Report, work: Work | None) -> str:
         spans=spans[-SPANS_SHOWN:],
         earlier_spans=len(spans[:-SPANS_SHOWN]),
     )
+
+
+def _read_template(name: str) -> str:
+    return (files(__package__) / name).read_text("utf-8")
 
 
 def _inert(value: object) -> object:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from coding_agents.receipt.build import Verdict
+from coding_agents.receipt.evidence import StatedVerdict
 from coding_agents.receipt.reports import markdown as document
 from coding_agents.receipt.reports.model import Report
 from coding_agents.receipt.reports.prose import prose
@@ -60,18 +60,18 @@ def overall_status(report: Report) -> str:
     return "PASS" if report.evidence.outcome == "done" and all_pass and not report.stale else "UNKNOWN"
 
 
-def _status(report: Report, verdict: Verdict) -> str:
+def _status(report: Report, verdict: StatedVerdict) -> str:
     by_checks = verdict.result == "unjudged" and report.by_checks_alone and report.evidence.outcome == "done"
     return "PASS" if by_checks else _STATUS.get(verdict.result, "UNKNOWN")
 
 
-def _reason(report: Report, verdict: Verdict) -> str:
+def _reason(report: Report, verdict: StatedVerdict) -> str:
     if verdict.independence:
         return f"Judged {verdict.result} by {report.judge_of(verdict)}" + (f": {verdict.why}" if verdict.why else "")
     return "Not reviewed: a solo task, left to its checks" if report.by_checks_alone else "No verdict on these files"
 
 
-def _criterion(report: Report, verdict: Verdict, commands: list[dict[str, Any]]) -> dict[str, Any]:
+def _criterion(report: Report, verdict: StatedVerdict, commands: list[dict[str, Any]]) -> dict[str, Any]:
     status, reason = _status(report, verdict), _reason(report, verdict)
     review = [{"type": "review", "summary": reason}] if verdict.independence else []
     gaps = [] if status == "PASS" else [reason]

@@ -5,25 +5,27 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from coding_agents.call import PROGRAM, Call
+from coding_agents import NAME
+from coding_agents.measure.changes import take_snapshot
 from coding_agents.task.state import Task
-from coding_agents.work import Work
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.markup import is_sealed
+from control_plane_schema.documents.records import ReportWritten
 from control_plane_schema.documents.reply import Refusal, Reply, refusal
 from control_plane_schema.documents.scope import is_glob
 from control_plane_schema.documents.tree import ABSENT, STATE_FOLDERS
 from control_plane_schema.journal.files import read_or_empty, replace
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.tree.entries import read_entries
-from control_plane_schema.tree.git import Git, GitFailed, entries_at
+from control_plane_schema.tree.git import GitFailed, entries_at, entry_of_text
 
 MANIFEST = "raw/written.json"
 _CLOSED_TOLD = 8
 
 
 def save_file(call: Call, path: Path, text: str) -> None:
-    is_ours = path.is_file() and is_sealed(path.read_bytes(), PROGRAM)
+    is_ours = path.is_file() and is_sealed(path.read_bytes(), NAME)
     _save(call, {path: f"{text}\n".encode()}, [path] if is_ours else [])
 
 
@@ -37,24 +39,24 @@ def save_folder(call: Call, folder: Path, texts: dict[str, str], brief: Path | N
     _save(call, dict.fromkeys(earlier) | files, earlier)
 
 
-def printing(work: Work, answer: Callable[[], Reply]) -> Reply:
+def printing(call: Call, journal: Journal[Task], answer: Callable[[], Reply]) -> Reply:
     """The answer. If the shell sends it to a new file in the tree, as with `> pr.md`, that file is a report."""
-    call, path = work.call, _redirected_into(work)
+    path = _redirected_into(call, journal)
     if not path:
         return answer()
-    work.task.reports.append(path)  # For this reading, in which the file is still empty.
+    empty = read_entries(call.root, [path], {})
+    journal.state.ledger.by_products |= empty  # For this reading alone.
     reply = answer()
-    text = reply.as_json() if call.as_json else reply.as_text()
-    content_id = Git(call.root, "hash-object", "--stdin").output(f"{text}\n".encode()).decode().strip()
+    entry = entry_of_text(call.root, reply.as_json() if call.as_json else reply.as_text())
     with suppress(OSError), call.store.lock():  # Printing needs no leave to write.
-        _record(call, _journals(call), {path: f"100644 {content_id}"})
+        _record(call, _journals(call), {path: entry})
     return reply
 
 
-def _redirected_into(work: Work) -> str:
-    path = work.call.redirected_into(lambda: work.tree)
+def _redirected_into(call: Call, journal: Journal[Task]) -> str:
+    path = call.redirected_into(lambda: take_snapshot(call, journal))
     with suppress(Refusal, OSError):
-        if path and not _would_hide(work.call, _journals(work.call), path):
+        if path and not _would_hide(call, _journals(call), path):
             return path
     return ""
 
@@ -88,17 +90,16 @@ def _write(files: dict[Path, bytes | None]) -> None:
 
 def _record(call: Call, journals: list[Journal[Task]], entries: dict[str, str]) -> None:
     call.store.note_reports(entries)
-    bystander = call.caller.model_copy(update={"session": ""})  # Reading a task does not join it, for the hooks.
     for journal in journals:
         for path, entry in entries.items():
-            if journal.state.by_products.get(path) != entry:
-                journal.append("report", bystander, path=path, entry=entry)
+            if journal.state.ledger.by_products.get(path) != entry:
+                journal.append(ReportWritten(path=path, entry=entry), call.bystander)
 
 
 def _journals(call: Call) -> list[Journal[Task]]:
     """The open and the latest tasks. Oldest first, so that writing to them keeps the order of `list`."""
     found = []
-    for name in dict.fromkeys(reversed([*call.store.recent_ids(_CLOSED_TOLD)[0], call.task_id])):
+    for name in dict.fromkeys(reversed([*call.store.recent_ids(_CLOSED_TOLD)[0], call.chosen])):
         with suppress(Refusal):  # Damage to one task must not stop a report on another.
             found += [call.store.journal(name, Task)] if call.store.has(name) else []
     return [journal for journal in found if journal.state.baseline]
@@ -108,7 +109,7 @@ def _would_hide(call: Call, journals: list[Journal[Task]], path: str) -> bool:
     """Whether the path held a project's file, whose loss a report in its place would cover up."""
     if is_glob(path):
         return True
-    if any(path in journal.state.by_products for journal in journals):
+    if any(path in journal.state.ledger.by_products for journal in journals):
         return False
     return any(_held(call, journal, path) for journal in journals)
 
@@ -116,7 +117,7 @@ def _would_hide(call: Call, journals: list[Journal[Task]], path: str) -> bool:
 def _held(call: Call, journal: Journal[Task], path: str) -> bool:
     task = journal.state
     assert task.baseline
-    measured = {task.final, *(run.tree for run in task.runs[-len(task.terms.checks) :])} - {""}
+    measured = {task.final, *(run.tree for run in task.ledger.runs[-len(task.terms.checks) :])} - {""}
     if any(tree and path in tree.files for tree in (task.baseline, *map(journal.recall, measured))):
         return True
     with suppress(GitFailed):

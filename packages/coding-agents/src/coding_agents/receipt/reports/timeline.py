@@ -4,18 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from coding_agents.receipt.reports.model import Tone
-from control_plane_schema.documents.contract import Run
-from control_plane_schema.journal import Record
-
-_MOMENTS: dict[str, tuple[str, Tone]] = {
-    "open": ("opened the task", "idle"),
-    "amend": ("amended it: {why}", "warn"),
-    "decide": ("recorded {id}", "idle"),
-    "assign": ("assigned {name}", "idle"),
-    "waive": ("waived {code}", "warn"),
-    "cancel": ("cancelled {name}", "bad"),
-    "notice": ("{text}", "warn"),
-}
+from coding_agents.task import records
+from control_plane_schema.documents.records import CheckRan, Noticed, Record, Stamp
+from control_plane_schema.journal.chain import Line
 
 
 @dataclass
@@ -27,44 +18,72 @@ class Span:
     tone: Tone = "idle"
 
 
-def spans(history: Iterable[Record], now: float) -> list[Span]:
+def spans(history: Iterable[Line], now: float) -> list[Span]:
     """A span runs from a `take` to its result; work that is still held runs until `now`, or the close."""
-    found: list[Span] = []
-    held: dict[str, Span] = {}
-
-    def release(name: str, at: float, result: str, tone: Tone) -> bool:
-        if span := held.pop(name, None):
-            span.what, span.end, span.tone = f"{name}: {result}", at, tone
-        return span is not None
-
-    for record in history:
-        kind, data, at = record.kind, record.data, record.at
-        name, moment = data.get("name") or data.get("slot", ""), Span(str(record.by), "", at, at)
-        if kind in ("take", "claim"):
-            release(name, at, "taken again", "warn")
-            moment.what, moment.end = f"{name}: still at work", now
-            held[name] = moment
-        elif kind in ("collect", "review"):
-            result, moment.tone = _result(record)
-            moment.what = "" if release(name, at, result, moment.tone) else f"{name}: {result}"
-        elif kind == "run":
-            run = Run.model_validate(data["run"])
-            moment.what, moment.start, moment.end = f"check: {run.describe()}", run.ended - run.seconds, run.ended
-            moment.tone = "good" if run.outcome == "passed" else "bad"
-        elif kind == "close":
-            moment.what, moment.tone = f"closed it: {data['outcome']}", "good" if data["outcome"] == "done" else "bad"
-            for unfinished in list(held):
-                release(unfinished, at, "no result", "warn")
-        elif kind in ("cancel", "spoil") and release(name, at, "cancelled" if kind == "cancel" else "void", "bad"):
-            continue
-        elif kind in _MOMENTS:
-            moment.what, moment.tone = _MOMENTS[kind][0].format_map(data), _MOMENTS[kind][1]
-        if moment.what:
-            found.append(moment)
-    return sorted(found, key=lambda span: span.start)
+    timeline = _Timeline(now)
+    for record, stamp in history:
+        timeline.add(record, stamp)
+    return sorted(timeline.spans, key=lambda span: span.start)
 
 
-def _result(record: Record) -> tuple[str, Tone]:
-    if record.kind == "review":
-        return ("rejected", "bad") if record.data["rejects"] else ("passed", "good")
-    return ("blocked", "bad") if record.data["blocked"] else ("collected", "good")
+class _Timeline:
+    def __init__(self, now: float) -> None:
+        self.spans: list[Span] = []
+        self._held: dict[str, Span] = {}
+        self._now = now
+
+    def add(self, record: Record, stamp: Stamp) -> None:
+        match record:
+            case records.Taken(name=name) | records.ReviewClaimed(slot=name):
+                self._take(name, stamp)
+            case records.Collected(name=name, blocked=blocked):
+                self._end(name, stamp, "blocked" if blocked else "collected", "bad" if blocked else "good")
+            case records.Reviewed(slot=name, rejects=rejects):
+                self._end(name, stamp, "rejected" if rejects else "passed", "bad" if rejects else "good")
+            case records.Cancelled(name=name):
+                self._end(name, stamp, "cancelled", "bad")
+            case records.ReviewSpoiled(slot=name):
+                self._end(name, stamp, "void", "bad")
+            case CheckRan(run=run):
+                tone: Tone = "good" if run.outcome == "passed" else "bad"
+                self.spans.append(
+                    Span(str(stamp.by), f"check: {run.describe()}", run.ended - run.seconds, run.ended, tone)
+                )
+            case records.Closed(outcome=outcome):
+                self._moment(stamp, f"closed it: {outcome}", "good" if outcome == "done" else "bad")
+                for name in list(self._held):
+                    self._end(name, stamp, "no result", "warn")
+            case _:
+                self._steer(record, stamp)
+
+    def _steer(self, record: Record, stamp: Stamp) -> None:
+        match record:
+            case records.Opened():
+                self._moment(stamp, "opened the task")
+            case records.Amended():
+                self._moment(stamp, f"amended it: {record.why}", "warn")
+            case records.Decided():
+                self._moment(stamp, f"recorded {record.id}")
+            case records.Assigned():
+                self._moment(stamp, f"assigned {record.name}")
+            case records.Waived():
+                self._moment(stamp, f"waived {record.code}", "warn")
+            case Noticed():
+                self._moment(stamp, record.text, "warn")
+
+    def _take(self, name: str, stamp: Stamp) -> None:
+        if name in self._held:
+            self._end(name, stamp, "taken again", "warn")
+        self._held[name] = Span(str(stamp.by), f"{name}: still at work", stamp.at, self._now)
+        self.spans.append(self._held[name])
+
+    def _end(self, name: str, stamp: Stamp, result: str, tone: Tone) -> None:
+        """Work that nobody had taken is a moment."""
+        span = self._held.pop(name, None)
+        if span is None:
+            self._moment(stamp, f"{name}: {result}", tone)
+        else:
+            span.what, span.end, span.tone = f"{name}: {result}", stamp.at, tone
+
+    def _moment(self, stamp: Stamp, what: str, tone: Tone = "idle") -> None:
+        self.spans.append(Span(str(stamp.by), what, stamp.at, stamp.at, tone))

@@ -1,0 +1,24 @@
+"""Refuses terms that cannot be a contract, for `intake` and `amend`."""
+
+import coding_agents.messages.gaps.contract  # noqa: F401 - registers the words for these gaps
+from coding_agents.contract.load import Draft
+from coding_agents.contract.rules import defects
+from coding_agents.messages.gaps import in_words
+from coding_agents.messages.spelling import Spelling
+from coding_agents.task.sources import Flags
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
+from control_plane_schema.documents.reply import Refusal
+from control_plane_schema.journal.journal import Journal
+
+
+def refuse_defects(call: Call, draft: Draft, verb: str, typed: Flags, others: list[Journal[Task]]) -> None:
+    likely_checks = []
+    if not draft.terms.checks:
+        from coding_agents.briefs.suggest import suggest_checks
+
+        likely_checks = suggest_checks(call.root)
+    neighbours = {other.id: other.state.terms for other in others}
+    gaps = in_words(defects(call.root, draft, verb, typed, neighbours, likely_checks), Spelling())
+    if gaps:
+        raise Refusal(*gaps, lines=draft.notes, data={"contract": draft.terms})

@@ -1,0 +1,67 @@
+"""What a task takes over from others, so that neither stopping nor opening a second task hides a change."""
+
+from coding_agents.contract.load import Draft, draft_terms
+from coding_agents.contract.merge import History, decision_key
+from coding_agents.contract.numbering import number
+from coding_agents.measure.changes import measure_changes
+from coding_agents.task.carryover import Carryover
+from coding_agents.task.records import NeighbourOpened
+from coding_agents.task.sources import Sources
+from coding_agents.task.state import Task
+from coding_agents.task.terms import Terms
+from control_plane_schema.console.call import Call
+from control_plane_schema.documents.contract import Item
+from control_plane_schema.documents.order import Order
+from control_plane_schema.documents.tree import ABSENT, Change, Tree
+from control_plane_schema.journal.journal import Journal
+from control_plane_schema.tree.git import entries_at
+
+# Path → its entry before someone else changed it.
+EarlierEntries = dict[str, str]
+
+
+def draft_with_decisions(call: Call, sources: Sources, carryover: Carryover) -> tuple[Draft, list[Item]]:
+    """The terms, and those of their decisions that were made before intake or for an unfinished task."""
+    decided = carryover.decisions
+    draft = draft_terms(call, sources, History(decided))
+    known = {decision_key(item.text) for item in draft.terms.decisions}
+    carried = [(None, text) for text in carryover.decided_about(draft.terms.scope) if decision_key(text) not in known]
+    if carried:
+        decided = decided + number("D", carried, issued=draft.terms.decisions)
+        draft = draft_terms(call, sources, History(decided))
+    return draft, decided
+
+
+def strays_of(call: Call, others: list[Journal[Task]], terms: Terms) -> EarlierEntries:
+    """What the open tasks changed outside their own scopes and inside this one."""
+    wanted = terms.writable()
+    strays = {}
+    for other in others:
+        theirs = measure_changes(call, other)
+        for path in theirs.ownership.writable.uncovered(theirs.changes):
+            if wanted.covers(path):
+                strays[path] = theirs.changes[path].before
+    return strays
+
+
+def ordered_changes(call: Call, order: Order, now: Tree) -> EarlierEntries:
+    """What the order says has changed, and what was edited after it was written."""
+    if order.start is None:
+        return order.changed
+    comparable = now if now.base == order.start.base else call.store.snapshot(order.start)
+    return {path: change.before for path, change in comparable.since(order.start).items()} | order.changed
+
+
+def inherit(call: Call, baseline: Tree, earlier: EarlierEntries) -> Tree:
+    """The baseline with those entries put back, so that what changed since is the task's."""
+    if not earlier:
+        return baseline
+    at_base = entries_at(call.root, baseline.base[""], *earlier)
+    return baseline.shifted({path: Change(at_base.get(path, ABSENT), entry) for path, entry in earlier.items()})
+
+
+def tell_neighbours(call: Call, terms: Terms, others: list[Journal[Task]]) -> None:
+    scope = terms.written_entries()
+    for other in others:
+        if not set(scope) <= set(other.state.neighbours):
+            other.append(NeighbourOpened(scope=scope), call.caller)

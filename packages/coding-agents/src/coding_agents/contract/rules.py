@@ -1,0 +1,158 @@
+"""What keeps drafted terms from being a contract."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from coding_agents.contract.load import Draft
+from coding_agents.contract.merge import History, merge
+from coding_agents.source.launches import launched_agent
+from coding_agents.task.rules import GapDetails
+from coding_agents.task.sources import Flags
+from coding_agents.task.terms import Terms
+from control_plane_schema.console.options import id_list
+from control_plane_schema.documents.rules import contract_loosened
+from control_plane_schema.documents.scope import Scope, normalise
+
+LIMITS = {"criteria": 2000, "checks": 200, "scope": 5000, "forbid": 5000, "concerns": 32}
+
+
+@dataclass
+class BadEntry(GapDetails):
+    code = "out-of-scope"
+    fault: str
+
+
+@dataclass
+class NoCriteria(GapDetails):
+    """`verb` is the one to run again, here and below. `headings` are the brief's, if there is one."""
+
+    code = "no-criteria"
+    verb: str
+    headings: list[str] | None
+
+
+@dataclass
+class NoScope(GapDetails):
+    code = "no-scope"
+    verb: str
+
+
+@dataclass
+class NoChecks(GapDetails):
+    code = "no-checks"
+    verb: str
+    likely: list[str]
+
+
+@dataclass
+class StartsAgent(GapDetails):
+    code = "worker-launch"
+    verb: str
+    id: str
+    agent: str
+
+
+@dataclass
+class TooMany(GapDetails):
+    code = "too-large"
+    field: str
+    limit: int
+
+
+@dataclass
+class NoSuchCheck(GapDetails):
+    code = "unknown-id"
+    id: str
+    known: list[str]
+
+
+@dataclass
+class OrderLoosened(GapDetails):
+    code = "order-loosened"
+    branch: str
+    loosening: str
+
+
+@dataclass
+class TasksOverlap(GapDetails):
+    code = "scope-overlap"
+    other: str
+    shared: list[str]
+
+
+def defects(
+    root: Path, draft: Draft, verb: str, typed: Flags, others: Mapping[str, Terms], likely_checks: list[str]
+) -> list[GapDetails]:
+    """`typed` are this call's own flags, and `others` the terms of the other open tasks, by id."""
+    terms = draft.terms
+    return [
+        *_bad_entries(root, terms),
+        *_missing_parts(draft, verb, likely_checks),
+        *_agents(terms, verb),
+        *_over_limits(terms),
+        *_unknown_checks(terms, typed),
+        *_against_order(root, draft),
+        *_overlaps(terms, others),
+    ]
+
+
+def _bad_entries(root: Path, terms: Terms) -> Iterator[GapDetails]:
+    try:
+        for entry in terms.scope + terms.forbid:
+            normalise(entry, str(root))
+    except ValueError as error:
+        yield BadEntry(str(error))
+
+
+def _missing_parts(draft: Draft, verb: str, likely_checks: list[str]) -> Iterator[GapDetails]:
+    terms = draft.terms
+    if not terms.criteria:
+        yield NoCriteria(verb, draft.brief.headings if draft.brief else None)
+    if not terms.scope and not terms.is_audit:
+        yield NoScope(verb)
+    if not terms.checks and not terms.is_audit:
+        yield NoChecks(verb, likely_checks)
+
+
+def _agents(terms: Terms, verb: str) -> Iterator[GapDetails]:
+    for check in terms.checks:
+        agent = launched_agent(check.command)
+        if agent:
+            yield StartsAgent(verb, check.id, agent)
+
+
+def _over_limits(terms: Terms) -> Iterator[GapDetails]:
+    for field, limit in LIMITS.items():
+        if len(getattr(terms, field)) > limit:
+            yield TooMany(field, limit)
+
+
+def _unknown_checks(terms: Terms, typed: Flags) -> Iterator[GapDetails]:
+    named = id_list(typed.parallel) + [text.partition("=")[0].strip() for text in typed.depends or []]
+    known = [check.id for check in terms.checks]
+    for id in named:
+        if id not in known and id != "all":
+            yield NoSuchCheck(id, known)
+
+
+def _against_order(root: Path, draft: Draft) -> Iterator[GapDetails]:
+    order, terms = draft.sources.order, draft.terms
+    if order is None:
+        return
+    as_ordered = merge(root, draft.brief, draft.sources.model_copy(update={"flags": Flags()}), History())
+    if not draft.brief and not order.contract.criteria and terms.goal == as_ordered.goal:
+        as_ordered.criteria = []  # Criteria of one's own spell the goal out; they drop nothing.
+    for loosening in contract_loosened(as_ordered, terms):
+        yield OrderLoosened(order.branch, loosening)
+    if terms.is_audit:
+        yield OrderLoosened(order.branch, "made it an audit")
+
+
+def _overlaps(terms: Terms, others: Mapping[str, Terms]) -> Iterator[GapDetails]:
+    for id, theirs in others.items():
+        barred = Scope(terms.forbid + theirs.forbid)
+        own = Scope(barred.uncovered(terms.written_entries()))
+        shared = own.overlap(barred.uncovered(theirs.written_entries()))
+        if shared:
+            yield TasksOverlap(id, shared)

@@ -1,0 +1,82 @@
+"""Gathers all the facts about a task, from its journal and one snapshot."""
+
+import time
+from functools import partial
+
+from coding_agents.briefs.file import read_text
+from coding_agents.measure.changes import measure_changes
+from coding_agents.measure.contents import Contents, as_text, text_on_disk
+from coding_agents.measure.failing_run import find_failing_run
+from coding_agents.source import weakening
+from coding_agents.source.weakening.memory import inspect_once
+from coding_agents.task.diffs import moved_since
+from coding_agents.task.facts import Changeset, Facts
+from coding_agents.task.ownership import Ownership
+from coding_agents.task.rules.reviews import seen_lately, standing_claims, standing_reviews
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
+from control_plane_schema.documents.brief_digest import frozen_digest
+from control_plane_schema.documents.contract import Run
+from control_plane_schema.documents.reply import Refusal
+from control_plane_schema.documents.tree import Tree
+from control_plane_schema.journal.journal import Journal
+from control_plane_schema.run.reuse import run_that_counts
+
+
+def gather_facts(call: Call, journal: Journal[Task], tree: Tree | None = None) -> Facts:
+    """Takes a snapshot unless one is given, as it is for the facts that follow a new record."""
+    task = journal.state
+    now = measure_changes(call, journal, tree)
+    inspection = _inspect_tests(call, journal, now) if task.is_open else weakening.Inspection()
+    moved = {seen: moved_since(journal.recall(seen), now) for seen in seen_lately(task)}
+    return Facts(
+        tree=now.tree,
+        ownership=now.ownership,
+        changes=now.changes,
+        now=time.time(),
+        head_moved=now.tree.has_commits_since(task.start),
+        brief_changed=task.is_open and _has_brief_changed(call, task),
+        runs=runs_on(journal, now.tree, now.ownership),
+        failing_run=find_failing_run(journal, now) if task.terms.kind == "fix" else None,
+        weakened=inspection.weakened,
+        flagged=inspection.flagged,
+        moved=moved,
+        reviews=standing_reviews(task, moved),
+        reviewing=standing_claims(task, moved),
+    )
+
+
+def runs_on(journal: Journal[Task], tree: Tree, ownership: Ownership) -> dict[str, Run]:
+    """By check id, the run that counts for that tree."""
+    runs = {}
+    for check in journal.state.terms.checks:
+        run = run_that_counts(journal, check, tree, ownership.affects_checks)
+        if run:
+            runs[check.id] = run
+    return runs
+
+
+def _has_brief_changed(call: Call, task: Task) -> bool:
+    brief = task.sources.brief
+    try:
+        return brief is not None and frozen_digest(read_text(call.root / brief.path)) != brief.digest
+    except Refusal:
+        return True
+
+
+def _inspect_tests(call: Call, journal: Journal[Task], now: Changeset) -> weakening.Inspection:
+    commands = journal.state.terms.commands
+    relevant = {path: change for path, change in now.changes.items() if weakening.is_relevant(path, commands)}
+    if not relevant:
+        return weakening.Inspection()
+    before, after = Contents(call.store, now.tree).sides(relevant)
+    texts = {}
+    for path, change in relevant.items():
+        if path in after or not change.after:  # One that is there but cannot be read must not pass for deleted.
+            texts[path] = (as_text(before.get(path)), as_text(after.get(path)))
+    read = partial(text_on_disk, call.root)
+    found = inspect_once(texts, commands, read, journal.folder / "inspection", may_write=call.store.has_written)
+    for path, change in relevant.items():
+        if change.before and not (path in before and path in texts):
+            found.flag(path, "is too large or was not kept, so it was not compared")
+    return found

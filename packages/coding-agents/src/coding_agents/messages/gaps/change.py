@@ -1,0 +1,40 @@
+"""The words for gaps in what changed."""
+
+from coding_agents.messages.gaps.wording import Words, words_for
+from coding_agents.messages.spelling import Spelling
+from coding_agents.task.rules import change
+from control_plane_schema.documents.text import theirs_flags
+
+
+@words_for.register
+def _brief_changed(gap: change.BriefChanged, command: Spelling) -> Words:
+    amend = command("amend --why TEXT")
+    fix = f"Ask the user: to adopt the edit, `{amend}` (--brief PATH if it moved); undo it only if it is yours"
+    return Words(gap.path, "changed since it was frozen", fix)
+
+
+@words_for.register
+def _committed(gap: change.Committed, command: Spelling) -> Words:
+    rebase = command("amend --rebase --why TEXT")
+    fix = f"Ask the user: for their own commits or a pull, `{rebase}`; to allow yours, --commits in its place"
+    return Words("HEAD", "moved, though commits are forbidden", fix)
+
+
+@words_for.register
+def _out_of_scope(gap: change.OutOfScope, command: Spelling) -> Words:
+    ways = [f"if the edit is theirs, `{command(f'amend --why TEXT {theirs_flags(gap.strays)}')}`"]
+    if gap.head_moved:
+        ways.append("if it came with a pull, --rebase")
+    if gap.may_widen:
+        widen = "--forbid with what stays forbidden" if gap.any_forbidden else "--scope-add PATH"
+        ways.append(f"if the task needs it, {widen}")
+    message = "changed, though forbidden" if gap.is_forbidden else "changed outside the scope"
+    return Words(gap.path, message, f"Ask the user: {'; '.join(ways)}. Undo it only if you know that it is yours")
+
+
+@words_for.register
+def _nothing_changed(gap: change.NothingChanged, command: Spelling) -> Words:
+    fix = f"Do the work, or `{command('finalize --blocked WHY')}`"
+    if gap.was_edited_before:
+        fix += ". If it was done before intake, cancel, and give `intake` --base HEAD"
+    return Words(change.WHOLE_TASK, "nothing in the scope has changed; git-ignored files do not count", fix)

@@ -1,0 +1,29 @@
+"""How a printed command is spelt so that it reaches one task, from any thread."""
+
+import shlex
+from typing import NamedTuple
+
+from coding_agents import NAME
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
+from control_plane_schema.documents.reply import program
+from control_plane_schema.journal.journal import Journal
+
+
+class Spelling(NamedTuple):
+    """`name` is the caller's, where only `--as` identifies it. `task` is the task's id, where that is not obvious."""
+
+    name: str = ""
+    task: str = ""
+
+    def __call__(self, words: str) -> str:
+        if self.name and "--as" not in words and not words.startswith("take"):
+            words += f" --as {shlex.quote(self.name)}"
+        if self.task:
+            words += f" --task {self.task}"
+        return f"{program(NAME)} {words}"
+
+
+def spelling_for(call: Call, journal: Journal[Task]) -> Spelling:
+    is_one_of_several = journal.state.sources.order is not None or len(call.store.open_ids()) > 1
+    return Spelling(name=call.caller.id if call.caller.named else "", task=journal.id if is_one_of_several else "")

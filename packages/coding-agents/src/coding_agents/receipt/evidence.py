@@ -1,0 +1,83 @@
+"""What a task's receipt states, with what was measured kept apart from what was judged."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from coding_agents.task.assignment import AssignmentState, WorkerRole
+from coding_agents.task.review import Result
+from coding_agents.task.terms import Terms
+from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.contract import Run
+from control_plane_schema.documents.receipt import Evidence, Independence
+from control_plane_schema.documents.tree import Changes
+
+
+class StatedVerdict(Document):
+    """The item's text stands once in a receipt, in the contract."""
+
+    id: str
+    text: str = Field(default="", exclude=True)
+    result: Result | Literal["unjudged"]
+    why: str = ""
+    by: str = ""
+    independence: Independence | None = None
+
+
+class StatedFinding(Document):
+    id: str
+    text: str
+    concern: str
+    minor: bool
+    by: str
+    resolved_by: str
+
+    @property
+    def blocks(self) -> bool:
+        return not self.minor and not self.resolved_by
+
+
+class StatedAssignment(Document):
+    """`files` were measured; `summary` is the worker's own word."""
+
+    name: str
+    role: WorkerRole
+    goal: str
+    state: AssignmentState
+    by: str
+    summary: str
+    files: list[str]
+    attachments: list[str]
+
+
+class TaskEvidence(Evidence):
+    """`review` is `independence` in words. `rejections` are all the verdicts ever given against the work.
+
+    `base` is the commit that it was done on, and `outline` lets a clone that lacks that commit tell what else differs.
+    """
+
+    contract: Terms
+    epoch: int
+    reason: str = ""
+    review: str
+    verdicts: list[StatedVerdict]
+    rejections: list[StatedVerdict] = []
+    findings: list[StatedFinding]
+    repairs: list[str]
+    assignments: list[StatedAssignment]
+    cause: str = ""
+    proof: Run | None = None
+    waived_tests: list[str]
+    reviewed: Changes = {}  # The diff that an audit with `--base` was given.
+    base: str = ""
+    outline: dict[str, str] = {}
+
+    @property
+    def pinned(self) -> Changes:
+        """The files that the receipt speaks for."""
+        return self.reviewed | self.files
+
+    def model_post_init(self, context: Any) -> None:
+        texts = {item.id: item.text for item in self.contract.judged_items()}
+        for verdict in self.verdicts + self.rejections:
+            verdict.text = texts.get(verdict.id, verdict.text)

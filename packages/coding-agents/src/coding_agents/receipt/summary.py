@@ -1,0 +1,95 @@
+"""The first lines of a receipt, for people: its headline and its notices."""
+
+from collections.abc import Iterator
+
+from coding_agents.messages import lines
+from coding_agents.task import diffs
+from coding_agents.task.facts import Facts
+from coding_agents.task.ownership import Owner
+from coding_agents.task.rules.checks import waived_failures
+from coding_agents.task.rules.reviews import least_independence
+from coding_agents.task.state import Task
+from control_plane_schema.documents.contract import Run
+from control_plane_schema.documents.receipt import Independence, Outcome
+from control_plane_schema.documents.text import counted, one_line, some
+
+REVIEW_WORDS: dict[Independence | None, str] = {
+    "independent": "independently reviewed",
+    "unknown": "reviewed, independence unknown",
+    "self-reviewed": "self-reviewed",
+    "checks-alone": "solo, self-reviewed by checks alone",
+    None: "not reviewed",
+}
+
+
+def headline(task: Task, facts: Facts, outcome: Outcome, reason: str) -> str:
+    if reason:
+        return f"{outcome}: {one_line(reason)}"
+    parts = [_audit_result(task, facts) if task.terms.is_audit else f"{counted(len(facts.changes), 'file')} changed"]
+    if task.terms.checks:
+        parts.append(_checks_passed(task, facts))
+    parts.append(REVIEW_WORDS[least_independence(task, facts)])
+    failing = waived_failures(task, facts)
+    opening = f"{outcome}, {counted(len(failing), 'test')} failing" if failing else outcome
+    return f"{opening}: {', '.join(parts)}"
+
+
+def notices(task: Task, facts: Facts, at_baseline: dict[str, Run]) -> list[str]:
+    """`at_baseline` are the runs, by check id, that were made before the work."""
+    return [
+        *_age_of_failures(waived_failures(task, facts), at_baseline),
+        *lines.caveats(task),
+        *_left_out(task, facts),
+        *_fewer_tests(facts, at_baseline),
+        *_earlier_failures(task, facts),
+    ]
+
+
+def _audit_result(task: Task, facts: Facts) -> str:
+    rejected = [judgement for judgement in facts.judgements().values() if judgement.result != "pass"]
+    unresolved = [finding for finding in task.findings if not finding.resolved_by]
+    return f"audit with {counted(len(rejected) + len(unresolved), 'finding')}"
+
+
+def _checks_passed(task: Task, facts: Facts) -> str:
+    passed = [run for run in facts.runs.values() if run.outcome == "passed"]
+    tests = sum(run.counts.passed for run in facts.runs.values() if run.counts)
+    words = f"{len(passed)}/{len(task.terms.checks)} checks passed"
+    return f"{words} ({counted(tests, 'test')})" if tests else words
+
+
+def _age_of_failures(failing: list[str], at_baseline: dict[str, Run]) -> Iterator[str]:
+    if not failing:
+        return
+    failed_then = {name for run in at_baseline.values() if run.counts for name in run.counts.failing}
+    new = [name for name in failing if name not in failed_then]
+    if not at_baseline:
+        yield "Whether the failing tests failed at the baseline is unknown: no check ran on it"
+    elif new:
+        yield f"Not failing at the baseline: {some(new, 20)}"
+    else:
+        yield "The failing tests failed at the baseline too"
+
+
+def _left_out(task: Task, facts: Facts) -> Iterator[str]:
+    unseen = diffs.by_products_in_scope(task, facts)
+    if unseen:
+        yield f"In scope, but left out as by-products of a check or report: {some(unseen, 20)}"
+    neighbours = [path for path in facts.tree.since(task.start) if facts.ownership.whose(path) is Owner.NEIGHBOUR]
+    if neighbours and not task.sources.order:
+        yield f"Changed meanwhile, and left to other tasks: {some(neighbours, 20)}"
+
+
+def _fewer_tests(facts: Facts, at_baseline: dict[str, Run]) -> Iterator[str]:
+    """Catches what reading the tests cannot, such as an emptied file of cases."""
+    for id, run in facts.runs.items():
+        before = at_baseline[id].counts if id in at_baseline else None
+        if before and run.counts and run.counts.executed < before.executed:
+            yield f"{id} executed {counted(run.counts.executed, 'test')}, against {before.executed} at the baseline"
+
+
+def _earlier_failures(task: Task, facts: Facts) -> Iterator[str]:
+    for id, run in facts.runs.items():
+        failed = [earlier.describe() for earlier in task.ledger.failures_before(run)]
+        if run.outcome == "passed" and failed:
+            yield f"{id} also had a failed run on the final tree: {some(failed, 3, '; ')}"

@@ -1,0 +1,72 @@
+"""The parts of a task's change: what one assignment made, and what moved since a review."""
+
+from coding_agents.task.assignment import Assignment
+from coding_agents.task.facts import EVERYTHING, Changeset
+from coding_agents.task.ownership import Owner
+from coding_agents.task.state import Task
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.tree import Change, Changes, Tree
+
+
+def moved_since(seen: Tree | None, now: Changeset) -> list[str]:
+    """The paths in which the task's changes differ from those that a reviewer saw."""
+    if seen is None:
+        return [EVERYTHING]
+    moved = [path for path in now.changes if path not in seen.files]
+    for path, then in seen.files.items():
+        present = now.changes.get(path) or now.tree.files.get(path)
+        if (present is None or present.after != then.after) and now.ownership.is_tasks(path):
+            moved.append(path)
+    return sorted(moved)
+
+
+def changes_since(seen: Tree, now: Changeset) -> Changes:
+    """What became of each path that moved since a reviewer saw it."""
+    changes = {}
+    for path in moved_since(seen, now):
+        before = seen.files[path].after if path in seen.files else now.changes[path].before
+        after = now.changes[path].after if path in now.changes else seen.files[path].before
+        changes[path] = Change(before, after)
+    return changes
+
+
+def changed_during(task: Task, start: Tree | None, now: Changeset) -> list[str]:
+    """The task's paths that changed since an assignment's start, less what an amendment gave to others."""
+    moved = now.ownership.tasks_part(now.tree.since(start or task.start))
+    return [path for path in moved if path in now.changes or path not in task.adopted]
+
+
+def changed_by(task: Task, assignment: Assignment, start: Tree | None, now: Changeset) -> list[str]:
+    if not assignment.writes:
+        return []
+    own = Scope(task.scope_of(assignment), task.terms.forbid)
+    files = []
+    for path in changed_during(task, start, now):
+        was_taken_back = assignment.role == "repairer" and path not in now.changes  # That is a repair too.
+        if own.covers(path) or was_taken_back:
+            files.append(path)
+    return files
+
+
+def unaccounted(task: Task, assignment: Assignment, changed: list[str], accounted: list[str]) -> list[str]:
+    """Of what changed during an assignment, all that neither it nor a worker beside it answers for."""
+    entries = list(accounted)
+    for other in task.assignments.values():
+        was_concurrent = other.holder and (other.is_open or other.ended > assignment.taken)
+        if other.writes and was_concurrent and other is not assignment:
+            entries += task.scope_of(other)
+    return Scope(entries).uncovered(changed)
+
+
+def audited(task: Task, now: Changeset) -> Changes:
+    """The branch that an audit with `--base` reviews."""
+    if task.review_base is None:
+        return {}
+    return now.ownership.tasks_part(task.start.since(task.review_base))
+
+
+def by_products_in_scope(task: Task, now: Changeset) -> list[str]:
+    """What was left out as a check's own, though someone could have saved it while the check ran."""
+    present = [path for path in task.ledger.by_products if path in now.tree.files]
+    left_out = [path for path in present if now.ownership.whose(path) is Owner.BY_PRODUCT]
+    return [path for path in left_out if now.ownership.writable.covers(path)]

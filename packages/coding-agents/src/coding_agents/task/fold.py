@@ -1,0 +1,163 @@
+"""What each kind of record does to a task's state."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from coding_agents.task import records
+from coding_agents.task.assignment import Assignment
+from coding_agents.task.review import Claim, Review
+from control_plane_schema.documents.actor import Actor
+from control_plane_schema.documents.contract import Item
+from control_plane_schema.documents.receipt import Waiver
+from control_plane_schema.documents.records import CheckRan, Noticed, ReportWritten, Stamp
+
+if TYPE_CHECKING:
+    from coding_agents.task.state import Task
+
+
+def apply(task: Task, record: records.TaskRecord, stamp: Stamp) -> None:
+    if isinstance(record, records.TermsRecord):
+        _apply_to_terms(task, record, stamp)
+    elif isinstance(record, records.WorkerRecord):
+        _apply_to_workers(task, record, stamp)
+    elif isinstance(record, records.ReviewRecord):
+        _apply_to_reviews(task, record, stamp.by)
+    else:
+        _apply_to_ledger(task, record, stamp.by)
+    if stamp.by.session and stamp.by.session not in task.sessions:
+        task.sessions.append(stamp.by.session)
+
+
+def _apply_to_terms(task: Task, record: records.TermsRecord, stamp: Stamp) -> None:
+    match record:
+        case records.Opened():
+            task.opened, task.deepest, task.decided = stamp.at, record.deepest, record.decided
+            task.review_base, task.neighbours = record.review_base, record.neighbours
+            _begin_epoch(task, record, stamp.by)
+        case records.Amended():
+            _begin_epoch(task, record, stamp.by)
+        case records.Led():
+            _add_lead(task, stamp.by)
+        case records.NeighbourOpened():
+            task.neighbours = list(dict.fromkeys(task.neighbours + record.scope))
+        case records.Decided():
+            task.terms.decisions.append(Item(id=record.id, text=record.text))
+            task.decided.append(record.id)
+        case records.Waived():
+            task.waivers.append(Waiver(code=record.code, subjects=record.subjects, why=record.why))
+            _add_lead(task, stamp.by)
+        case Noticed():
+            task.notices.append(record.text)
+        case records.Closed():
+            task.outcome, task.cause = record.outcome, record.cause
+            task.final, task.closing, task.receipt = record.tree, record.summary, record.receipt
+
+
+def _apply_to_workers(task: Task, record: records.WorkerRecord, stamp: Stamp) -> None:
+    match record:
+        case records.Assigned():
+            task.assignments[record.name] = record.assignment()
+            _add_lead(task, stamp.by)
+        case records.Taken():
+            _take(task, record, stamp)
+        case records.Collected():
+            _collect(task, record, stamp)
+        case records.Attached():
+            task.ledger.by_products[record.path] = record.entry
+        case records.Cancelled() if record.name in task.claims:
+            del task.claims[record.name]
+        case records.Cancelled():
+            assignment = task.assignments[record.name]
+            assignment.state, assignment.summary, assignment.ended = "cancelled", record.reason, stamp.at
+
+
+def _apply_to_reviews(task: Task, record: records.ReviewRecord, by: Actor) -> None:
+    match record:
+        case records.ReviewClaimed():
+            task.claims[record.slot] = Claim(holder=by, seen=record.seen, terms=record.terms)
+            if by.id:
+                task.workers[by.id] = record.slot
+        case records.ReviewSpoiled():
+            task.spoiled.append(task.claims.pop(record.slot).holder.id)
+        case records.Reviewed():
+            _review(task, record, by)
+
+
+def _apply_to_ledger(task: Task, record: CheckRan | ReportWritten, by: Actor) -> None:
+    # A root thread that brings the checks to a new tree is a parent that resumed in a new session.
+    is_new_root = by.depth == 0 and by.id not in task.workers and by.id not in task.leads
+    if is_new_root and isinstance(record, CheckRan) and all(run.tree != record.run.tree for run in task.ledger.runs):
+        _add_lead(task, by)
+    task.ledger.add(record)
+
+
+def _begin_epoch(task: Task, record: records.Epoch, by: Actor) -> None:
+    kept = {item.id for item in record.terms.numbered_items()}
+    task.retired += [item for item in task.terms.numbered_items() if item.id not in kept]
+    if task.baseline:
+        task.adopted |= dict.fromkeys(record.baseline.since(task.baseline))
+    task.terms, task.sources, task.baseline = record.terms, record.sources, record.baseline
+    task.epoch += 1
+    task.notices += record.notices
+    task.theirs += record.theirs
+    _add_lead(task, by)
+
+
+def _take(task: Task, record: records.Taken, stamp: Stamp) -> None:
+    is_open = record.name in task.assignments and task.assignments[record.name].is_open
+    if record.role and not is_open:
+        task.assignments[record.name] = Assignment(name=record.name, role=record.role)
+    assignment, worker = task.assignments[record.name], stamp.by
+    if assignment.holder is None:
+        assignment.start = record.start
+    elif assignment.holder.id != worker.id:
+        assignment.replaced.append(assignment.holder.id)
+    assignment.state, assignment.holder = "running", worker
+    assignment.taken, assignment.terms = stamp.at, record.terms
+    if worker.id:
+        task.workers[worker.id] = record.name
+        if assignment.role != "explorer":
+            task.authors[worker.id] = None
+
+
+def _collect(task: Task, record: records.Collected, stamp: Stamp) -> None:
+    assignment = task.assignments[record.name]
+    assignment.state = "blocked" if record.blocked else "collected"
+    assignment.summary, assignment.files, assignment.ended = record.summary, record.files, stamp.at
+    assignment.attachments += record.attached
+    task.cause = record.cause or task.cause
+    if assignment.role == "repairer" and record.blocked:
+        task.gave_up = record.summary
+    elif assignment.role == "repairer":
+        task.gave_up = ""
+        task.repairs.append(record.summary)
+    if assignment.writes and stamp.by.id:
+        task.authors[stamp.by.id] = None
+
+
+def _review(task: Task, record: records.Reviewed, reviewer: Actor) -> None:
+    review = Review(
+        holder=reviewer,
+        slot=record.slot,
+        seen=record.seen,
+        terms=record.terms,
+        verdicts=record.verdicts,
+        rejects=record.rejects,
+        independence=record.independence,
+    )
+    task.reviews.append(review)
+    task.claims.pop(record.slot, None)
+    task.gave_up = ""
+    if record.resolved:
+        for finding in task.findings:
+            if finding.id in record.resolved:
+                finding.resolved_by = str(reviewer)
+    task.findings += record.findings
+    task.notices += record.notices
+
+
+def _add_lead(task: Task, actor: Actor) -> None:
+    if actor.id and actor.id not in task.leads:
+        task.leads.append(actor.id)
+        task.authors[actor.id] = None

@@ -1,0 +1,161 @@
+"""The kinds of record in a task's journal. This is the stored format."""
+
+from typing import Literal
+
+from coding_agents.task.assignment import Assignment, WorkerRole
+from coding_agents.task.review import Finding, Verdict
+from coding_agents.task.sources import Sources
+from coding_agents.task.terms import Terms
+from control_plane_schema.documents.gap_codes import GapCode
+from control_plane_schema.documents.receipt import Independence, Outcome
+from control_plane_schema.documents.records import CheckRan, Noticed, Record, ReportWritten
+from control_plane_schema.documents.tree import Tree
+
+
+class Epoch(Record):
+    """What `intake` and `amend` both settle. `theirs` are the paths that the user may go on editing."""
+
+    terms: Terms
+    sources: Sources
+    baseline: Tree
+    notices: list[str] = []
+    theirs: list[str] = []
+
+
+class Opened(Epoch):
+    """`deepest` is how deep a worker's thread may be, and `review_base` where an audit's diff starts.
+
+    `decided` are the decisions that came by `decide`. `neighbours` are the scopes of the other open tasks.
+    """
+
+    kind = "open"
+    deepest: int
+    review_base: Tree | None
+    decided: list[str]
+    neighbours: list[str]
+
+
+class Amended(Epoch):
+    kind = "amend"
+    why: str
+
+
+class Led(Record):
+    """Its writer leads the task, and so cannot review it."""
+
+    kind = "lead"
+
+
+class NeighbourOpened(Record):
+    kind = "neighbour"
+    scope: list[str]
+
+
+class Decided(Record):
+    kind = "decide"
+    id: str
+    text: str
+
+
+class Assigned(Record):
+    kind = "assign"
+    name: str
+    role: WorkerRole = "implementer"
+    goal: str = ""
+    scope: list[str] = []
+    covers: list[str] = []
+    after: list[str] = []
+    due: int = 0
+    agent: str = ""
+    start: str = ""
+
+    def assignment(self) -> Assignment:
+        return Assignment.model_validate(self.model_dump())
+
+
+class Taken(Record):
+    """`role` comes with work that needs no `assign`."""
+
+    kind = "take"
+    name: str
+    start: str
+    terms: str
+    role: WorkerRole | Literal[""] = ""
+
+
+class Collected(Record):
+    kind = "collect"
+    name: str
+    summary: str
+    files: list[str]
+    blocked: bool
+    cause: str
+    attached: list[str]
+
+
+class Attached(Record):
+    """A file that was made only as evidence. It is left out, as a check's by-product is."""
+
+    kind = "attach"
+    path: str
+    entry: str
+
+
+class Cancelled(Record):
+    """Of one assignment or review."""
+
+    kind = "cancel"
+    name: str
+    reason: str
+
+
+class ReviewClaimed(Record):
+    kind = "claim"
+    slot: str
+    seen: str
+    terms: list[str]
+
+
+class ReviewSpoiled(Record):
+    """The task's files moved under the reviewer that held this slot."""
+
+    kind = "spoil"
+    slot: str
+
+
+class Reviewed(Record):
+    kind = "review"
+    slot: str
+    seen: str
+    terms: list[str]
+    verdicts: dict[str, Verdict]
+    rejects: bool
+    independence: Independence
+    findings: list[Finding]
+    resolved: list[str]
+    notices: list[str]
+
+
+class Waived(Record):
+    kind = "waive"
+    code: GapCode
+    subjects: list[str]
+    why: str
+
+
+class Closed(Record):
+    """`tree` is the final fingerprint, and `receipt` the digest of the receipt's bytes."""
+
+    kind = "close"
+    outcome: Outcome
+    reason: str
+    cause: str
+    tree: str
+    summary: str
+    receipt: str
+
+
+TermsRecord = Opened | Amended | Led | NeighbourOpened | Decided | Waived | Noticed | Closed
+WorkerRecord = Assigned | Taken | Collected | Attached | Cancelled
+ReviewRecord = ReviewClaimed | ReviewSpoiled | Reviewed
+TaskRecord = TermsRecord | WorkerRecord | ReviewRecord | CheckRan | ReportWritten

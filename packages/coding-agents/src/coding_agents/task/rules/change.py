@@ -1,0 +1,68 @@
+"""The rules on what changed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from coding_agents.task.facts import Facts
+from coding_agents.task.rules import GapDetails
+from coding_agents.task.state import Task
+from control_plane_schema.documents.scope import Scope
+
+WHOLE_TASK = "(task)"  # The subject of a gap that is about nothing smaller.
+
+
+@dataclass
+class BriefChanged(GapDetails):
+    code = "brief-changed"
+    path: str
+
+
+@dataclass
+class Committed(GapDetails):
+    code = "committed"
+
+
+@dataclass
+class OutOfScope(GapDetails):
+    """`strays` are all such paths, which share one way out."""
+
+    code = "out-of-scope"
+    path: str
+    is_forbidden: bool
+    strays: list[str]
+    any_forbidden: bool
+    head_moved: bool
+    may_widen: bool
+
+
+@dataclass
+class NothingChanged(GapDetails):
+    code = "no-change"
+    was_edited_before: bool
+
+
+def brief_is_frozen(task: Task, facts: Facts) -> Iterator[GapDetails]:
+    if facts.brief_changed and task.sources.brief:
+        yield BriefChanged(task.sources.brief.path)
+
+
+def commits_are_allowed(task: Task, facts: Facts) -> Iterator[GapDetails]:
+    if facts.head_moved and not task.terms.commits:
+        yield Committed()
+
+
+def scope_is_kept(task: Task, facts: Facts) -> Iterator[GapDetails]:
+    strays = task.terms.writable().uncovered(facts.changes)
+    forbidden = set(filter(Scope(task.terms.forbid).covers, strays))
+    may_widen = not task.terms.is_audit and not task.sources.order
+    for path in strays:
+        yield OutOfScope(path, path in forbidden, strays, bool(forbidden), facts.head_moved, may_widen)
+
+
+def something_changed(task: Task, facts: Facts) -> Iterator[GapDetails]:
+    is_ordered_again = task.sources.order and task.sources.order.again
+    if task.terms.is_audit or is_ordered_again or WHOLE_TASK in task.waived("no-change"):
+        return
+    writable = task.terms.writable()
+    if not any(map(writable.covers, facts.changes)):
+        yield NothingChanged(was_edited_before=any(map(writable.covers, task.start.files)))

@@ -1,0 +1,126 @@
+"""The rules on checks, tests and the proof of a fix."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from coding_agents.task.facts import Facts
+from coding_agents.task.rules import GapDetails
+from coding_agents.task.rules.change import WHOLE_TASK
+from coding_agents.task.state import Task
+from control_plane_schema.documents.contract import Check, Run
+
+_SOURCE_FILE = re.compile(r"\.(py|[cm]?[jt]sx?)$")
+
+
+@dataclass
+class TestsWeakened(GapDetails):
+    code = "tests-weakened"
+    subject: str
+    what_happened: str
+
+
+@dataclass
+class CheckGap(GapDetails):
+    """Any gap that one check has."""
+
+    id: str
+
+
+class CheckMissing(CheckGap):
+    code = "check-missing"
+
+
+class CheckStale(CheckGap):
+    code = "check-stale"
+
+
+@dataclass
+class ChangedDuringCheck(CheckGap):
+    code = "check-stale"
+    run: Run
+    paths: list[str]
+    any_tracked: bool
+
+
+@dataclass
+class CheckFailed(CheckGap):
+    code = "check-failed"
+    run: Run
+
+
+@dataclass
+class NoTests(CheckGap):
+    code = "no-tests"
+    run: Run
+
+
+class NoFailingRun(GapDetails):
+    code = "no-failing-run"
+
+
+class NoCause(GapDetails):
+    code = "no-cause"
+
+
+def tests_are_kept(task: Task, facts: Facts) -> Iterator[GapDetails]:
+    waived = task.waived("tests-weakened")
+    for subject, what_happened in facts.weakened:
+        if subject not in waived:
+            yield TestsWeakened(subject, what_happened)
+
+
+def checks_passed(task: Task, facts: Facts) -> Iterator[CheckGap]:
+    for check in task.terms.checks:
+        run = facts.runs.get(check.id)
+        if run is None:
+            yield CheckStale(check.id) if task.ledger.has_run(check.command) else CheckMissing(check.id)
+        elif not is_settled(task, check, run):
+            yield NoTests(check.id, run) if run.outcome == "no-tests" else CheckFailed(check.id, run)
+
+
+def fix_is_proved(task: Task, facts: Facts) -> Iterator[GapDetails]:
+    if task.terms.kind != "fix":
+        return
+    if facts.failing_run is None and WHOLE_TASK not in task.waived("no-failing-run"):
+        yield NoFailingRun()
+    if not task.cause:
+        yield NoCause()
+
+
+def is_settled(task: Task, check: Check, run: Run) -> bool:
+    """Whether the run leaves no gap: it passed, its failure is waived, or it is an audit's result."""
+    if task.terms.is_audit:
+        return run.outcome not in ("sandbox", "missing")
+    if run.outcome == "no-tests":
+        return check.id in task.waived("no-tests")
+    if run.outcome == "passed":
+        return True
+    failing = waivable_failures(run)
+    return bool(failing) and task.waived("check-failed").issuperset(failing)
+
+
+def waivable_failures(run: Run) -> list[str]:
+    """The failing tests by name, where they explain the whole failure."""
+    if run.outcome == "failed" and run.counts and run.counts.complete:
+        return run.counts.failing
+    return []
+
+
+def waived_failures(task: Task, facts: Facts) -> list[str]:
+    """The tests that fail now, and whose failure the user has accepted."""
+    failing = {name for run in facts.runs.values() for name in waivable_failures(run)}
+    return sorted(failing & task.waived("check-failed"))
+
+
+def shows_a_fault(task: Task, run: Run) -> bool:
+    """Whether a run could prove a fix: it executed a test, and failed in one that passes with the fix."""
+    if run.outcome != "failed" or run.command not in task.terms.commands:
+        return False
+    counts = run.counts
+    if counts is None:
+        return True
+    if not counts.failing:
+        return counts.executed > 0
+    nothing_loaded = not counts.passed and not counts.complete and all(map(_SOURCE_FILE.search, counts.failing))
+    return not nothing_loaded and not task.waived("check-failed").issuperset(counts.failing)

@@ -1,0 +1,141 @@
+"""What a reviewer said, and the record that it makes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from coding_agents.task.facts import Facts
+from coding_agents.task.records import Reviewed
+from coding_agents.task.review import Claim, Finding, Result, Verdict
+from coding_agents.task.rules import GapDetails
+from coding_agents.task.rules.reviewers import independence
+from coding_agents.task.state import Task
+
+ALL = "all"
+
+
+class Ruling(NamedTuple):
+    """One result for the ids as they were typed. `all` stands for those that no earlier ruling named."""
+
+    ids: list[str]
+    result: Result
+    why: str = ""
+
+
+@dataclass
+class Opinion:
+    """`rulings` go from the best result to the worst."""
+
+    rulings: list[Ruling]
+    findings: list[str]
+    minor: list[str]
+    resolves: list[str]
+
+
+@dataclass
+class NoSuchItem(GapDetails):
+    code = "unknown-id"
+    ids: list[str]
+    known: list[str]
+
+
+@dataclass
+class NoSuchFinding(GapDetails):
+    code = "unknown-id"
+    ids: list[str]
+    known: list[str]
+
+
+class NothingJudged(GapDetails):
+    code = "criterion-unmet"
+
+
+def faults_in(task: Task, facts: Facts, slot: str, opinion: Opinion) -> list[GapDetails]:
+    items, findings = task.terms.judged_ids(), [finding.id for finding in task.findings]
+    named = [id for ruling in opinion.rulings for id in ruling.ids]
+    if _unknown(named, items):
+        return [NoSuchItem(_unknown(named, items), items)]
+    adds_to_earlier = any(review.slot == slot for review in facts.reviews)
+    if not named and not opinion.findings and not adds_to_earlier:
+        return [NothingJudged()]
+    if _unknown(opinion.resolves, findings):
+        return [NoSuchFinding(_unknown(opinion.resolves, findings), findings)]
+    return []
+
+
+def review_of(task: Task, facts: Facts, slot: str, claim: Claim, opinion: Opinion) -> Reviewed:
+    """`claim` is held by the reviewer."""
+    named = {id.casefold() for id in opinion.resolves}
+    resolved = [finding.id for finding in task.findings_for(slot) if ALL in named or finding.id.casefold() in named]
+    review = Reviewed(
+        slot=slot,
+        seen=claim.seen,
+        terms=claim.terms,
+        verdicts=_verdicts(task, opinion.rulings),
+        rejects=False,
+        independence=independence(task, claim.holder, slot),
+        findings=list(_new_findings(task, slot, claim, opinion)),
+        resolved=resolved,
+        notices=[],
+    )
+    review.rejects = bool(held_against(task, review))
+    overturned = list(_overturned(task, facts, review))
+    if overturned:
+        review.notices = [f"{claim.holder} overturned a rejection with no change: {'; '.join(overturned)}"]
+    return review
+
+
+def held_against(task: Task, review: Reviewed) -> list[str]:
+    """The ids of the items and findings for which a review that is about to be recorded rejects the work."""
+    against = [id for id, verdict in review.verdicts.items() if verdict.result != "pass"]
+    against += [id for id in task.blocking_ids(review.slot) if id not in review.resolved]
+    return against + [finding.id for finding in review.findings if finding.blocks]
+
+
+def _unknown(typed: list[str], known: list[str]) -> list[str]:
+    spellings = {ALL, *map(str.casefold, known)}
+    return [id for id in typed if id.casefold() not in spellings]
+
+
+def _verdicts(task: Task, rulings: list[Ruling]) -> dict[str, Verdict]:
+    """The worst word on an item comes last and counts, and every reason is kept."""
+    known = {id.casefold(): id for id in task.terms.judged_ids()}
+    verdicts: dict[str, Verdict] = {}
+    named: set[str] = set()
+    for ruling in rulings:
+        typed = [id.casefold() for id in ruling.ids]
+        ids = [known[id] for id in typed if id != ALL]
+        if ALL in typed:
+            ids = [id for id in known.values() if id in ids or id not in named]
+        for id in ids:
+            earlier = verdicts[id].why if id in verdicts else ""
+            verdicts[id] = Verdict(ruling.result, f"{earlier}; {ruling.why}" if earlier else ruling.why)
+        # `--pass all` is the rest, so it keeps nothing from a later `--fail all`.
+        named.update(ids if ruling.result != "pass" else (known[id] for id in typed if id != ALL))
+    return verdicts
+
+
+def _new_findings(task: Task, slot: str, claim: Claim, opinion: Opinion) -> Iterator[Finding]:
+    for position, text in enumerate(opinion.findings + opinion.minor):
+        yield Finding(
+            id=f"F{len(task.findings) + position + 1}",
+            text=text,
+            minor=position >= len(opinion.findings),
+            slot=slot,
+            by=str(claim.holder),
+            seen=claim.seen,
+        )
+
+
+def _overturned(task: Task, facts: Facts, review: Reviewed) -> Iterator[str]:
+    """The earlier objections that this review drops, though the files are the same."""
+    objections: dict[str, Verdict] = {}
+    for earlier in task.reviews:
+        if earlier.slot == review.slot and earlier.rejects and not facts.moved_since(earlier.seen):
+            objections |= earlier.objections()
+    for id, objection in objections.items():
+        if id in review.verdicts and review.verdicts[id].result == "pass":
+            yield f"{id} ({objection.why})"
+    for finding in task.findings:
+        if finding.id in review.resolved and finding.blocks and not facts.moved_since(finding.seen):
+            yield f"{finding.id} ({finding.text})"

@@ -1,0 +1,42 @@
+"""Where a task's terms come from. An amendment reads them again."""
+
+from coding_agents.task.terms import Kind
+from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.order import Order, Source
+
+
+class Flags(Document):
+    """What was typed at `intake` and `amend`, by the flag's name. None where a flag was never given."""
+
+    goal: str | None = None
+    criterion: list[str] | None = None
+    scope: list[str] | None = None
+    scope_add: list[str] = []
+    forbid: list[str] | None = None
+    check: list[str] | None = None
+    timeout: int | None = None
+    kind: Kind | None = None
+    solo: bool | None = None
+    commits: bool | None = None
+    concern: list[str] | None = None
+    rounds: int | None = None
+    criteria_from: str | None = None
+    depends: list[str] | None = None
+    parallel: list[str] | None = None
+    drop: list[str] = []
+
+    def amended_by(self, later: "Flags") -> "Flags":
+        """A flag stays until it is given again. Those that add or drop add up."""
+        amended = self.model_copy(update=later.model_dump(exclude_none=True))
+        if later.scope is None:
+            amended.scope_add = self.scope_add + later.scope_add
+        amended.drop = self.drop + later.drop
+        return amended
+
+
+class Sources(Document):
+    brief: Source | None = None
+    milestone: str = ""
+    order: Order | None = None
+    order_file: Source | None = None
+    flags: Flags = Flags.model_construct()
