@@ -8,6 +8,7 @@ import signal
 import subprocess
 import threading
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 from control_plane_schema.documents.contract import Run
@@ -19,10 +20,17 @@ _MARKER = "CONTROL_PLANE_RUN"
 _SHELL = '( (read -r -u "$1"; kill -KILL 0) >/dev/null 2>&1 & ); exec bash -o pipefail -c "$0"'
 
 
-def execute(command: str, root: Path, log: Path, timeout: float, stop: threading.Event | None = None) -> Run:
+def execute(
+    command: str,
+    root: Path,
+    log: Path,
+    timeout: float,
+    stop: threading.Event | None = None,
+    variables: Mapping[str, str] = os.environ,
+) -> Run:
     """The outcome goes by exit status alone, and `tree` is left for the caller to fill."""
     marker = os.urandom(8).hex()
-    environment = os.environ | {"CI": "1", _MARKER: marker}
+    environment = {**variables, "CI": "1", _MARKER: marker}
     if environment.get("PYDANTIC_DISABLE_PLUGINS") == "__all__":  # Set for our own start-up, not for the user's code.
         del environment["PYDANTIC_DISABLE_PLUGINS"]
     started = time.monotonic()
