@@ -1,81 +1,102 @@
-"""Writes what this release stores, as a fixture that every later release must open.
+"""Has a release play the scenes, and keeps what it stored as fixtures that every later release must open.
 
-Run it once for each new format version, from the tests folder: `python -m stored.make`. Never replace a released one.
+From the tests folder, `python -m stored.make COMMIT [SCENE...]` runs that commit's own source and writes
+`COMMIT/SCENE.json`. Do it for each release that stores something new, and never replace a released fixture.
+`format-1.json` is the scene `short_job`, as played by the first release that had this journal format.
 """
 
 import json
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from control_plane_schema.journal.chain import VERSION
-from support.prices import CHECK, DISPLAY, ODD_FIX, ODD_TEST, SMALL_TASK, START
-from support.project import Project
+from stored.scenes import SCENES
+from support.prices import START
+from support.project import Answer, Project
 
-PLAN = f"""\
-goal = "Release 1.2"
-constraints = ["Plain words"]
-
-[branch.notes]
-owner = "docs-writer"
-outputs = ["docs/notes.md"]
-approver = "maintainer"
-
-[branch.code]
-owner = "coding-agents"
-brief = "brief.md"
-scope = ["prices", "tests"]
-checks = ["{CHECK}"]
-"""
+HERE = Path(__file__).parent
 
 
-def repository(folder, files):
-    """With a fixed date, so that the commit which the journals name is the same everywhere."""
-    project = Project(folder)
+def repository(folder, files, kind=Project):
+    """With a fixed date, so that the commits which the journals name are the same everywhere."""
+    project = kind(folder)
     project.env |= dict.fromkeys(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"], "2027-01-01T00:00:00Z")
     project.write(files)
     project.commit()
     return project
 
 
-def play(project):
-    project.agents("decide 'No thousands separator'").ok()
-    project.agents(SMALL_TASK).ok()
-    project.write(DISPLAY)
-    project.agents("check").ok()
-    project.agents("review --pass all --minor 'Negative prices are untested'").ok()
-    project.agents("finalize").ok()
+def restore(fixture, folder):
+    """The repository as the release left it."""
+    stored = json.loads(fixture.read_text())
+    project = repository(folder, stored["committed"])
+    for files in stored.get("later_commits", []):
+        project.write(files)
+        project.commit()
+    project.write(stored["on_disk"])
+    return project
 
-    project.write({"plan.toml": PLAN})
-    project.runner("plan plan.toml").ok()
-    project.runner("take notes", "writer").ok()
-    project.write({"docs/notes.md": "# 1.2\n"})
-    project.runner("deliver notes", "writer").ok()
-    project.runner("approve notes --as maintainer", None).ok()
-    project.runner("pause --why 'End of day'").ok()
-    project.runner("resume").ok()
 
-    project.agents(f"intake --order {project.runner('take code', 'coder').ok()['order']}", "coder").ok()
-    for line, who in [
-        ("assign spare --goal Spare --role explorer", "coder"),
-        ("cancel spare --reason stale_premise", "coder"),
-        ("assign split --goal 'Lose no cent'", "coder"),
-        ("take split", "builder"),
-        (ODD_TEST | ODD_FIX | {"tests/test_even.py": None}, None),
-        ("collect split --summary Written", "builder"),
-        ("waive tests-weakened --why 'The odd test covers it'", "coder"),
-        ("amend --rounds 4 --why 'A hard part'", "coder"),
-        ("check", "coder"),
-        ("take review", "reviewer"),
-        ("review --pass all --finding 'split has no docstring'", "reviewer"),
-    ]:
-        project.write(line) if who is None else project.agents(line, who).ok()
+class ReleasedProject(Project):
+    """Runs the source of a release in place of the checkout's, and remembers its commits."""
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.sources = []
+        self.later_commits = []
+
+    def commit_only(self, *names):
+        self.git(f"add {' '.join(names)}")
+        self.git("commit -q -m change")
+        self.later_commits.append({name: self.read(name) for name in names})
+
+    def run(self, program, line, who, as_json=True):
+        package = program.replace("-", "_")
+        script = f"import sys; sys.path[:0] = {self.sources!r}; from {package}.cli import main; main()"
+        command = [sys.executable, "-c", script, *self._argv(program, line, as_json)[1:]]
+        done = subprocess.run(command, cwd=self.root, env=self._env(who), capture_output=True, text=True)
+        return Answer(done.returncode, done.stdout, done.stderr)
+
+
+def check_out(commit, folder):
+    """The folders from which that commit's packages are imported."""
+    archive = subprocess.run(["git", "archive", commit, "packages"], cwd=HERE.parents[1], stdout=subprocess.PIPE)
+    archive.check_returncode()
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    return [str(path) for path in Path(folder).glob("packages/*/src")]
+
+
+def files_on_disk(project):
+    """Each file's text, and None for a committed file that is gone."""
+    files = dict.fromkeys(START)
+    for path in sorted(project.root.rglob("*")):
+        name = path.relative_to(project.root)
+        if path.is_file() and name.parts[0] != ".git":
+            # Only logs name the folder, in tracebacks.
+            text = path.read_text()
+            files[str(name)] = text.replace(str(project.root), "/repo") if path.suffix == ".log" else text
+    return files
+
+
+def play(scene, sources):
+    with tempfile.TemporaryDirectory() as folder:
+        project = repository(folder, START, ReleasedProject)
+        project.sources = sources
+        scene(project)
+        stored = {"committed": START, "later_commits": project.later_commits, "on_disk": files_on_disk(project)}
+        text = json.dumps(stored, indent=1) + "\n"
+        assert folder not in text and sys.prefix not in text, "a fixture must not name this machine's paths"
+        return text
+
+
+def main(commit, *names):
+    (HERE / commit).mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        sources = check_out(commit, folder)
+        for name in names or SCENES:
+            (HERE / commit / f"{name}.json").write_text(play(SCENES[name], sources))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        project = repository(folder, START)
-        play(project)
-        names = [path.relative_to(project.root) for path in sorted(project.root.rglob("*")) if path.is_file()]
-        files = {str(name): project.read(name) for name in names if name.parts[0] != ".git"}
-    stored = {"committed": START, "on_disk": dict.fromkeys(START) | files}
-    Path(__file__).with_name(f"format-{VERSION}.json").write_text(json.dumps(stored, indent=1) + "\n")
+    main(*sys.argv[1:])

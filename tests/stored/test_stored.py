@@ -1,22 +1,18 @@
 """What users stored with a release opens, whole, in every later one."""
 
-import json
 from pathlib import Path
 
 import pytest
 
 from control_plane_schema.journal.chain import VERSION
-from stored.make import repository
+from stored.make import restore
 
 FIXTURES = sorted(Path(__file__).parent.glob("format-*.json"))
 
 
 @pytest.fixture(params=FIXTURES, ids=lambda path: path.stem)
 def project(request, tmp_path):
-    stored = json.loads(request.param.read_text())
-    project = repository(tmp_path, stored["committed"])
-    project.write(stored["on_disk"])
-    return project
+    return restore(request.param, tmp_path)
 
 
 def test_every_format_has_a_fixture():
