@@ -62,7 +62,7 @@ def test_the_top_level_holds_only_what_it_should():
 def test_a_plugin_imports_only_itself_the_schema_and_its_declared_dependencies(plugin):
     imported = outside_imports(PACKAGES / plugin / "src", SCHEMA) - {plugin.replace("-", "_"), SCHEMA.name}
     declared = {Requirement(each).name for each in project(PACKAGES / plugin)["dependencies"]}
-    assert {DISTRIBUTION_OF.get(name, name) for name in imported} <= declared
+    assert {DISTRIBUTION_OF.get(name, name.replace("_", "-")) for name in imported} <= declared
 
 
 def test_the_schema_imports_no_plugin_and_no_typer():

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from coding_agents.call import command
-from coding_agents.source.launches import launched_agent
 from coding_agents.task.parts import Sources
 from coding_agents.task.roles import CONCERNS
 from coding_agents.task.terms import REQUIREMENTS, Terms
@@ -15,6 +14,7 @@ from control_plane_schema.documents.contract import Check, Contract, Item
 from control_plane_schema.documents.reply import Gap, Refusal, refusal
 from control_plane_schema.documents.scope import normalise
 from control_plane_schema.documents.text import one_line
+from control_plane_schema.run.agent_commands import launched_agent
 
 if TYPE_CHECKING:
     from coding_agents.briefs.reader import Brief

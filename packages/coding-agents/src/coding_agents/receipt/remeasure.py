@@ -13,12 +13,12 @@ from coding_agents.measure.output.trouble import failure_tail
 from coding_agents.messages import lines as describing
 from coding_agents.receipt.build import TaskEvidence
 from coding_agents.receipt.read import differing_files, read_receipt
-from coding_agents.source.launches import launched_agent
 from coding_agents.task.judge import waivable_failures
 from control_plane_schema.console.boundary import progress
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.reply import Gap, Reply
 from control_plane_schema.documents.text import MASK, clip, counted, one_line, shareable, some
+from control_plane_schema.run.agent_commands import launched_agent
 from control_plane_schema.run.process import execute
 from control_plane_schema.tree import Tree, snapshot
 

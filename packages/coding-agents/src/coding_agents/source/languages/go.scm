@@ -1,0 +1,2 @@
+; grammar: tree_sitter_go.language .go
+; test-files: _test\.go$

@@ -1,0 +1,2 @@
+; grammar: tree_sitter_php.language_php .php
+; test-files: Test(Case)?\.php$

@@ -1,0 +1,2 @@
+; grammar: tree_sitter_ruby.language .rb
+; test-files: _(spec|test)\.rb$|(^|/)(test|spec)_[^/]*$

@@ -1,0 +1,69 @@
+"""What a file is, going by its path alone. No parser is imported."""
+
+import re
+from posixpath import basename, splitext
+
+from coding_agents.source.languages import language_of
+
+# In the order in which pytest looks for them.
+PYTEST_CONFIGS = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+
+# The extensions of languages that have no query file.
+_OTHER_SOURCE = re.compile(
+    r"\.(?:c|h|cc|cpp|cxx|hh|hpp|m|mm|cu|swift|kts?|scala|groovy|clj[sc]?|fs|vb|exs?|erl|hs|ml|elm|dart|lua|pl|pm|t"
+    r"|[rR]|jl|zig|nim|sol|f90|pyi|pyx|vue|svelte|astro|sh|bash|zsh|bats|ps1|sql|proto|tf)"
+)
+_OTHER_TEST = re.compile(
+    r"(?:(?:^|/)(?:test[_-]|Test[A-Z])[^/]*|[_.-](?:tests?|spec|unittest)|[a-z0-9](?:Tests?|Spec|IT))\.\w+$"
+    r"|\.(?:bats|t)$"
+)
+_TEST_FOLDER = re.compile(r"(?:^|/)(?:[Tt]ests?|specs?|__tests__|e2e)/|^testing/")
+_TEST_DATA = re.compile(r"(?:^|/)(?:testdata|__fixtures__|__mocks__|__snapshots__)/|\.(?:snap|ambr|golden)$")
+_NOT_COLLECTED = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|testdata|fixtures?|__fixtures__|__mocks__)/")
+_SCRIPT = re.compile(
+    r"(?:^|/)(?:GNUmakefile|[Mm]akefile|package\.json)$|\.(?:mk|sh|bash)$|(?:^|/)(?:scripts?|bin|tools|\.?ci)/[^./]+$"
+)
+
+
+def is_source(path: str) -> bool:
+    """Whether this is a program's source file in any usual language. Tests are source files too."""
+    return language_of(path) is not None or bool(_OTHER_SOURCE.fullmatch(splitext(path)[1]))
+
+
+def is_test(path: str) -> bool:
+    """Whether this is a source file of tests or of their helpers."""
+    if not is_source(path):
+        return False
+    language = language_of(path)
+    is_named_so = re.search(language.test_files if language else _OTHER_TEST, path)
+    return bool(is_named_so or _TEST_FOLDER.search(path))
+
+
+def belongs_to_tests(path: str) -> bool:
+    """Whether this is a test, or any file that serves the tests: a helper, a mock, data or a snapshot."""
+    return is_test(path) or bool(_TEST_FOLDER.search(path) or _TEST_DATA.search(path))
+
+
+def may_hold_tests(path: str) -> bool:
+    """Whether a runner could find tests in the file."""
+    if not is_source(path) or _NOT_COLLECTED.search(path):
+        return False
+    language = language_of(path)
+    if language is None:
+        return bool(_OTHER_TEST.search(path))
+    if language.may_hold_tests and re.search(language.may_hold_tests, path):
+        return True
+    return is_test(path) or "/testing/" in path
+
+
+def configures_pytest(path: str) -> bool:
+    return basename(path) in (*PYTEST_CONFIGS, "conftest.py") and not _NOT_COLLECTED.search(path)
+
+
+def is_script(path: str) -> bool:
+    """Whether a check could run this as a shell script, or take a recipe from it."""
+    return bool(_SCRIPT.search(path))
+
+
+def is_under(path: str, folder: str) -> bool:
+    return folder in ("", ".") or path == folder or path.startswith((f"{folder}/", f"{folder}::"))
