@@ -79,6 +79,11 @@ def damage(project, journal, line):
     project.write({journal: "".join(lines)})
 
 
+def has_cache(project, folder):
+    """A long journal gets a cache of its state."""
+    return (project.root / folder / "cache").exists()
+
+
 def short_job(project):
     """One closed task, and a job whose coding task was just rejected."""
     project.agents("decide 'No thousands separator'").ok()
@@ -151,7 +156,7 @@ def task_in_repair(project):
     project.agents("take review-security", "meddler").ok()
     project.write({"prices/__init__.py": '"""Prices."""\n'})
     project.agents("review --pass all", "meddler").refused()
-    for _ in range(4):  # Enough records for a state cache.
+    while not has_cache(project, ".coding-agents/T1"):
         project.agents("check --fresh").ok()
     project.agents("take review-security", "reviewer").ok()
     verdict = "--pass all --fail 'AC2: n may be zero' --unknown 'D1: not seen' --minor 'Negative prices are untested'"
@@ -271,7 +276,7 @@ def paused_job(project):
         project.runner(f"deliver {branch}", branch).ok()
     project.runner("approve notes --as maintainer", None).ok()
     project.runner("report --out job.md").ok()
-    for _ in range(20):  # Enough records for a state cache.
+    while not has_cache(project, ".agentic-runner/J2"):
         project.runner("check --fresh").refused("check-failed")
     project.runner("waive check-failed --why 'The same test'").ok()
     project.runner("pause --why 'End of day'").ok()
