@@ -40,8 +40,10 @@ def dependency_groups(*groups: str) -> tuple[str, ...]:
     return nox.project.dependency_groups(nox.project.load_toml("pyproject.toml"), *groups)
 
 
-def pytest(session: nox.Session, *selection: str) -> None:
-    session.run("pytest", "--numprocesses=auto", "--dist=worksteal", "-ra", *(session.posargs or selection))
+def pytest(session: nox.Session, folder: str, *options: str) -> None:
+    """Run the tests in this folder. What follows `--` may name paths in its place, or only add options."""
+    default_paths = f"--override-ini=testpaths={folder}"
+    session.run("pytest", "--numprocesses=auto", "--dist=worksteal", "-ra", default_paths, *options, *session.posargs)
 
 
 @nox.session

@@ -45,18 +45,20 @@ def summaries(files: "list[os.DirEntry[str]]", session: str) -> "dict[str, objec
 def main(plugin: str, started_in: str) -> None:
     text = sys.stdin.buffer.read()
     # Importing json takes as long as starting Python, so first try the usual case: an idle event about this folder.
-    if os.fsencode(f'"{started_in}"') in text and not summary_files(started_in)[1].get(plugin):
-        return
+    if os.fsencode(f'"{started_in}"') in text:
+        _, files = summary_files(started_in)
+        if not files.get(plugin):
+            return
     import json
 
     event = json.loads(text)
     root, files = summary_files(event["cwd"])
-    work = {owner: summaries(each, event["session_id"]) for owner, each in files.items()}
-    if work.get(plugin) and sys.version_info >= (3, 11):
+    joined = {owner: summaries(entries, event["session_id"]) for owner, entries in files.items()}
+    if joined.get(plugin) and sys.version_info >= (3, 11):
         sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
         from launcher.advice import advise
 
-        reply = advise(plugin, event, root, work)
+        reply = advise(plugin, event, root, joined)
         if reply:
             print(json.dumps(reply))
 

@@ -10,7 +10,7 @@ if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.stderr.write("Python 3.11 or later is needed; this is " + sys.version.split()[0] + ".\n")
         sys.exit(3)
-    # Codex's copy of the plugin stays as it was installed; `launcher.bytecode` caches elsewhere.
+    # Codex's copy of the plugin stays as it was installed; `launcher.importer` caches elsewhere.
     sys.dont_write_bytecode = True
     sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
     from launcher.start import main

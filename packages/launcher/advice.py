@@ -4,12 +4,14 @@ import hashlib
 import os
 import re
 import time
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from launcher.patches import patched_paths
 from launcher.places import IN_CACHE, copies
 from launcher.spelling import spell
-from launcher.work import Work, may_patch, only_reads, own_claims, patched_paths, read_work
+from launcher.summaries import Summary, confining, may_patch, only_reads, read_summary
 
 SUBJECT = {"coding-agents": "A Coding Agents task", "agentic-runner": "An Agentic Runner job"}
 HAND_IN = {
@@ -23,43 +25,58 @@ QUESTION = re.compile(r"[?\uff1f\u061f](?:[^\w\n]*$|(?![\s\S]*\n\n))", re.MULTIL
 BLOCKED = re.compile(r"(?:^\W*|\b(?:I am|I.m|still|status:) \W*)blocked\b", re.MULTILINE | re.IGNORECASE)
 
 Event = dict[str, Any]
-Reply = dict[str, Any] | None
+HookOutput = dict[str, Any] | None
+ByPlugin = dict[str, list[Summary]]
 
 
-def advise(plugin: str, event: Event, root: str, summaries: dict[str, dict[str, object]]) -> Reply:
+def advise(plugin: str, event: Event, root: str, files: dict[str, dict[str, object]]) -> HookOutput:
+    """`files` holds each plugin's parsed summary files, by name."""
     thread = event.get("agent_id") or event["session_id"]
-    works = {
-        owner: [work for name, summary in sorted(found.items()) if (work := read_work(name, summary, thread))]
-        for owner, found in summaries.items()
-    }
-    if not works[plugin]:
+    by_plugin = {owner: read_summaries(named, thread) for owner, named in files.items()}
+    if not by_plugin[plugin]:
         return None
+    summaries = list(chain.from_iterable(by_plugin.values()))
     status = f"`{spell(plugin, Path(root))} status`"
     match event["hook_event_name"]:
         case "SessionStart" if event.get("source") != "startup":
             return specific(event, additionalContext=f"{SUBJECT[plugin]} is open. Run {status} for its next step.")
         case "PreToolUse" if event["tool_name"] == "apply_patch":
-            reason = objection(event, root, [work for each in works.values() for work in each], status)
-            return specific(event, permissionDecision="deny", permissionDecisionReason=reason) if reason else None
-        case "Stop" if not any(work.paused for each in works.values() for work in each):
-            return remind(plugin, event, works, f"{SUBJECT[plugin]} is still open, so it is not done. Run {status}.")
+            reason = objection(event, root, summaries, status)
+            if reason:
+                return specific(event, permissionDecision="deny", permissionDecisionReason=reason)
+        case "Stop" if not any(summary.is_paused for summary in summaries):
+            reason = f"{SUBJECT[plugin]} is still open, so it is not done. Run {status}."
+            return remind(plugin, event, by_plugin, reason)
         case "SubagentStop":
-            awaited = {owner: [work for work in each if work.awaits_worker] for owner, each in works.items()}
-            return remind(plugin, event, awaited, f"What you took is not handed in. Run {HAND_IN[plugin]}.")
+            reason = f"What you took is not handed in. Run {HAND_IN[plugin]}."
+            return remind(plugin, event, awaiting_worker(by_plugin), reason)
     return None
 
 
-def specific(event: Event, **fields: str) -> Reply:
+def read_summaries(files: dict[str, object], thread: str) -> list[Summary]:
+    summaries = [read_summary(name, files[name], thread) for name in sorted(files)]
+    return [summary for summary in summaries if summary]
+
+
+def awaiting_worker(by_plugin: ByPlugin) -> ByPlugin:
+    awaiting = {}
+    for owner, summaries in by_plugin.items():
+        awaiting[owner] = [summary for summary in summaries if summary.awaits_worker]
+    return awaiting
+
+
+def specific(event: Event, **fields: str) -> HookOutput:
     return {"hookSpecificOutput": {"hookEventName": event["hook_event_name"], **fields}}
 
 
-def objection(event: Event, root: str, works: list[Work], status: str) -> str:
+def objection(event: Event, root: str, summaries: list[Summary], status: str) -> str:
     """Judged over both plugins' work, since one may allow what the other knows nothing of."""
-    if only_reads(works):
+    if only_reads(summaries):
         return "A reviewer or explorer edits nothing. Report what should change instead."
-    if all(may_patch(path, works) for path in patched_paths(event["tool_input"]["command"], event["cwd"], root)):
+    paths = patched_paths(event["tool_input"]["command"], event["cwd"], root)
+    if all(may_patch(path, summaries) for path in paths):
         return ""
-    if own_claims(works):
+    if confining(summaries):
         return "This patch changes a file outside your scope. Keep to your scope, or report that you are blocked."
     return (
         f"This patch changes a file outside the scope of the open work ({status}). Ask the user before widening it."
@@ -67,14 +84,24 @@ def objection(event: Event, root: str, works: list[Work], status: str) -> str:
     )
 
 
-def remind(plugin: str, event: Event, works: dict[str, list[Work]], reason: str) -> Reply:
+def remind(plugin: str, event: Event, by_plugin: ByPlugin, reason: str) -> HookOutput:
     if event.get("stop_hook_active") or asks_or_is_blocked(event.get("last_assistant_message") or ""):
         return None
-    speakers = [owner for owner, each in works.items() if each and (owner == plugin or not IN_CACHE or copies(owner))]
-    state = " ".join(work.state for each in works.values() for work in each)
-    if speakers[:1] != [plugin] or not is_new(f"{event['session_id']} {event.get('agent_id')}", state):
+    if not speaks_first(plugin, by_plugin):
+        return None
+    state = " ".join(summary.revision for summary in chain.from_iterable(by_plugin.values()))
+    if not is_new(f"{event['session_id']} {event.get('agent_id')}", state):
         return None
     return {"decision": "block", "reason": f"{reason} {MAY_STOP}"}
+
+
+def speaks_first(plugin: str, by_plugin: ByPlugin) -> bool:
+    """Of the installed plugins that have work open, only the first reminds."""
+    for owner, summaries in by_plugin.items():
+        is_installed = owner == plugin or not IN_CACHE or bool(copies(owner))
+        if summaries and is_installed:
+            return owner == plugin
+    return False
 
 
 def asks_or_is_blocked(message: str) -> bool:

@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from launcher import runtime, stubs
@@ -27,7 +28,7 @@ def setup(plugin: str, arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     if in_sandbox():
         return ask_for_approval(plugin, "setup --remove" if options.remove else "setup", "This sandbox cannot do that.")
-    return attempt(lambda: remove(plugin) if options.remove else install(plugin))
+    return attempt(partial(remove if options.remove else install, plugin))
 
 
 def first_use(plugin: str) -> int:
@@ -79,8 +80,11 @@ def remove(plugin: str) -> None:
         for program, owner in PLUGIN_OF.items():
             if owner not in staying:
                 stubs.remove(USER_BIN / program)
-    kept = f"Removed the commands of {plugin}. {RUNTIME} stays until `{''.join(staying)} setup --remove`."
-    succeed([kept if staying else f"Removed all that `setup` put in {RUNTIME} and {USER_BIN}."])
+    if staying:
+        (other,) = staying
+        succeed([f"Removed the commands of {plugin}. {RUNTIME} stays until `{other} setup --remove`."])
+    else:
+        succeed([f"Removed all that `setup` put in {RUNTIME} and {USER_BIN}."])
 
 
 def is_set_up(plugin: str) -> bool:
@@ -127,4 +131,9 @@ def refuse(code: str, message: str, fix: str, step: str = "") -> int:
 
 def answer(fields: dict[str, object], lines: list[str], step: str) -> None:
     """In the form of the plugins' replies, whose code cannot be imported before its dependencies are there."""
-    print(json.dumps(fields) if "--json" in sys.argv else "\n".join(lines + ([f"Next: {step}"] if step else [])))
+    if "--json" in sys.argv:
+        print(json.dumps(fields))
+        return
+    print("\n".join(lines))
+    if step:
+        print(f"Next: {step}")

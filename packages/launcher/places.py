@@ -15,8 +15,12 @@ PACKAGES = Path(__file__).resolve().parents[1]
 IN_CACHE = PACKAGES.parts[-5:-3] == ("plugins", "cache")
 
 # Commands do not always inherit CODEX_HOME, so an installed copy goes by its own path.
-CODEX_HOME = PACKAGES.parents[4] if IN_CACHE else Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").resolve()
-MARKETPLACE = PACKAGES.parents[1] if IN_CACHE else CODEX_HOME / "plugins/cache/agentic-control-plane"
+if IN_CACHE:
+    CODEX_HOME = PACKAGES.parents[4]
+    MARKETPLACE = PACKAGES.parents[1]
+else:
+    CODEX_HOME = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").resolve()
+    MARKETPLACE = CODEX_HOME / "plugins/cache/agentic-control-plane"
 
 # The sandbox cannot write here even when the workspace is the home folder, and an update leaves it alone.
 RUNTIME = CODEX_HOME / "agentic-control-plane"
@@ -45,7 +49,8 @@ def ready_mark(folder: Path) -> Path:
 
 def is_writable(path: Path) -> bool:
     """Whether this process could write or create it."""
-    return os.access(next(each for each in (path, *path.parents) if os.path.exists(each)), os.W_OK)
+    nearest_existing = next(filter(os.path.exists, (path, *path.parents)))
+    return os.access(nearest_existing, os.W_OK)
 
 
 def in_sandbox() -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from launcher import bytecode, stubs
+from launcher import importer, stubs
 from launcher.places import PACKAGES, PLUGIN_OF, REQUIREMENTS, RUNTIME, copies, environment, ready_mark
 from launcher.spelling import project_root
 
@@ -52,7 +52,7 @@ def build(lock: int) -> None:
             shutil.rmtree(target, ignore_errors=True)
             raise
     in_use = [PACKAGES, *copies()]
-    bytecode.refresh(target, [copy for copy in in_use if environment(copy) == target])
+    importer.refresh_bytecode(target, [copy for copy in in_use if environment(copy) == target])
     pin_python()
     for program in PLUGIN_OF:
         stubs.write(RUNTIME / program)
@@ -67,10 +67,13 @@ def environments() -> set[Path]:
 
 def remove(*marks: Path) -> None:
     """Only what `setup` wrote: the folder has the repository's name, so it may be the user's clone as well."""
-    if not all(map(clear, environments())):
-        raise BuildError("A command of these plugins is still running.", "Run this again when it has ended.")
-    for file in (*marks, *(RUNTIME / name for name in (*PLUGIN_OF, "python", "lock"))):
-        file.unlink(missing_ok=True)
+    for folder in environments():
+        if not clear(folder):
+            raise BuildError("A command of these plugins is still running.", "Run this again when it has ended.")
+    for mark in marks:
+        mark.unlink(missing_ok=True)
+    for name in (*PLUGIN_OF, "python", "lock"):
+        (RUNTIME / name).unlink(missing_ok=True)
     with suppress(OSError):
         RUNTIME.rmdir()
 
@@ -113,18 +116,26 @@ def install_dependencies(target: Path, lock: int) -> None:
 
 def pip_environment() -> dict[str, str]:
     """The user's settings, less those through which a project could choose what pip runs or where it writes."""
-    kept = {name: value for name, value in os.environ.items() if name in KEPT_PIP_SETTINGS or name[:4] != "PIP_"}
+    kept = {}
+    for name, value in os.environ.items():
+        if name in KEPT_PIP_SETTINGS or not name.startswith("PIP_"):
+            kept[name] = value
     # pip runs what it finds on PATH, such as `rustc --version` for its user agent.
     for name in ("PATH", "PIP_CONFIG_FILE", "XDG_CONFIG_HOME", "XDG_CONFIG_DIRS"):
-        if outside := [path for path in kept.pop(name, "").split(os.pathsep) if is_outside_project(Path(path))]:
+        paths = kept.pop(name, "").split(os.pathsep)
+        outside = [path for path in paths if is_outside_project(Path(path))]
+        if outside:
             kept[name] = os.pathsep.join(outside)
     return kept
 
 
 def is_outside_project(path: Path) -> bool:
     project = project_root(Path.cwd())
-    is_project = not Path.home().resolve().is_relative_to(project)
-    return path.is_absolute() and not (is_project and path.resolve().is_relative_to(project))
+    if not path.is_absolute():
+        return False
+    if Path.home().resolve().is_relative_to(project):  # The home folder is no project.
+        return True
+    return not path.resolve().is_relative_to(project)
 
 
 def pin_python() -> None:

@@ -25,10 +25,15 @@ def spell(program: str, workspace: Path | None) -> str:
     private, public = RUNTIME / program, USER_BIN / program
     if not os.path.exists(private) or (not IN_CACHE and copies(PLUGIN_OF[program])):
         return for_shell(own_path(program))
-    leads_here = private.read_bytes() if IN_CACHE else stubs.text(program, or_this_clone=True)
-    if not stubs.holds(public, leads_here) or is_exposed(public, workspace):
-        return for_shell(private if IN_CACHE else own_path(program))
-    return program if comes_first_on_path(public, workspace) else for_shell(public)
+    if IN_CACHE:
+        stub_that_leads_here, long_way = private.read_bytes(), private
+    else:
+        stub_that_leads_here, long_way = stubs.text(program, or_this_clone=True), own_path(program)
+    if not stubs.holds(public, stub_that_leads_here) or is_exposed(public, workspace):
+        return for_shell(long_way)
+    if comes_first_on_path(public, workspace):
+        return program
+    return for_shell(public)
 
 
 def comes_first_on_path(stub: Path, workspace: Path | None) -> bool:
@@ -59,7 +64,10 @@ def writable_roots(workspace: Path) -> list[Path]:
 
 
 def project_root(folder: Path) -> Path:
-    return next((each for each in (folder, *folder.parents) if os.path.exists(each / ".git")), folder)
+    for candidate in (folder, *folder.parents):
+        if os.path.exists(candidate / ".git"):
+            return candidate
+    return folder
 
 
 def agent_workspace() -> Path | None:

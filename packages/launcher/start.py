@@ -4,10 +4,8 @@ import fcntl
 import os
 import sys
 from importlib import import_module
-from types import ModuleType, SimpleNamespace
-from typing import cast
 
-from launcher import bytecode
+from launcher import importer
 from launcher.places import IN_CACHE, PACKAGES, PLUGIN_OF, RUNTIME, WITH_VALUE, copies, environment, ready_mark
 from launcher.spelling import agent_workspace, spell
 
@@ -24,7 +22,8 @@ def main() -> None:
     if not claim_environment(program):
         from launcher.commands import first_use
 
-        if status := first_use(PLUGIN_OF[program]):
+        status = first_use(PLUGIN_OF[program])
+        if status:
             sys.exit(status)
         claim_environment(program)
     run(program)
@@ -32,8 +31,12 @@ def main() -> None:
 
 def verb(arguments: list[str]) -> str:
     """The options that every command takes may stand before it."""
-    words = zip(["", *arguments], arguments, strict=False)
-    return next((word for before, word in words if before not in WITH_VALUE and not word.startswith("-")), "")
+    previous = ""
+    for word in arguments:
+        if previous not in WITH_VALUE and not word.startswith("-"):
+            return word
+        previous = word
+    return ""
 
 
 def claim_environment(program: str) -> bool:
@@ -53,16 +56,22 @@ def run(program: str) -> None:
     plugin, dependencies = PLUGIN_OF[program], environment()
     sys.path.remove(str(PACKAGES))
     sys.path.append(str(dependencies / "site-packages"))
-    bytecode.use(dependencies, PACKAGES / plugin / "src", PACKAGES / "schema/src")
+    importer.install(dependencies, PACKAGES / plugin / "src", PACKAGES / "schema/src")
     sys.dont_write_bytecode = False
-    # The pinned pydantic would import importlib.metadata to look for its own plugins, and this environment has none.
-    sys.modules["pydantic.plugin._loader"] = cast(ModuleType, SimpleNamespace(get_plugins=tuple))
     if program == "codex-v1":
         sys.exit(import_module("coding_agents.codex.v1.cli").main())
+    spelling = spell_programs(plugin)
+    sys.exit(import_module(f"{plugin.replace('-', '_')}.cli").main(spelling))
+
+
+def spell_programs(plugin: str) -> dict[str, str]:
+    """How this plugin's replies are to name each program that is there."""
     try:
         workspace = agent_workspace()
     except FileNotFoundError:  # The current folder is gone, which the plugin explains.
         workspace = None
-    present = [name for name, owner in PLUGIN_OF.items() if not IN_CACHE or owner == plugin or copies(owner)]
-    spelling = {name: spell(name, workspace) for name in present}
-    sys.exit(import_module(f"{plugin.replace('-', '_')}.cli").main(spelling))
+    spelling = {}
+    for program, owner in PLUGIN_OF.items():
+        if not IN_CACHE or owner == plugin or copies(owner):
+            spelling[program] = spell(program, workspace)
+    return spelling

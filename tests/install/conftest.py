@@ -24,6 +24,13 @@ def main(spelling=None):
         __import__(__package__ + ".late")
     sys.exit(7 if "--fail" in sys.argv else 0)
 """
+LATE = """
+from importlib.resources import files
+
+for file in files(__package__).iterdir():
+    if file.name.endswith(".txt"):
+        print(file.read_text("utf-8"))
+"""
 
 
 class Machine:
@@ -48,7 +55,8 @@ class Machine:
             package = self.release / plugin / "src" / plugin.replace("-", "_")
             package.mkdir(parents=True)
             (package / "__init__.py").touch()
-            (package / "late.py").write_text("print('imported late')")
+            (package / "late.py").write_text(LATE)
+            (package / "words.txt").write_text("imported late")
             (package / "cli.py").write_text(PROBE)
         self.pin("1")
 
