@@ -49,7 +49,7 @@ def test_a_sound_host_has_no_gap(any_codex):
 
 def test_every_planted_fault_is_named(any_codex):
     project = {
-        "config.toml": 'notify = ["x"]\nmodle = "a"\n[features]\nfancy = true\n'
+        "config.toml": 'notify = ["x"]\n[features]\nfancy = true\n'
         '[agents.lost]\ndescription = "d"\nconfig_file = ".codex/agents/lost.toml"\n',
         "agents/nameless.toml": ROLE.partition("\n")[2],
         "agents/odd.toml": ROLE.replace("mine", "odd") + f'promt = "{SECRET}"\n',
@@ -57,14 +57,24 @@ def test_every_planted_fault_is_named(any_codex):
         "agents/one.toml": ROLE + 'model = "gpt-nine"\nsandbox_mode = "read-only"\n',
         "agents/two.toml": ROLE,
     }
-    plant(any_codex, f'api_tokn = "{SECRET}"\nfirst = 1\nsecond = 2\n', project)
+    plant(any_codex, f'api_tokn = "{SECRET}"\n', project)
     reply = doctor(any_codex)
-    for name in ("notify", "modle", "features.fancy", "api_tokn", "first", "second", "sandbox_mode"):
+    for name in ("notify", "features.fancy", "api_tokn", "sandbox_mode"):
         assert name in told(reply, "setting-ignored")
     for name in (".codex/.codex/agents/lost.toml", "nameless", "odd", "torn", "duplicate"):
         assert name in told(reply, "role-dropped")
     assert "gpt-nine" in told(reply, "model-unknown")
     assert "Role odd" not in reply["text"]
+
+
+def test_unknown_keys_are_found_one_after_another_and_the_files_are_left_alone(any_codex):
+    config = any_codex.project / ".codex/config.toml"
+    for text, key in ("first = 1\nsecond = 2\n", "first"), ("second = 2\n", "second"):
+        plant(any_codex, files={"config.toml": text})
+        (gap,) = doctor(any_codex)["gaps"]
+        assert (gap["code"], gap["subject"]) == ("setting-ignored", key)
+        assert "again" in gap["fix"]
+        assert config.read_text() == text
 
 
 @pytest.mark.parametrize(

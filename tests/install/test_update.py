@@ -22,5 +22,6 @@ def test_a_check_under_which_the_plugin_is_deleted_still_gives_its_whole_result(
     done = subprocess.run(command, cwd=project.root, env=env, capture_output=True, text=True)
     assert not plugin.exists()
     reply = Answer(done.returncode, done.stdout, done.stderr)
-    assert "2 passed" in reply.text and "adds" in reply.text
+    assert "2 passed" in reply.ok()["text"]
+    assert "waive tests-weakened" in reply["next"]
     assert project.agents("finalize").refused().codes == {"tests-weakened"}

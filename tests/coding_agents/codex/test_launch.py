@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from coding_agents.codex.codex import LAST_TESTED
+from coding_agents.codex.binary import LAST_TESTED
 from coding_agents.codex.v1.arguments import with_option
 
 MODEL = {"slug": "m", "supported_reasoning_levels": [], "multi_agent_version": "v2"}

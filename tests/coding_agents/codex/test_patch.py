@@ -6,8 +6,8 @@ import tomllib
 
 import pytest
 
-from coding_agents.codex.v1.patch import Patch
-from coding_agents.codex.v1_state import hold_was_cut_short
+from coding_agents.codex.v1.patch import ConfigPatch
+from coding_agents.codex.v1.traces import hold_was_cut_short
 from control_plane_schema.documents.reply import Refusal
 
 ORIGINAL = '# Mine\nmodel_catalog_json = "own.json"\n\n[features]\nmulti_agent_v2 = true # on\n'
@@ -17,7 +17,7 @@ ORIGINAL = '# Mine\nmodel_catalog_json = "own.json"\n\n[features]\nmulti_agent_v
 def patch(tmp_path, monkeypatch):
     monkeypatch.setenv("CODEX_HOME", str(tmp_path))
     (tmp_path / "config.toml").write_text(ORIGINAL)
-    return Patch()
+    return ConfigPatch()
 
 
 def retype(patch, old, new):

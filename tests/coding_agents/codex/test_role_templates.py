@@ -9,7 +9,7 @@ import tomllib
 
 import pytest
 
-from coding_agents.codex.quick import installed_role, seal
+from coding_agents.codex.installed_roles import installed_role, seal
 from coding_agents.task.roles import ROLES
 
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from coding_agents.codex.codex import TIMEOUT, Codex, environment
+from coding_agents.codex.binary import TIMEOUT, Codex, environment
 
 
 class Rejected(Exception):
@@ -49,7 +49,7 @@ class AppServer:
 @contextmanager
 def start(codex: Codex, home: Path, *flags: str) -> Iterator[AppServer]:
     """Run the server in `codex.folder`. It keeps its databases in `home`, whatever the settings say."""
-    elsewhere = [word for key in ("sqlite_home", "log_dir") for word in ("-c", f"{key}={home}")]
+    elsewhere = ["-c", f"sqlite_home={home}", "-c", f"log_dir={home}"]
     with tempfile.TemporaryFile() as errors:
         process = subprocess.Popen(
             [codex.program, "app-server", *elsewhere, *flags],

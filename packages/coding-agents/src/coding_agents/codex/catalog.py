@@ -2,9 +2,10 @@
 
 import json
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
-from coding_agents.codex.codex import LAST_TESTED, Codex
+from coding_agents.codex.binary import LAST_TESTED, Codex
 from control_plane_schema.documents.reply import Refusal, refusal
 
 RUNTIME = "multi_agent_version"
@@ -27,8 +28,20 @@ class Catalog:
     @property
     def listed(self) -> list[str]:
         """The names that Codex offers, its default first."""
-        ranked = sorted(self.models.values(), key=lambda model: model.priority)
+        ranked = sorted(self.models.values(), key=attrgetter("priority"))
         return [model.name for model in ranked if model.listed] or list(self.models)
+
+    @property
+    def efforts(self) -> list[str]:
+        """Those that any model has."""
+        efforts = []
+        for model in self.models.values():
+            efforts += model.efforts
+        return list(dict.fromkeys(efforts))
+
+    def runtime_of(self, model: str) -> str | None:
+        """None if the catalog makes no choice, or lacks the model."""
+        return self.models[model].runtime if model in self.models else None
 
     def objection(self, model: str, effort: str | None) -> str | None:
         """Why Codex cannot run this pair, with what it has instead."""

@@ -42,14 +42,14 @@ class PrivateHome:
     def link_settings(self) -> None:
         """Link the user's config, roles, and the files that the config names."""
         named = _named_files()
-        absolute = [Path(os.path.expanduser(name)) for name in named if name.startswith(("/", "~"))]
+        relative = [name for name in named if not name.startswith(("/", "~"))]
+        absolute = [Path(os.path.expanduser(name)) for name in named if name not in relative]
         self.link("config.toml")
         # A role that is declared by its real path would be found a second time behind the link.
         if not any(path.is_relative_to(codex_home() / "agents") for path in absolute):
             self.link("agents")
-        for name in named:
-            if not name.startswith(("/", "~")):
-                self.link(name)
+        for name in relative:
+            self.link(name)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Codex's complaints quote the config. This makes them one line each, with no secret in it."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
 from pathlib import Path
 
 from coding_agents.codex import toml_file
@@ -15,20 +15,23 @@ SHORTEST_SECRET = 8
 
 
 def redact(message: str, project: Path) -> str:
-    message = re.split(r"\n\s*(?:Stack backtrace|Caused by):", message)[0]
-    message = " ".join(line.strip() for line in message.splitlines() if line.strip() and not NOISE.match(line))
-    message = QUOTED_VALUE.sub(lambda found: found[1] or found[2], message)
+    message, *_backtrace = re.split(r"\n\s*(?:Stack backtrace|Caused by):", message)
+    lines = [line.strip() for line in message.splitlines() if not NOISE.match(line)]
+    message = " ".join(filter(None, lines))
+    message = QUOTED_VALUE.sub(r"\1\2", message)
     for secret in sorted(_secrets(project), key=len, reverse=True):
         if len(secret) >= SHORTEST_SECRET and not secret.startswith("/"):
             message = message.replace(secret, "***")
     return message.removeprefix("Error: ")
 
 
-def _secrets(project: Path) -> list[str]:
-    found = []
+def _secrets(project: Path) -> Iterator[str]:
     for path in (codex_home() / "config.toml", project / ".codex/config.toml"):
-        with suppress(Refusal, OSError):
-            for keys, value in toml_file.leaves(toml_file.read(path)):
-                if SECRET_KEY.search(".".join(keys)):
-                    found += [str(item) for item in (value if isinstance(value, list) else [value])]
-    return found
+        try:
+            table = toml_file.read(path)
+        except (Refusal, OSError):
+            continue
+        for keys, value in toml_file.leaves(table):
+            if SECRET_KEY.search(".".join(keys)):
+                values = value if isinstance(value, list) else [value]
+                yield from map(str, values)

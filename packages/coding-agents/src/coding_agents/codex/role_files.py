@@ -6,18 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coding_agents.codex import toml_file
+from coding_agents.codex.installed_roles import REQUIRED_KEYS
 from coding_agents.codex.settings import Layer
-from coding_agents.codex.toml_file import Table
+from coding_agents.codex.toml_file import TomlTable
 from control_plane_schema.documents.reply import Refusal
-
-REQUIRED = ("name", "description", "developer_instructions")
 
 
 @dataclass(frozen=True)
 class CodexRole:
     name: str
     file: Path | None
-    table: Table
+    table: TomlTable
     fault: str | None = None  # Why Codex drops it.
 
 
@@ -27,15 +26,18 @@ def roles_in(layer: Layer) -> list[CodexRole]:
     declared = list(_declared(layer.table, layer.file.parent))
     known = {role.file for role in declared}
     paths = sorted((layer.file.parent / "agents").rglob("*.toml"))
-    return declared + [_read(path, path.stem, REQUIRED) for path in paths if path not in known]
+    return declared + [_read(path, path.stem, REQUIRED_KEYS) for path in paths if path not in known]
 
 
-def _declared(config: Table, folder: Path) -> Iterator[CodexRole]:
-    agents = config.get("agents")
-    for name, entry in agents.items() if isinstance(agents, dict) else ():
-        if isinstance(entry, dict) and isinstance(entry.get("config_file"), str):
-            yield _read(Path(os.path.normpath(folder / os.path.expanduser(entry["config_file"]))), name, ())
-        elif isinstance(entry, dict):
+def _declared(config: TomlTable, folder: Path) -> Iterator[CodexRole]:
+    for name, entry in toml_file.subtable(config, "agents").items():
+        if not isinstance(entry, dict):
+            continue
+        file = entry.get("config_file")
+        if isinstance(file, str):
+            path = os.path.normpath(folder / os.path.expanduser(file))
+            yield _read(Path(path), name, required=())
+        else:
             yield CodexRole(name, None, {})
 
 

@@ -22,29 +22,38 @@ class Runtime:
 
 
 def session_model(settings: Settings, catalog: Catalog | None) -> str | None:
-    return str(settings.value("model") or (catalog.listed[0] if catalog else "")) or None
+    named = settings.value("model")
+    if named:
+        return str(named)
+    return catalog.listed[0] if catalog else None
 
 
 def runtime_of(settings: Settings, catalog: Catalog | None, has_agent_settings: bool) -> Runtime:
-    name = session_model(settings, catalog)
-    model = catalog.models.get(name or "") if catalog else None
-    listed = model.runtime if model else None
-    forced, enabled = settings.find(*V2_SWITCH), settings.find("agents.enabled")
+    model = session_model(settings, catalog)
+    listed = catalog.runtime_of(model) if catalog and model else None
+    forced = settings.find(*V2_SWITCH)
     # In older versions the catalog beats the switch.
     if forced and forced.value and (has_agent_settings or not listed):
         return Runtime("V2", f"set by {forced}")
+    enabled = settings.find("agents.enabled")
     if enabled and not enabled.value:
         return Runtime("off", f"set by {enabled}")
     if catalog is None:
         return Runtime("unknown", "it depends on Codex's model catalog")
     if listed:
-        own = settings.find("model_catalog_json")
-        chosen = "off" if listed == "disabled" else listed.upper()
-        return Runtime(chosen, f"the catalog's choice for {name}" + (f", by {own}" if own else ""))
+        return _catalogs_choice(settings, model, listed)
     fallback = settings.find("features.multi_agent")
     if fallback and not fallback.value:
         return Runtime("off", f"set by {fallback}")
-    return Runtime("V1", f"the catalog makes no choice for {name}")
+    return Runtime("V1", f"the catalog makes no choice for {model}")
+
+
+def _catalogs_choice(settings: Settings, model: str | None, listed: str) -> Runtime:
+    reason = f"the catalog's choice for {model}"
+    own_catalog = settings.find("model_catalog_json")
+    if own_catalog:
+        reason += f", by {own_catalog}"
+    return Runtime("off" if listed == "disabled" else listed.upper(), reason)
 
 
 def limit_setting(settings: Settings, runtime: Runtime, has_agent_settings: bool) -> Setting | None:
@@ -52,11 +61,15 @@ def limit_setting(settings: Settings, runtime: Runtime, has_agent_settings: bool
     general = settings.find(NEW_LIMIT, OLD_LIMIT)
     if runtime.name != "V2":
         return general
-    return settings.find(V2_LIMIT) or (general if has_agent_settings else None)
+    if not has_agent_settings:
+        return settings.find(V2_LIMIT)
+    return settings.find(V2_LIMIT) or general
 
 
 def children_allowed(limit: Setting) -> int:
-    return int(limit.value) - (limit.key == V2_LIMIT)
+    if limit.key == V2_LIMIT:
+        return int(limit.value) - 1
+    return int(limit.value)
 
 
 def late_failure(settings: Settings, has_agent_settings: bool) -> str | None:

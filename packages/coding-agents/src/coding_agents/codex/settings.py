@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from coding_agents.codex import app_server, toml_file
-from coding_agents.codex.codex import Codex
+from coding_agents.codex.binary import Codex
 from coding_agents.codex.private_home import PrivateHome, private_home
-from coding_agents.codex.quick import is_trusted
 from coding_agents.codex.redaction import redact
-from coding_agents.codex.toml_file import Table, lookup
+from coding_agents.codex.toml_file import TomlTable, lookup
+from coding_agents.codex.trust import is_trusted
 from control_plane_schema.console.codex_home import codex_home
 from control_plane_schema.documents.reply import Refusal
 
@@ -20,7 +20,7 @@ PROJECT_CONFIG = Path(".codex/config.toml")
 @dataclass(frozen=True)
 class Layer:
     file: Path | None  # None for what an administrator serves.
-    table: Table
+    table: TomlTable
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Setting:
 class Settings:
     layers: list[Layer]  # The winner first.
     trusted: bool
-    merged: Table | None = None  # None unless Codex gave it.
+    merged: TomlTable | None = None  # None unless Codex gave it.
     warnings: list[str] = field(default_factory=list)
     fatal: str | None = None
     unasked: str | None = None  # Why Codex could not be asked.
@@ -54,7 +54,8 @@ class Settings:
         return None
 
     def value(self, *spellings: str) -> Any:
-        return found.value if (found := self.find(*spellings)) else None
+        found = self.find(*spellings)
+        return found.value if found else None
 
 
 def project_layer(root: Path) -> Layer:
@@ -73,6 +74,8 @@ def load(root: Path, codex: Codex | None) -> Settings:
 
 
 def ask(codex: Codex, home: PrivateHome, *flags: str) -> Settings:
+    """The settings in `codex.folder`, as Codex's app-server gives them."""
+
     def cleaned(text: str) -> str:
         return redact(home.unmirror(text), codex.folder)
 
@@ -90,26 +93,51 @@ def ask(codex: Codex, home: PrivateHome, *flags: str) -> Settings:
         return replace(_from_files(codex.folder, None), fatal=cleaned(fatal))
 
     answer = json.loads(home.unmirror(json.dumps(answer, ensure_ascii=False)))
-    layers, trusted = [], is_trusted(codex.folder)
-    for layer in answer["layers"]:
-        name = layer["name"]
-        file = name.get("file") or ("dotCodexFolder" in name and f"{name['dotCodexFolder']}/config.toml")
-        if name["type"] == "project":
-            trusted = not layer.get("disabledReason")
-        if not layer.get("disabledReason") and name["type"] not in ("sessionFlags", "packagedDefaults"):
-            layers.append(Layer(Path(file) if file else None, layer["config"]))
-    return Settings(layers, trusted, answer["config"], [cleaned(each["summary"]) for each in server.warnings])
+    warnings = [cleaned(each["summary"]) for each in server.warnings]
+    trusted = _says_trusted(answer["layers"], codex.folder)
+    return Settings(_layers_in_force(answer["layers"]), trusted, answer["config"], warnings)
+
+
+def _layers_in_force(answered: list[dict[str, Any]]) -> list[Layer]:
+    layers = []
+    for layer in answered:
+        origin = layer["name"]
+        if not layer.get("disabledReason") and origin["type"] not in ("sessionFlags", "packagedDefaults"):
+            layers.append(Layer(_file_of(origin), layer["config"]))
+    return layers
+
+
+def _file_of(origin: dict[str, Any]) -> Path | None:
+    if origin.get("file"):
+        return Path(origin["file"])
+    if "dotCodexFolder" in origin:
+        return Path(origin["dotCodexFolder"], "config.toml")
+    return None
+
+
+def _says_trusted(answered: list[dict[str, Any]], root: Path) -> bool:
+    """Codex tells only of a project that has a .codex folder."""
+    for layer in reversed(answered):
+        if layer["name"]["type"] == "project":
+            return not layer.get("disabledReason")
+    return is_trusted(root)
 
 
 def _fatal(invalid: list[str], error: str) -> str:
     """The warning has the file and the line, and the error may end with the key."""
-    key = error.strip().rpartition("\n")[2]
-    return f"{invalid[0]} {key if key.startswith('in `') else ''}" if invalid else error
+    if not invalid:
+        return error
+    _, _, last_line = error.strip().rpartition("\n")
+    if last_line.startswith("in `"):
+        return f"{invalid[0]} {last_line}"
+    return invalid[0]
 
 
 def _from_files(root: Path, unasked: str | None) -> Settings:
     trusted = is_trusted(root)
-    files = [root / PROJECT_CONFIG] * trusted + [codex_home() / "config.toml", Path("/etc/codex/config.toml")]
+    files = [codex_home() / "config.toml", Path("/etc/codex/config.toml")]
+    if trusted:
+        files.insert(0, root / PROJECT_CONFIG)
     layers, fatal = [], None
     for file in dict.fromkeys(files):
         try:

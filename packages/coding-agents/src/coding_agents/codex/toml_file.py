@@ -11,11 +11,11 @@ from tomlkit.items import InlineTable
 
 from control_plane_schema.documents.reply import refusal
 
-Table = dict[str, Any]
-Changes = Mapping[str, Any]  # Dotted key to value. None takes the key out.
+TomlTable = dict[str, Any]
+KeyChanges = Mapping[str, Any]  # Dotted key to value. None takes the key out.
 
 
-def parse(data: bytes, path: Path) -> Table:
+def parse(data: bytes, path: Path) -> TomlTable:
     try:
         return tomlkit.parse(data.decode("utf-8-sig")).unwrap()
     except UnicodeDecodeError:
@@ -27,7 +27,7 @@ def parse(data: bytes, path: Path) -> Table:
         raise refusal("config-invalid", message, "Correct the file.") from None
 
 
-def read(path: Path) -> Table:
+def read(path: Path) -> TomlTable:
     return parse(path.read_bytes(), path) if path.is_file() else {}
 
 
@@ -37,7 +37,13 @@ def lookup(table: Any, key: str) -> Any:
     return table
 
 
-def leaves(table: Table, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+def subtable(table: TomlTable, key: str) -> TomlTable:
+    """Empty if the key is not set, or is no table."""
+    value = table.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def leaves(table: TomlTable, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
     """Every value that is not a table, with the keys that lead to it."""
     for key, value in table.items():
         if isinstance(value, dict):
@@ -46,22 +52,29 @@ def leaves(table: Table, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[st
             yield (*above, key), value
 
 
-def edit(data: bytes, changes: Changes, path: Path) -> bytes:
+def edit(data: bytes, changes: KeyChanges, path: Path) -> bytes:
     """Apply the changes, keeping comments, order, line endings and a byte order mark."""
     expected = parse(data, path)
     text = data.decode("utf-8-sig")
-    newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
+    newline = _line_ending(text)
     for key, value in changes.items():
         _assign(expected, key.split("."), value)
         # Parsed anew each time: tomlkit's view of a table that is spread over the file goes stale after an edit.
         document = tomlkit.parse(text.replace(newline, "\n"))
         _assign(document, key.split("."), value)
         text = document.as_string().replace("\n", newline)
-    edited = (codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b"") + text.encode()
+    edited = text.encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")
     if dict(leaves(parse(edited, path))) != dict(leaves(expected)):
         message = f"{path} is laid out in a way that cannot be edited safely."
         raise refusal("config-invalid", message, "Gather each table's keys under one [heading].")
     return edited
+
+
+def _line_ending(text: str) -> str:
+    """CRLF only if every line has it."""
+    if "\r\n" in text and text.count("\r\n") == text.count("\n"):
+        return "\r\n"
+    return "\n"
 
 
 def _assign(table: Any, parts: list[str], value: Any) -> None:
@@ -87,7 +100,7 @@ def _has_comment(table: Any) -> bool:
     return hasattr(table, "trivia") and "#" in table.trivia.comment + table.as_string()
 
 
-def _inline(values: Table) -> InlineTable:
+def _inline(values: TomlTable) -> InlineTable:
     table = tomlkit.inline_table()
     table.update(values)
     return table

@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from coding_agents.call import Call, command
-from coding_agents.codex.diagnosis import diagnose
+from coding_agents.codex.doctor.checkup import diagnose
 from coding_agents.measure.repair import examine
 from control_plane_schema.documents.reply import Reply
 
@@ -18,6 +18,7 @@ def doctor(
     reply = examine(call, repair)
     if not repair:
         host = diagnose(call.root)
-        reply.lines, reply.gaps, reply.data = host.lines + reply.lines, host.gaps + reply.gaps, host.data
+        reply.lines = host.lines + reply.lines
+        reply.gaps = host.gaps + reply.gaps
     reply.next = "" if reply.gaps else command("status")
     return reply

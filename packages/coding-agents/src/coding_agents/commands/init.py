@@ -8,8 +8,8 @@ from typer import Option
 
 from coding_agents.call import PROGRAM, Call, command
 from coding_agents.codex.init.choices import Choices
-from coding_agents.codex.init.plan import Plan
-from coding_agents.codex.init.steps import plan_install, plan_removal
+from coding_agents.codex.init.edits import FileEdits
+from coding_agents.codex.init.installer import prepare_install, prepare_removal
 from control_plane_schema.documents.reply import Reply, refusal
 
 DONE = {"create": "Created", "update": "Updated", "remove": "Removed"}
@@ -40,30 +40,45 @@ def init(
     if choices != Choices() and (remove or host == "claude"):
         message = "Models and threads are set only when installing for Codex."
         raise refusal("usage", message, "Run it again without those flags", status=2)
-    hosts: list[str] = ["codex", "claude"] if host == "both" or (remove and host is None) else [host or "codex"]
+    hosts = _hosts(host, remove)
     if remove:
-        plan = plan_removal(call.root, hosts)
+        edits = prepare_removal(call.root, hosts)
     else:
-        plan = plan_install(call.root, hosts, None if names is None else names == "proof-loop", choices)
+        proof_loop = None if names is None else names == "proof-loop"
+        edits = prepare_install(call.root, hosts, proof_loop, choices)
         if "claude" in hosts and not shutil.which(PROGRAM):
-            plan.notes.append(f"Claude Code needs `{PROGRAM}` on PATH; `{command('setup')}` puts it in ~/.local/bin.")
+            edits.notes.append(f"Claude Code needs `{PROGRAM}` on PATH; `{command('setup')}` puts it in ~/.local/bin.")
 
-    summary = plan.summary()
-    told = {f"Would {verb}" if dry_run else DONE[verb]: paths for verb, paths in summary.items() if paths}
-    lines = [f"{verb} {', '.join(paths)}" for verb, paths in told.items()] or ["Nothing to change."]
-    if not plan.changes:
+    summary = edits.summary()
+    if not edits.contents:
         step = command("doctor")
     elif dry_run:
         step = _same_command()
     else:
-        _apply(plan)
+        _apply(edits)
         step = f"start a new session, since roles and settings load at its start; `{command('doctor')}` checks them"
-    return Reply(lines=lines + plan.notes, next=step, data=summary | {"written": bool(plan.changes) and not dry_run})
+    written = bool(edits.contents) and not dry_run
+    return Reply(lines=_lines(summary, dry_run) + edits.notes, next=step, data=summary | {"written": written})
 
 
-def _apply(plan: Plan) -> None:
+def _hosts(host: str | None, remove: bool) -> list[str]:
+    if host is None:
+        host = "both" if remove else "codex"
+    return ["codex", "claude"] if host == "both" else [host]
+
+
+def _lines(summary: dict[str, list[str]], dry_run: bool) -> list[str]:
+    lines = []
+    for verb, paths in summary.items():
+        if paths:
+            wording = f"Would {verb}" if dry_run else DONE[verb]
+            lines.append(f"{wording} {', '.join(paths)}")
+    return lines or ["Nothing to change."]
+
+
+def _apply(edits: FileEdits) -> None:
     try:
-        plan.apply()
+        edits.apply()
     except OSError as error:
         if error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
             raise

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from coding_agents.call import Call
-from coding_agents.codex.quick import installed_role, is_trusted
+from coding_agents.codex.installed_roles import installed_role
+from coding_agents.codex.trust import is_trusted
 from coding_agents.task.next_step import Spawn, Step
 from coding_agents.task.state import Task
 from control_plane_schema.console import caller as author

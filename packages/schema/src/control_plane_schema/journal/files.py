@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -20,11 +20,14 @@ def locked(path: Path) -> Iterator[bool]:
         yield waited
 
 
-def replace(path: Path, data: bytes, mode: int = 0o666, sync: bool = True) -> None:
+def replace(path: Path, data: bytes, mode: int = 0o666, sync: bool = True, draft: Path | None = None) -> None:
+    """Write the file in one step, by way of `draft`. `mode` is for a new file; one that exists keeps its own."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    draft = draft or path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            with suppress(FileNotFoundError):
+                os.fchmod(file.fileno(), path.stat().st_mode & 0o777)
             file.write(data)
             file.flush()
             if sync:

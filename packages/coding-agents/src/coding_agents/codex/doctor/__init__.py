@@ -1,1 +1,1 @@
-"""What `doctor` looks at. Each check adds facts and gaps to one reply."""
+"""What `doctor` looks at. Each section adds lines and gaps to one diagnosis; `checkup` lists them."""

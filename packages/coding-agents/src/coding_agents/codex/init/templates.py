@@ -2,12 +2,12 @@
 
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 import tomlkit
 
-from coding_agents.codex.quick import seal
+from coding_agents.codex.installed_roles import seal
+from coding_agents.codex.pins import Pin
 from coding_agents.codex.runtime import EFFORT
 from coding_agents.task.roles import COMMON_RULES, EVIDENCE_RULES, ROLES
 
@@ -33,14 +33,6 @@ CLAUDE_WORKFLOW = """\
 - Start a worker with the Agent tool: the role that the reply names is its `subagent_type`, and the reply's one line \
 is its whole prompt. Never review in a subagent that wrote.
 """
-
-
-@dataclass(frozen=True)
-class Pin:
-    """A model and an effort. What is None is inherited."""
-
-    model: str | None = None
-    effort: str | None = None
 
 
 def codex_role(role: str, name: str, pin: Pin) -> str:

@@ -1,1 +1,1 @@
-"""`codex-v1`: the user's own Codex on the V1 subagent runtime. `coding-agents` never calls it."""
+"""`codex-v1`: the user's own Codex on the V1 subagent runtime. `coding-agents` only reads its `traces`."""

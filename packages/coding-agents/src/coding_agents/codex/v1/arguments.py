@@ -5,26 +5,27 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Use:
+class OptionUse:
     value: str
-    end: int
+    end: int  # The index of the argument after it.
 
 
-def uses(arguments: list[str], long: str, short: str = "") -> Iterator[Use]:
+def uses(arguments: list[str], long: str, short: str = "") -> Iterator[OptionUse]:
     """Each use of an option, in any of its spellings."""
     for index, word in enumerate(arguments):
         if word == "--":
             return
         if word and word in (long, short) and index + 1 < len(arguments):
-            yield Use(arguments[index + 1], index + 2)
+            yield OptionUse(arguments[index + 1], index + 2)
         elif word.startswith(f"{long}="):
-            yield Use(word.partition("=")[2], index + 1)
+            yield OptionUse(word.partition("=")[2], index + 1)
         elif short and word.startswith(short) and word != short:
-            yield Use(word.removeprefix(short).removeprefix("="), index + 1)
+            yield OptionUse(word.removeprefix(short).removeprefix("="), index + 1)
 
 
 def last_value(arguments: list[str], long: str, short: str = "") -> str | None:
-    return next((use.value for use in reversed(list(uses(arguments, long, short)))), None)
+    values = [use.value for use in uses(arguments, long, short)]
+    return values[-1] if values else None
 
 
 def with_option(arguments: list[str], value: str, long: str, short: str = "") -> list[str]:

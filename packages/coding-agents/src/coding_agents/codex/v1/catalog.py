@@ -1,11 +1,12 @@
 """A copy of Codex's catalog in which the V2 models are on V1."""
 
 import json
+from copy import deepcopy
 from pathlib import Path
 
-from coding_agents.codex import catalog, files
-from coding_agents.codex.codex import Codex
-from coding_agents.codex.v1_state import CATALOG_KEY
+from coding_agents.codex import catalog, user_files
+from coding_agents.codex.binary import Codex
+from coding_agents.codex.v1.traces import CATALOG_KEY
 
 KNOWN_RUNTIMES = (None, "v1", "v2", "disabled")
 
@@ -14,17 +15,17 @@ def write_v1_catalog(codex: Codex, path: Path, overrides: list[str]) -> None:
     """Write the catalog, and have Codex confirm that it reads back with nothing else changed."""
     original = catalog.load(codex, *overrides)
     runtimes = [model.runtime for model in original.models.values()]
-    if strange := [runtime for runtime in runtimes if runtime not in KNOWN_RUNTIMES]:
-        raise catalog.unknown_shape(codex, f"{catalog.RUNTIME} is {json.dumps(strange[0])}")
+    for runtime in runtimes:
+        if runtime not in KNOWN_RUNTIMES:
+            raise catalog.unknown_shape(codex, f"{catalog.RUNTIME} is {json.dumps(runtime)}")
     if not any(runtimes):
         raise catalog.unknown_shape(codex, f"no model has a {catalog.RUNTIME}")
 
-    models = [
-        {**entry, catalog.RUNTIME: "v1"} if entry.get(catalog.RUNTIME) == "v2" else entry
-        for entry in original.document["models"]
-    ]
-    document = {**original.document, "models": models}
-    files.replace(path, json.dumps(document).encode())
+    document = deepcopy(original.document)
+    for entry in document["models"]:
+        if entry.get(catalog.RUNTIME) == "v2":
+            entry[catalog.RUNTIME] = "v1"
+    user_files.write(path, json.dumps(document).encode())
     if catalog.load(codex, *overrides, "-c", setting_for(path)).document != document:
         raise catalog.unknown_shape(codex, "Codex reads the V1 copy back differently")
 

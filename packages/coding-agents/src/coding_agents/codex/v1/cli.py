@@ -9,12 +9,12 @@ from datetime import datetime
 from pathlib import Path
 from types import FrameType
 
-from coding_agents.codex.codex import INSTALL_CODEX, Codex
-from coding_agents.codex.v1 import hold, store
+from coding_agents.codex.binary import INSTALL_CODEX, Codex
+from coding_agents.codex.v1 import folders, hold
 from coding_agents.codex.v1.launch import launch
-from coding_agents.codex.v1.patch import Patch
-from coding_agents.codex.v1_state import config_names_hold_catalog, hold_was_cut_short
-from control_plane_schema.documents.reply import Refusal, refusal
+from coding_agents.codex.v1.patch import ConfigPatch
+from coding_agents.codex.v1.traces import config_names_hold_catalog, hold_was_cut_short
+from control_plane_schema.documents.reply import Gap, Refusal, refusal
 from control_plane_schema.documents.text import printable
 
 HELP = """\
@@ -67,9 +67,10 @@ def _hold_parser() -> argparse.ArgumentParser:
 
 
 def _codex() -> Codex:
-    if codex := Codex.find(Path.cwd()):
-        return codex
-    raise refusal("codex-missing", "There is no `codex` on PATH.", INSTALL_CODEX, status=3)
+    codex = Codex.find(Path.cwd())
+    if codex is None:
+        raise refusal("codex-missing", "There is no `codex` on PATH.", INSTALL_CODEX, status=3)
+    return codex
 
 
 def _unwind(number: int, _frame: FrameType | None) -> None:
@@ -77,22 +78,29 @@ def _unwind(number: int, _frame: FrameType | None) -> None:
 
 
 def _report(error: Refusal | OSError) -> int:
-    patch = Patch()
-    patched = os.path.exists(patch.record) or config_names_hold_catalog()
+    """Tell and log the failure, with the state that it leaves config.toml in. Returns the exit status."""
     if isinstance(error, OSError):
         error = refusal("no-access", f"{error}.", "Make sure that you can read and write there.", status=3)
     gap = error.gaps[0]
-    recovery = f"are in {patch.folder}" if os.path.isdir(patch.folder) else "are gone"
-    state = f"not restored; the recovery files {recovery}" if patched else "holds no change of ours"
-    step = gap.fix
-    if gap.code == "hold-running" or (patched and not hold_was_cut_short()):
-        state = "patched by a running hold, which restores it when it ends"
-    elif patched and gap.code != "hold-conflict":
-        step += " Then run `codex-v1 hold --restore`."
+    patch = ConfigPatch()
+    state, step = _state_and_step(patch, gap)
     text = printable(f"codex-v1: {gap.message}\n{patch.config}: {state}.\nNext: {step}") + "\n"
-    with suppress(OSError), (store.folder() / "failures.log").open("a", errors="backslashreplace") as log:
+    with suppress(OSError), (folders.private_folder() / "failures.log").open("a", errors="backslashreplace") as log:
         log.write(f"{datetime.now().astimezone():%Y-%m-%d %H:%M:%S %z}\n{text}\n")
         text += f"Logged in {log.name}\n"
     with suppress(OSError):
         sys.stderr.write(text)
     return error.status
+
+
+def _state_and_step(patch: ConfigPatch, gap: Gap) -> tuple[str, str]:
+    is_patched = os.path.exists(patch.record) or config_names_hold_catalog()
+    if gap.code == "hold-running" or (is_patched and not hold_was_cut_short()):
+        return "patched by a running hold, which restores it when it ends", gap.fix
+    if not is_patched:
+        return "holds no change of ours", gap.fix
+    where = f"in {patch.folder}" if os.path.isdir(patch.folder) else "gone"
+    state = f"not restored; the recovery files are {where}"
+    if gap.code == "hold-conflict":
+        return state, gap.fix
+    return state, f"{gap.fix} Then run `codex-v1 hold --restore`."

@@ -8,22 +8,22 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from coding_agents.codex import catalog, toml_file
-from coding_agents.codex.codex import Codex
+from coding_agents.codex.binary import Codex
 from coding_agents.codex.runtime import V2_SWITCH
 from coding_agents.codex.settings import PROJECT_CONFIG
-from coding_agents.codex.v1 import store
+from coding_agents.codex.v1 import folders
 from coding_agents.codex.v1.catalog import write_v1_catalog
-from coding_agents.codex.v1.patch import Patch
-from coding_agents.codex.v1_state import CATALOG_KEY, hold_was_cut_short
+from coding_agents.codex.v1.patch import ConfigPatch
+from coding_agents.codex.v1.traces import CATALOG_KEY, hold_was_cut_short
 from control_plane_schema.documents.reply import Refusal, refusal
 
 ENDING = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}
 
 
 def hold(codex: Codex) -> None:
-    patch = Patch()
+    patch = ConfigPatch()
     # Asked from a folder with no project in it, Codex answers for the user's own settings.
-    codex = Codex(codex.program, store.folder())
+    codex = Codex(codex.program, folders.private_folder())
     with _sole_holder():
         _recover(patch)
         signal.pthread_sigmask(signal.SIG_BLOCK, ENDING)
@@ -39,15 +39,18 @@ def hold(codex: Codex) -> None:
 
 
 def restore(keep_edits: bool) -> None:
-    patch = Patch()
+    patch = ConfigPatch()
     with _sole_holder():
-        say(f"Restored {patch.config}." if patch.restore(keep_edits) else f"{patch.config} holds no change of ours.")
+        if patch.restore(keep_edits):
+            say(f"Restored {patch.config}.")
+        else:
+            say(f"{patch.config} holds no change of ours.")
 
 
 def recover_after_crash() -> None:
     if hold_was_cut_short():
-        with suppress(BlockingIOError), store.locked(store.folder()):
-            _recover(Patch())
+        with suppress(BlockingIOError), folders.locked(folders.private_folder()):
+            _recover(ConfigPatch())
 
 
 def say(text: str) -> None:
@@ -55,7 +58,7 @@ def say(text: str) -> None:
         print(text, flush=True)
 
 
-def _recover(patch: Patch) -> None:
+def _recover(patch: ConfigPatch) -> None:
     if patch.restore():
         print(f"codex-v1: restored {patch.config} after a hold that was cut short.", file=sys.stderr)
 
@@ -63,7 +66,7 @@ def _recover(patch: Patch) -> None:
 @contextmanager
 def _sole_holder() -> Iterator[None]:
     try:
-        lock = store.lock(store.folder())
+        lock = folders.lock(folders.private_folder())
     except BlockingIOError:
         raise refusal("hold-running", "Another `codex-v1 hold` is running.", "Use it, or end it with Ctrl-C.") from None
     try:
@@ -74,13 +77,20 @@ def _sole_holder() -> Iterator[None]:
 
 def _confirm(codex: Codex) -> None:
     still_v2 = any(model.runtime == "v2" for model in catalog.load(codex).models.values())
-    features = [line.split() for line in codex.output("features", "list").splitlines()]
-    if still_v2 or any(words[:1] == ["multi_agent_v2"] and words[-1] == "true" for words in features):
+    if still_v2 or _is_v2_switched_on(codex):
         message = "A setting that outranks config.toml keeps Codex on V2."
         raise refusal("hold-outranked", message, "Ask whoever manages Codex on this machine.")
 
 
-def _announce(patch: Patch) -> None:
+def _is_v2_switched_on(codex: Codex) -> bool:
+    for line in codex.output("features", "list").splitlines():
+        match line.split():
+            case ["multi_agent_v2", *_, "true"]:
+                return True
+    return False
+
+
+def _announce(patch: ConfigPatch) -> None:
     lines = [f"Holding V1 in {patch.config}: every Codex session started from now on gets V1, in the CLI too."]
     lines += [f"Except where {path} outranks it." for path in _outranking_projects(patch.config)]
     say("\n".join([*lines, "Start or restart the desktop app now. Ctrl-C here restores the file."]))

@@ -10,11 +10,11 @@ from pathlib import Path
 from types import FrameType
 
 from coding_agents.codex import toml_file
-from coding_agents.codex.codex import Codex
-from coding_agents.codex.v1 import store
+from coding_agents.codex.binary import Codex
+from coding_agents.codex.v1 import folders
 from coding_agents.codex.v1.arguments import last_value, uses, with_option
 from coding_agents.codex.v1.catalog import setting_for, write_v1_catalog
-from coding_agents.codex.v1_state import CATALOG_KEY
+from coding_agents.codex.v1.traces import CATALOG_KEY
 from control_plane_schema.console.codex_home import codex_home
 from control_plane_schema.documents.reply import refusal
 
@@ -28,40 +28,46 @@ def launch(codex: Codex, arguments: list[str]) -> int:
         fix = "Start the server with `codex-v1 app-server`, and connect with plain `codex`."
         raise refusal("remote", "With --remote, the server chooses the runtime.", fix, status=2)
     project = Path(last_value(arguments, "--cd", "-C") or ".").resolve()
+    if not project.is_dir():
+        project = codex.folder
     with _run_folder() as (folder, lock):
         catalog = folder / "catalog.json"
-        write_v1_catalog(Codex(codex.program, project if project.is_dir() else codex.folder), catalog, _own(arguments))
+        write_v1_catalog(Codex(codex.program, project), catalog, _catalog_flags(arguments))
         arguments = with_option(arguments, setting_for(catalog), "--config", "-c")
         arguments = with_option(arguments, "multi_agent_v2", "--disable")
         return _run([codex.program, *arguments], lock)
 
 
-def _own(arguments: list[str]) -> list[str]:
+def _catalog_flags(arguments: list[str]) -> list[str]:
     """The flags under which `debug models`, which takes no profile, lists the catalog that this run would have had."""
     settings = [use.value for use in uses(arguments, "--config", "-c") if use.value.startswith("model_")]
-    if profile := last_value(arguments, "--profile", "-p"):
+    profile = last_value(arguments, "--profile", "-p")
+    if profile:
         named = toml_file.read(codex_home() / f"{profile}.config.toml").get(CATALOG_KEY)
         if isinstance(named, str):
             settings.insert(0, setting_for(codex_home() / os.path.expanduser(named)))
-    return [word for setting in settings for word in ("-c", setting)]
+    flags = []
+    for setting in settings:
+        flags += ["-c", setting]
+    return flags
 
 
 @contextmanager
 def _run_folder() -> Iterator[tuple[Path, int]]:
     """A folder for this run, locked while it is in use. The folders of killed runs are swept away first."""
-    runs = store.folder() / "runs"
+    runs = folders.private_folder() / "runs"
     runs.mkdir(exist_ok=True)
-    with store.locked(runs, wait=True):
+    with folders.locked(runs, wait=True):
         for old in runs.iterdir():
-            with suppress(OSError), store.locked(old):
-                store.delete(old)
+            with suppress(OSError), folders.locked(old):
+                folders.delete(old)
         folder = runs / uuid.uuid4().hex
         folder.mkdir()
-        lock = store.lock(folder)
+        lock = folders.lock(folder)
     try:
         yield folder, lock
     finally:
-        store.delete(folder)
+        folders.delete(folder)
         os.close(lock)
 
 

@@ -10,12 +10,13 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any, TypeVar
 
-from coding_agents.codex import files, toml_file
+from coding_agents.codex import toml_file, user_files
 from coding_agents.codex.runtime import V2
-from coding_agents.codex.v1 import store
-from coding_agents.codex.v1_state import CATALOG_KEY, config_names_hold_catalog, hold_catalog, hold_folder
+from coding_agents.codex.v1 import folders
+from coding_agents.codex.v1.traces import CATALOG_KEY, config_names_hold_catalog, hold_catalog, hold_folder
 from control_plane_schema.console.codex_home import codex_home
 from control_plane_schema.documents.reply import Refusal, refusal
 
@@ -30,14 +31,14 @@ class _Vanished(OSError):
 
 
 @dataclass(frozen=True)
-class Record:
+class PatchRecord:
     original: str | None  # Checksums; None if there was no file.
     patched: str | None
     before: dict[str, Any]
     ours: dict[str, Any]
 
 
-class Patch:
+class ConfigPatch:
     def __init__(self) -> None:
         self.config = codex_home() / "config.toml"
         self.folder = hold_folder()
@@ -53,32 +54,32 @@ class Patch:
         if not self.folder.exists() and not config_names_hold_catalog():
             return False
         try:
-            changed = _patiently(lambda: self._restore(keep_edits))
+            changed = _patiently(partial(self._restore, keep_edits))
         except _Vanished:
             raise self._conflict(f"{self.config} was deleted or emptied during the hold.") from None
-        files.draft_of(self.config).unlink(missing_ok=True)
+        user_files.draft_of(self.config).unlink(missing_ok=True)
         self.record.unlink(missing_ok=True)
-        store.delete(self.folder)
+        folders.delete(self.folder)
         return changed
 
     def _apply(self) -> None:
-        original = files.read_if_present(self.config)
+        original = user_files.read_if_present(self.config)
         settings = toml_file.parse(original or b"", self.config)
         switch = f"{V2}.enabled" if isinstance(toml_file.lookup(settings, V2), dict) else V2
         ours = {CATALOG_KEY: str(self.catalog), switch: False}
         patched = toml_file.edit(original or b"", ours, self.config)
         before = {key: toml_file.lookup(settings, key) for key in ours}
-        record = Record(_checksum(original), _checksum(patched), before, ours)
-        files.replace(self.backup, original, 0o600)
-        files.replace(self.record, json.dumps(asdict(record)).encode(), 0o600)
+        record = PatchRecord(_checksum(original), _checksum(patched), before, ours)
+        user_files.write(self.backup, original, 0o600)
+        user_files.write(self.record, json.dumps(asdict(record)).encode(), 0o600)
         self._swap(original, patched)
 
     def _restore(self, keep_edits: bool) -> bool:
-        current = files.read_if_present(self.config)
+        current = user_files.read_if_present(self.config)
         record = self._read_record(current, keep_edits)
         if record is None or _checksum(current) == record.original:
             return False
-        backup = files.read_if_present(self.backup)
+        backup = user_files.read_if_present(self.backup)
         intact = _checksum(backup) == record.original
         if not intact and not keep_edits:
             raise self._conflict("The backup does not match its checksum.")
@@ -86,23 +87,26 @@ class Patch:
             raise _Vanished
         if intact and _checksum(current) == record.patched:
             restored = backup
+        elif current:
+            restored = self._without_our_changes(current, record, keep_edits)
         else:
-            restored = current and self._without_our_changes(current, record, keep_edits)
-        if restored != current:
-            self._swap(current, restored)
-        return restored != current
+            return False
+        if restored == current:
+            return False
+        self._swap(current, restored)
+        return True
 
-    def _read_record(self, current: bytes | None, keep_edits: bool) -> Record | None:
+    def _read_record(self, current: bytes | None, keep_edits: bool) -> PatchRecord | None:
         try:
-            return Record(**json.loads(self.record.read_bytes()))
+            return PatchRecord(**json.loads(self.record.read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):
             if str(self.catalog).encode() not in (current or b""):
                 return None
         if not keep_edits:
             raise self._conflict(f"The record of the changes is lost, so check {V2} yourself.")
-        return Record("unknown", "unknown", {CATALOG_KEY: None}, {CATALOG_KEY: str(self.catalog)})
+        return PatchRecord("unknown", "unknown", {CATALOG_KEY: None}, {CATALOG_KEY: str(self.catalog)})
 
-    def _without_our_changes(self, current: bytes, record: Record, keep_edits: bool) -> bytes:
+    def _without_our_changes(self, current: bytes, record: PatchRecord, keep_edits: bool) -> bytes:
         settings = toml_file.parse(current, self.config)
         undo = {}
         for key, ours in record.ours.items():
@@ -117,9 +121,9 @@ class Patch:
         return toml_file.edit(current, undo, self.config)
 
     def _swap(self, expected: bytes | None, new: bytes | None) -> None:
-        if files.read_if_present(self.config) != expected:
+        if user_files.read_if_present(self.config) != expected:
             raise OSError(f"{self.config} keeps changing")
-        files.replace(self.config, new, 0o600)
+        user_files.write(self.config, new, 0o600)
 
     def _conflict(self, cause: str) -> Refusal:
         compare = f"Compare it with {self.backup}, and copy what you need. " if self.backup.exists() else ""

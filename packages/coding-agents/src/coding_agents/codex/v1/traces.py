@@ -1,4 +1,4 @@
-"""The traces of `codex-v1` that `doctor` reads."""
+"""Where `codex-v1` keeps its files, and whether a hold has left any behind."""
 
 import fcntl
 import os

@@ -1,26 +1,16 @@
-"""What the checks share."""
+"""What `doctor` learns of Codex once, for all its sections."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
+from coding_agents.codex.binary import Codex
 from coding_agents.codex.catalog import Catalog
-from coding_agents.codex.codex import Codex
 from coding_agents.codex.runtime import Runtime
 from coding_agents.codex.settings import Settings
-from control_plane_schema.documents.reply import Gap
-
-
-@dataclass
-class Findings:
-    lines: list[str] = field(default_factory=list)
-    gaps: list[Gap] = field(default_factory=list)
-
-    def gap(self, code: str, message: str, fix: str, subject: str = "") -> None:
-        self.gaps.append(Gap(code=code, subject=subject, message=message, fix=fix))
 
 
 @dataclass(frozen=True)
-class Host:
+class CodexHost:
     root: Path
     codex: Codex | None
     settings: Settings

@@ -6,7 +6,6 @@ import subprocess
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO
 
 from coding_agents.codex.redaction import redact
 from control_plane_schema.console.codex_home import codex_home
@@ -29,7 +28,8 @@ class Codex:
 
     @cached_property
     def version(self) -> str:
-        return self.output("--version").strip().rpartition(" ")[2]
+        _name, _, number = self.output("--version").strip().rpartition(" ")
+        return number
 
     @cached_property
     def has_agent_settings(self) -> bool:
@@ -44,15 +44,13 @@ class Codex:
             raise refusal("codex-failed", f"Codex refused: {cause}", fix)
         return finished.stdout
 
-    def run(
-        self, *arguments: str, home: Path | None = None, stdin: IO[bytes] | None = None
-    ) -> subprocess.CompletedProcess[str]:
+    def run(self, *arguments: str, home: Path | None = None) -> subprocess.CompletedProcess[str]:
         try:
             return subprocess.run(
                 [self.program, *arguments],
                 cwd=self.folder,
                 env=environment(home),
-                stdin=stdin or subprocess.DEVNULL,
+                stdin=subprocess.DEVNULL,
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from coding_agents.codex.v1_state import v1_folder
+from coding_agents.codex.v1.traces import v1_folder
 
 
-def folder() -> Path:
+def private_folder() -> Path:
     path = v1_folder()
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     return path
