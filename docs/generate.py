@@ -9,9 +9,10 @@ import typer
 from pydantic import BaseModel, ConfigDict
 from pydantic.json_schema import GenerateJsonSchema
 
-from agentic_runner import app as runner
-from agentic_runner.plan import Plan
-from coding_agents import app as agents
+from agentic_runner import cli as runner
+from agentic_runner.plan.form import Plan
+from coding_agents import cli as agents
+from control_plane_schema.console.app import build
 from control_plane_schema.documents.order import Order
 from control_plane_schema.documents.receipt import Receipt
 from control_plane_schema.documents.reply import Gap
@@ -39,8 +40,9 @@ class Reply(BaseModel):
 
 def generated() -> dict[str, str]:
     """Path under docs/ → content."""
-    programs = {"coding-agents": agents, "agentic-runner": runner}
-    blocks = [block for name, app in programs.items() for block in _program(name, app.build(list(app.EXAMPLES)))]
+    blocks = []
+    for program in agents.PROGRAM, runner.PROGRAM:
+        blocks += _program(program.name, build(program, list(program.examples)))
     files = {"commands.md": "\n\n".join([INTRODUCTION, *blocks])}
     for model in Order, Receipt, Plan, Reply:
         schema = {"$schema": GenerateJsonSchema.schema_dialect} | model.model_json_schema()

@@ -3,12 +3,15 @@
 import json
 import os
 
-from control_plane_schema.journal import Record, chain
+from agentic_runner.job.state import Job
+from coding_agents.task.state import Task
+from control_plane_schema.journal import chain
 
 
 def repeat(site, journal, first, copies, renamed):
     """Appends copies of the records from `first` on. `renamed(n)` maps words in them to those of the nth copy."""
     path = site.root / journal / "journal.jsonl"
+    kinds = {record.kind: record for record in (Job if "runner" in journal else Task).RECORDS}
     lines = path.read_bytes().splitlines(keepends=True)
     pattern, last = b"".join(lines[first:]).decode(), lines[-1]
     with path.open("ab") as file:
@@ -17,7 +20,8 @@ def repeat(site, journal, first, copies, renamed):
             for old, new in renamed(number).items():
                 copy = copy.replace(old, new)
             for line in copy.splitlines():
-                last = chain.next_line(last, Record.model_validate(json.loads(line)))
+                record, stamp = chain.decode(json.loads(line), kinds, 0)
+                last = chain.next_line(last, record, stamp.by, stamp.at)
                 file.write(last)
 
 

@@ -1,19 +1,28 @@
 import tempfile
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from control_plane_schema.documents.actor import Actor
+from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.records import Noticed
 from control_plane_schema.documents.reply import Refusal
-from control_plane_schema.journal import State
+from control_plane_schema.documents.summary import HookSummary
 from control_plane_schema.journal.journal import Journal
 
 
-class Notes(State):
+class Notes(Document):
+    RECORDS: ClassVar = (Noticed,)
+    notices: list[str] = []
+
+    def apply(self, record, stamp):
+        self.notices.append(record.text)
+
     def summary(self):
-        return {}
+        return HookSummary()
 
 
 def read(folder, release="1"):
@@ -25,7 +34,7 @@ def read(folder, release="1"):
 def written(folder, texts):
     journal = read(folder)
     for text in texts:
-        journal.append("notice", Actor(id="writer"), text=text)
+        journal.append(Noticed(text=text), Actor(id="writer"))
     return journal
 
 
@@ -85,7 +94,7 @@ def test_any_appended_bytes_are_torn_or_damage(junk):
 def test_a_newer_format_is_neither_read_nor_repaired(tmp_path):
     journal = written(tmp_path, "a")
     with journal.path.open("ab") as file:
-        file.write(b'{"version":2,"kind":"new"}\n')
+        file.write(b'{"version":99,"kind":"new"}\n')
     assert code_of(tmp_path) == ("state-newer", 3)
     with pytest.raises(Refusal):
         journal.repair(Actor())

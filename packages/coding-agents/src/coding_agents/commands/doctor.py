@@ -1,4 +1,4 @@
-from coding_agents.codex.diagnosis import diagnose
+from coding_agents.codex.doctor.checkup import diagnose
 from coding_agents.measure.damage import examine
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import Repair
@@ -10,6 +10,7 @@ def doctor(call: Call, repair: Repair = False) -> Reply:
     reply = examine(call, repair)
     if not repair:
         host = diagnose(call.root)
-        reply.lines, reply.gaps, reply.data = host.lines + reply.lines, host.gaps + reply.gaps, host.data
+        reply.lines = host.lines + reply.lines
+        reply.gaps = host.gaps + reply.gaps
     reply.next = "" if reply.gaps else call.command("status")
     return reply

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from coding_agents.contract.load import Draft
 from coding_agents.contract.merge import History, merge
-from coding_agents.source.launches import launched_agent
 from coding_agents.task.rules import GapDetails
 from coding_agents.task.sources import Flags
 from coding_agents.task.terms import Terms
 from control_plane_schema.console.options import id_list
 from control_plane_schema.documents.rules import contract_loosened
 from control_plane_schema.documents.scope import Scope, normalise
+from control_plane_schema.run.agent_commands import launched_agent
 
 LIMITS = {"criteria": 2000, "checks": 200, "scope": 5000, "forbid": 5000, "concerns": 32}
 

@@ -1,6 +1,7 @@
 """The words for handing work to subagents, on the caller's host. The calls are the model's to make."""
 
-from coding_agents.codex.quick import installed_role, is_trusted
+from coding_agents.codex.installed_roles import installed_role
+from coding_agents.codex.trust import is_trusted
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task.next_step import HandOut, Spawn
 from coding_agents.task.state import Task

@@ -12,7 +12,6 @@ from coding_agents.measure.output.trouble import failure_tail
 from coding_agents.messages.lines import files
 from coding_agents.receipt.evidence import TaskEvidence
 from coding_agents.receipt.read import differing_files, read_receipt
-from coding_agents.source.launches import launched_agent
 from coding_agents.task.rules.checks import waivable_failures
 from control_plane_schema.console.boundary import progress
 from control_plane_schema.console.call import Call
@@ -21,6 +20,7 @@ from control_plane_schema.documents.gap_codes import GapCode
 from control_plane_schema.documents.reply import Gap, Reply
 from control_plane_schema.documents.text import MASK, clip, counted, one_line, shareable, some
 from control_plane_schema.documents.tree import Tree
+from control_plane_schema.run.agent_commands import launched_agent
 from control_plane_schema.run.process import execute
 from control_plane_schema.tree.snapshot import snapshot
 

@@ -1,0 +1,75 @@
+"""Who may import whom, and which folders do no I/O."""
+
+import ast
+import re
+from typing import get_args
+
+import pytest
+
+from control_plane_schema.documents.gap_codes import GapCode
+from support.wheels import CHECKOUT
+
+SCHEMA = "control_plane_schema"
+SOURCES = {
+    SCHEMA: CHECKOUT / "packages/schema/src",
+    "coding_agents": CHECKOUT / "packages/coding-agents/src",
+    "agentic_runner": CHECKOUT / "packages/agentic-runner/src",
+}
+# A folder may import those before it, and no other.
+LAYERS = {
+    SCHEMA: "documents tree journal run console",
+    "coding_agents": "task source briefs codex measure proof contract messages receipt commands",
+    "agentic_runner": "plan job measure orders messages receipt commands",
+}
+PURE = [f"{SCHEMA}.documents", "coding_agents.task", "agentic_runner.job"]
+DOES_IO = {"os", "io", "sys", "shutil", "subprocess", "tempfile", "time", "typer", "psutil"}
+
+
+def imports_of(folder):
+    """Each file of that dotted folder, with the modules that it imports."""
+    package = folder.partition(".")[0]
+    for file in (SOURCES[package] / folder.replace(".", "/")).rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from ((file.name, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{file} has a relative import"
+                yield from ((file.name, f"{node.module}.{alias.name}") for alias in node.names)
+
+
+def folders_of(package):
+    return {file.parent.name for file in (SOURCES[package] / package).glob("*/__init__.py")}
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_a_folder_imports_only_the_layers_below_it(package):
+    layers = LAYERS[package].split()
+    assert folders_of(package) <= set(layers)
+    for position, folder in enumerate(layers):
+        above = tuple(f"{package}.{later}." for later in layers[position + 1 :])
+        assert [pair for pair in imports_of(f"{package}.{folder}") if pair[1].startswith(above)] == []
+
+
+@pytest.mark.parametrize("folder", PURE)
+def test_the_rules_do_no_io(folder):
+    for file, module in imports_of(folder):
+        assert module.partition(".")[0] not in DOES_IO, file
+        assert module != "pathlib.Path", file
+        assert not module.startswith(f"{SCHEMA}.") or module.startswith(f"{SCHEMA}.documents."), file
+
+
+@pytest.mark.parametrize("package", ["coding_agents", "agentic_runner"])
+def test_a_plugin_has_nothing_at_its_top_but_its_command_line(package):
+    assert {file.name for file in (SOURCES[package] / package).glob("*.py")} == {"__init__.py", "cli.py"}
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_the_architecture_page_covers_every_folder(package):
+    page = (CHECKOUT / "docs/architecture.md").read_text()
+    folders = {file.parent.name for file in (SOURCES[package] / package).glob("*/**/__init__.py")}
+    assert [folder for folder in folders if f"{folder}/" not in page] == []
+
+
+def test_the_manual_explains_every_gap():
+    manual = "".join(page.read_text() for page in (CHECKOUT / "docs").glob("*.md"))
+    assert set(get_args(GapCode)) - set(re.findall("`([a-z-]+)`", manual)) == set()
