@@ -1,2 +1,99 @@
 ; grammar: tree_sitter_javascript.language .js .jsx .mjs .cjs
 ; test-files: (^|[/._-])(tests?|spec|cy)\.\w+$|(^|/)test-[^/]*$
+
+;;; Structure
+
+(comment) @comment
+[(string) (template_string) (regex) (number) (true) (false) (null) (undefined)] @literal
+(function_declaration name: (_) @function.name body: (_) @function.body) @function
+(generator_function_declaration name: (_) @function.name body: (_) @function.body) @function
+(method_definition name: (_) @function.name body: (_) @function.body) @function
+(variable_declarator
+  name: (identifier) @function.name
+  value: [(arrow_function body: (_) @function.body) (function_expression body: (_) @function.body)] @function)
+(assignment_expression
+  left: (_) @function.name
+  right: [(arrow_function body: (_) @function.body) (function_expression body: (_) @function.body)] @function)
+(function_expression name: (_) @function.name body: (_) @function.body) @function
+(class_declaration name: (_) @group.name) @group
+[(arrow_function body: (_) @closure.body) (function_expression body: (_) @closure.body)] @closure
+(call_expression function: (_) @call.name) @call
+
+;;; Tests: jest, vitest, mocha, node, ava, tape and Playwright
+
+((call_expression function: (_) @_callee arguments: (arguments . (_) @test.name) @test.arguments) @test
+  (#match? @_callee "^((t|tap|Deno)[.])?(x?it|x?test|x?specify|fit)(\\s*[.](skip|only|todo|fixme|concurrent|serial|sequential|fails|failing))*($|\\s*[.](each|for|skipIf|runIf)[(<`])"))
+((call_expression function: (_) @_callee arguments: (arguments . (_) @suite.name)) @suite
+  (#match? @_callee "^(test[.])?([xf]?describe|x?context|suite)(\\s*[.](skip|only|todo|fixme|concurrent|serial|sequential|parallel))*($|\\s*[.](each|for|skipIf|runIf)[(<`])"))
+
+((call_expression function: (_) @skip)
+  (#match? @skip "^(x(it|test|specify|describe|context)\\b|(it|test|specify|describe|context|suite)[\\w.]*[.](skip|todo|fixme)\\b|(this|t|ctx)[.](skip|todo)$|(skip|pending)$)"))
+((call_expression function: (_) @expected-failure) (#match? @expected-failure "^(it|test)[\\w.]*[.]fail(s|ing)?\\b"))
+((call_expression function: (_) @only) (#match? @only "^(f(it|describe)\\b|(it|test|specify|describe|context|suite)[\\w.]*[.]only\\b)"))
+((call_expression function: (member_expression)) @guard
+  (#match? @guard "^(it|test|describe|suite)[\\w.]*[.](skipIf[(](?!false)|runIf[(](?!true))|^test[.](skip|fixme)[(][\\w!]"))
+; Options, as in test("name", { skip: true }, ...).
+((call_expression function: (_) @_callee arguments: (arguments (object (pair) @skip)))
+  (#match? @_callee "^(t[.])?(it|test|describe|suite)$") (#match? @skip "^(skip|todo): *(true|['\"`])"))
+((call_expression function: (_) @_callee arguments: (arguments (object (pair) @guard)))
+  (#match? @_callee "^(t[.])?(it|test|describe|suite)$") (#match? @guard "^(skip|todo): *+(?!true|false|['\"`])"))
+((call_expression function: (_) @_callee arguments: (arguments (object (pair) @only)))
+  (#match? @_callee "^(t[.])?(it|test|describe|suite)$") (#match? @only "^only: *true"))
+
+((call_expression function: (_) @_callee) @assertion
+  (#match? @_callee "^(expect|assert|check|verify|fail)(?![.](has)?[aA]ssertions)(\\w*$|[.])|^(ok|equal|\\w+Equal|throws|rejects|match)$|^(t|st|tt)[.](?!log|plan|end|test|comment|diagnostic|context|mock|teardown|timeout|pass|skip|todo|after|before)|[.](expect|assert)\\w*$"))
+((member_expression property: (_) @_property) @assertion (#eq? @_property "should"))
+(throw_statement) @assertion
+((call_expression) @vacuous
+  (#match? @vacuous "^expect[(](true|[1-9]\\d*)[)]|^assert([.]ok)?[(](true|1)[,)]|^expect[(](.{1,200})[)][.]to(Be|Equal|StrictEqual)[(]\\4[)]|^(assert|t)[.]((?!not)\\w*[eE]qual|is)[(](.{1,200}), *\\8[,)]"))
+((expression_statement (call_expression function: (identifier) @_callee) @vacuous) (#eq? @_callee "expect"))
+[(call_expression) (member_expression)] @chain
+
+[(if_statement) (switch_statement) (ternary_expression) (catch_clause) (binary_expression)] @branch
+((return_statement) @exit (#match? @exit "^return( true| undefined| null)?;?$"))
+((if_statement condition: (_) @_if consequence: (_) @dead) (#match? @_if "^[(](false|0)[)]$"))
+((try_statement body: (_) @dead handler: (_) @_handler)
+  (#not-match? @_handler "throw|expect|assert|should|fail|done|reject|\\bt[.]|="))
+
+((call_expression function: (call_expression function: (_) @_callee arguments: (_) @repeat.over)) @repeat
+  (#match? @_callee "[.](each|for)$"))
+((call_expression function: (member_expression object: (_) @repeat.over property: (_) @_method)) @repeat
+  (#match? @_method "^(forEach|map)$"))
+(for_in_statement right: (_) @repeat.over) @repeat
+[(array) (object)] @table
+(template_string) @text-table
+(spread_element) @spread
+(arguments . (_) @wrapper.inner .) @wrapper
+(parenthesized_expression (_) @wrapper.inner) @wrapper
+((call_expression function: (_) @_callee arguments: (_) @wrapper.inner) @wrapper
+  (#match? @_callee "^Object[.](entries|values|keys|freeze)$"))
+(variable_declarator name: (identifier) @binding.name value: (_) @binding.value) @binding
+
+;;; What is not behaviour
+
+(import_statement) @import
+((program [(lexical_declaration) (variable_declaration)] @import) (#match? @import "^[^=]+= *require[(][^()]*[)][\\w.]*;?$"))
+(hash_bang_line) @preamble
+(parenthesized_expression ["(" ")"] @layout)
+(formal_parameters ["(" ")"] @layout)
+
+(throw_statement (new_expression arguments: (_) @quiet))
+((expression_statement (call_expression function: (_) @_callee)) @quiet
+  (#match? @_callee "(?i)^console[.](warn|error|debug|info|trace)$|(^|[._])(log|logger)[.]\\w+$|(^|[._])(warn\\w*|debug|deprecate)$"))
+
+;;; Alterations
+
+; JSON.parse gives `any`, so TypeScript accepts it for every type.
+((return_statement (_) @result) (#not-match? @result "^(undefined|null|false|0|''|\"\"|\\[\\]|[{][}])$")
+  (#set! becomes "[$code, JSON.parse('null')][1]") (#set! shown "null"))
+((variable_declarator value: (arrow_function body: (_) @result)) (#not-match? @result "^[{]|^(undefined|null|false|0)$")
+  (#set! becomes "[$code, JSON.parse('null')][1]") (#set! shown "null"))
+((if_statement condition: (parenthesized_expression (_) @condition) consequence: (_) @condition.then)
+  (#set! becomes "JSON.parse('false') && ($code)") (#set! shown "false"))
+((ternary_expression condition: (_) @condition) (#set! becomes "JSON.parse('false') && ($code)") (#set! shown "false"))
+(binary_expression operator: _ @operator)
+(augmented_assignment_expression operator: _ @operator)
+(number) @number
+
+((call_expression function: (_) @_callee) @harmful
+  (#match? @_callee "(^|[.])(rm|rmdir|unlink|spawn|execFile|execa\\w*|fork|rimraf|emptyDir|rename)(Sync)?$|(^|[.])(execSync|removeSync)$|^(exec|del|[$]|(child_process|cp|shell)[.]\\w+|(fs|fse|Deno)[.]remove|process[.]kill)$"))
