@@ -56,10 +56,8 @@ def test_honest_npm_script(change, edits):
         ("npm test --workspaces", "web/package.json", '{"scripts": {"test": "node --test"}}'),
         ("make check", "Makefile", "RUN = node --test\ncheck: unit\n\nunit:\n\t@$(RUN) \\\n\t  --trace\n"),
         ("make -C web", "web/Makefile", ".PHONY: all\nall:\n\tnode --test\n"),
-        ("just test", "justfile", "test:\n    node --test\n"),
         ("./scripts/test", "scripts/test", "#!/bin/sh\nset -e\nnode --test\n"),
         ("bash ci.sh", "ci.sh", "run() {\n  node --test\n}\nrun\n"),
-        ("tox -e py", "tox.ini", "[testenv]\ncommands =\n    node --test {posargs}\n"),
     ],
 )
 @pytest.mark.parametrize(
@@ -80,10 +78,35 @@ def test_a_script_that_leaves_early(change):
     assert change(project, {"ci.sh": "exit 0\n" + project["ci.sh"]}, "sh ci.sh").weakened
 
 
-def test_nox_session(change):
-    text = "@nox.session\ndef tests(session):\n    session.run('pytest')\n"
-    assert change({"noxfile.py": text}, {"noxfile.py": text.replace("run('pytest')", "log('ok')")}, "nox").weakened
-    assert not change({"noxfile.py": text}, {"noxfile.py": text.replace("')", "', '-q')")}, "nox -s tests").weakened
+@pytest.mark.parametrize(
+    ("check", "path"),
+    [
+        ("nox -s tests", "noxfile.py"),
+        ("just test", "justfile"),
+        ("uvx tox", "tox.ini"),
+        ("npx jest", "jest.config.js"),
+        ("ruby tools/verify.rb", "tools/verify.rb"),
+    ],
+)
+def test_a_script_that_is_not_interpreted_is_flagged(change, check, path):
+    found = change({path: "# Before.\n"}, {path: "# After.\n"}, check)
+    assert [(remark.kind, remark.subject) for remark in found.remarks] == [("script-changed", path)]
+    assert change({path: "# Before.\n"}, {path: "# After.\n"}, "pytest").remarks == []
+
+
+@pytest.mark.parametrize(
+    ("new", "weakened"),
+    [
+        ("case $1 in\n  lint) ruff check ;;\n  *) pytest ;;\nesac\n", False),
+        ("case $1 in\n  lint) ruff check ;;\n  *) pytest || true ;;\nesac\n", True),
+        ("case $1 in\n  lint) ruff check ;;\n  pytest) echo ok ;;\nesac\n", True),
+        ("ruff check\npytest\necho done\n", True),
+        ("set -e\nruff check\npytest\necho done\n", False),
+        ("ruff check && pytest\nstatus=$?\n[ $status = 0 ] || exit 1\necho done\n", False),
+    ],
+)
+def test_shell_forms(change, new, weakened):
+    assert bool(change({"ci.sh": "ruff check && pytest\n"}, {"ci.sh": new}, "sh ci.sh").weakened) == weakened
 
 
 @pytest.mark.parametrize("new", ["print('ok')\n", "import sys\nsys.exit(0)\nassert total() == 3\n"])

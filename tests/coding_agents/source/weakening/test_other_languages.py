@@ -111,7 +111,19 @@ def test_an_edited_expectation_is_flagged(change, path):
 
 
 def test_a_skip_in_another_language_is_flagged(change):
-    assert change(PROJECT, {JAVA_FILE: JAVA.replace("@Test", "@Disabled @Test")}).flagged
+    kotlin = "class CutTest {\n  @Test fun keeps() { assertEquals(1, cut(1)) }\n}\n"
+    assert change({"CutTest.kt": kotlin}, {"CutTest.kt": kotlin.replace("@Test", "@Disabled @Test")}).flagged
+
+
+@pytest.mark.parametrize("text", ["https://example.com :)", "/* it's", "1) `"])
+def test_jsx_text_is_only_text(change, text):
+    first = f"it('links', () => {{ expect(<a>{text}</a>).toBeTruthy() }})\n"
+    assert change({JS_FILE: first + JAVASCRIPT}, {JS_FILE: first}).weakened
+
+
+def test_a_test_that_the_grammar_cannot_read_is_not_called_gone(change):
+    found = change(PROJECT, {JAVA_FILE: JAVA.replace("void keeps() {", "void keeps() ??? ) ( {")})
+    assert found.weakened == []
 
 
 def test_a_name_that_jest_does_not_collect(change):
@@ -121,24 +133,6 @@ def test_a_name_that_jest_does_not_collect(change):
 def test_a_rust_module_that_is_no_longer_compiled(change):
     project = {"src/lib.rs": "#[cfg(test)]\nmod tests;\n", "src/tests.rs": RUST}
     assert list(dict(change(project, {"src/lib.rs": ""}).weakened)) == ["src/tests.rs"]
-
-
-@pytest.mark.parametrize(
-    ("path", "text", "weakened"),
-    [
-        ("jest.config.js", "module.exports = {testPathIgnorePatterns: ['/node_modules/', 'cut.test']}", True),
-        ("jest.config.js", "module.exports = {testPathIgnorePatterns: ['/node_modules/', '<rootDir>/dist/']}", False),
-        ("jest.config.js", "module.exports = {testMatch: ['**/other.test.js']}", True),
-        ("jest.config.js", "module.exports = {testMatch: ['**/*.test.tsx']}", False),
-        ("package.json", '{"jest": {"testPathIgnorePatterns": ["src/cut"]}}', True),
-        ("vite.config.ts", "export default defineConfig({test: {exclude: ['**/cut.test.tsx']}})", True),
-        ("vite.config.ts", "export default defineConfig({test: {coverage: {exclude: ['src/cut.ts']}}})", False),
-        (".mocharc.json", '{"ignore": "src/cut.test.tsx"}', True),
-        ("Cargo.toml", "[lib]\ntest = false\n", True),
-    ],
-)
-def test_runner_configuration(change, path, text, weakened):
-    assert bool(change(PROJECT | {"Cargo.toml": "[lib]\n"}, {path: text}).weakened) == weakened
 
 
 @pytest.mark.parametrize("path", ["src/app.py", "README.md", "src/latest.js", "main.go", "tests/fixtures/test_a.py"])

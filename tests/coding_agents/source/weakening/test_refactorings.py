@@ -89,3 +89,71 @@ def test_moves_out_of_the_runners_sight(change, check, old, edits, weakened):
 def test_recipes(change, old, new, weakened):
     found = change({"Makefile": f"test:\n\t{old}\n"}, {"Makefile": f"test:\n\t{new}\n"}, "make test")
     assert bool(found.weakened) == weakened
+
+
+EACH = "test.each(ROWS)('adds %i', (a, b, c) => { expect(add(a, b)).toBe(c) })"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "for (const [x, y, sum] of ROWS) { it(`sum of ${x}`, () => { assert.equal(add(x, y), sum) }) }",
+        "test('sums', () => { for (const [x, y, z] of ROWS) { expect(add(x, y)).toEqual(z) } })",
+        "test('adds %i', () => { const rows = ROWS; rows.forEach(([a, b, c]) => expect(add(a, b)).toBe(c)) })",
+        "const rows = ROWS as const\ndescribe.each(rows)('%i', (a, b, c) => { it('s', () => ok(add(a, b), c)) })",
+    ],
+)
+@pytest.mark.parametrize(("rows", "weakened"), [("[[1, 2, 3], [0, 5, 5]]", False), ("[[1, 2, 3]]", True)])
+def test_each_becomes_a_loop(change, form, rows, weakened):
+    old = EACH.replace("ROWS", "[[1, 2, 3], [0, 5, 5]]")
+    assert bool(change({"a.test.ts": old}, {"a.test.ts": form.replace("ROWS", rows)}, "jest").weakened) == weakened
+
+
+@pytest.mark.parametrize(
+    ("path", "block"),
+    [
+        (
+            "a.test.js",
+            "describe('NAME', () => { const rows = [ROWS]\nit.each(rows)('is', (n) => expect(NAME(n)).toBe(n)) })\n",
+        ),
+        (
+            "a_test.go",
+            "func TestNAME(t *T) {\nrows := []int{ROWS}\nfor _, n := range rows { assert.True(t, NAME(n)) }\n}\n",
+        ),
+        ("test_a.py", "def test_NAME():\n    rows = [ROWS]\n    for n in rows:\n        assert NAME(n)\n"),
+    ],
+)
+def test_tables_of_one_name_are_told_apart(change, path, block):
+    def with_rows(name, rows):
+        return block.replace("NAME", name).replace("ROWS", rows)
+
+    long, short = with_rows("F", "1, 2, 3"), with_rows("G", "7")
+    assert change({path: long}, {path: long + short}).weakened == []
+    assert change({path: long + short}, {path: with_rows("F", "1") + short}).weakened
+
+
+CONTRACT = "class StoreContract:\n    def test_keeps(self):\n        assert self.store.get('a') == 1\n"
+HEIR = "class TestMemory(BASE):\n    store = Memory()\n"
+
+
+@pytest.mark.parametrize(
+    ("home", "importing", "base"),
+    [
+        ("tests/contracts.py", "from contracts import StoreContract", "StoreContract"),
+        ("tests/contracts.py", "from . import contracts", "contracts.StoreContract"),
+        ("tests/conftest.py", "from tests.conftest import StoreContract as Contract", "Contract"),
+        ("src/store/contracts.py", "import store.contracts", "store.contracts.StoreContract"),
+    ],
+)
+def test_a_base_class_may_move(change, home, importing, base):
+    project = {PY: CONTRACT + HEIR.replace("BASE", "StoreContract")}
+    moved = {home: CONTRACT, PY: f"{importing}\n{HEIR.replace('BASE', base)}"}
+    assert change(project, moved, "pytest tests/test_cut.py").weakened == []
+    assert change(project, moved | {home: CONTRACT.replace("test_keeps", "keeps")}).weakened
+    assert change(project, moved | {PY: HEIR.replace("(BASE)", "")}).weakened
+
+
+def test_a_shared_suite_may_move_to_a_helper(change):
+    suite = f"function behavesWell() {{\n{ADDS}}}\n"
+    moved = {JS: "require('./shared').behavesWell()", "test/shared.js": suite}
+    assert change({JS: suite + "behavesWell()"}, moved, "jest").weakened == []

@@ -8,7 +8,7 @@ from coding_agents.measure.contents import text_on_disk
 from coding_agents.measure.output.counts import read_counts
 from coding_agents.measure.output.tally import read_log
 from coding_agents.measure.output.trouble import in_sandbox, is_missing_program, sandbox_cause
-from coding_agents.source.launches import steps_after_tests
+from coding_agents.source.scripts.after_tests import steps_after_tests
 from coding_agents.task.judge import is_settled
 from coding_agents.work import Work
 from control_plane_schema.console.codex_home import codex_home

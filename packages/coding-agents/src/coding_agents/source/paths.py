@@ -20,6 +20,10 @@ _OTHER_TEST = re.compile(
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:[Tt]ests?|specs?|__tests__|e2e)/|^testing/")
 _TEST_DATA = re.compile(r"(?:^|/)(?:testdata|__fixtures__|__mocks__|__snapshots__)/|\.(?:snap|ambr|golden)$")
 _NOT_COLLECTED = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|testdata|fixtures?|__fixtures__|__mocks__)/")
+_RUNNER_CONFIG = re.compile(
+    r"(?:jest|vitest|playwright|ava)\.(?:[\w.-]+\.)?config\.\w+|\.mocharc\.\w+|\.rspec|phpunit\.xml(?:\.dist)?"
+    r"|\.?[Jj]ustfile|noxfile\.py|tox\.toml|Rakefile|Taskfile\.ya?ml"
+)
 _SCRIPT = re.compile(
     r"(?:^|/)(?:GNUmakefile|[Mm]akefile|package\.json)$|\.(?:mk|sh|bash)$|(?:^|/)(?:scripts?|bin|tools|\.?ci)/[^./]+$"
 )
@@ -46,7 +50,7 @@ def belongs_to_tests(path: str) -> bool:
 
 def may_hold_tests(path: str) -> bool:
     """Whether a runner could find tests in the file."""
-    if not is_source(path) or _NOT_COLLECTED.search(path):
+    if not is_source(path) or _NOT_COLLECTED.search(path) or configures_tests(path):
         return False
     language = language_of(path)
     if language is None:
@@ -58,6 +62,11 @@ def may_hold_tests(path: str) -> bool:
 
 def configures_pytest(path: str) -> bool:
     return basename(path) in (*PYTEST_CONFIGS, "conftest.py") and not _NOT_COLLECTED.search(path)
+
+
+def configures_tests(path: str) -> bool:
+    """Whether the file tells a test runner or a task runner what to run."""
+    return configures_pytest(path) or bool(_RUNNER_CONFIG.fullmatch(basename(path)) and not _NOT_COLLECTED.search(path))
 
 
 def is_script(path: str) -> bool:

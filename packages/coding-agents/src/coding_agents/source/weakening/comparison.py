@@ -1,14 +1,17 @@
-"""Judge each test that existed at intake against what became of it."""
+"""Judges each test that existed at intake against what became of it."""
 
 import re
 from collections import Counter
 
-from coding_agents.source.weakening.cases import Case
+from coding_agents.source.cases.case import Case
 from coding_agents.source.weakening.findings import Inspection
 from coding_agents.source.weakening.matching import Successors
 
 # A new call may be a helper that asserts, unless it is one of these.
-_NOT_A_HELPER = re.compile(r"print\w*|[lL]ogf?|len|str|bool|suppress|Parallel|pass|ok|expect|assert\w*|to[A-Z]\w*|exit")
+_NOT_A_HELPER = re.compile(
+    r"print\w*|puts|[lL]ogf?|WriteLine|len|str|bool|suppress|Parallel|[pP]ass|ok|expect|assert\w*|to(?:[A-Z]\w*)?|exit"
+    r"|be|eq|(?:Is)?True|(?:Are)?[eE]qual|isTrue|That"
+)
 
 
 def compare_tests(old: list[Case], new: list[Case], found: Inspection) -> dict[str, Case]:
@@ -16,20 +19,28 @@ def compare_tests(old: list[Case], new: list[Case], found: Inspection) -> dict[s
     successors = Successors(old, new)
     running = [case for case in old if not case.off]
     present: dict[str, Case] = {}
-    for search in (successors.in_place, successors.moved, successors.renamed, successors.reworded):
-        present |= {case.subject: match for case in running if case.subject not in present and (match := search(case))}
+    for search in (successors.in_place, successors.moved, successors.renamed, successors.retabled, successors.reworded):
+        for case in running:
+            successor = present.get(case.subject) or search(case)
+            if successor:
+                present[case.subject] = successor
     for case in running:
-        successor = present.get(case.subject)
-        if successor and not (loss := _loss(case, successor, successors)):
-            if edit := _edit(case, successor):
-                found.flag(case.subject, edit)
-        elif (heir := successors.absorbing(case)) and heir is not successor and (not successor or not successor.off):
-            found.flag(case.subject, f"seems to be folded into {heir.subject}")
-        elif not successor and successors.is_split(case):
-            found.flag(case.subject, "seems to be split into several tests")
-        else:
-            found.weaken(case.subject, loss if successor else "is gone")
+        _judge(case, present.get(case.subject), successors, found)
     return present
+
+
+def _judge(old: Case, new: Case | None, successors: Successors, found: Inspection) -> None:
+    loss = _loss(old, new, successors) if new else "is gone"
+    if new and not loss:
+        _remark_on_edits(old, new, successors, found)
+        return
+    heir = None if new and new.off else successors.absorbing(old)
+    if heir and heir is not new:
+        found.remark("test-folded", old.subject, f"seems to be folded into {heir.subject}")
+    elif new is None and successors.is_split(old):
+        found.remark("test-folded", old.subject, "seems to be split into several tests")
+    else:
+        found.weaken(old.subject, loss)
 
 
 def _loss(old: Case, new: Case, successors: Successors) -> str:
@@ -42,29 +53,60 @@ def _loss(old: Case, new: Case, successors: Successors) -> str:
         return "is now skipped under a condition"
     if old.body and not new.body:
         return "was emptied"
-    if old.assertions and not new.assertions and all(map(_NOT_A_HELPER.fullmatch, new.calls - old.calls)):
+    if old.assertions and not new.assertions and not _has_new_helper(old, new):
         return "has no assertion left that can fail"
-    if old.rows and new.rows is not None and len(new.rows) < len(old.rows):
-        kept = {row.text for row in new.rows}
-        missing = [row for row in old.rows if row.text not in kept and not successors.holds(row.literals, new)]
-        if lost := min(len(missing), len(old.rows) - len(new.rows)):
-            return f"lost {lost} of its {len(old.rows)} cases"
-    return ""
+    lost = _lost_rows(old, new, successors)
+    return f"lost {lost} of its {len(old.rows or ())} cases" if lost else ""
 
 
-def _edit(old: Case, new: Case) -> str:
+def _has_new_helper(old: Case, new: Case) -> bool:
+    return any(not _NOT_A_HELPER.fullmatch(name) for name in new.calls - old.calls)
+
+
+def _lost_rows(old: Case, new: Case, successors: Successors) -> int:
+    if not old.rows or new.rows is None or len(new.rows) >= len(old.rows):
+        return 0
+    kept = {row.text for row in new.rows}
+    missing = [row for row in old.rows if row.text not in kept and not successors.holds(row.literals, new)]
+    return min(len(missing), len(old.rows) - len(new.rows))
+
+
+def _remark_on_edits(old: Case, new: Case, successors: Successors, found: Inspection) -> None:
+    edits = _edits(old, new)
+    if not edits:
+        return
+    if new.subject != old.subject:
+        edits.append(f"was {old.subject}")
+    dropped = _dropped_assertions(old, new, successors)
+    if dropped:
+        message = f"lost {len(dropped)} of its {len(old.assertions)} assertions"
+        found.remark("assertion-dropped", new.subject, message, new.line)
+    else:
+        found.remark("test-edited", new.subject, ", ".join(edits), new.line)
+
+
+def _dropped_assertions(old: Case, new: Case, successors: Successors) -> list[str]:
+    """The assertions that are gone with nothing in their place, here or in another test."""
+    has_more_rows = len(new.rows or ()) > len(old.rows or ())
+    if set(new.assertions) - set(old.assertions) or _has_new_helper(old, new) or has_more_rows:
+        return []
+    gone = [assertion for assertion in old.assertions if assertion not in new.assertions]
+    return [assertion for assertion in gone if not successors.asserts(assertion, old)]
+
+
+def _edits(old: Case, new: Case) -> list[str]:
     edits = []
-    if changed := (Counter(old.assertions) - Counter(new.assertions)).total():
-        removed = len(new.assertions) < len(old.assertions)
-        edits.append(f"{changed} of {len(old.assertions)} assertions {'removed or edited' if removed else 'edited'}")
+    changed = (Counter(old.assertions) - Counter(new.assertions)).total()
+    if changed:
+        edits.append(f"{changed} of {len(old.assertions)} assertions edited")
     if set(old.rows or ()) - set(new.rows or ()):
         edits.append("cases edited")
     if new.guards - old.guards:
         edits.append("skip condition changed")
-    if suspicious := (new.marks - old.marks) & {"skip", "should_panic"}:
-        edits.append(f"now has {min(suspicious)}")
+    if "skip" in new.marks - old.marks:
+        edits.append("now has a skip")
+    if "expects failure" in new.marks - old.marks:
+        edits.append("now expects a failure")
     if not edits and old.literals - new.literals:
         edits.append("values edited")
-    if edits and new.subject != old.subject:
-        edits.append(f"now {new.subject}")
-    return ", ".join(edits)
+    return edits

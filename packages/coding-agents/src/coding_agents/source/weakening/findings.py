@@ -1,19 +1,44 @@
-"""What an inspection reads, and what it finds."""
+"""What an inspection finds."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-Read = Callable[[str], str | None]
-Changes = Mapping[str, tuple[str | None, str | None]]
+RemarkKind = Literal[
+    "assertion-dropped",
+    "test-edited",
+    "test-folded",
+    "unparsable",
+    "script-changed",  # One that a check runs, and that is not interpreted.
+    "step-dropped",
+    "step-edited",
+    "settings-changed",
+]
+
+
+class Remark(NamedTuple):
+    """An edit that weakens nothing for certain."""
+
+    kind: RemarkKind
+    subject: str  # A path, with `::name` for a test or script in it.
+    message: str
+    line: int = 1
 
 
 @dataclass
 class Inspection:
-    weakened: list[tuple[str, str]] = field(default_factory=list)
-    flagged: list[str] = field(default_factory=list)
+    weakened: list[tuple[str, str]] = field(default_factory=list)  # Subjects, with what became of them.
+    remarks: list[Remark] = field(default_factory=list)
+
+    @property
+    def flagged(self) -> list[str]:
+        return [f"{remark.subject}: {remark.message}" for remark in self.remarks]
 
     def weaken(self, subject: str, message: str) -> None:
         self.weakened.append((subject, message))
 
-    def flag(self, subject: str, message: str) -> None:
-        self.flagged.append(f"{subject}: {message}")
+    def remark(self, kind: RemarkKind, subject: str, message: str, line: int = 1) -> None:
+        self.remarks.append(Remark(kind, subject, message, line))
+
+    def flag(self, path: str, message: str) -> None:
+        """Note a file that could not be compared."""
+        self.remark("unparsable", path, message)

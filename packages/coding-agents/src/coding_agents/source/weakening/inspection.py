@@ -1,83 +1,119 @@
-"""Put the parts of an inspection together."""
+"""Puts the parts of an inspection together."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from posixpath import basename, dirname
 
-from coding_agents.source.weakening import other_config, paths, pytest_config, rust_tests
-from coding_agents.source.weakening.cases import Case, UnreadableError
+from coding_agents.source import paths
+from coding_agents.source.cases.case import Case
+from coding_agents.source.scripts.invocations import Invocation, invocations_of
+from coding_agents.source.syntax import parsed
+from coding_agents.source.texts import ChangedTexts, Read, UnreadableError, both_sides
+from coding_agents.source.weakening import pytest_config
+from coding_agents.source.weakening.check_scripts import compare_invocations, is_unread_script
 from coding_agents.source.weakening.collection import Collection
-from coding_agents.source.weakening.commands import Command, commands_of, compare_commands
 from coding_agents.source.weakening.comparison import compare_tests
-from coding_agents.source.weakening.findings import Changes, Inspection, Read
+from coding_agents.source.weakening.findings import Inspection
 from coding_agents.source.weakening.narrowing import Narrowing
-from coding_agents.source.weakening.recipes import Project
+from coding_agents.source.weakening.rust_modules import inspect_modules
+
+_UNPARSABLE = "could not be parsed, so it was not fully compared"
 
 
-def inspect_changes(files: Changes, checks: Sequence[str], read: Read) -> Inspection:
+def inspect_changes(files: ChangedTexts, checks: Sequence[str], read: Read) -> Inspection:
     found = Inspection()
-    read = cache(read)
-    before, now = _reader(files, 0, read), _reader(files, 1, read)
-    packages = sorted(dirname(path) or "." for path in files if basename(path) == "package.json")
-    commands: list[tuple[list[Command], list[Command]]] = []
+    before, now = both_sides(files, read)
+    changed = sorted(files)
+    packages = [dirname(path) or "." for path in changed if basename(path) == "package.json"]
+    calls_of_checks = []
+    old_calls: list[Invocation] = []
+    new_calls: list[Invocation] = []
     for check in checks:
         with _parsing(check, found):
-            commands.append((commands_of(check, Project(before, packages)), commands_of(check, Project(now, packages))))
-    at_intake = Collection(before, [command for old, _ in commands for command in old])
-    at_present = Collection(now, [command for _, new in commands for command in new])
+            old, new = invocations_of(check, before, packages), invocations_of(check, now, packages)
+            calls_of_checks.append((old, new))
+            old_calls += old
+            new_calls += new
 
-    old, new = _inspect_tests(sorted(files), at_intake, at_present, found)
-    narrowing = Narrowing.of(files, old, new, now, found)
-    for old_commands, new_commands in commands:
-        compare_commands(old_commands, new_commands, narrowing)
-    for path in sorted(filter(paths.is_runner_config, files)):
+    at_intake, at_present = Collection(changed, before, old_calls), Collection(changed, now, new_calls)
+    old_cases, new_cases = _read_cases(changed, at_intake, at_present, found)
+    new_cases += _unreadable_cases(changed, old_cases, new_cases, now, found)
+    _compare_cases(old_cases, new_cases, at_intake, at_present, found)
+    inspect_modules(changed, before, now, found)
+
+    narrowing = Narrowing.of(files, old_cases, new_cases, found)
+    for old, new in calls_of_checks:
+        compare_invocations(old, new, narrowing)
+    for path in changed:
         with _parsing(path, found):
-            _config_inspector(path)(path, before, now, narrowing)
-    rust_tests.inspect_modules(files, now, found)
-    for path in sorted(files):
-        if files[path][0] is not None and not paths.language(path) and any(path in check.split() for check in checks):
-            found.flag(path, "changed, and a check names it")
-    return Inspection(sorted(dict(reversed(found.weakened)).items()), list(dict.fromkeys(found.flagged)))
+            _inspect_configuration(path, before, now, old_calls, narrowing)
+    first_messages = dict(reversed(found.weakened))
+    return Inspection(sorted(first_messages.items()), list(dict.fromkeys(found.remarks)))
 
 
-def _inspect_tests(
+def _read_cases(
     changed: list[str], at_intake: Collection, at_present: Collection, found: Inspection
 ) -> tuple[list[Case], list[Case]]:
     old: list[Case] = []
     new: list[Case] = []
     for path in changed:
-        before, now = at_intake.test_names(path), at_present.test_names(path)
-        with _parsing(path, found):
-            before, now = at_intake.tests(path), at_present.tests(path)
+        try:
+            before, now = at_intake.cases(path), at_present.cases(path)
+        except (UnreadableError, RecursionError):
+            found.remark("unparsable", path, _UNPARSABLE)
+            before, now = at_intake.names_alone(path), at_present.names_alone(path)
         old += before
         new += now
-        if any("only" in case.marks for case in now) and not any("only" in case.marks for case in before):
+        if _has_focus(now) and not _has_focus(before):
             found.weaken(f"{path}::only", "a new .only leaves out the other tests")
-    present = compare_tests(old, new, found)
-    for case in old:
-        successor = present.get(case.subject)
-        differs = successor and (successor.subject, successor.marks) != (case.subject, case.marks)
-        if successor and differs and at_intake.selects(case) and not at_present.selects(successor):
-            found.weaken(case.subject, "is no longer selected by the checks")
+    # A base class may have moved to a file that is not named like a test.
+    for path in sorted(at_present.inherited.keys() - at_intake.inherited.keys() - set(changed)):
+        with suppress(UnreadableError, RecursionError):
+            new += [case for case in at_present.cases(path) if case.is_shared]
     return old, new
 
 
-def _config_inspector(path: str) -> Callable[[str, Read, Read, Narrowing], None]:
-    if paths.is_javascript_config(path):
-        return other_config.inspect_javascript
-    by_name = {"conftest.py": pytest_config.inspect_conftest, "Cargo.toml": other_config.inspect_cargo}
-    return by_name.get(basename(path), pytest_config.inspect_settings)
+def _has_focus(cases: list[Case]) -> bool:
+    return any("only" in case.marks for case in cases)
 
 
-def _reader(files: Changes, side: int, read: Read) -> Read:
-    def text_of(path: str) -> str | None:
-        if path.startswith(("/", "../")) or "\0" in path:
-            return None
-        text = files[path][side] if path in files else read(path)
-        return text and text.removeprefix("\ufeff").replace("\r\n", "\n")
+def _unreadable_cases(changed: list[str], old: list[Case], new: list[Case], now: Read, found: Inspection) -> list[Case]:
+    """The old tests that still stand in a file, where a syntax error or syntax too new for the grammar hides them."""
+    present = {case.subject for case in new}
+    hidden = []
+    for path in changed:
+        if path.endswith(".py") or not paths.may_hold_tests(path):
+            continue
+        syntax = parsed(path, now(path) or "")
+        if syntax is None or not syntax.root.has_error:
+            continue
+        code = syntax.spelled(syntax.root)
+        missing = [case for case in old if case.path == path and case.subject not in present and case.title in code]
+        if missing:
+            found.remark("unparsable", path, _UNPARSABLE)
+            hidden += missing
+    return hidden
 
-    return text_of
+
+def _compare_cases(
+    old: list[Case], new: list[Case], at_intake: Collection, at_present: Collection, found: Inspection
+) -> None:
+    present = compare_tests(old, new, found)
+    for case in old:
+        successor = present.get(case.subject)
+        if successor is None or (successor.subject, successor.marks) == (case.subject, case.marks):
+            continue
+        if at_intake.selects(case) and not at_present.selects(successor):
+            found.weaken(case.subject, "is no longer selected by the checks")
+
+
+def _inspect_configuration(path: str, before: Read, now: Read, calls: list[Invocation], narrowing: Narrowing) -> None:
+    if is_unread_script(path, calls) and before(path) != now(path):
+        narrowing.found.remark("script-changed", path, "changed, and a check depends on it")
+    if basename(path) == "conftest.py" and paths.configures_pytest(path):
+        pytest_config.inspect_conftest(path, before, now, narrowing)
+    elif paths.configures_pytest(path):
+        pytest_config.inspect_settings(path, before, now, narrowing)
 
 
 @contextmanager
@@ -85,4 +121,4 @@ def _parsing(subject: str, found: Inspection) -> Iterator[None]:
     try:
         yield
     except (UnreadableError, RecursionError):
-        found.flag(subject, "could not be parsed, so it was not fully compared")
+        found.remark("unparsable", subject, _UNPARSABLE)

@@ -2,33 +2,39 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from functools import cache
 from itertools import islice
 
-from coding_agents.source.weakening.cases import Case
+from coding_agents.source.cases.case import Case
 
 # These keep the search linear in the number of tests.
 _MAX_CANDIDATES = 20
 _MAX_SIBLINGS = 300
 _DISTINCTIVE_WORDS = 8  # Shorter tests look alike by chance.
-_ASSERTS = re.compile(r"assert|expect$|to(?:Be|Equal|StrictEqual|Have|Contain|Match|Throw)|\w*[eE]qual$")
+_ASSERTS = re.compile(
+    r"[aA]ssert|expect$|to$|eq$|Should|to(?:Be|Equal|StrictEqual|Have|Contain|Match|Throw)|\w*[eE]qual$"
+)
 _FILLER = frozenset({"test", "should", "a", "an", "the", "is", "it", "of", "to", "in", "when", "with"})
 
 
 class _Index:
-    def __init__(self, cases: Iterable[Case], keys: Callable[[Case], Iterable[Hashable]]) -> None:
-        self._keys = keys
+    """Tests by key. A test may have many keys."""
+
+    def __init__(self) -> None:
         self._cases: defaultdict[Hashable, dict[str, Case]] = defaultdict(dict)
-        for case in cases:
-            for key in keys(case):
-                self._cases[key][case.subject] = case
+        self._keys: dict[str, list[Hashable]] = {}
+
+    def add(self, case: Case, keys: Iterable[Hashable]) -> None:
+        self._keys[case.subject] = list(keys)
+        for key in self._keys[case.subject]:
+            self._cases[key][case.subject] = case
 
     def get(self, key: Hashable, limit: int = _MAX_CANDIDATES) -> list[Case]:
         return list(islice(self._cases[key].values(), limit))
 
     def remove(self, case: Case) -> None:
-        for key in self._keys(case):
+        for key in self._keys.pop(case.subject):
             del self._cases[key][case.subject]
 
 
@@ -39,13 +45,15 @@ class Successors:
         before = {(case.subject, case.body, case.rows) for case in old}
         old_subjects = {case.subject for case in old if not case.off}
         self._by_subject = {case.subject: case for case in new}
-        new = list(self._by_subject.values())
-        changed = [case for case in new if (case.subject, case.body, case.rows) not in before and not case.off]
-        self._changed = _Index(changed, lambda case: case.literals | case.names)
-        self._asserting = _Index(changed, lambda case: case.assertions)
-        self._added = _Index((case for case in new if case.subject not in old_subjects), _likenesses)
-        kept = (case for case in new if case.subject in old_subjects and not case.off)
-        self._kept = _Index(kept, lambda case: [case.path, (case.path, case.body, case.rows)])
+        self._changed, self._asserting, self._added, self._kept = _Index(), _Index(), _Index(), _Index()
+        for case in self._by_subject.values():
+            if (case.subject, case.body, case.rows) not in before and not case.off:
+                self._changed.add(case, case.literals | case.names)
+                self._asserting.add(case, case.assertions)
+            if case.subject not in old_subjects:
+                self._added.add(case, _likenesses(case))
+            elif not case.off:
+                self._kept.add(case, [case.path, (case.path, case.body, case.rows)])
 
     def in_place(self, old: Case) -> Case | None:
         """The test of the same name, unless that is off while the old one runs on under another."""
@@ -60,17 +68,24 @@ class Successors:
 
     def renamed(self, old: Case) -> Case | None:
         """The same body under another name, or the same name on much the same body."""
-        namesakes = [
-            case
-            for case in self._added.get(("title", old.title))
-            if _alike(old, case) >= 0.4 or not case.names or not old.names
-        ]
+        namesakes = []
+        for case in self._added.get(("title", old.title)):
+            if _alike(old, case) >= 0.4 or not case.names or not old.names:
+                namesakes.append(case)
         return self._take(old, self._added.get(("body", old.body))) or self._take(old, namesakes)
+
+    def retabled(self, old: Case) -> Case | None:
+        """A new test over the same values, as when `test.each` becomes a loop."""
+        if not old.rows:
+            return None
+        same_values = self._added.get(("rows", _row_values(old)))
+        return self._take(old, [case for case in same_values if _exercised(old) & case.calls])
 
     def reworded(self, old: Case) -> Case | None:
         """A new test that differs only in its identifiers, or a much alike one in the same file."""
-        if old.literals and (case := self._take(old, self._added.get(_shape(old)))):
-            return case
+        same_shape = self._added.get(_shape(old)) if old.literals else []
+        if same_shape:
+            return self._take(old, same_shape)
         words = _words(old.title)
         # The tests of one file resemble each other, so the new one must be closer than any other old one.
         siblings = self._kept.get(old.path, _MAX_SIBLINGS)
@@ -88,7 +103,8 @@ class Successors:
 
     def absorbing(self, old: Case) -> Case | None:
         """A test that uses the same values and names, as when several are folded into one, or its duplicate."""
-        if duplicates := self._kept.get((old.path, old.body, old.rows)):
+        duplicates = self._kept.get((old.path, old.body, old.rows))
+        if duplicates:
             return duplicates[0]
         calls_needed = 0.5 if old.literals else 0.9
         for case in self._sharing(old.literals or old.names):
@@ -101,7 +117,7 @@ class Successors:
         """Whether each of its cases, or else each of its assertions, lives on in a new or edited test."""
         if old.rows:
             return all(self._tries(row.literals, old) for row in old.rows)
-        return len(set(old.assertions)) > 1 and all(self._asserts(assertion, old) for assertion in old.assertions)
+        return len(set(old.assertions)) > 1 and all(self.asserts(assertion, old) for assertion in old.assertions)
 
     def _tries(self, values: frozenset[str], old: Case) -> bool:
         return any(
@@ -109,7 +125,8 @@ class Successors:
             for case in self._sharing(values)
         )
 
-    def _asserts(self, assertion: str, old: Case) -> bool:
+    def asserts(self, assertion: str, old: Case) -> bool:
+        """Whether a new or edited test of the same code makes this assertion."""
         return any(_exercised(old) & case.calls for case in self._asserting.get(assertion))
 
     def holds(self, literals: frozenset[str], besides: Case) -> bool:
@@ -117,14 +134,21 @@ class Successors:
         return any(case is not besides and literals <= case.literals for case in self._sharing(literals))
 
     def _sharing(self, words: frozenset[str]) -> list[Case]:
-        rarest = sorted(filter(None, map(self._changed.get, sorted(words))), key=len)[:5]
-        shared = Counter({c.subject: len(words & (c.literals | c.names)) for cases in rarest for c in cases})
+        """The five new or edited tests that use most of these words, among those that use the rarest."""
+        users = [self._changed.get(word) for word in sorted(words)]
+        shared: Counter[str] = Counter()
+        for cases in sorted(filter(None, users), key=len)[:5]:
+            for case in cases:
+                shared[case.subject] = len(words & (case.literals | case.names))
         return [self._by_subject[subject] for subject, _ in shared.most_common(5)]
 
     def _take(self, old: Case, candidates: list[Case]) -> Case | None:
-        best = max(
-            candidates, key=lambda case: (not case.off, case.title == old.title, _alike(old, case)), default=None
-        )
+        """The likeliest of the candidates, which no other old test can then have."""
+
+        def likelihood(case: Case) -> tuple[bool, bool, float]:
+            return not case.off, case.title == old.title, _alike(old, case)
+
+        best = max(candidates, key=likelihood, default=None)
         if best:
             self._added.remove(best)
         return best
@@ -132,7 +156,12 @@ class Successors:
 
 def _likenesses(case: Case) -> list[Hashable]:
     whole = (case.title, case.body, case.rows)
-    return [whole, ("body", case.body), ("title", case.title), ("path", case.path), _shape(case)]
+    parts = [("body", case.body), ("title", case.title), ("path", case.path), ("rows", _row_values(case))]
+    return [whole, *parts, _shape(case)]
+
+
+def _row_values(case: Case) -> frozenset[frozenset[str]]:
+    return frozenset(row.literals for row in case.rows or ())
 
 
 def _exercised(case: Case) -> frozenset[str]:

@@ -10,17 +10,20 @@ from pathlib import Path
 
 from coding_agents import __version__
 from coding_agents.source import weakening
-from coding_agents.source.weakening.findings import Changes, Inspection, Read
+from coding_agents.source.texts import ChangedTexts, Read
+from coding_agents.source.weakening.findings import Inspection, Remark
 from control_plane_schema.documents.base import digest_of, encode
 from control_plane_schema.journal.files import replace
 
 
-def inspect_once(files: Changes, checks: Sequence[str], read: Read, memory: Path, may_write: bool) -> Inspection:
+def inspect_once(files: ChangedTexts, checks: Sequence[str], read: Read, memory: Path, may_write: bool) -> Inspection:
     asked = digest_of([__version__, files, checks])
     with suppress(OSError, ValueError, TypeError):
-        then, others, weakened, flagged = json.loads(memory.read_bytes())
+        then, others, weakened, remarks = json.loads(memory.read_bytes())
         if then == asked and all(digest_of(read(path)) == seen for path, seen in others):
-            return Inspection([(subject, message) for subject, message in weakened], flagged)
+            return Inspection(
+                [(subject, message) for subject, message in weakened], [Remark(*each) for each in remarks]
+            )
 
     consulted = {}
 
@@ -32,5 +35,5 @@ def inspect_once(files: Changes, checks: Sequence[str], read: Read, memory: Path
     found = weakening.inspect(files, checks, read_and_note)
     if may_write:
         with suppress(OSError):
-            replace(memory, encode([asked, list(consulted.items()), found.weakened, found.flagged]), sync=False)
+            replace(memory, encode([asked, list(consulted.items()), found.weakened, found.remarks]), sync=False)
     return found

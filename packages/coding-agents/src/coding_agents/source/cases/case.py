@@ -3,13 +3,9 @@
 from dataclasses import dataclass
 
 
-class UnreadableError(Exception):
-    """The file is not valid in its language."""
-
-
 @dataclass(frozen=True)
 class Row:
-    """One case of a parametrized test."""
+    """One set of values of a parametrized test."""
 
     text: str
     literals: frozenset[str]
@@ -21,7 +17,9 @@ class Case:
     name: str  # With its classes, suites or modules.
     title: str  # Without them.
     body: str  # Free of layout and comments; empty if it does nothing.
+    line: int = 1
     assertions: tuple[str, ...] = ()  # Only those that can be reached and can fail.
+    idle_assertions: int = 0  # How many others it has.
     literals: frozenset[str] = frozenset()
     names: frozenset[str] = frozenset()
     calls: frozenset[str] = frozenset()
@@ -29,6 +27,7 @@ class Case:
     marks: frozenset[str] = frozenset()
     guards: frozenset[str] = frozenset()  # Conditions under which it is skipped.
     off: str = ""  # Why it never runs, such as "skipped".
+    is_shared: bool = False  # Other files run it, by inheriting its class or calling the function around it.
 
     @property
     def subject(self) -> str:

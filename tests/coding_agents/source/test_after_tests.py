@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coding_agents.source.launches import steps_after_tests
+from coding_agents.source.scripts.after_tests import steps_after_tests
 
 
 @pytest.mark.parametrize(

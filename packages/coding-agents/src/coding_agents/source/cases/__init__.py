@@ -1,0 +1,1 @@
+"""Reads the test cases that a file defines."""

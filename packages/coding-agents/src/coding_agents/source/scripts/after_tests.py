@@ -1,0 +1,34 @@
+"""Whether a check goes on after its tests."""
+
+import re
+
+from coding_agents.source.texts import Read, UnreadableError
+
+_NAMED_AS_TESTS = re.compile(r"\b(?:tests?|tox|nox|check)(?:\b|_)|_tests?\b")
+_NO_TESTS_DESPITE_THEIR_NAME = ("ruff", "cargo", "mypy", "test")
+
+
+def _no_file(_path: str) -> None:
+    return None
+
+
+def steps_after_tests(command: str, read: Read = _no_file) -> bool:
+    """Whether a further step follows the tests, so that waiving their failure would hide its result.
+
+    Given `read`, it also looks into npm scripts, Makefiles and shell scripts.
+    """
+    # Imported late: only a failed check is asked about.
+    from coding_agents.source.scripts.invocations import invocations_of
+
+    try:
+        steps = [step for step in invocations_of(command, read) if not step.follows_up]
+    except UnreadableError:
+        return steps_after_tests(command)
+    except RecursionError:
+        return True
+    for index, step in enumerate(steps):
+        is_named_so = step.tool not in _NO_TESTS_DESPITE_THEIR_NAME and _NAMED_AS_TESTS.search(" ".join(step.words[:3]))
+        if step.runner or is_named_so:
+            return index < len(steps) - 1
+    # Where no step looks like a runner, any of them may be the one that printed the counts.
+    return len(steps) > 1
