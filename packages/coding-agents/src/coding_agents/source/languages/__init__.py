@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 from posixpath import splitext
 
-_FOLDER = Path(__file__).parent
 _SETTING = re.compile(r"^; ([a-z-]+): (.+)$", re.MULTILINE)
+_GRAMMAR = re.compile(r"^; grammar: (\S+) (.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -26,21 +26,19 @@ def language_of(path: str) -> Language | None:
 @cache
 def _by_extension() -> dict[str, Language]:
     languages: dict[str, Language] = {}
-    for file in sorted(_FOLDER.glob("*.scm")):
-        text = _with_included(file)
-        header = _SETTING.findall(text.partition("\n\n")[0])
-        settings = dict(header)
-        for key, value in header:
-            if key != "grammar":
-                continue
-            grammar, *extensions = value.split()
-            language = Language(file.stem, grammar, settings["test-files"], settings.get("may-hold-tests", ""), text)
-            languages |= dict.fromkeys(extensions, language)
+    for file in files(__package__).iterdir():
+        name, ending = splitext(file.name)
+        if ending != ".scm":
+            continue
+        header, _, queries = _text_of(name).partition("\n\n")
+        settings = dict(_SETTING.findall(header))
+        if "includes" in settings:
+            queries += _text_of(settings["includes"])
+        for grammar, extensions in _GRAMMAR.findall(header):
+            language = Language(name, grammar, settings["test-files"], settings.get("may-hold-tests", ""), queries)
+            languages |= dict.fromkeys(extensions.split(), language)
     return languages
 
 
-def _with_included(file: Path) -> str:
-    text = file.read_text(encoding="utf-8")
-    for name in re.findall(r"^; includes: (\w+)$", text, re.MULTILINE):
-        text += "\n" + (_FOLDER / f"{name}.scm").read_text(encoding="utf-8")
-    return text
+def _text_of(name: str) -> str:
+    return (files(__package__) / f"{name}.scm").read_text("utf-8").replace("\r\n", "\n")
