@@ -12,6 +12,7 @@ from importlib import import_module
 import pytest
 import typer
 
+from control_plane_schema.console.app import build
 from support.plugins import PLUGINS
 from support.prices import CHECK, SMALL_TASK
 
@@ -98,9 +99,9 @@ def test_version(prices, program):
 
 @each_program
 def test_every_command_has_an_example_that_its_own_parser_accepts(prices, program):
-    app = import_module(f"{program.replace('-', '_')}.app")
-    commands = typer.main.get_command(app.build(list(app.EXAMPLES))).commands
-    for verb, example in app.EXAMPLES.items():
+    described = import_module(f"{program.replace('-', '_')}.cli").PROGRAM
+    commands = typer.main.get_command(build(described, list(described.examples))).commands
+    for verb, example in described.examples.items():
         helped = prices.run(program, f"{verb} --help", None, as_json=False).ok().stdout
         assert f"Example: `{program} {verb}" in " ".join(helped.split()) and "\x1b" not in helped
         commands[verb].make_context(verb, shlex.split(example)[1:])

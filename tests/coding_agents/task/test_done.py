@@ -1,5 +1,8 @@
 """The judge alone: each fault gives its gap whatever else is wrong, and no fault gives none."""
 
+from hypothesis import given
+from hypothesis import strategies as st
+
 from coding_agents.task.assignment import Assignment
 from coding_agents.task.next_step import Finalize, next_step
 from coding_agents.task.review import Finding, Review

@@ -10,7 +10,7 @@ from coding_agents.measure.facts import runs_on
 from coding_agents.measure.output.counts import read_counts
 from coding_agents.measure.output.tally import read_log
 from coding_agents.measure.output.trouble import in_sandbox, is_missing_program, sandbox_cause
-from coding_agents.source.launches import steps_after_tests
+from coding_agents.source.scripts.after_tests import steps_after_tests
 from coding_agents.task.facts import Changeset
 from coding_agents.task.rules.checks import is_settled
 from coding_agents.task.state import Task
