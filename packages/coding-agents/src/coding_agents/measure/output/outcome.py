@@ -1,0 +1,41 @@
+"""How a run ended, by what it printed, where the exit status alone would mislead."""
+
+import os
+
+from coding_agents.measure.output.counts import read_counts
+from coding_agents.measure.output.trouble import in_sandbox, is_missing_program, sandbox_cause
+from control_plane_schema.console.codex_home import codex_home
+from control_plane_schema.documents.contract import Counts, Run
+
+
+def executed(counts: Counts | None) -> int:
+    return counts.passed + counts.failed if counts else 0
+
+
+def judged(run: Run, output: str) -> Run:
+    """The same run, with its counts and its outcome filled in."""
+    counts = run.counts = read_counts(output)
+    if run.outcome == "timed-out":
+        return run
+    cause = _denied_by_sandbox(output) if run.exit else None
+    if cause:
+        run.outcome, run.cause = "sandbox", cause
+    elif counts and counts.failed:
+        run.outcome = "failed"
+    elif run.exit and not executed(counts) and is_missing_program(run.exit, output):
+        run.outcome = "missing"
+    elif counts and not executed(counts):
+        # Runners that say so by their exit status use 5 (pytest, unittest); any other is a failure of its own.
+        run.outcome = "no-tests" if run.exit in (0, 5) else "failed"
+    return run
+
+
+def _denied_by_sandbox(output: str) -> str | None:
+    if in_sandbox(os.environ):
+        return sandbox_cause(output)
+    # On Linux, a sandbox that allows the network sets no variable, but it still guards Codex's own folder.
+    home = codex_home()
+    if "CODEX_THREAD_ID" not in os.environ or not home.exists() or os.access(home, os.W_OK):
+        return None
+    cause = sandbox_cause(output)
+    return None if cause == "no network" else cause

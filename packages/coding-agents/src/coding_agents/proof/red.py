@@ -1,0 +1,70 @@
+"""New tests on old source: those that fail are red, and so show what the change does."""
+
+from dataclasses import dataclass
+
+from coding_agents.measure.output.outcome import executed
+from coding_agents.proof.baseline import Comparison
+from coding_agents.proof.lab import Lab, Result
+from coding_agents.proof.patch import Patch
+from coding_agents.proof.suite import Suite, Verdict, run_control
+from coding_agents.source.paths import is_script, is_source
+from coding_agents.task.proof import FixProof
+from control_plane_schema.documents.contract import Run
+
+
+@dataclass(frozen=True)
+class OldSourceRun:
+    suite: Suite
+    result: Result
+    is_whole: bool
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.suite.verdict(self.result)
+
+    @property
+    def red(self) -> list[str]:
+        return self.suite.new_failures(self.result)
+
+
+def run_on_old_source(suite: Suite, patch: Patch, is_fix: bool) -> OldSourceRun:
+    if suite.left_out and patch.old_tests:
+        near = OldSourceRun(suite, suite.run_near(patch.old_source), is_whole=False)
+        if near.red or (near.verdict != "passed" and not is_fix):
+            return near
+    return OldSourceRun(suite, suite.run_whole(patch.old_source), is_whole=True)
+
+
+def fix_proved_by_tests(run: OldSourceRun, comparison: Comparison, patch: Patch) -> FixProof | None:
+    """A test must fail twice on the old source, since a flaky one proves nothing, and run and pass now."""
+    if run.verdict not in ("failed", "hung"):
+        return None
+    suite = run.suite
+    again = suite.repeat(patch.old_source, run.is_whole)
+    if run.verdict == suite.verdict(again) == "hung":
+        return FixProof(command=suite.command)
+    steady = [name for name in run.red if name in suite.new_failures(again)]
+    if comparison.names_every_test():
+        titles = {ran.title for ran in comparison.now.names}
+        steady = [name for name in steady if any(title in name for title in titles)]
+    now = comparison.now if run.is_whole else suite.control
+    some_no_longer_run = executed(now.counts) < executed(run.result.counts) and _skipped(now) > _skipped(run.result)
+    if not steady or some_no_longer_run:
+        return None
+    return FixProof(command=suite.command, tests=steady)
+
+
+def _skipped(result: Result) -> int:
+    return result.counts.skipped if result.counts else 0
+
+
+def fix_proved_by_other_check(lab: Lab, real: Run, patch: Patch) -> FixProof | None:
+    """For a check that counts no tests, such as a script that shows the fault. A new script that it names stays."""
+    files = dict(patch.old_source)
+    for path, version in patch.old_source.items():
+        if version is None and path in real.command and (is_source(path) or is_script(path)):
+            del files[path]
+    before = lab.run(real.command, files, 5 + 10 * real.seconds)
+    if before.outcome == "failed" and run_control(lab, real, {}).outcome == "passed":
+        return FixProof(command=real.command)
+    return None
