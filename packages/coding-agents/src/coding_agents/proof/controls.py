@@ -2,6 +2,7 @@
 
 from posixpath import dirname, splitext
 
+from coding_agents.measure.output.outcome import executed
 from coding_agents.measure.output.trouble import failure_tail
 from coding_agents.proof.lab import Lab, NotMeasuredError, Result
 from coding_agents.proof.patch import Patch
@@ -24,7 +25,7 @@ _BREAKING_OTHERWISE = '\nthrow new Error("broken on purpose");\n'  # JavaScript,
 def passing_suite(lab: Lab, real: Run, far_tests: list[str]) -> Suite:
     """The check, narrowed if it passes so. Raises `NotMeasuredError` if it does not pass in the copy at all."""
     left_out = dict.fromkeys(path for path in far_tests if path not in real.command)
-    if left_out and real.seconds >= _WORTH_NARROWING_SECONDS:
+    if left_out and executed(real.counts) and real.seconds >= _WORTH_NARROWING_SECONDS:
         control = run_control(lab, real, left_out)
         if is_like(control, real):
             return Suite(lab, real, control, left_out)

@@ -8,7 +8,7 @@ from coding_agents.proof import baseline, controls, narrowing, old_tests, red
 from coding_agents.proof.baseline import Comparison
 from coding_agents.proof.checks import installs_packages
 from coding_agents.proof.functions import Target, Trials, find_targets, is_product
-from coding_agents.proof.lab import Lab, NotMeasuredError, Result
+from coding_agents.proof.lab import Lab, NotMeasuredError
 from coding_agents.proof.patch import Patch, is_prose
 from coding_agents.proof.suite import Suite
 from coding_agents.source.functions import can_read, changes_code
@@ -28,6 +28,7 @@ class Experiments:
     proof: Proof
     is_fix: bool
     suites: list[Suite] = field(default_factory=list)
+    _silent: list[Suite] = field(default_factory=list)  # They ran tests at the baseline, perhaps, and count none now.
     _comparisons: dict[str, Comparison] = field(default_factory=dict)
     _unusable: list[str] = field(default_factory=list)  # For each check that cannot run in the copy, why.
 
@@ -35,7 +36,7 @@ class Experiments:
         """`testing` are the checks that run tests, or did. `others` may prove a fix where no test does."""
         self._note_unread_files()
         self._run_controls(testing)
-        self._compare_with_baseline(testing)
+        self._compare_with_baseline()
         old_source_runs = self._run_on_old_source()
         if self.is_fix:
             self._prove_fix(old_source_runs, others)
@@ -61,7 +62,7 @@ class Experiments:
     @cached_property
     def _changed_code(self) -> list[str]:
         patch = self.patch
-        sources = [path for path in patch.source_paths if is_source(path) and is_product(path)]
+        sources = [path for path in patch.source_paths if is_source(path) and is_product(path) and path in patch.new]
         return [path for path in sources if changes_code(path, patch.old_text(path), patch.new_text(path))]
 
     def _note(self, what: str, subjects: list[str]) -> None:
@@ -71,6 +72,10 @@ class Experiments:
     def _note_unread_files(self) -> None:
         unread = [path for path in self.patch.entries if path not in self.patch.baseline]
         self._note("Left as they are now, since their old content was not kept", unread)
+        present = [path for path, (_, new_entry) in self.patch.entries.items() if new_entry and is_source(path)]
+        self._note(
+            "Not read, being large or named like secrets", [path for path in present if path not in self.patch.new]
+        )
         unparsed = [path for path in self._changed_code if not can_read(path)]
         self._note("No function was undone or altered in files of another language", unparsed)
 
@@ -80,23 +85,24 @@ class Experiments:
         for real in sorted(testing, key=_seconds):
             if installs_packages(real.command, self.patch):
                 self._unusable.append(f"`{real.command}` installs packages, which a copy must not do")
-            elif executed(real.counts):
-                self.lab.begin(f"running `{real.command}` in the copy")
-                try:
-                    self.suites.append(controls.passing_suite(self.lab, real, far_tests))
-                except NotMeasuredError as error:
-                    self._unusable.append(str(error))
+                continue
+            self.lab.begin(f"running `{real.command}` in the copy")
+            try:
+                suite = controls.passing_suite(self.lab, real, far_tests)
+            except NotMeasuredError as error:
+                self._unusable.append(str(error))
+                continue
+            if executed(suite.control.counts):
+                self.suites.append(suite)
+            else:
+                self._silent.append(suite)
 
-    def _compare_with_baseline(self, testing: list[Run]) -> None:
+    def _compare_with_baseline(self) -> None:
         self.lab.begin("running the tests at the baseline")
-        for suite in self.suites:
-            self._comparisons[suite.command] = baseline.compare(suite, self.patch)
-        for real in testing:
-            if not executed(real.counts) and not installs_packages(real.command, self.patch):
-                now = Result(outcome=real.outcome, counts=real.counts)
-                before = self.lab.run(real.command, self.patch.baseline, 30 + 3 * real.seconds)
-                if executed(before.counts):
-                    self._comparisons[real.command] = Comparison(real.command, before, now)
+        for suite in self.suites + self._silent:
+            comparison = baseline.compare(suite, self.patch)
+            if executed(comparison.before.counts) or executed(comparison.now.counts):
+                self._comparisons[suite.command] = comparison
         comparisons = list(self._comparisons.values())
         self.proof.baselines = [each.as_document() for each in comparisons]
         if not self._unusable:  # The tests may have moved to that check.
@@ -142,7 +148,7 @@ class Experiments:
             self._add(self._never_red(added))
         names = [target.function.name for target in self._targets]
         edited = [target.function for target in self._targets if not target.function.is_new]
-        if edited and all(function.got_shorter for function in edited):
+        if sum(function.got_shorter for function in edited) > len(edited) / 2:
             self._note("The tests pass with and without this change, as after a refactoring", names)
             self._try_functions(undoes=False)
         elif names:

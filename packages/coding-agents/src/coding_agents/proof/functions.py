@@ -17,7 +17,8 @@ ALTERATIONS_TO_NOTICE, ALTERATIONS_TO_TRY = 2, 5
 
 # Code that nobody expects the tests to run.
 _BESIDE_THE_PRODUCT = re.compile(
-    r"^\.|(?:^|/)(?:_?(?:bench|benches|benchmarks?|examples?|docs?|fuzz)/|(?:setup|noxfile)\.py$|[^/]+\.config\.\w+$)"
+    r"^\.|(?:^|/)_?(?:bench|benches|benchmarks?|perf|performance|examples?|docs?|fuzz)/"
+    r"|(?:^|/)(?:(?:setup|noxfile)\.py|[^/]+\.(?:config|bench)\.\w+|bench(?:marks?)?(?:_\w+)?\.\w+)$"
 )
 _INTERPRETED = re.compile(r"\.(?:py|[cm]?jsx?)$")
 

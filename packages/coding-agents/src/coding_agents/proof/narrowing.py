@@ -29,6 +29,7 @@ def far_tests(patch: Patch, paths: list[str], function_names: Iterable[str]) -> 
     if not near:
         return []
     near |= _needed_by(patch, near, paths)
+    near |= _one_of_each_package(near, tests, paths)
     far = [path for path in tests if path not in near]
     return far if len(far) >= len(near) else []
 
@@ -61,6 +62,18 @@ def _needed_by(patch: Patch, near: set[str], paths: list[str]) -> set[str]:
         if is_imported or (path.endswith(".go") and dirname(path) in go_packages):
             needed.add(path)
     return needed
+
+
+def _one_of_each_package(near: set[str], tests: list[str], paths: list[str]) -> set[str]:
+    """In a workspace, each package may start a runner of its own, which fails if it finds no test."""
+    kept = set()
+    for manifest in paths:
+        if basename(manifest) == "package.json":
+            folder = manifest.removesuffix("package.json")
+            own = [path for path in tests if path.startswith(folder)]
+            if own and near.isdisjoint(own):
+                kept.add(own[0])
+    return kept
 
 
 def _words_in(patch: Patch, path: str) -> set[str]:

@@ -1,5 +1,6 @@
 """Old tests on new source: if they fail, they may have been bent to fit the code."""
 
+import re
 from difflib import SequenceMatcher
 
 from coding_agents.proof.narrowing import holds_only_tests
@@ -8,6 +9,9 @@ from coding_agents.proof.suite import Suite, is_like
 from coding_agents.task.proof import Doubt
 from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.text import clip, some
+
+# A test's file, or in Go its package: the doubt's own path says where.
+_PLACE = re.compile(r"^\S+\.\w+(?:::| > )|^\S*?\.(?=(?:Test|Example|Fuzz)[^.]*(?:/|$))")
 
 
 def were_touched(patch: Patch) -> bool:
@@ -27,7 +31,7 @@ def doubt_old_tests(suite: Suite, patch: Patch) -> Doubt | None:
         return None
     path = _likeliest_cause(patch, failing)
     line, edits = _edits(patch.old_text(path) or "", patch.new_text(path) or "")
-    names = some([clip(name, 100) for name in failing], 3)
+    names = some([clip(_PLACE.sub("", name), 100) for name in failing], 2)
     text = (
         f"As they were before this change, these tests fail on the new code: {names}. "
         "Restore them and mend the code, unless that behaviour was meant to change."

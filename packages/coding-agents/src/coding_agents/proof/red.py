@@ -65,6 +65,6 @@ def fix_proved_by_other_check(lab: Lab, real: Run, patch: Patch) -> FixProof | N
         if version is None and path in real.command and (is_source(path) or is_script(path)):
             del files[path]
     before = lab.run(real.command, files, 5 + 10 * real.seconds)
-    if before.outcome == "failed" and run_control(lab, real, {}).outcome == "passed":
+    if before.outcome == "failed" and before.counts is None and run_control(lab, real, {}).outcome == "passed":
         return FixProof(command=real.command)
     return None

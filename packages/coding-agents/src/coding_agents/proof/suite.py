@@ -60,6 +60,8 @@ class Suite:
 
     @property
     def _timeout(self) -> float:
+        if not executed(self.control.counts):  # Its time says nothing of how long its tests take.
+            return math.inf
         return _LEAST_SECONDS + _PATIENCE * (self.real.seconds + self.control.seconds)
 
     def _may_stop(self, is_wanted: bool) -> bool:

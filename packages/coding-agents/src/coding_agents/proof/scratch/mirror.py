@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import shutil
+import stat
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +17,7 @@ from control_plane_schema.documents.tree import STATE_FOLDERS
 from control_plane_schema.tree.git import Git
 
 MOST_BYTES = 4 << 30
+_CHUNK = 64 << 10
 _LEFT_OUT = frozenset({".git", *STATE_FOLDERS, "__pycache__", ".tox", ".nox", ".pytest_cache"})
 _MARKS_AN_ENVIRONMENT = frozenset({"pyvenv.cfg", "conda-meta"})
 # Caches, and build folders that are tied to the path of the work tree.
@@ -94,21 +96,22 @@ class Mirror:
         self.size += status.st_size
         if is_ignored:
             self.ignored.add(path)
-        copy = self.copy / path
+        copy = f"{self.copy}/{path}"  # pathlib would take most of the time in a large repository.
+        exists = os.path.lexists(copy)
         known = self.earlier.get(path)
-        if known and known.original == _stamp(status) and copy.exists() and known.copy == _stamp(copy.lstat()):
+        if known and exists and (known.original, known.copy) == (_stamp(status), _stamp(os.lstat(copy))):
             self.copied[path] = known
             return
         self._spend(path, status.st_size)
-        discard(copy)
+        if exists:
+            discard(Path(copy))
+        content = _copy_file(f"{self.root}/{path}", copy)
+        os.chmod(copy, stat.S_IMODE(status.st_mode))
         # Times tell a build what is up to date. Cargo's builds hold their folder's path, and a kept copy's are older.
         must_look_new = path.endswith(".rs") or (bool(self.earlier) and not is_ignored)
-        if must_look_new:
-            shutil.copy(self.root / path, copy)
-        else:
-            shutil.copy2(self.root / path, copy)
-        content = "" if is_ignored else _content_of(copy)
-        self.copied[path] = Copied(content, _stamp(status), _stamp(copy.lstat()))
+        if not must_look_new:
+            os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
+        self.copied[path] = Copied(content, _stamp(status), _stamp(os.lstat(copy)))
 
     def _spend(self, path: str, size: int) -> None:
         self._room -= size
@@ -153,6 +156,13 @@ def _stamp(status: os.stat_result) -> str:
     return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _content_of(file: Path) -> str:
-    with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()
+def _copy_file(original: str, copy: str) -> str:
+    """Returns the digest of its content."""
+    content = hashlib.sha256()
+    with open(original, "rb") as source, open(copy, "xb") as target:
+        chunk = source.read(_CHUNK)
+        while chunk:
+            content.update(chunk)
+            target.write(chunk)
+            chunk = source.read(_CHUNK)
+    return content.hexdigest()
