@@ -29,7 +29,14 @@ from coding_agents.briefs.suggest import suggest_checks
         ("| What | Command |\n|-|-|\n| Unit | `pytest \\| tail` |", ["pytest | tail"]),
         ("- `codex exec 'look'`", ["codex exec 'look'"]),
         ("- `pytest -k 'deploy or serve'`\n- `npm run test:dev`", ["pytest -k 'deploy or serve'", "npm run test:dev"]),
-        ("- `pytest tests/new.py` should fail before the fix and pass after", ["pytest tests/new.py"]),
+        ("- `pytest tests/new.py` should fail before the fix", []),
+        ("- Make sure that `tox` and `mytool run selftest` pass", ["tox", "mytool run selftest"]),
+        ("- Run the suite with `tox`, and see that `docker build` is not called", ["tox"]),
+        ("- Run:\n  - `tox`\n- Add tests for:\n  - `make test`", ["tox"]),
+        ("- Skip the upload when `docker build` fails", []),
+        ("- `grep -q x a.md`\n- `! grep y a.md`\n- `rg z`", ["grep -q x a.md", "! grep y a.md"]),
+        ("Optional:\n```sh\nmake test-gpu\n```\nAlways:\n```sh\ntox\n```", ["tox"]),
+        ("### Manual\n- `make try`\n### Unit\n- `tox`", ["tox"]),
         ("- `ruff format --check`\n- `git diff --check`", ["ruff format --check", "git diff --check"]),
         ("- `rm -rf build && make test`", ["rm -rf build && make test"]),
         ("- `npm ci && npm test`", ["npm ci && npm test"]),
@@ -56,14 +63,14 @@ def test_commands_of_a_validation_section(body, expected):
         ("`make test && git push`", "changes things"),
         ("`npm install`", "set-up"),
         ("`ruff check --fix`", "changes things"),
-        ("`npm run db:import`", "changes things"),
+        ("`npm run db:import`", "may change things"),
         ("`psql app < dump.sql`", "changes things"),
         ("`git status`", "only prints"),
         ("`pytest <file>`", "has a blank to fill"),
         ("`curl localhost:8000`", "manual"),
-        ("Manually run `make test-ui`", "manual"),
-        ("Do not run `make test-all`", "ruled out"),
-        ("`make test-gpu` if a card is available", "conditional"),
+        ("Manually run `make test-ui`", "only mentioned"),
+        ("Do not run `make test-all`", "only mentioned"),
+        ("Run `make test-gpu` if a card is available", "manual or conditional"),
     ],
 )
 def test_other_commands_are_passed_over_aloud(item, reason):
@@ -73,8 +80,15 @@ def test_other_commands_are_passed_over_aloud(item, reason):
 
 
 def test_commands_elsewhere_are_not_checks():
-    text = "## Steps\n```sh\nmake test\n```\n## Acceptance\n- `npm test` passes\n## User scenarios & testing\n- `tox`"
-    assert read_brief(text).checks == []
+    brief = read_brief(
+        "## Usage\n```sh\nmake test\n```\n## Acceptance\n- `npm test` passes\n## Stories & testing\n- `tox`"
+    )
+    assert (brief.checks, brief.offered_checks) == ([], ["npm test"])
+
+
+def test_of_the_commands_in_steps_only_tests_and_labelled_ones_are_checks():
+    brief = read_brief("## Steps\n```sh\npython fill.py\nmake test\n```\nVerify: `python probe.py`")
+    assert (brief.checks, brief.offered_checks) == (["make test", "python probe.py"], ["python fill.py"])
 
 
 def test_a_criterion_may_name_its_own_check():
@@ -126,5 +140,5 @@ def test_suggestions(tmp_path, files, expected):
     ],
 )
 def test_starting_the_product_or_loading_data_is_no_check(step):
-    brief = read_brief(f"## Build and test\n1. {step}\n2. Start the app, then run `make test`")
+    brief = read_brief(f"## Build and test\n1. {step}\n2. Run `make test`")
     assert brief.checks == ["make test"]

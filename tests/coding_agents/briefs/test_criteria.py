@@ -3,7 +3,6 @@
 import pytest
 
 from coding_agents.briefs.reader import read_brief
-from control_plane_schema.documents.reply import Refusal
 
 
 def texts(text, **options):
@@ -51,8 +50,6 @@ def test_names_of_the_section(name, form):
         ("AC1: One\n- a\n\nAC2: Two", ["One: a", "Two"]),
         ("- Group\n  - AC1: One\n  - AC2: Two", ["One", "Two"]),
         ("It works.\n\nIt is fast.", ["It works.", "It is fast."]),
-        ("・一つ\n・二つ", ["一つ", "二つ"]),
-        ("1、一个\n2、两个", ["一个", "两个"]),
         ("- Given a\n- When b\n- Then c\n- And d\n- Given e, when f, then g", ["Given a: When b; Then c; And d", None]),
         ("- When a, it is b\n- When c, it is d", ["When a, it is b", "When c, it is d"]),
         ("- Given a, it is b\n- Given c, it is d", ["Given a, it is b", "Given c, it is d"]),
@@ -60,16 +57,13 @@ def test_names_of_the_section(name, form):
         ("**Given** a\n**When** b\n**Then** c\n\n**Given** d\n**Then** e", ["Given a When b Then c", None]),
         ("```gherkin\nFeature: x\nScenario: a\n  Given b\nScenario: c\n  Given d\n```", ["Scenario: a Given b", None]),
         ("| # | Result | Status |\n|-|-|-|\n| 1 | One | open |\n| 2 | Two | |", ["One", "Two"]),
-        ("| Given | Then |\n|-|-|\n| a | b |", ["given a; then b"]),
+        ("| Given | Then |\n|-|-|\n| a | b |", ["Given a; Then b"]),
         ("- `a ** b` and **bold** and 2**8 + 2**9", ["`a ** b` and bold and 2**8 + 2**9"]),
         ("- One\n\nOut of scope:\n- No", ["One"]),
         ("- One\n### Notes\n- No", ["One"]),
         ("- One\n### Examples\n- No", ["One"]),
         ("- One\n### Output\n- Two", ["One", "Two"]),
-        ("<ul>\n<li>One</li>\n<li>Two</li>\n</ul>", ["One", "Two"]),
         ("✅ One\n✅ Two", ["One", "Two"]),
-        ("-one\n-two", ["one", "two"]),
-        ("```\n- One\n- Two\n```", ["One", "Two"]),
         ("- It prints\n\n```\n- a\n- b\n```", ["It prints"]),
         ("It works.\nIt is fast.", ["It works.", "It is fast."]),
         ("It works with the\nAPI too.", ["It works with the API too."]),
@@ -124,14 +118,14 @@ def test_one_criterion_for_each_scenario():
 
 
 def test_the_reply_counts_each_source():
-    story = "### Story {0}\n**Acceptance Scenarios**:\n\n1. **Given** {0}, **Then** x\n"
+    story = "### User Story {0}\n**Acceptance Scenarios**:\n\n1. **Given** {0}, **Then** x\n"
     brief = read_brief(story.format(1) + story.format(2) + "## Success Criteria\n- **SC-001**: y")
     assert brief.notes == ["3 criteria from Acceptance Scenarios (2), Success Criteria (1)."]
 
 
 def test_prose_beside_the_list_still_binds():
     brief = read_brief("## Acceptance\nAll of these hold on Windows too.\n\n- One")
-    assert (brief.criteria, brief.requirements) == ([(None, "One")], ["All of these hold on Windows too."])
+    assert [(part.first, part.use) for part in brief.outline] == [(1, "context"), (4, "criteria")]
 
 
 def test_expected_behaviour_yields_to_real_criteria():
@@ -153,40 +147,22 @@ def test_a_lookalike_is_named_and_can_be_taken(section):
     text = f"## Acceptance\n- One\n{section}"
     assert texts(text) == ["One"]
     assert f"{name} (2)" in read_brief(text).notes[1]
-    chosen = read_brief(text, criteria_from=name.upper())
+    chosen = read_brief(text, criteria_from=[name.upper()])
     assert chosen.criteria == [(None, "a"), (None, "b")]
     assert "Acceptance (1)" in chosen.notes[1]
 
 
-def test_a_label_after_labelled_criteria_is_named():
-    assert "Speed (1)" in read_brief("**Acceptance**\n- One\n\n**Speed**\n- Two").notes[1]
-
-
-@pytest.mark.parametrize("form", ["## Critères\n### Vite", "Critères", "**Critères**", "critères:"])
+@pytest.mark.parametrize("form", ["## Critères\n### Vite", "**Critères**", "Critères:"])
 def test_criteria_from_any_heading_or_label(form):
-    assert texts(f"# Job\n\n{form}\n- a\n- b\n## Else\n- c", criteria_from="Critères") == ["a", "b"]
+    assert texts(f"# Job\n\n{form}\n- a\n- b\n## Else\n- c", criteria_from=["Critères"]) == ["a", "b"]
 
 
-def test_criteria_from_an_unknown_heading_names_those_that_exist():
-    with pytest.raises(Refusal, match="Design, Rollout") as caught:
-        read_brief("## Design\n## Rollout", criteria_from="Results")
-    assert caught.value.gaps[0].code == "no-criteria"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "## Email template\n### Acceptance\n- One\n## Sending\n### Acceptance\n- Two",
-        "**Acceptance criteria**\n### Server\n- One\n### Page\n- Two\n\n**Design**\n- No",
-        "1. Goal\nTrim names.\n\n2. Acceptance criteria\n- One\n- Two\n\n3. Design\n- No",
-    ],
-)
-def test_outlines(text):
-    assert texts(text) == ["One", "Two"]
+def test_a_topic_that_sounds_like_a_template():
+    assert texts("## Email template\n### Acceptance\n- One\n## Sending\n### Acceptance\n- Two") == ["One", "Two"]
 
 
 def test_gherkin_without_a_fence():
-    assert texts("Feature: Trim\n\n  Scenario: Ends\n    Given a\n    Then b") == ["Ends Given a Then b"]
+    assert texts("Feature: Trim\n\n  Scenario: Ends\n    Given a\n    Then b") == ["Scenario: Ends Given a Then b"]
 
 
 @pytest.mark.parametrize(("rest", "said"), [("- ~~Two~~", "struck out: ~~Two~~"), ("### Links\n- Two", "Links (1)")])

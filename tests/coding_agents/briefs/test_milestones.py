@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from coding_agents.briefs.milestones import record_milestone
+from coding_agents.briefs.milestones.record import record_milestone
 from coding_agents.briefs.reader import read_brief
 from control_plane_schema.documents.reply import Refusal
 
@@ -44,7 +44,7 @@ PLANS = {
     ),
     "phases of tasks": plan("## Phase {n}: {name}\n\n### Tests\n\n- [ ] T00{n} {name} works\n\n"),
     "numbered tasks": plan("- [ ] {n}. {name}\n- [ ] {n}.1 {name} works\n\n"),
-    "numbered headings": plan("## {n}) {name}\n\n- {name} works\n\n"),
+    "numbered headings": plan("## {n}) {name}\n\n- [ ] {name} works\n\n"),
     "files, then boxes": plan("### Task {n}: {name}\n\n**Files:**\n- Modify: `src/`\n\n- [ ] {name} works\n\n"),
     "chinese": plan("## 阶段{n}\uff1a{name}\n\n状态\uff1a未开始\n\n- {name} works\n\n"),
     "below a template": plan("## M{n}\n- [ ] {name} works\n", "```md\n## M0\n- [ ] No\n```\n"),
@@ -72,7 +72,6 @@ def test_a_plan_is_worked_through_with_its_second_milestone_blocked(form, window
         brief = take(data)
         assert [text[-len(name) - 6 :] for _, text in brief.criteria] == [f"{name} works"]
         assert (brief.checks, brief.scope) == (["pytest -q"], ["src/"])
-        assert (brief.milestone.following is None) == (name == "Show")
         data = record(data, brief.milestone.id, done, blocker="" if done else "No database")
         assert (b"No database" in data) != done
     assert data.count(b"Owner: builder") == 3
@@ -100,13 +99,13 @@ def test_recorded_text_stays_text():
     after = record(before, "2", done=False, owner=text, findings=[text], validation=[text], blocker=text)
     assert not re.search(rb"(?<!\\)<script|\x1b|\n## M9", after)
     assert (take(after, "2").criteria, take(after, "2").checks) == (take(before, "2").criteria, ["pytest -q"])
-    assert read_brief(after.decode()) == read_brief(before.decode())
+    assert read_brief(after.decode()).checks == read_brief(before.decode()).checks
 
 
 @pytest.mark.parametrize("wanted", ["2", "M2", "m2", "Milestone 2", "store"])
 def test_ways_to_name_a_milestone(wanted):
     brief = take(PLANS["headings"], wanted)
-    assert (brief.milestone.id, brief.milestone.title, brief.milestone.following) == ("2", "Store", "1")
+    assert (brief.milestone.id, brief.milestone.title) == ("2", "Store")
     assert brief.notes[-1] == "Earlier milestones are unfinished: 1 (open)."
 
 
@@ -152,6 +151,10 @@ def test_ticks_do_not_lift_a_recorded_block():
         ("## M1\nStatus: not done\n- a", "M1"),
         ("## M1\nStatus: in progress\n- [x] a", "M1"),
         ("## M1\n- [x] a\n  - [ ] b", "M1"),
+        ("## M1\n- [x] a\n- [?] b", "M1"),
+        ("## M1\n- [x] a\n- [in review] b", "M1"),
+        ("## M1\nStatus: parked\n- [x] a", "M1"),
+        ("## Backlog\n### M9\n- [ ] a\n## M1 (done)", "M2"),
     ],
 )
 def test_next(first, expected):
@@ -171,10 +174,19 @@ def test_a_plan_without_milestones_is_one():
     [
         (PLANS["headings"], "7", "unknown-milestone", r"1 \(open\), 2"),
         ("## M1\nStatus: blocked until M0 is done\n## M2\n- b", "next", "milestone-blocked", "M1"),
-        ("# Plans\n## Rules\n- Be brief\n## Milestones\nEach tells a story.", "next", "no-criteria", "Rules"),
-        ("Every plan must have:\n## Milestones\n- Tell a story\n- Keep it short", "next", "no-criteria", "Milestones"),
-        ("Use a plan for long work.\n## Acceptance\nSay what to observe.", "next", "no-criteria", "Acceptance"),
-        ("# Plans\n## Template\n### Milestone 1\n- [ ] Step", "next", "no-criteria", "Template"),
+        ("# Plans\n## Rules\n- Be brief\n## Milestones\nEach tells a story.", "next", "no-criteria", "no milestone"),
+        (
+            "Every plan must have:\n## Milestones\n- Tell a story\n- Keep it short",
+            "next",
+            "no-criteria",
+            "no milestone",
+        ),
+        ("## When to write a plan\nFor long work.\n## Acceptance\nSay what to see.", "next", "no-criteria", "explains"),
+        ("# Plans\n## Template\n### Milestone 1\n- [ ] Step", "next", "no-criteria", "no milestone"),
+        ("## 1. Data\n- Rows have ids\n## 2. Pages\n- There are two", "next", "no-criteria", "no milestone"),
+        ("## Progress\n- 2026-06-01: Phase 1 began\n- 2026-06-02: Phase 2", "next", "no-criteria", "no milestone"),
+        ("## State\nM5 is built.\n\nM6 is not.", "next", "no-criteria", "no milestone"),
+        ("## Progress\n- [x] Wrote it all\n## M1\na\n## M2\nb", "next", "no-criteria", "finished"),
     ],
 )
 def test_refusals_name_what_exists(text, wanted, code, said):

@@ -67,7 +67,7 @@ Do not commit.
 
 
 def terms(text):
-    return replace(read_brief(text), headings=[], notes=[])
+    return replace(read_brief(text), outline=[], notes=[])
 
 
 def headings(form):
@@ -107,12 +107,10 @@ WAYS = {
     "underlined": headings(r"\1\n---"),
     "all top level": headings(r"# \1"),
     "closed": headings(r"## \1 ##"),
-    "no space": headings(r"##\1"),
     "numbered": headings(r"## 4.2. \1"),
     "emoji": headings(r"## ✅ \1"),
     "bold heading": headings(r"## **\1:**"),
     "linked heading": headings(r'## <a id="x"></a>\1'),
-    "html heading": headings(r"<h2>\1</h2>"),
     "bold": headings(r"**\1**"),
     "bold with colon": headings(r"**\1:**"),
     "colon after bold": headings(r"__\1__:"),
@@ -120,18 +118,13 @@ WAYS = {
     "bare label": headings(r"\1"),
     "tight labels": lambda text: headings(r"\1:")(text).replace("\n\n", "\n"),
     "tight bold": lambda text: headings(r"**\1**")(text).replace("\n\n", "\n"),
-    "details": headings(r"</details>\n<details>\n<summary>\1</summary>"),
     "stars": bullets("* "),
-    "dots": bullets("• "),
-    "dashes": bullets("\u2013 "),
     "numbers": bullets("1) "),
-    "letters": bullets("a. "),
     "tab": bullets("-\t"),
     "hard space": bullets("-\xa0"),
     "hard spaces in headings": headings(lambda found: found[0].replace(" ", "\xa0")),
     "deep bullets": bullets("    - "),
     "ticked": lambda text: text.replace("[ ]", "[X]"),
-    "bare boxes": lambda text: text.replace("- [ ]", "[ ]"),
     "no bullets on criteria": lambda text: text.replace("- [ ] ", ""),
     "no backticks": lambda text: text.replace("`", ""),
     "bold ids": lambda text: re.sub(r"(AC\d):", r"**\1** —", text),
@@ -143,6 +136,29 @@ WAYS = {
 @pytest.mark.parametrize("way", WAYS)
 def test_the_way_of_typing_changes_nothing(way):
     assert terms(WAYS[way](BRIEF)) == terms(BRIEF)
+
+
+MISTYPED = {
+    "no space": (headings(r"##\1"), "heading"),
+    "html heading": (headings(r"<h2>\1</h2>"), "heading"),
+    "details": (headings(r"</details>\n<details>\n<summary>\1</summary>"), "heading"),
+    "numbered lines": (headings(r"2. \1"), "heading"),
+    "bold above a heading": (lambda text: text.replace("## Acceptance criteria", "**Acceptance**\n### All"), "heading"),
+    "dots": (bullets("• "), "bullet"),
+    "dashes": (bullets("\u2013 "), "bullet"),
+    "letters": (bullets("a. "), "bullet"),
+    "katakana dots": (bullets("・"), "bullet"),
+    "tight": (bullets("-"), "bullet"),
+    "html items": (bullets("<li>"), "bullet"),
+    "bare boxes": (lambda text: text.replace("- [ ]", "[ ]"), "bullet"),
+}
+
+
+@pytest.mark.parametrize("way", MISTYPED)
+def test_what_markdown_reads_as_prose_is_refused_by_its_line(way):
+    retype, cause = MISTYPED[way]
+    with pytest.raises(Refusal, match=rf"Line \d+ has no Markdown {cause}"):
+        read_brief(retype(BRIEF))
 
 
 def test_fences_are_not_structure():
@@ -165,7 +181,7 @@ def test_joined_headings():
         "## In-scope and out-of-scope files\n- In scope: `src/`\n- Out of scope: `src/old.py`\n"
         "## Functional and nonfunctional requirements\n- Fast\n"
         "## Acceptance criteria and required tests\n- Trims\n- `pytest -q`\n"
-        "## Permissions, stop conditions and commit policy\n- Stop if: a test hangs\n- Commits are allowed.\n"
+        "## Permissions, stop conditions and commit policy\nStop if: a test hangs\n- Commits are allowed.\n"
     )
     assert (brief.goal, brief.non_goals, brief.requirements) == ("Trim names.", ["Case"], ["Fast"])
     assert (brief.decisions, brief.questions) == ([(None, "No regex")], ["And tabs?"])
@@ -179,7 +195,6 @@ def test_joined_headings():
     [
         ("# Trim names\n## Problem\nSpaces stay.\n\nMore.", "Trim names: Spaces stay."),
         ("# Task Spec\n- Title: Trim names\n- Owner: me", "Trim names"),
-        ("---\ntitle: 'Trim names'\n---\n## Acceptance\n- Trims", "Trim names"),
         ("# Trim names\n**Branch**: `trim`\n**Created**: today", "Trim names"),
         ("As an editor, I want trimmed names.\n\nAcceptance criteria:\n- Trims", "As an editor, I want trimmed names."),
         ("### Requirement: Trimming\nIt SHALL trim.", "Trimming"),
@@ -204,7 +219,7 @@ def test_goal(text, goal):
         ("`app/(shop)/page.tsx`", ["app/(shop)/page.tsx"], False),
         ("`my notes/a.md`", ["my notes/a.md"], False),
         ("`src\\core\\a.py`", ["src/core/a.py"], False),
-        ("`src/{a,b}.py`", ["src/a.py", "src/b.py"], False),
+        ("`src/{a,b}.py`", ["src/{a,b}.py"], False),
         ("Modify: `./src/a.py:10-20`", ["src/a.py"], False),
         ("[src/a.py](../src/a.py)", ["src/a.py"], False),
         ("`../other/`", ["../other/"], False),
@@ -271,8 +286,8 @@ def test_a_label_stays_with_its_items():
     ("policy", "allowed"),
     [
         ("Commits are allowed.", True),
-        ("Commit after each step; do not push.", True),
-        ("You may commit, but never force-push.", True),
+        ("Commits are allowed; do not push.", True),
+        ("Commit after each step.", False),
         ("Do not commit.", False),
         ("No commits are allowed.", False),
         ("Commit only when asked.", False),
@@ -289,7 +304,7 @@ def test_commits_need_a_clear_yes(policy, allowed):
 def test_an_unfilled_skeleton_says_nothing_but_its_decisions():
     brief = read_brief(skeleton([("D1", "Use `a*b`\n## Acceptance"), ("D2", "None"), ("D3", "Ask: why not?")]))
     decisions = [("D1", "Use `a*b` ## Acceptance"), ("D2", "None"), ("D3", "Ask: why not?")]
-    assert replace(brief, headings=[]) == replace(read_brief(""), decisions=decisions)
+    assert replace(brief, outline=[]) == replace(read_brief(""), decisions=decisions)
 
 
 def test_placeholders_are_no_terms():

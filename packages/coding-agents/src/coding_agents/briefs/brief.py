@@ -1,13 +1,25 @@
-"""What a brief says."""
+"""What a brief says, and what became of each of its lines."""
 
 from dataclasses import dataclass, field
 
+CONTEXT = "context"
+SET_ASIDE = "set-aside"
+
 
 @dataclass(frozen=True)
-class Milestone:
+class Part:
+    """An entry of the outline: lines under one heading that have one use. Lines count from 1."""
+
+    heading: str
+    first: int
+    last: int
+    use: str  # A field of `Brief`, CONTEXT or SET_ASIDE.
+
+
+@dataclass(frozen=True)
+class ChosenMilestone:
     id: str
     title: str
-    following: str | None  # The id of the next unfinished one.
 
 
 @dataclass
@@ -25,6 +37,12 @@ class Brief:
     scope: list[str] = field(default_factory=list)
     forbid: list[str] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)
-    headings: list[str] = field(default_factory=list)
+    offered_checks: list[str] = field(default_factory=list)  # Commands that could serve, but are not given as checks.
+    specs: list[str] = field(default_factory=list)  # As typed: from the root, or from the brief's folder.
+    outline: list[Part] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    milestone: Milestone | None = None
+    milestone: ChosenMilestone | None = None
+
+    @property
+    def headings(self) -> list[str]:
+        return list(dict.fromkeys(part.heading for part in self.outline if part.heading))

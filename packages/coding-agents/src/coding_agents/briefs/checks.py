@@ -1,147 +1,140 @@
-"""Validation commands: from validation sections, and from a criterion's own verification cell or line."""
+"""Which commands a brief gives as checks, and which it only mentions."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from coding_agents.briefs import inline, shell
-from coding_agents.briefs.blocks import Block
-from coding_agents.briefs.labels import split_label
-from coding_agents.briefs.names import Role, normal, role_of
-from coding_agents.briefs.outline import Section
+from coding_agents.briefs import commands, inline, words
+from coding_agents.briefs.node import Node
+from coding_agents.briefs.roles import TESTING, VALIDATING, Role, role_of
 
-VALIDATING = (Role.CHECKS, Role.TESTS, Role.PROOF)
+MENTIONED = "only mentioned"
+HEDGED = "manual or conditional"
 
 _SHELLS = ("bash", "sh", "shell", "zsh")
-_MAYBE_SHELLS = ("", "plain", "text", "txt", "console", "shell-session", "terminal", "powershell", "pwsh", "cmd")
-_COMMAND_COLUMN = re.compile(
-    r".*(?:command|verif|validat|check|test|proof|命令|验证|検証|コマンド|검증|명령).*|run|how"
-)
-_OWN_CHECK = re.compile(
-    r"(?:verif(?:y|ication|ied)|validat(?:e|ion)|check|test|command|验证|検証|검증)(?: \w+)?[:\uff1a]", re.I
-)
-_FILLER = re.compile(
-    r"\b(?:run|then|and|also|must|should|pass(?:es|ed)?|succeeds?|is|green|clean|exits?|with|0|zero|from|in|at|the"
-    r"|repo(?:sitory)?|root)\b|运行|通过|を実行|が|成功|실행|통과|[\W_]",
-    re.IGNORECASE,
-)
-_PROSE = re.compile(
-    r"[^. /]\.$|[^\x00-\x7f]|, | \(| (?:the|a|that|sure|should|must|pass(?:es)?|is|are|to|for|and|with|of)(?: |$)"
-)
-_CAVEATS = {
-    "manual": r"\bmanual|\bby hand\b|手[动動]|수동",
-    "ruled out": r"\b(?:do not|don't|never|must not|no need to|avoid|skip) (?:(?:re-?)?run(?:ning)? |use )?`",
-    "conditional": r"\boptional|\b(?:if|when) (?:[^\s`]+ ){0,5}(?:available|installed|needed|applicable)\b",
-    "runs elsewhere": r"` (?:in|against) the (?!repo|project|root|workspace)\w+ ?(?:checkout|repo\w*|\.)",
-    "meant to fail": r"`,? (?:should|must|will) fail\b(?!.{0,60}\b(?:before|pass))|` exits (?:with )?(?:code )?[1-9]",
-    "server": r"\b(?:start|launch|boot) (?:\w+ ){0,3}(?:server|app|api|service|backend|frontend)\b[^`.]{0,20}`",
-}
-_CAVEAT_PATTERNS = {reason: re.compile(pattern, re.IGNORECASE) for reason, pattern in _CAVEATS.items()}
+_MAYBE_SHELLS = ("", "text", "txt", "console", "shell-session", "terminal", "powershell", "pwsh", "cmd")
+_SERIES = re.compile(r"`(?:[,;、/ ]*+(?:and |then |and then )?`)*")  # Of code spans, each cut down to one backtick.
+_RUN = re.compile(r"(?:(?:then|re-?) ?)?run\b|运行", re.IGNORECASE)
+_FILLER = re.compile(r"\b(?:run|then|and|all|both|must|should|pass|passes|succeeds?)\b|[\W_]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Command:
-    line: int
     text: str
-    passed_over: str = ""  # Why it is no check.
+    node: Node
+    why_not: str  # Why it is not taken as a check, if it is not.
 
 
-def gather(section: Section) -> Iterator[Command]:
-    """The commands of one section, without those of its subsections."""
-    caveat = "manual" if section.role is Role.MANUAL else "" if section.named else _lead_in(section.title)
-    for block in section.blocks:
-        if section.role in VALIDATING or section.role is Role.MANUAL:
-            yield from _commands(block, caveat)
-            if block.kind == "text" and section.role is not Role.MANUAL:
-                caveat = _lead_in(block.text) if block.text.endswith(inline.COLONS) else ""
-        elif section.role is Role.CRITERIA:
-            yield from own_checks(block)
+def commands_in(parent: Node, steps: list[range], is_hedged: bool = False) -> list[Command]:
+    """The commands below a node: in validation sections, in criteria, in steps, and on the lines in `steps`."""
+    found = []
+    lead_in = parent.text
+    for node in parent.children:
+        is_doubtful = is_hedged or _is_hedged(lead_in)
+        is_step = node.role in (Role.UNKNOWN, Role.CHANGES) and any(node.line in lines for lines in steps)
+        if is_step or node.role in (*VALIDATING, Role.CRITERIA, Role.STEPS):
+            found += _commands_of(node, lead_in, is_doubtful)
+        is_doubtful = is_hedged or _is_hedged(parent.text) if node.is_section() else is_doubtful
+        found += commands_in(node, steps, is_doubtful and parent.level != 1)
+        if node.kind == "text" or (node.text.endswith(inline.COLONS) and not node.children):
+            lead_in = node.text if node.text.endswith(inline.COLONS) else parent.text
+    return found
 
 
-def own_checks(criterion: Block) -> Iterator[Command]:
-    for block in criterion.walk():
-        texts = [text for name, text in block.cells if _COMMAND_COLUMN.fullmatch(normal(name[:60]))]
-        if block.kind != "code" and not block.cells and (label := _OWN_CHECK.search(block.text)):
-            texts.append(block.text[label.end() :].strip())
-        for text in texts:
-            yield from _judged(block.line, _in_line(text), _caveat(text))
+def _commands_of(node: Node, lead_in: str, is_hedged: bool) -> list[Command]:
+    """Those in a node's own text. `lead_in` is the line that introduces it."""
+    is_column = bool(node.parent and node.parent.kind == "cell" and words.is_named(lead_in, "checks", "columns"))
+    is_labelled = is_column or _is_check_label(lead_in)
+    if node.kind == "code":
+        is_shell = node.language in _SHELLS
+        may_be_shell = node.language in _MAYBE_SHELLS and not words.is_named(lead_in, "checks", "output")
+        texts = commands.script_commands(node.text, is_shell=is_shell) if is_shell or may_be_shell else []
+        return [_judged(text, node, is_labelled, HEDGED if is_hedged else "") for text in texts]
+    found = []
+    is_nested = bool(node.parent and node.parent.kind == "item")
+    for label, text in _statements(node):
+        has_label = is_labelled or _is_check_label(label)
+        given = _given(text, says_run=is_column or _is_check_label(label)) if has_label or not is_nested else []
+        doubt = HEDGED if is_hedged or _is_hedged(f"{label} {text}") else ""
+        found += [_judged(each, node, has_label, doubt) for each in given]
+        mentioned = [span for span in inline.spans(text) if span not in given and commands.is_known(span)]
+        found += [_judged(each, node, has_label, MENTIONED) for each in mentioned]
+    return found
 
 
-def is_command_cell(column: str, text: str) -> bool:
-    return bool(_COMMAND_COLUMN.fullmatch(column[:60]) and _stands_alone(text) and _in_line(text))
+def _judged(command: str, node: Node, is_labelled: bool, doubt: str) -> Command:
+    # Steps hold commands of every kind, and criteria speak of the product's own.
+    is_meant = (
+        is_labelled or node.role in VALIDATING or (node.role is not Role.CRITERIA and commands.is_testing(command))
+    )
+    return Command(command, node, commands.why_no_check(command) or doubt or ("" if is_meant else MENTIONED))
 
 
-def is_only_commands(block: Block) -> bool:
-    """Whether a block says no more than "run this"."""
-    if block.kind == "code":
-        return True
-    if block.kind == "row":
-        return False
-    if block.children and not inline.spans(block.text) and block.text.endswith(inline.COLONS):
-        return all(is_only_commands(child) for child in block.children)
-    return _stands_alone(block.text) and bool(_in_line(block.text)) and all(map(is_only_commands, block.children))
+def _statements(node: Node) -> list[inline.Label]:
+    """A paragraph or item, cut at its labelled lines."""
+    if node.kind not in ("text", "item"):
+        return []
+    texts: list[str] = []
+    for line in map(inline.plain, node.lines.values()):
+        if texts and not _labelled(line).name and not commands.is_bare(line):
+            texts[-1] += f" {line}"
+        else:
+            texts.append(line)
+    return [_labelled(inline.split_id(text).text) for text in (texts if len(texts) > 1 else [node.text])]
 
 
-def _commands(block: Block, caveat: str) -> Iterator[Command]:
-    if block.kind == "code":
-        if block.language in _SHELLS + _MAYBE_SHELLS:
-            found = shell.script_commands(block.text, is_shell=block.language in _SHELLS)
-            yield from _judged(block.line, found, caveat)
-        return
-    caveat = caveat or _caveat(block.text)
-    texts = [text for _, text in block.cells] or [block.text]
-    if block.lines and all(_stands_alone(line) for line in block.lines):
-        texts = [line.strip() for line in block.lines]
-    for text in texts:
-        yield from _judged(block.line, _in_line(text), caveat)
-    for child in block.children:
-        yield from _commands(child, caveat)
+def _labelled(text: str) -> inline.Label:
+    label = inline.split_label(text)
+    return label if label.value and len(label.name.split()) <= 3 else inline.Label("", text)
 
 
-def _judged(line: int, commands: list[str], caveat: str) -> Iterator[Command]:
-    for command in commands:
-        is_spared = caveat == "server" and shell.sounds_like_check(command)  # "Start the app, then run `make test`"
-        yield Command(line, command, shell.why_no_check(command) or ("" if is_spared else caveat))
+def _is_check_label(text: str) -> bool:
+    is_short_order = bool(_RUN.match(text)) and text.endswith(inline.COLONS)
+    return is_short_order or words.is_named(text, "checks", "labels") or role_of(text) in TESTING
 
 
-def _lead_in(text: str) -> str:
-    """What a line says of the commands below it."""
-    return _caveat(text.rstrip("".join(inline.COLONS)) + " `")
+def _is_hedged(text: str) -> bool:
+    return words.is_named(inline.CODE.sub(" ", text), "checks", "hedges")
 
 
-def _caveat(text: str) -> str:
-    prose = inline.CODE.sub("`", text)
-    return next((reason for reason, pattern in _CAVEAT_PATTERNS.items() if pattern.search(prose)), "")
-
-
-def _in_line(text: str) -> list[str]:
-    """The more prose surrounds code, the more it must look like a check."""
-    label = split_label(text)
-    if label and label[1] and (label[1].startswith("`") or role_of(label[0]) in VALIDATING):
-        text = label[1]
+def _given(text: str, *, says_run: bool) -> list[str]:
+    """The commands that a statement is, tells to run, or says must pass."""
     spans = [span.removeprefix("$ ") for span in inline.spans(text)]
     if not spans:
-        return _bare_command(text)
-    likely = [span for span in spans if shell.is_known(span) or (" " in span and shell.could_be_command(span))]
-    if _stands_alone(text):
-        return likely
-    leads = re.match(r"(?:[Rr]un )?`[^`]+`\s*(?:[(#:\u2013—→-]|$)", text)
-    first = spans[0] if leads else None
-    return [span for span in likely if span == first or shell.sounds_like_check(span) or shell.why_no_check(span)]
+        bare = re.sub(r"^(?:[Rr]un:?|\$) ", "", text)
+        return [bare] if commands.is_bare(bare) else []
+    prose = inline.CODE.sub("`", text)
+    says_run = says_run or bool(_RUN.match(prose))
+    given = []
+    for series in _SERIES.finditer(prose):
+        before, after = prose[: series.start()], prose[series.end() :].strip()
+        members = spans[before.count("`") :][: series[0].count("`")]
+        is_item = not before and (says_run or not after[:1].isalnum())
+        if is_item or (says_run and before.casefold().endswith(("run ", "run: "))):
+            given += [each for each in members if commands.is_known(each) or commands.has_arguments(each)]
+        elif words.is_named(after, "checks", "passes"):
+            given += [each for each in members if commands.is_known(each) or commands.names_a_test(each)]
+        elif says_run and "`" not in before:  # "Run the tests with `pytest`"
+            given += filter(commands.is_testing, members)
+    return given
 
 
-def _stands_alone(text: str) -> bool:
-    if not inline.spans(text):
-        return bool(_bare_command(text.strip()))
-    label = split_label(text)
-    return not _FILLER.sub("", inline.CODE.sub(" ", label[1] if label and len(label[0].split()) <= 3 else text))
+def is_only_commands(node: Node) -> bool:
+    """Whether a block says no more than "run this"."""
+    if node.kind == "row" or not all(map(is_only_commands, node.children)):
+        return False
+    if node.children and not inline.spans(node.text):
+        return _is_check_label(node.text) or (node.kind == "cell" and words.is_named(node.text, "checks", "columns"))
+    for _, text in _statements(node):
+        has_prose = bool(inline.spans(text)) and bool(_FILLER.sub("", inline.CODE.sub(" ", text)))
+        if has_prose or not _given(text, says_run=False):
+            return False
+    return True
 
 
-def _bare_command(text: str) -> list[str]:
-    """`pytest -q` typed with no backticks; not "make sure that the tests pass"."""
-    if text.startswith("$ "):
-        return [text[2:]] if shell.could_be_command(text[2:]) else []
-    text = re.sub(r"^[Rr]un:? ", "", text)
-    is_word = shell.program(text) in ("test", "task", "diff", "coverage")
-    is_command = shell.sounds_like_check(text) or (shell.is_known(text) and re.search(r" -|\w[./]\w", text))
-    return [text] if is_command and not is_word and not _PROSE.search(text) else []
+def says_only(node: Node, checks: list[str]) -> bool:
+    """Whether nothing of a block is lost if these checks stand for it."""
+    if node.kind == "code":
+        return all(line.strip(" \\").removeprefix("$ ") in "\n".join(checks) for line in node.lines.values())
+    is_unlabelled = all(not label or _is_check_label(label) for label, _ in _statements(node))
+    is_taken = all(span.removeprefix("$ ") in checks for span in inline.spans(node.text))
+    return is_unlabelled and is_taken and not (node.parent and node.parent.kind == "cell") and is_only_commands(node)

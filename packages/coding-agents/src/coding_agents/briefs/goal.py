@@ -1,58 +1,40 @@
 """A brief's goal, whether or not a section states it."""
 
-import re
-
-from coding_agents.briefs import inline
-from coding_agents.briefs.blocks import Block, joined
-from coding_agents.briefs.labels import split_label
-from coding_agents.briefs.names import Role, normal
-from coding_agents.briefs.outline import LABEL, Section
-from coding_agents.briefs.terms import full_text, is_empty
-from coding_agents.briefs.titles import PART_RANK, split_title
-
-_GENERIC_TITLE = re.compile(
-    r"(?:(?:implementation|task|feature|product|exec) ?)?(?:brief|spec(?:ification)?|plans?|requirements|tasks|notes)"
-    r"(?: document| md)?|prd|"
-)
-_REQUIREMENT = re.compile(r"requirement ?[\d.]* ?:", re.IGNORECASE)
+from coding_agents.briefs import inline, words
+from coding_agents.briefs.document import Document
+from coding_agents.briefs.milestones.titles import CODE_RANK, split_title
+from coding_agents.briefs.node import Node
+from coding_agents.briefs.roles import Role
 
 
-def find_goal(sections: list[Section]) -> str:
-    """A goal section in full; else the title with the summary's first paragraph; else the first paragraph."""
+def read_goal(document: Document) -> str:
+    """A goal section in full; else the title with the summary's first paragraph; else the requirements' names."""
+    sections = document.root.sections()
     for section in sections:
-        if section.role is Role.GOAL and section.named and not _within_a_part(section) and (text := full_text(section)):
-            return text
-    titles = [_first_text(section) for section in sections if section.role is Role.TITLE]
-    titles += [section.title for section in sections if section.level == 1 and not section.named]
-    title = next((title for title in titles if not _GENERIC_TITLE.fullmatch(normal(title))), "")
-    summaries = [_first_text(section) for section in sections if section.role is Role.SUMMARY]
-    summaries += [_first_text(section) for section in sections if section.level <= 1 and not section.named]
-    summary = next((text for text in summaries if text and not inline.CODE.fullmatch(text)), "")
-    named = [section.title.partition(":")[2].strip() for section in sections if _REQUIREMENT.match(section.title)]
-    stories = [_first_text(section) for section in sections if section.role in (Role.REQUIREMENTS, Role.SCOPE)]
-    headings = [section.title for section in sections if 1 < section.level < LABEL and not section.origin().named]
-    return joined(title, [summary]) or inline.names(named) or next(filter(None, stories + headings), "")
+        is_of_a_part = any(part.level > 1 and split_title(part.text).rank <= CODE_RANK for part in section.above())
+        if section.role is Role.GOAL and not is_of_a_part and statements(section):
+            return copied(document, statements(section))
+    tops = [section for section in sections if section.level <= 1 and section.role is Role.UNKNOWN]
+    titles = [copied(document, statements(section)) for section in sections if section.role is Role.TITLE]
+    titles += [top.text for top in tops if top.text and not words.is_named(top.text, "goal", "generic_titles")]
+    summaries = [block for section in sections if section.role is Role.SUMMARY for block in statements(section)]
+    summaries += [block for top in tops for block in statements(top) if _is_paragraph(block)]
+    labels = [inline.split_label(section.text) for section in sections]
+    requirements = [value for name, value in labels if name.lower().startswith("requirement") and value]
+    return inline.joined("".join(titles[:1]), [copied(document, summaries[:1])]) or inline.names(requirements)
 
 
-def _within_a_part(section: Section) -> bool:
-    """The goal of one phase or story is not the brief's."""
-    parent = section.parent
-    if not parent or not parent.parent or parent.level <= 1 or parent.role is Role.SUMMARY:
-        return False
-    is_one_of_several = any(other is not parent and _is_numbered(other) for other in parent.parent.children)
-    return split_title(parent.title)[2] < PART_RANK or (_is_numbered(parent) and is_one_of_several)
+def copied(document: Document, blocks: list[Node]) -> str:
+    for block in blocks:
+        document.claim(block, "goal")
+    return inline.joined("", [block.whole() for block in blocks])
 
 
-def _is_numbered(section: Section) -> bool:
-    return bool(re.search(r"\d", normal(section.title)))
+def statements(section: Node) -> list[Node]:
+    return [block for block in section.blocks() if block.kind != "code" and not inline.is_placeholder(block.whole())]
 
 
-def _first_text(section: Section) -> str:
-    prose = [block for block in section.blocks if section.named or (block.kind == "text" and not _is_field(block))]
-    return next((block.whole() for block in prose if block.kind != "code" and not is_empty(block)), "")
-
-
-def _is_field(block: Block) -> bool:
-    """Such as "Created: 2026-01-16"."""
-    name, value = split_label(block.text) or ("", "")
-    return bool(value) and len(name.split()) <= 3
+def _is_paragraph(block: Node) -> bool:
+    """Not a field such as "Created: 2026-01-16", nor only code."""
+    name, value = inline.split_label(block.text)
+    return block.kind == "text" and not (value and len(name.split()) <= 3) and not inline.CODE.fullmatch(block.text)

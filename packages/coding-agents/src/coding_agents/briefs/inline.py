@@ -1,22 +1,29 @@
-"""What lies within one line: code spans, emphasis, boxes, ids and placeholders.
+"""What lies within one line: code spans, emphasis, boxes, ids, labels and placeholders.
 
 Patterns here and in the other modules are anchored, possessive or bounded, so that time stays linear.
 """
 
 import re
+from typing import NamedTuple
 
 from control_plane_schema.documents.text import clip, some
 
 CODE = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,2000}?)(?<!`)\1(?!`)")
 COLONS = (":", "\uff1a")
+SCENARIO = re.compile(r"(?:scenario(?: outline)?|场景|場景|シナリオ|시나리오) ?[\w.]{0,6} ?[:\uff1a]", re.IGNORECASE)
+REFERENCE = re.compile(r"[_*](?:Requirements?|Leverage|需求|要件)[:\uff1a].*[_*]\s*$")  # As Kiro's tasks have them.
 BOX = re.compile(
-    r"\[(?P<mark>[ xX✓✔~!/>-]?|(?i:done|completed?|pending|todo|blocked|wip|in[ _-]progress|skipped))\](?![(\[])\*?"
+    r"\[(?P<mark>[xX\W]?|(?i:done|completed?|pending|todo|blocked|wip|in[ _-]progress|skipped))\](?![(\[])\*?"
     r"|(?P<sign>[☐☑☒□✅⬜])\ufe0f?"
 )
+DATE = re.compile(
+    r"[(\[]?\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z| ?UTC| ?[+-]\d\d:?\d\d| [A-Z]{2,3}T)?)?[)\]]?[\s:—-]*"
+)
 
+_UNKNOWN_MARK = re.compile(r"\[([a-z][a-z _-]{0,18})\] ")
+_BOLD = r"(?<![A-Za-z0-9/*.])\*\*(?![\s/*.])(?P<bold>(?:[^*]|\*(?!\*)){1,500}?)(?<![\s/])\*\*(?![/*])"
 _MARKUP = re.compile(
-    rf"{CODE.pattern}|<!--[^<]*?-->"
-    r"|(?<![A-Za-z0-9/*.])\*\*(?![\s/*.])(?P<bold>(?:[^*]|\*(?!\*)){1,500}?)(?<![\s/])\*\*(?![/*])"
+    rf"(?P<code>(?<!`)(`{{1,3}})(?!`).{{1,2000}}?(?<!`)\2(?!`))|{_BOLD}|</?a(?: (?:id|name)=[^<>]*+)?>"
 )
 _ID = re.compile(
     r"[\[(`_*]{0,2}"
@@ -24,6 +31,10 @@ _ID = re.compile(
     r"(?P<close>[\])`_*]{0,2})(?P<mark>\s*+[:\uff1a\u2013—]|[.)](?=\s)|\s++-(?=\s)|(?=\s)|$)[_*]{0,2}\s*"
 )
 _USUAL_ID = re.compile(r"(?i:AC)|(?:SC|N?FR|REQ|US|TC|DOD)[-_\d]|T\d{3}")
+_LABEL = re.compile(
+    r"(?P<bold>\*\*|__|[*_【]|)(?P<name>[^\s*_`|#>:\uff1a-][^*_`|:\uff1a】]{0,100}+)"
+    r"(?:[:\uff1a](?P=bold)|(?:(?P=bold)|】)(?: ?\([^()]{0,60}\))?(?:\s?[:\uff1a]|$)|】)\s*+(?P<value>.*)"
+)
 _PLACEHOLDER = re.compile(
     r"[\W_]*|[_*(]*(?:tbd|tbc|todo|n/?a|none(?: yet| so far| at this time)?|nothing|无|暂无|なし|特になし|없음)[\W_]*"
     r"|<[^<>]*>\.?|\[[^\[\]]*\]\.?|\{\{?[^{}]*\}\}?|todo[:\uff1a] ?(?:fill|add|write|describe|define)\b.*",
@@ -31,10 +42,22 @@ _PLACEHOLDER = re.compile(
 )
 
 
+class Entry(NamedTuple):
+    """A criterion or decision, with the id that its author gave it."""
+
+    id: str | None
+    text: str
+
+
+class Label(NamedTuple):
+    name: str
+    value: str
+
+
 def plain(text: str) -> str:
-    """One line without bold marks and comments. Code spans stay as typed."""
+    """One line without bold marks and anchors. Code spans stay as typed."""
     line = " ".join(part.strip() for part in text.split("\n"))
-    return _MARKUP.sub(lambda found: found[0] if found[1] else found["bold"] or "", line).strip()
+    return _MARKUP.sub(r"\g<code>\g<bold>", line).strip()
 
 
 def spans(text: str) -> list[str]:
@@ -42,19 +65,27 @@ def spans(text: str) -> list[str]:
 
 
 def split_box(text: str) -> tuple[str | None, str]:
-    """The mark in a leading box (None without a box), and the rest."""
-    if found := BOX.match(text):
-        return (found["sign"] or found["mark"]).strip().casefold(), text[found.end() :].strip()
-    return None, text
+    """The mark in a leading box (None without a box), and the rest. An unknown word may be a tag, so it stays."""
+    known = BOX.match(text)
+    if known:
+        return (known["sign"] or known["mark"]).strip().casefold(), text[known.end() :].strip()
+    unknown = _UNKNOWN_MARK.match(text)
+    return (unknown[1] if unknown else None), text
 
 
-def split_id(text: str) -> tuple[str | None, str]:
+def split_id(text: str) -> Entry:
     """A leading id, and the rest. "UTF-8 input…" and "S3 uploads…" have none: an unusual id needs a mark after it."""
     found = _ID.match(text)
     if not found or not (found["mark"] or found["close"] in ("]", ")") or _USUAL_ID.match(found["id"])):
-        return None, text
+        return Entry(None, text)
     own = found["id"].replace(" ", "")
-    return own[:2].upper() + own[2:], text[found.end() :]
+    return Entry(own[:2].upper() + own[2:], text[found.end() :])
+
+
+def split_label(line: str) -> Label:
+    """The name and value of `Name: value`, `**Name**` and the like. Both are empty for another line."""
+    found = _LABEL.fullmatch(line.strip())
+    return Label(found["name"].strip(), found["value"]) if found else Label("", "")
 
 
 def is_placeholder(text: str) -> bool:
@@ -63,6 +94,18 @@ def is_placeholder(text: str) -> bool:
 
 def is_struck(text: str) -> bool:
     return text.startswith("~~") and text.endswith("~~") and text.count("~~") == 2
+
+
+def joined(head: str, parts: list[str]) -> str:
+    """One line: "head: part; part"."""
+    pieces = [head] if head else []
+    for part in filter(None, parts):
+        if pieces and pieces[-1].endswith((*COLONS, ".", ";", ",", "。")):
+            pieces.append(" ")
+        elif pieces:
+            pieces.append(": " if pieces == [head] else "; ")
+        pieces.append(part)
+    return "".join(pieces)
 
 
 def names(titles: list[str], most: int = 8) -> str:

@@ -1,120 +1,86 @@
-"""Telling the paths in a scope list from its prose."""
+"""The paths with which a line starts. One that a sentence only mentions does not count."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from coding_agents.briefs import inline
-from coding_agents.briefs.labels import split_label
+from coding_agents.briefs import inline, words
+from coding_agents.briefs.roles import is_barring
 
 Exists = Callable[[str], bool]
 
-_EXTENSION = re.compile(
-    r".\.(?:py|pyi|[cm]?[jt]sx?|json|ya?ml|toml|mdx?|rst|txt|ini|cfg|lock|go|mod|sum|rs|java|kts?|rb|php|cs|[ch](?:pp)?|cc"
-    r"|swift|sh|sql|html|s?css|vue|svelte|xml|proto|tf|dart|exs?|lua|csv|gradle|ipynb)$"
-)
 _LINK = re.compile(r"\[(`?[^\[\]`]{1,200}`?)\]\([^()]{0,300}\)")
-_WORD = re.compile(r"`[^`]+`|(?:[^\s`,;、\uff0c{]|\{[^{}\s]{0,200}\})+")
-_FILLER = re.compile(
-    r"(?:and|or|the|all|any(?:thing)?|every(?:thing)?|files?|folders?|director(?:y|ies)|under|in(?:side)?|to|do|not"
-    r"|don['\u2019]t|never|no|must|may|you|touch|changes?|modify|edits?|update|[&+/])[:.]?",
-    re.IGNORECASE,
+_WORD = re.compile(
+    r"\s*+(?:(?:[,、\uff0c&+|]|and\b|or\b|to\b|->|→)\s*+)*(`[^`]+`|(?:[^\s`,;、\uff0c{]|\{[^{}\s]*+\})+)"
 )
-# These put a path in scope, but forbid only a kind of change: "Do not delete `tests/`".
-_NARROWING = re.compile(r"(?:only|new|create|add|delete|remove|tests?)[:.]?", re.IGNORECASE)
-_BARRED = r"(?:do not|don['\u2019]t|never|must not) (?:touch|modify|edit|change)|read[- ]only|no changes|unchanged"
-_BARS = re.compile(
-    rf"^(?:you )?(?:must not|do not|don['\u2019]t|never|not?)\b|(?:[(:\u2013—-]) ?(?:{_BARRED})\W{{0,2}}$", re.I
+_DO_NOT_TOUCH = re.compile(
+    r"(?:do not|don['\u2019]t|never) (?:touch|modify|edit|change):? (?:anything (?:in|under) )?", re.I
 )
-_FOR_READING = re.compile(r"\b(?:read|see|refer\w*|context|example|keep|unchanged|untouched|frozen|like)\b", re.I)
-_REMARK = re.compile(r"[(\uff08#:\uff1a\u2013—-]")
-_EXCEPT = re.compile(r"\b(?:except(?: for)?|but not|excluding|other than)\b", re.IGNORECASE)
-_LINES = re.compile(r":L?\d+(?:-L?\d+)?$|::\w+$")
+_EXCEPT = re.compile(r"[(,]? ?(?:except(?: for)?|but not|excluding)\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Listed:
-    paths: list[str]
-    excepted: list[str]
-    says_more: bool  # There is prose besides the paths.
-    is_qualified: bool  # The prose may narrow the paths: "`api.py` signatures".
+    paths: list[str] = field(default_factory=list)
+    excepted: list[str] = field(default_factory=list)
+    is_barred: bool = False  # The line says to leave the paths alone.
+    is_whole: bool = False  # It is about all of each path, unlike "`api.py` signatures".
+    says_more: bool = True  # There is something besides the paths.
 
 
 def listed(text: str, exists: Exists) -> Listed:
-    """The paths that a line starts with. One that a sentence only mentions is not listed."""
-    head, *tail = _EXCEPT.split(_LINK.sub(r"\1", text), maxsplit=1)
-    words = _WORD.findall(head)
-    paths, end = _leading(words, exists)
-    excepted = _leading(_WORD.findall(tail[0]), exists)[0] if tail and paths else []
-    rest = " ".join(words[end:])
-    is_remark = not rest or _REMARK.match(rest) or words[end - 1].endswith(":")
-    is_narrowed = any(map(_NARROWING.fullmatch, words[:end]))
-    return Listed(paths, excepted, bool(rest or tail or not paths), bool(tail or is_narrowed or not is_remark))
+    """Reads `[Do not touch | label: | verb] path, path [remark]`."""
+    text = _LINK.sub(r"\1", text)
+    lead, rest = inline.split_label(text)
+    barring = _DO_NOT_TOUCH.match(text)
+    if barring:
+        lead, rest = "do not touch", text[barring.end() :]
+    elif not rest or len(lead.split()) > 3 or _path(lead, exists):
+        verb = text.partition("`")[0]
+        lead = verb if words.is_named(verb, "scope", "verbs") else ""
+        rest = text.removeprefix(lead)
+    paths, remark = _leading(rest, exists)
+    if not paths or words.is_named(lead, "scope", "for_reading"):
+        return Listed()
+    is_verb = words.is_named(lead, "scope", "verbs")
+    exception = _EXCEPT.match(remark)
+    return Listed(
+        paths,
+        excepted=_leading(remark[exception.end() :], exists)[0] if exception else [],
+        is_barred=is_barring(lead) or is_barring(remark),
+        is_whole=not (remark[:1].isalnum() or exception or is_verb),
+        says_more=bool(remark.strip(".。")) or not (lead == "" or is_verb or is_barring(lead)),
+    )
 
 
-def labelled(text: str, exists: Exists) -> Listed:
-    """The paths after a short label: "Parser: `src/parse.py`"."""
-    name, value = split_label(text) or ("", "")
-    is_label = len(name.split()) <= 3 and not _FOR_READING.search(name)
-    return listed(value if is_label and value.startswith("`") else "", exists)
-
-
-def orders_off(text: str) -> bool:
-    """Whether a rule outside any scope section starts with "Do not touch" or the like."""
-    return bool(re.match(rf"(?:you )?(?:{_BARRED}) ", text, re.IGNORECASE))
-
-
-def bars(text: str) -> bool:
-    """Whether a line of a scope section names what must stay as it is."""
-    return bool(_BARS.search(text))
-
-
-def _leading(words: list[str], exists: Exists) -> tuple[list[str], int]:
-    """The leading paths, and how many words they take."""
-    paths: list[str] = []
-    is_list = all(_path(word, exists) or word in ("and", ".") for word in words)
-    for position, word in enumerate(words):
-        # In a sentence, "docs" is a word even where such a folder exists.
-        is_word = word.rstrip(".:").isalpha() and not is_list
-        if not is_word and (path := _path(word, exists)):
-            paths += _expanded(path)
-            if word.endswith(":"):
-                return paths, position + 1
-        elif not (_FILLER.fullmatch(word) or _NARROWING.fullmatch(word)) and word.strip(".。)"):
-            return paths, position
-    return paths, len(words)
+def _leading(text: str, exists: Exists) -> tuple[list[str], str]:
+    """The paths with which a text starts, and the rest of it."""
+    paths = []
+    while word := _WORD.match(text):
+        after = text[word.end() :]
+        is_in_sentence = word[1].isalpha() and re.match(r" (?!and )\w", after)  # Even where "docs" is a folder.
+        path = "" if is_in_sentence else _path(word[1], exists)
+        if not path:
+            break
+        paths.append(path)
+        text = f":{after}" if word[1].endswith(":") else after
+    return paths, text.strip()
 
 
 def _path(word: str, exists: Exists) -> str:
+    """The path that a word spells, or nothing. One that leaves the repository is for intake to refuse by name."""
     is_code = word.startswith("`")
-    if word == "`.`":
-        return "."
     name = word.strip("`") if is_code else word.rstrip(".:。").strip("\"'")
-    name = _LINES.sub("", name.strip()[:300]).replace("\\_", "_").replace("\\*", "*").replace("\\", "/")
-    name = name.removeprefix("./") or name
-    if not name or name == "/" or re.search(r"://|[<>=|$\0]|\(\)|^[-~]", name):
+    name = re.sub(r":L?\d[\dL,-]*$|::\w+$", "", name.strip()[:300])  # Line numbers, or a test's name.
+    name = re.sub(r"\\([_*])", r"\1", name).replace("\\", "/").removeprefix("./")
+    if not name.strip("/") or re.search(r"://|^//|[<>=|$\0]|\(\)|^[-~]", name):
         return ""
-    if name.startswith("../"):
-        return name  # For intake to refuse by name.
-    if name.startswith("/"):  # Else a route, such as /api/users.
-        return name[1:] if not name.startswith("//") and exists(name[1:]) else ""
-    if exists(name):
-        return name
-    if " " in name or name.startswith("@"):
+    if exists(name.removeprefix("/")) or name == ".":
+        return name.removeprefix("/")
+    if " " in name or name.startswith(("@", "/")):  # A package, or a route such as /api/users.
         return ""
-    is_glob = "*" in name and ("/" in name or "*." in name or name == "**")
-    is_file = _EXTENSION.search(name) and (is_code or "/" in name or not re.fullmatch(r"[A-Z]\w+\.js", name))
-    is_new = "/" in name and (is_code or name.endswith("/") or exists(name.partition("/")[0]))
-    is_usual = name in ("Makefile", "Dockerfile", "LICENSE") or re.fullmatch(r"\.[a-z][\w.-]+", name)
-    return name if is_glob or is_file or is_new or is_usual else ""
-
-
-def _expanded(path: str) -> list[str]:
-    if braces := re.fullmatch(r"([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)", path):
-        return [braces[1] + choice.strip() + braces[3] for choice in braces[2].split(",")]
-    return [path]
-
-
-def block_lines(text: str) -> list[str]:
-    """The lines of a code block that lists paths."""
-    return [f"`{words[0]}`" for line in text.splitlines() if (words := inline.plain(line).split())]
+    stem, _, extension = name.rpartition(".")
+    is_file = stem and words.is_listed(extension, "scope", "extensions") and (is_code or name != "Node.js")
+    is_in_folder = "/" in name and (is_code or name.endswith("/") or "*" in name or exists(name.partition("/")[0]))
+    is_usual = name in ("Makefile", "Dockerfile", "LICENSE", "**") or re.fullmatch(r"\.[a-z][\w.-]+", name)
+    return name if is_file or is_in_folder or is_usual else ""

@@ -1,169 +1,188 @@
-"""From the text of a brief, or one milestone of a plan, to the terms of a contract."""
+"""From the text of a brief, or one milestone of a plan, to the terms of a contract and an account of every line."""
 
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import replace
 
-from coding_agents.briefs import checks, choice, criteria, inline, paths, plan, terms
-from coding_agents.briefs.blocks import joined
-from coding_agents.briefs.brief import Brief, Milestone
-from coding_agents.briefs.commits import allows_commits
-from coding_agents.briefs.criteria import Found
-from coding_agents.briefs.goal import find_goal
-from coding_agents.briefs.names import Role, normal
-from coding_agents.briefs.outline import JUDGED, LABEL, SCENARIO, Section, outline, read_blocks
-from coding_agents.briefs.plan_outline import plan_outline
-from coding_agents.briefs.stage import Stage
+from coding_agents.briefs import checks, criteria, goal, inline, paths, pointers, terms, words
+from coding_agents.briefs.brief import CONTEXT, SET_ASIDE, Brief, ChosenMilestone
+from coding_agents.briefs.document import Document
+from coding_agents.briefs.milestones import choice
+from coding_agents.briefs.milestones.milestone import Milestone, criteria_of, is_routine, statuses_of
+from coding_agents.briefs.milestones.plan import find_milestones
+from coding_agents.briefs.milestones.status import State
+from coding_agents.briefs.milestones.titles import TASK_RANK, split_title
+from coding_agents.briefs.mistyped import refuse_mistyped
+from coding_agents.briefs.node import Node
+from coding_agents.briefs.roles import DIARIES, Role
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.text import clip, counted
 
-__all__ = ["Brief", "Milestone", "read_brief"]
+__all__ = ["Brief", "read_brief"]
 
 
 def read_brief(
     text: str,
     *,
-    criteria_from: str | None = None,
+    criteria_from: Sequence[str] | None = None,
+    set_aside: Sequence[str] = (),
     milestone: str | None = None,
     exists: paths.Exists = lambda _path: False,
 ) -> Brief:
-    blocks = read_blocks(text, criteria_from or "")
-    root = outline(blocks, text) if milestone is None else plan_outline(blocks, text)
-    named = [part for part in root.walk() if part.title and (part.level < LABEL or part.blocks)]
-    brief = Brief(headings=list(dict.fromkeys(part.title for part in named)))
-    if milestone is None:
-        _read_whole(brief, root, criteria_from, exists)
-        if not brief.criteria and (stages := plan.find_stages(plan_outline(blocks, text), text)):
-            brief.notes.append(f"As a plan it has {counted(len(stages), 'milestone')}: --milestone next takes one.")
+    """Each pointer is a heading, or lines such as L12-30. `exists` says whether the repository has a path."""
+    document, brief = Document(text), Brief()
+    for pointer in set_aside:
+        for lines in pointers.pointed(document, pointer, "--set-aside", "unknown-id"):
+            document.mark(lines, SET_ASIDE)
+    milestones = find_milestones(document)
+    chosen = None if milestone is None else choice.choose(document, milestones, milestone)
+    remarks = choice.remarks(document, milestones, chosen) if chosen else []
+    part = chosen if chosen and chosen.node is not document.root else None
+
+    pointed = _criteria_lines(document, [criteria_from] if isinstance(criteria_from, str) else criteria_from, part)
+    unread = _diaries(document, part) | (choice.lines_of_others(document, milestones, part) if part else set())
+    document.mark(unread.difference(*pointed), SET_ASIDE)
+    skipped = set(document.uses)
+    document.root.prune(skipped)
+    found = [node for lines in pointed for node in criteria.criteria_in(pointers.excerpt(document.root, lines))]
+    if part:
+        _read_milestone(brief, document, part, found if pointed else None, exists)
     else:
-        stages = plan.find_stages(root, text)
-        is_divided = bool(stages)
-        stages = stages or [plan.whole_plan(root, text)]
-        if not is_divided:
-            _read_whole(brief, root, criteria_from, exists)
-            has_list = any(criteria.lookalikes(part) for part in root.walk() if part.role in JUDGED)
-            if not brief.criteria or (plan.is_guide(text) and not has_list):
-                headings = inline.names(brief.headings) or "none"
-                message = f"The file holds no milestone and no criteria. Its headings: {headings}."
-                raise refusal("no-criteria", message, "Name the file that holds the plan, or add a milestone to it.")
-        stage = choice.choose(root, text, stages, milestone)
-        if is_divided:
-            _read_milestone(brief, root, stage, stages, criteria_from, exists)
-        brief.milestone = Milestone(stage.id, stage.title or clip(brief.goal, 60), choice.following(stages, stage))
-        brief.notes += choice.remarks(stages, stage)
-    return _tidied(brief)
+        _read_whole(brief, document, milestones, found if pointed else None, exists)
+    refuse_mistyped(document, skipped.union(*pointed), has_criteria=bool(brief.criteria))
+    if chosen and not part and not brief.criteria:
+        fix = "Point at the work with --milestone HEADING or lines such as L12-30, or name the file with the plan."
+        raise refusal("no-criteria", "The file holds no milestone and no criteria.", fix)
+    brief.milestone = ChosenMilestone(chosen.id, chosen.title or clip(brief.goal, 60)) if chosen else None
+    brief.notes += remarks
+    return _finished(brief, document)
 
 
-def _read_whole(brief: Brief, root: Section, criteria_from: str | None, exists: paths.Exists) -> None:
-    sections = list(root.walk())
-    _take_checks(brief, sections)
-    found = (
-        _from_heading(brief, root, criteria_from) if criteria_from else list(criteria.gather(root, brief.requirements))
-    )
-    if not found and not criteria_from:
-        for section in sections:
-            section.role = Role.CRITERIA if section.role is Role.EXPECTED else section.role
-        found = list(criteria.gather(root, []))
-    if not found and not criteria_from:  # A plain note: a title and some boxes.
-        tops = [part for part in sections if part.level <= 1 and not part.named and not _has_headings(part)]
-        marked = [block for part in tops for block in part.blocks if criteria.is_marked(block)]
-        found = [Found(block.line, *criteria.entry(block), "the list") for block in marked]
-    _take_criteria(brief, found, sections)
-    brief.goal = find_goal(sections)
-    terms.read_into(brief, sections, exists)
+def _criteria_lines(document: Document, criteria_from: Sequence[str] | None, part: Milestone | None) -> list[range]:
+    """Of several like headings, those within the milestone are meant."""
+    pointed = []
+    for pointer in filter(None, criteria_from or ()):
+        found = pointers.pointed(document, pointer, "--criteria-from", "no-criteria")
+        pointed += [lines for lines in found if part and lines.start in part.node.span()] or found
+    return pointed
+
+
+def _diaries(document: Document, part: Milestone | None) -> set[int]:
+    """The lines of diaries, of a short status, and of steps to commit, for which the commit policy speaks."""
+    lines: set[int] = set()
+    for node in document.root.walk():
+        if (node.is_named and node.role in DIARIES) or is_routine(node, "commit"):
+            is_work = part and (node is part.node or part.node in node.walk())
+            lines.update(line for line in node.span() if not (part and is_work and line in part.node.span()))
+    holders = [section for section in document.sections if section.level <= 1] + ([part.node] if part else [])
+    for status in (status for holder in holders for status in statuses_of(holder) if status.kind == "text"):
+        if len(status.text.split()) <= 3 and status.parent:
+            lines.update(status.lines)
+    return lines
+
+
+def _read_whole(
+    brief: Brief, document: Document, milestones: list[Milestone], pointed: list[Node] | None, exists: paths.Exists
+) -> None:
+    found = criteria.default_criteria(document.root) if pointed is None else pointed
+    # A plan whose tasks each name their files, as superpowers writes it, can be done as one job.
+    tasks = [each for each in milestones if split_title(each.node.text).rank == TASK_RANK]
+    if pointed is None and any(task.node.has(Role.SCOPE) for task in tasks):
+        bare = [task for task in tasks if not any(node.line in task.node.span() for node in found)]
+        found += [replace(task.node, text=task.title, children=[]) for task in bare]
+    _take_criteria(brief, document, found, "")
+    _take_checks(brief, document, checks.commands_in(document.root, [each.node.span() for each in tasks]))
+    brief.goal = goal.read_goal(document)
+    terms.read_terms(brief, document, document.root, exists)
+    if milestones and (not found or any(each.node.is_section() for each in milestones[1:])):
+        finished = sum(each.state is State.DONE for each in milestones)
+        count = counted(len(milestones), "milestone")
+        brief.notes.append(f"As a plan it has {count}, {finished} finished: --milestone next takes one.")
 
 
 def _read_milestone(
-    brief: Brief,
-    root: Section,
-    stage: Stage,
-    stages: list[Stage],
-    criteria_from: str | None,
-    exists: paths.Exists,
+    brief: Brief, document: Document, milestone: Milestone, pointed: list[Node] | None, exists: paths.Exists
 ) -> None:
-    own = list(stage.body.walk())
-    elsewhere, shared = choice.around(root, stages, stage)
-    _take_checks(brief, own)
-    if not brief.checks:
-        _take_checks(brief, shared)
-    found = (
-        _from_heading(brief, stage.body, criteria_from)
-        if criteria_from
-        else choice.criteria_of(stage, elsewhere, brief.requirements)
-    )
-    _take_criteria(brief, found, [])
-    aims = [terms.full_text(part) for part in stage.body.children if part.role in (Role.GOAL, Role.SUMMARY)]
-    aims += [block.text for block in stage.body.blocks[:1] if block.kind == "text" and not stage.title]
-    brief.goal = joined(stage.title, aims[:1]) or f"Milestone {stage.id}"
-    terms.read_into(brief, own, exists)
+    """Its own checks and scope replace the plan's, which are then only context."""
+    node = milestone.node
+    found = choice.named_criteria(document, milestone) if pointed is None else pointed
+    if pointed is None:
+        found += criteria_of(milestone, has_others=bool(found))
+    _take_criteria(brief, document, found, f"milestone {milestone.id}")
+    document.mark(node.lines, "goal")
+    if node.kind == "row":  # Not every cell fills a field.
+        document.uses[node.line] = CONTEXT
+    commands = checks.commands_in(document.root, [node.span()])
+    own = [command for command in commands if command.node.line in node.span()]
+    _take_checks(brief, document, own if any(not command.why_not for command in own) else commands)
+    aims = [goal.copied(document, goal.statements(part)) for part in node.subsections() if part.role is Role.GOAL]
+    brief.goal = inline.joined(milestone.title, aims) or f"Milestone {milestone.id}"
+    terms.read_terms(brief, document, node, exists)
     own_scope = list(brief.scope)
-    terms.read_into(brief, shared, exists)
-    brief.scope = own_scope or brief.scope
-    taken = {one.line for one in found}
-    judged = [part for part in shared if part.role in JUDGED and any(block.line not in taken for block in part.blocks)]
-    if overall := [part.origin().title for part in judged if criteria.lookalikes(part)]:
-        brief.notes.append(f"Not taken, as they are for the whole plan: {inline.names(overall, 3)}.")
+    terms.read_terms(brief, document, document.root, exists)
+    if own_scope:
+        brief.scope = own_scope
+        document.uses = {line: use for line, use in document.uses.items() if use != "scope" or line in node.span()}
 
 
-def _has_headings(section: Section) -> bool:
-    return any(child.level < LABEL for child in section.children)
+def _take_criteria(brief: Brief, document: Document, found: list[Node], source: str) -> None:
+    entries = {}
+    sources: Counter[str] = Counter()
+    struck = []
+    for node in sorted(found, key=lambda node: node.line):
+        entry = criteria.entry_of(node)
+        if inline.is_struck(entry.text):
+            struck.append(entry.text)
+            continue
+        document.claim(node, "criteria")
+        if not inline.is_placeholder(entry.text) and (node.line, entry) not in entries:
+            entries[node.line, entry] = entry
+            sources[source or _source_of(node)] += 1
+    brief.criteria = criteria.with_unique_ids(entries.values())
+    where = [f"{name} ({count})" if len(sources) > 1 else name for name, count in sources.items()]
+    left = []
+    for section in document.root.sections():
+        if criteria.lookalikes(section) and not any(map(document.is_claimed, section.blocks())):
+            left.append(f"{clip(section.text or 'the top', 40)} ({len(criteria.lookalikes(section))})")
+    _note(brief, f"{counted(len(entries), 'criterion', 'criteria')} from", where)
+    _note(brief, "Not taken, as they are struck out:", struck)
+    _note(brief, "Not taken as criteria (see --criteria-from):", left)
 
 
-def _from_heading(brief: Brief, root: Section, heading: str) -> list[Found]:
-    wanted = normal(heading)
-    sections = [part for part in root.walk() if part.title]
-    chosen = [part for part in sections if normal(part.title) == wanted]
-    chosen = chosen or [part for part in sections if wanted and wanted in normal(part.title)]
-    if not chosen:
-        message = f"The brief has no heading {clip(heading, 60)}. It has: {inline.names(brief.headings, 20)}."
-        raise refusal("no-criteria", message, "Name one of these with --criteria-from.", subject=heading)
-    found: list[Found] = []
-    seen: set[Section] = set()
-    for section in chosen:
-        if section not in seen:
-            seen.update(section.walk())
-            for part in [part for part in section.walk() if part.origin() is section.origin()]:
-                part.role = Role.PROOF if part.role in checks.VALIDATING else Role.CRITERIA
-            section.named = True
-            found += criteria.gather(section, brief.requirements)
-    return found
+def _source_of(criterion: Node) -> str:
+    if inline.SCENARIO.match(criterion.text):
+        return "scenarios"
+    if criterion.is_section() and criterion.role is Role.UNKNOWN:
+        return "headings"
+    sections = [part for part in criterion.above() if part.is_section() and part.text]
+    named = [part for part in sections if part.is_named and part.role is criterion.role]
+    return clip((named[-1:] or sections)[0].text, 40) if sections else "the list"
 
 
-def _take_criteria(brief: Brief, found: list[Found], sections: list[Section]) -> None:
-    struck = [one.text for one in found if inline.is_struck(one.text)]
-    found = sorted((one for one in criteria.filled(found) if not inline.is_struck(one.text)), key=lambda one: one.line)
-    brief.criteria = criteria.unique([(one.id, one.text) for one in found])
-    sources = Counter(one.source for one in found)
-    if found:
-        where = [f"{clip(name, 40)} ({count})" if len(sources) > 1 else name for name, count in sources.items()]
-        brief.notes.insert(0, f"{counted(len(found), 'criterion', 'criteria')} from {inline.names(where, 4)}.")
-    lines = {one.line for one in found}
-    left = [
-        f"{clip(part.title or 'the top', 40)} ({count})"
-        for before, part in pairwise([None, *sections])
-        if part
-        and not SCENARIO.match(part.title)
-        and part.line not in lines
-        and not any(block.line in lines for top in part.blocks for block in top.walk())
-        and (count := criteria.lookalikes(part, before))
-    ]
-    if struck:
-        brief.notes.append(f"Not taken, as they are struck out: {inline.names(struck, 3)}.")
-    if left:
-        brief.notes.append(f"Not taken as criteria (see --criteria-from): {inline.names(left, 5)}.")
+def _take_checks(brief: Brief, document: Document, commands: list[checks.Command]) -> None:
+    commands = [each for each in commands if not any(is_routine(step, "see_it_fail") for step in each.node.above())]
+    brief.checks = list(dict.fromkeys(command.text for command in commands if not command.why_not))
+    for node in dict.fromkeys(command.node for command in commands):
+        if checks.says_only(node, brief.checks):
+            document.mark(node.lines, "checks")
+    left = {command.text: command.why_not for command in commands if command.text not in brief.checks}
+    brief.offered_checks = [text for text, why in left.items() if why in (checks.MENTIONED, checks.HEDGED)]
+    _note(brief, "Not taken as checks:", [f"`{clip(text, 44)}` ({why})" for text, why in left.items()])
 
 
-def _take_checks(brief: Brief, sections: list[Section]) -> None:
-    commands = sorted((one for section in sections for one in checks.gather(section)), key=lambda one: one.line)
-    brief.checks = list(dict.fromkeys(one.text for one in commands if not one.passed_over))
-    taken = set(brief.checks)
-    left = [f"`{clip(one.text, 40)}` ({one.passed_over})" for one in commands if one.text not in taken]
-    if left:
-        brief.notes.append(f"Not taken as checks: {inline.names(left, 5)}.")
+def _note(brief: Brief, lead: str, names: list[str]) -> None:
+    if names:
+        brief.notes.append(f"{lead} {inline.names(names, 5)}.")
 
 
-def _tidied(brief: Brief) -> Brief:
-    for texts in (brief.requirements, brief.non_goals, brief.questions, brief.scope, brief.forbid):
+def _finished(brief: Brief, document: Document) -> Brief:
+    if any(inline.REFERENCE.match(line.strip(" -")) for line in document.lines):
+        brief.specs += ["requirements.md", "design.md"]  # Kiro keeps them beside its tasks.
+    for texts in (brief.requirements, brief.non_goals, brief.questions, brief.scope, brief.forbid, brief.specs):
         texts[:] = dict.fromkeys(filter(None, texts))
-    brief.decisions = criteria.unique(list(dict.fromkeys(brief.decisions)))
-    brief.commits = allows_commits(brief.commit_policy, brief.permissions)
+    brief.decisions = criteria.with_unique_ids(dict.fromkeys(brief.decisions))
+    brief.commits = terms.allows_commits(brief)
+    if brief.commit_policy and not brief.commits and not words.is_named(brief.commit_policy, "commits", "denied"):
+        brief.notes.append('Commits stay forbidden: the policy does not say "Commits are allowed" (see --commits).')
+    brief.outline = document.outline()
     return brief

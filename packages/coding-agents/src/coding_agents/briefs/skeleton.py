@@ -32,6 +32,7 @@ _SECTIONS = {
     "Stop conditions": "When to stop and ask.",
     "Commit policy": 'No commits, unless this says "Commits are allowed".',
 }
+PROMPTS = frozenset(f"<!-- {prompt} -->" for prompt in _SECTIONS.values())
 
 
 def skeleton(decisions: list[tuple[str, str]]) -> str:

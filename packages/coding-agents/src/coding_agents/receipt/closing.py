@@ -97,7 +97,7 @@ def _maskable(call: Call, task: Task, facts: Facts) -> dict[str, str]:
 
 
 def _record_milestone(call: Call, task: Task, facts: Facts, evidence: TaskEvidence) -> str:
-    from coding_agents.briefs.milestones import record_milestone
+    from coding_agents.briefs.milestones.record import record_milestone
 
     assert task.sources.brief
     plan = call.root / task.sources.brief.path

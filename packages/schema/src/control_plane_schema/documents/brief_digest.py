@@ -3,19 +3,25 @@
 import hashlib
 import re
 
-LINE_END = re.compile(r"\r\n|\r|\n")
-
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
 _LEADING_BOX = re.compile(r"^([\s>]*+(?:(?:[-*+•]|\d+[.)]|#+)\s*+)?(?:\*\*)?)(?:\[[ xX✓✔]?\](?!\()|[☐☑☒])")
 _CELL_BOX = re.compile(r"(\|\s*+)\[[xX]\](?=\s*+(?:\||$))")
 _HEADING_BOX = re.compile(r"^(#++ .*?\s)\[[xX]\](?!\S)")
 
 
+def source_lines(text: str) -> list[str]:
+    """A text's lines as Markdown counts them."""
+    return re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+
+
 def frozen_digest(text: str) -> str:
-    """A digest that ticking a box, or saving with another editor, does not move."""
+    """A digest that ticking a box, or saving with another editor, does not move.
+
+    Journals and orders store it, so it must stay the same in every release.
+    """
     lines = []
     fence = ""
-    for line in LINE_END.split(text.removeprefix("\ufeff")):
+    for line in source_lines(text):
         if mark := _FENCE.match(line):
             if fence and mark[1].startswith(fence) and not mark[2].strip():
                 fence = ""

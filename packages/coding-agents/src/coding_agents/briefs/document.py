@@ -1,0 +1,82 @@
+"""The account of a brief's lines. A line is context until something claims it, so none can be lost."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from coding_agents.briefs.brief import CONTEXT, SET_ASIDE, Brief, Part
+from coding_agents.briefs.milestones.notes import find_notes
+from coding_agents.briefs.node import Node
+from coding_agents.briefs.roles import Role
+from coding_agents.briefs.skeleton import PROMPTS
+from coding_agents.briefs.tree import read_tree
+from control_plane_schema.documents.brief_digest import source_lines
+from control_plane_schema.documents.text import clip
+
+_FRAME = re.compile(r"[\s|:*_=>#+-]*|\s*(?:```|~~~)[`~]*\w*\s*")  # Rules, and the frames of tables and fences.
+
+
+class Document:
+    """A brief's tree, and the use of each of its lines. The first claim to a line stands."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = source_lines(text)
+        self.notes = find_notes(self.lines)
+        # The same lines, but blank where this tool wrote them.
+        self.authored = ["" if line.strip() in PROMPTS else line for line in self.lines]
+        for note in self.notes:
+            self.authored[note.line : note.end] = [""] * (note.end - note.line)
+        self.root = read_tree(self.authored)
+        self.sections = self.root.sections()  # As written, whatever is pruned later.
+        self.uses: dict[int, str] = {}
+
+    def mark(self, lines: Iterable[int], use: str) -> None:
+        for line in lines:
+            self.uses.setdefault(line, use)
+
+    def claim(self, node: Node, use: str) -> None:
+        """For a node whose `whole()` went into a field."""
+        for each in node.walk():
+            if not each.is_listing():
+                self.mark(each.lines, use)
+        if node.kind == "row":
+            self.mark([node.outer.start], use)
+
+    def is_claimed(self, node: Node) -> bool:
+        """A cell shares its line with others, so the line says nothing of it."""
+        is_in_cell = node.parent and node.parent.kind == "cell"
+        return not is_in_cell and any(line in self.uses for line in node.lines)
+
+    def outline(self) -> list[Part]:
+        """Every line that is not blank is in exactly one part."""
+        worded = {number for number, line in enumerate(self.authored) if not _FRAME.fullmatch(line)}
+        headings = [""] * len(self.lines)
+        for section in self.sections:
+            headings[section.line : section.end] = [clip(section.text, 100)] * len(section.span())
+        read = {line for line in worded if self.uses.get(line) != SET_ASIDE}
+        for section in reversed(self.sections):
+            self._claim_name(section, read)
+        parts: list[Part] = []
+        for number, line in enumerate(self.lines):
+            part = Part(headings[number], number + 1, number + 1, self.uses.get(number, CONTEXT))
+            is_alike = parts and (
+                number not in worded or (parts[-1].heading, parts[-1].use) == (part.heading, part.use)
+            )
+            if line.strip() and is_alike:
+                parts[-1] = replace(parts[-1], last=part.last)
+            elif line.strip():
+                parts.append(part)
+        return parts
+
+    def _claim_name(self, section: Node, worded: set[int]) -> None:
+        """A known name says nothing itself: it goes with the line below it. The document's title goes with the goal."""
+        below = next((line for line in section.span() if line in worded and line not in section.lines), None)
+        if section.level == 1 and section is self.sections[1] and not section.is_named:
+            self.mark(section.lines, "goal")
+        elif section.is_named and section.children and section.children[0].line == section.line:
+            return  # Its value is on the same line.
+        elif section.is_named and below is not None:
+            self.mark(section.lines, self.uses.get(below, CONTEXT))
+        elif section.is_named and not section.children:
+            role = Role.REQUIREMENTS if section.role is Role.TESTS else section.role
+            self.mark(section.lines, role.value if role is not Role.NOTES and hasattr(Brief(), role) else CONTEXT)

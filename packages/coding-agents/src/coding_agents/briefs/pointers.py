@@ -1,0 +1,66 @@
+"""What a pointer means: a heading, or lines such as L12-30."""
+
+import re
+
+from coding_agents.briefs import inline, words
+from coding_agents.briefs.document import Document
+from coding_agents.briefs.node import Node
+from control_plane_schema.documents.reply import refusal
+from control_plane_schema.documents.text import clip
+
+
+def lines_of(pointer: str) -> range | None:
+    """The lines that a pointer names, counted from 0. None if it is a heading."""
+    found = re.fullmatch(r"L(\d{1,7})(?:[-\u2013]L?(\d{1,7}))?", pointer.strip(), re.IGNORECASE)
+    return range(int(found[1]) - 1, int(found[2] or found[1])) if found else None
+
+
+def pointed(document: Document, pointer: str, flag: str, code: str) -> list[range]:
+    """The lines of a pointer. If it points at nothing, a refusal with this code."""
+    lines = lines_of(pointer)
+    if lines is None:
+        found = [section.span() for section in _headed(document.sections[1:], pointer)]
+    else:
+        is_within = 0 <= lines.start < lines.stop <= len(document.lines)
+        found = [lines] if is_within and "".join(document.lines[lines.start : lines.stop]).strip() else []
+    if not found:
+        message = f"The brief has no {'heading' if lines is None else 'text at'} {clip(pointer, 60)}."
+        raise refusal(code, message, f"Give {flag} a heading of the outline, or lines such as L12-30.", subject=pointer)
+    return found
+
+
+def _headed(sections: list[Node], heading: str) -> list[Node]:
+    """The outermost sections with this title: as typed, else but for number and case, else as part of theirs."""
+    typed = inline.plain(heading).lstrip("# ").removesuffix("…")
+    name = words.normal(typed) or typed
+    partly = re.compile(rf"(?<![a-z0-9]){re.escape(name)}(?![0-9])")
+    found = [section for section in sections if section.text.casefold() == typed.casefold()]
+    found = found or [section for section in sections if words.normal(section.text) == name]
+    found = found or [section for section in sections if name and partly.search(words.normal(section.text))]
+    return [section for section in found if set(found).isdisjoint(section.above())]
+
+
+def excerpt(holder: Node, lines: range) -> Node:
+    """The section on these lines, or a section of what starts within them."""
+    for child in holder.children:
+        is_around = child.line < lines.start and lines.stop <= child.end and child.children
+        if is_around and lines.start not in child.lines:
+            return excerpt(child, lines)
+    nodes = _within(holder, lines)
+    if len(nodes) == 1 and nodes[0].is_section() and nodes[0].children:
+        return nodes[0]
+    return Node("label", "", lines.start, lines.stop, role=holder.role, parent=holder, children=nodes)
+
+
+def _within(holder: Node, lines: range) -> list[Node]:
+    nodes = []
+    for child in holder.children:
+        own = {number: text for number, text in child.lines.items() if number in lines}
+        last = max((max(node.lines, default=0) for node in child.walk()), default=0)
+        if own and own != child.lines and child.kind in ("text", "code"):
+            nodes.append(child.paragraph(own))
+        elif own and (last in lines or child.kind == "item"):
+            nodes.append(child)
+        elif child.line < lines.stop and child.end > lines.start:
+            nodes += _within(child, lines)
+    return nodes

@@ -1,0 +1,119 @@
+"""The plans that Codex's plan mode, superpowers, Kiro and ExecPlans write."""
+
+import pytest
+
+from coding_agents.briefs.reader import read_brief
+
+PLAN_MODE = """\
+# Weekly digest
+
+## Summary
+Send one mail a week.
+
+## Key Changes
+- Add a `digest` job.
+### Interfaces
+- `send()` takes a list.
+
+## Test Plan
+- An empty week sends nothing.
+- Run `pytest -q`.
+
+## Rollout
+- Staff first.
+"""
+
+SUPERPOWERS = """\
+# Tags Implementation Plan
+
+**Goal:** Posts have tags.
+
+**Spec:** `docs/tags.md`
+
+## Global Constraints
+- No migration.
+
+### Task 1: Model
+
+**Files:**
+- Create: `blog/tags.py`
+- Move: `blog/old.py` → `blog/labels.py`
+- Test: `tests/test_tags.py:10-20`
+
+{0}Step 1: Write the test**
+
+{0}Step 2: Run it and see it fail**
+
+Run: `pytest tests/test_tags.py -x`
+
+{0}Step 3: Store the tags**
+
+```python
+TAGS = []
+MOST = 5
+```
+
+Run: `pytest tests/test_tags.py`
+Expected: PASS
+
+{0}Step 4: Commit**
+
+```bash
+git commit -am "Add tags"
+```
+
+### Task 2: Page
+
+**Files:**
+- Modify: `blog/page.py`
+"""
+
+
+def texts(brief):
+    return [text for _, text in brief.criteria]
+
+
+def test_plan_mode():
+    brief = read_brief(PLAN_MODE)
+    assert texts(brief) == ["Add a `digest` job.", "`send()` takes a list.", "An empty week sends nothing."]
+    assert (brief.checks, brief.outline[-1].use) == (["pytest -q"], "context")
+
+
+def test_stated_criteria_win_over_key_changes():
+    assert texts(read_brief(f"{PLAN_MODE}## Done when\n- It is sent")) == ["It is sent"]
+
+
+@pytest.mark.parametrize("step", ["- [ ] **", "**"])
+def test_a_superpowers_task(step):
+    brief = read_brief(SUPERPOWERS.format(step), milestone="next")
+    assert texts(brief) == ["Write the test", "Store the tags"]
+    assert brief.scope == ["blog/tags.py", "blog/old.py", "blog/labels.py", "tests/test_tags.py"]
+    assert (brief.checks, brief.requirements) == (["pytest tests/test_tags.py"], ["No migration."])
+    assert brief.specs == ["docs/tags.md"]
+    aside = [part.heading for part in brief.outline if part.use == "set-aside"]
+    assert aside == ["Step 4: Commit", "Task 2: Page", "Files"]
+
+
+def test_a_whole_superpowers_plan():
+    brief = read_brief(SUPERPOWERS.format("**"))
+    assert (brief.goal, texts(brief), brief.scope[-1]) == ("Posts have tags.", ["Model", "Page"], "blog/page.py")
+
+
+@pytest.mark.parametrize("bullet", ["- ", ""])
+def test_kiros_references_are_context(bullet):
+    brief = read_brief(f"- [ ] 1. Store\n  - Keep rows\n  {bullet}_Requirements: 1.1_\n- [ ] 2. Show", milestone="next")
+    assert (texts(brief), brief.specs) == (["Keep rows"], ["requirements.md", "design.md"])
+    assert [part.use for part in brief.outline] == ["goal", "criteria", "context", "set-aside"]
+
+
+def test_an_execplan_whose_progress_names_no_milestone_is_doubted():
+    brief = read_brief(
+        "## Progress\n- [x] Wrote it\n- [ ] Ship\n## Milestone 1\na\n## Milestone 2\nb", milestone="next"
+    )
+    assert "Is 1 really open?" in brief.notes[-1]
+
+
+def test_a_finished_plan_does_not_bind_a_dated_one_after_it():
+    text = "## Non-goals\n- Export\n## Steps\n- [x] Import\n## Checks\n- `tox`\n## 2026-06-01 Export\n- [ ] Export"
+    brief = read_brief(text, milestone="next")
+    assert (texts(brief), brief.non_goals, brief.checks) == (["Export"], [], [])
