@@ -2,18 +2,7 @@
 
 from dataclasses import dataclass, field
 
-CONTEXT = "context"
-SET_ASIDE = "set-aside"
-
-
-@dataclass(frozen=True)
-class Part:
-    """An entry of the outline: lines under one heading that have one use. Lines count from 1."""
-
-    heading: str
-    first: int
-    last: int
-    use: str  # A field of `Brief`, CONTEXT or SET_ASIDE.
+from coding_agents.task.outline import Part
 
 
 @dataclass(frozen=True)
@@ -42,7 +31,3 @@ class Brief:
     outline: list[Part] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     milestone: ChosenMilestone | None = None
-
-    @property
-    def headings(self) -> list[str]:
-        return list(dict.fromkeys(part.heading for part in self.outline if part.heading))

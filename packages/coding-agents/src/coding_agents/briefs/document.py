@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
-from coding_agents.briefs.brief import CONTEXT, SET_ASIDE, Brief, Part
+from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.milestones.notes import find_notes
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.roles import Role
 from coding_agents.briefs.skeleton import PROMPTS
 from coding_agents.briefs.tree import read_tree
+from coding_agents.task.outline import CONTEXT, SET_ASIDE, Part
 from control_plane_schema.documents.brief_digest import source_lines
+from control_plane_schema.documents.reply import Refusal
 from control_plane_schema.documents.text import clip
 
 _FRAME = re.compile(r"[\s|:*_=>#+-]*|\s*(?:```|~~~)[`~]*\w*\s*")  # Rules, and the frames of tables and fences.
@@ -57,15 +58,12 @@ class Document:
         for section in reversed(self.sections):
             self._claim_name(section, read)
         parts: list[Part] = []
-        for number, line in enumerate(self.lines):
-            part = Part(headings[number], number + 1, number + 1, self.uses.get(number, CONTEXT))
-            is_alike = parts and (
-                number not in worded or (parts[-1].heading, parts[-1].use) == (part.heading, part.use)
-            )
-            if line.strip() and is_alike:
-                parts[-1] = replace(parts[-1], last=part.last)
-            elif line.strip():
-                parts.append(part)
+        for number in (number for number, line in enumerate(self.lines) if line.strip()):
+            heading, use = headings[number], self.uses.get(number, CONTEXT)
+            if parts and (number not in worded or (parts[-1].heading, parts[-1].use) == (heading, use)):
+                parts[-1].last = number + 1
+            else:
+                parts.append(Part(heading=heading, first=number + 1, last=number + 1, use=use))
         return parts
 
     def _claim_name(self, section: Node, worded: set[int]) -> None:
@@ -80,3 +78,11 @@ class Document:
         elif section.is_named and not section.children:
             role = Role.REQUIREMENTS if section.role is Role.TESTS else section.role
             self.mark(section.lines, role.value if role is not Role.NOTES and hasattr(Brief(), role) else CONTEXT)
+
+
+def bare_outline(text: str) -> list[Part]:
+    """The outline of a brief that was refused, of which nothing is read."""
+    try:
+        return Document(text).outline()
+    except Refusal:
+        return [Part(heading="", first=1, last=len(source_lines(text)), use=CONTEXT)]

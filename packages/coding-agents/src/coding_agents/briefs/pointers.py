@@ -5,6 +5,7 @@ import re
 from coding_agents.briefs import inline, words
 from coding_agents.briefs.document import Document
 from coding_agents.briefs.node import Node
+from control_plane_schema.documents.gap_codes import GapCode
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.text import clip
 
@@ -15,11 +16,11 @@ def lines_of(pointer: str) -> range | None:
     return range(int(found[1]) - 1, int(found[2] or found[1])) if found else None
 
 
-def pointed(document: Document, pointer: str, flag: str, code: str) -> list[range]:
+def pointed(document: Document, pointer: str, flag: str, code: GapCode) -> list[range]:
     """The lines of a pointer. If it points at nothing, a refusal with this code."""
     lines = lines_of(pointer)
     if lines is None:
-        found = [section.span() for section in _headed(document.sections[1:], pointer)]
+        found = [section.span() for section in headed(document, pointer)]
     else:
         is_within = 0 <= lines.start < lines.stop <= len(document.lines)
         found = [lines] if is_within and "".join(document.lines[lines.start : lines.stop]).strip() else []
@@ -29,8 +30,9 @@ def pointed(document: Document, pointer: str, flag: str, code: str) -> list[rang
     return found
 
 
-def _headed(sections: list[Node], heading: str) -> list[Node]:
+def headed(document: Document, heading: str) -> list[Node]:
     """The outermost sections with this title: as typed, else but for number and case, else as part of theirs."""
+    sections = document.sections[1:]
     typed = inline.plain(heading).lstrip("# ").removesuffix("…")
     name = words.normal(typed) or typed
     partly = re.compile(rf"(?<![a-z0-9]){re.escape(name)}(?![0-9])")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from coding_agents.briefs import checks, criteria, goal, inline, paths, pointers, terms, words
-from coding_agents.briefs.brief import CONTEXT, SET_ASIDE, Brief, ChosenMilestone
+from coding_agents.briefs.brief import Brief, ChosenMilestone
 from coding_agents.briefs.document import Document
 from coding_agents.briefs.milestones import choice
 from coding_agents.briefs.milestones.milestone import Milestone, criteria_of, is_routine, statuses_of
@@ -15,23 +15,21 @@ from coding_agents.briefs.milestones.titles import TASK_RANK, split_title
 from coding_agents.briefs.mistyped import refuse_mistyped
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.roles import DIARIES, Role
+from coding_agents.task.outline import CONTEXT, SET_ASIDE
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.text import clip, counted
-
-__all__ = ["Brief", "read_brief"]
 
 
 def read_brief(
     text: str,
-    *,
-    criteria_from: Sequence[str] | None = None,
+    criteria_from: Sequence[str] = (),
     set_aside: Sequence[str] = (),
     milestone: str | None = None,
     exists: paths.Exists = lambda _path: False,
 ) -> Brief:
     """Each pointer is a heading, or lines such as L12-30. `exists` says whether the repository has a path."""
     document, brief = Document(text), Brief()
-    for pointer in set_aside:
+    for pointer in filter(None, set_aside):
         for lines in pointers.pointed(document, pointer, "--set-aside", "unknown-id"):
             document.mark(lines, SET_ASIDE)
     milestones = find_milestones(document)
@@ -39,7 +37,7 @@ def read_brief(
     remarks = choice.remarks(document, milestones, chosen) if chosen else []
     part = chosen if chosen and chosen.node is not document.root else None
 
-    pointed = _criteria_lines(document, [criteria_from] if isinstance(criteria_from, str) else criteria_from, part)
+    pointed = _criteria_lines(document, criteria_from, part)
     unread = _diaries(document, part) | (choice.lines_of_others(document, milestones, part) if part else set())
     document.mark(unread.difference(*pointed), SET_ASIDE)
     skipped = set(document.uses)
@@ -58,10 +56,10 @@ def read_brief(
     return _finished(brief, document)
 
 
-def _criteria_lines(document: Document, criteria_from: Sequence[str] | None, part: Milestone | None) -> list[range]:
+def _criteria_lines(document: Document, criteria_from: Sequence[str], part: Milestone | None) -> list[range]:
     """Of several like headings, those within the milestone are meant."""
     pointed = []
-    for pointer in filter(None, criteria_from or ()):
+    for pointer in filter(None, criteria_from):
         found = pointers.pointed(document, pointer, "--criteria-from", "no-criteria")
         pointed += [lines for lines in found if part and lines.start in part.node.span()] or found
     return pointed

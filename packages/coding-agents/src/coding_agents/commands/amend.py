@@ -6,12 +6,15 @@ from coding_agents.commands import options as flag
 from coding_agents.commands.defects import refuse_defects
 from coding_agents.commands.lookup import refuse_to_guess, refuse_workers, writing
 from coding_agents.contract.amendment import history_of, prepare_amendment
+from coding_agents.contract.brief import freeze, with_pointers_followed
 from coding_agents.contract.carryover import tell_neighbours
 from coding_agents.contract.load import draft_terms, with_brief, with_order
+from coding_agents.measure.brief import frozen_text
 from coding_agents.measure.changes import measure_changes
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines
 from coding_agents.messages.steps import reply_with_step
+from coding_agents.task.outline import STANDARD_INPUT
 from coding_agents.task.sources import Flags, Sources
 from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
@@ -40,6 +43,8 @@ def amend(
     concern: flag.Concerns = None,
     rounds: flag.Rounds = None,
     criteria_from: flag.CriteriaFrom = None,
+    set_aside: flag.SetAside = None,
+    milestone: Annotated[str, Option(metavar="ID", help="Where the task's milestone is now.")] = "",
     depends: flag.Depends = None,
     parallel: flag.Parallel = None,
     order: flag.Orders = "",
@@ -57,14 +62,18 @@ def amend(
         refuse_to_guess(call, journal)
         task, old_terms = journal.state, journal.state.terms
         others = [other for other in open_journals(call, Task) if other.id != journal.id]
-        draft = draft_terms(call, _sources(call, task, typed, order, brief), history_of(task))
+        frozen = frozen_text(journal)
+        sources = with_pointers_followed(call, _sources(call, task, typed, order, brief), typed, milestone, frozen)
+        draft = draft_terms(call, sources, history_of(task), frozen)
         refuse_defects(call, draft, "amend", typed, others)
 
         outside = Outside(commits=rebase, edits=scope_entries(theirs, call.root))
-        if brief and task.sources.brief:  # The brief's old place is no longer exempt as the brief.
+        if brief and task.sources.brief and task.sources.brief.path != STANDARD_INPUT:
+            # The brief's old place is no longer exempt as the brief.
             outside.edits.append(task.sources.brief.path)
         now = measure_changes(call, journal)
         record, loosened = prepare_amendment(call, task, now, draft, outside, others, why)
+        freeze(journal.folder, draft.terms.brief, draft.text)
         journal.append(record, call.caller)
         tell_neighbours(call, draft.terms, others)
     news = [clip(line, 300) for line in (loosened + _added_lines(old_terms, draft.terms))[:20]]

@@ -1,6 +1,7 @@
 """Refuses terms that cannot be a contract, for `intake` and `amend`."""
 
 import coding_agents.messages.gaps.contract  # noqa: F401 - registers the words for these gaps
+from coding_agents.contract.brief import outline_lines
 from coding_agents.contract.load import Draft
 from coding_agents.contract.rules import defects
 from coding_agents.messages.gaps import in_words
@@ -17,8 +18,10 @@ def refuse_defects(call: Call, draft: Draft, verb: str, typed: Flags, others: li
     if not draft.terms.checks:
         from coding_agents.briefs.suggest import suggest_checks
 
-        likely_checks = suggest_checks(call.root)
+        offered = draft.brief.offered_checks[:5] if draft.brief else []
+        likely_checks = list(dict.fromkeys(offered + suggest_checks(call.root)))
     neighbours = {other.id: other.state.terms for other in others}
     gaps = in_words(defects(call.root, draft, verb, typed, neighbours, likely_checks), Spelling())
     if gaps:
-        raise Refusal(*gaps, lines=draft.notes, data={"contract": draft.terms})
+        told = draft.notes + outline_lines(draft.outline)
+        raise Refusal(*gaps, lines=told, data={"contract": draft.terms, "outline": draft.outline})

@@ -2,7 +2,7 @@ import time
 
 from coding_agents.commands.lookup import require_task
 from coding_agents.measure.facts import gather_facts
-from coding_agents.messages import lines
+from coding_agents.messages import lines, outline
 from coding_agents.messages.dispatch import host_of
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import after_closing, reply_with_step
@@ -26,7 +26,7 @@ def handoff(call: Call) -> Reply:
 def _reply(call: Call, journal: Journal[Task]) -> Reply:
     task, terms = journal.state, journal.state.terms
     told = [f"{journal.id} {task.closing or 'open'}", f"Goal: {terms.goal}"]
-    told += lines.scope("Scope", terms.scope, terms.forbid) + terms.binding_lines()
+    told += lines.scope("Scope", terms.scope, terms.forbid) + terms.binding_lines() + outline.for_packet(call, journal)
     told += _history(task, whole=spelling_for(call, journal)("report"))
     if task.outcome != "done":
         told += _assignments(call, task)

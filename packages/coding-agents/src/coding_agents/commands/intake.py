@@ -10,11 +10,12 @@ from coding_agents.commands.lookup import (
     carryover_journal,
     refuse_workers,
 )
+from coding_agents.contract.brief import freeze, outline_lines
 from coding_agents.contract.carryover import draft_with_decisions, tell_neighbours
 from coding_agents.contract.load import Draft, refuse_other_brief, with_brief, with_order
 from coding_agents.contract.opening import Opening, prepare_opening
 from coding_agents.measure.facts import gather_facts
-from coding_agents.messages import lines
+from coding_agents.messages import lines, outline
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.task.carryover import Carryover, PassedOn
 from coding_agents.task.sources import Sources
@@ -31,7 +32,7 @@ from control_plane_schema.journal.journal import Journal
 
 def intake(
     call: Call,
-    brief: Annotated[str, Argument(help="A Markdown brief or plan.", show_default=False)] = "",
+    brief: Annotated[str, Argument(help="A Markdown brief or plan; - reads standard input.", show_default=False)] = "",
     goal: flag.Goal = None,
     criterion: flag.Criteria = None,
     scope: flag.Scopes = None,
@@ -44,12 +45,15 @@ def intake(
     concern: flag.Concerns = None,
     rounds: flag.Rounds = None,
     criteria_from: flag.CriteriaFrom = None,
+    set_aside: flag.SetAside = None,
     depends: flag.Depends = None,
     parallel: flag.Parallel = None,
     order: flag.Orders = "",
     id: Annotated[str, Option("--id", metavar="ID", help="A name for the task; T1, T2… by default.")] = "",
     base: Annotated[str, Option(metavar="REF", help="Take in all that this branch changed since it left REF.")] = "",
-    milestone: Annotated[str, Option(metavar="ID|next", help="Take one milestone of a plan.")] = "",
+    milestone: Annotated[
+        str, Option(metavar="ID|next", help="Take one milestone of a plan, or a heading or lines.")
+    ] = "",
     dry_run: Annotated[bool, Option("--dry-run", help="Only show the contract.")] = False,
 ) -> Reply:
     """Freeze the contract and the baseline, and open a task."""
@@ -110,8 +114,9 @@ def _show_contract(call: Call, sources: Sources) -> Reply:
     refuse_defects(call, draft, "intake", sources.flags, others=[])
     terms = draft.terms
     told = [f"Goal: {terms.goal}", *lines.scope("Scope", terms.scope, terms.forbid)]
-    told += terms.binding_lines() + lines.checks(terms) + draft.notes
-    return Reply(lines=told, next="the same command without --dry-run", data={"contract": terms})
+    told += terms.binding_lines() + lines.checks(terms) + draft.notes + outline_lines(draft.outline)
+    data = {"contract": terms, "outline": draft.outline}
+    return Reply(lines=told, next="the same command without --dry-run", data=data)
 
 
 def _open(call: Call, sources: Sources, wanted_id: str, base: str) -> Reply:
@@ -123,12 +128,15 @@ def _open(call: Call, sources: Sources, wanted_id: str, base: str) -> Reply:
     journal = call.store.journal(call.store.new_id("T", wanted_id), Task)
     opening = prepare_opening(call, draft, decided, base, others, carryover.state)
     journal.append(opening.record, call.caller)
+    freeze(journal.folder, draft.terms.brief, draft.text)
     tell_neighbours(call, draft.terms, others)
     _take_from_carryover(call, carryover, journal.id, opening)
     call.store.set_latest(journal.id)
 
     facts = gather_facts(call, journal, opening.tree)
-    return reply_with_step(call, journal, facts, *_opening_lines(journal, draft), contract=draft.terms)
+    return reply_with_step(
+        call, journal, facts, *_opening_lines(journal, draft), contract=draft.terms, outline=draft.outline
+    )
 
 
 def _take_from_carryover(call: Call, carryover: Journal[Carryover], task_id: str, opening: Opening) -> None:
@@ -144,6 +152,6 @@ def _opening_lines(journal: Journal[Task], draft: Draft) -> list[str]:
     if draft.notes:
         told = [f"{journal.id} open: {draft.notes[0]}", *draft.notes[1:]]
     if draft.brief:  # What was typed as flags is not said back.
-        told += lines.scope("Scope", terms.scope, terms.forbid) + lines.checks(terms)
+        told += lines.scope("Scope", terms.scope, terms.forbid) + lines.checks(terms) + outline.at_intake(terms.brief)
     told += [f"Open question: {clip(text, 200)}" for text in terms.questions[:5]]
     return told + [clip(notice, 300) for notice in journal.state.notices[:10]]

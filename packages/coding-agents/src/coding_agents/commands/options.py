@@ -23,7 +23,12 @@ Solo = Annotated[bool | None, Option("--solo/--no-solo", help="Do without an ind
 Commits = Annotated[bool | None, Option("--commits/--no-commits", help="Allow commits while the task is open.")]
 Concerns = Annotated[Texts, Option("--concern", metavar="NAME", help="One reviewer for each; all means the usual six.")]
 Rounds = Annotated[int | None, Option("--rounds", min=1, metavar="N", help="Rejections allowed; 3 by default.")]
-CriteriaFrom = Annotated[str | None, Option("--criteria-from", metavar="HEADING", help="Where the brief lists them.")]
+CriteriaFrom = Annotated[
+    Texts, Option("--criteria-from", metavar="HEADING|L12-30", help="Where the brief lists them; repeat for more.")
+]
+SetAside = Annotated[
+    Texts, Option("--set-aside", metavar="HEADING|L12-30", help="Lines of the brief that do not bind.")
+]
 Depends = Annotated[
     Texts, Option("--depends", metavar="C1=PATH,PATH", help="Run that check again only for these paths.")
 ]

@@ -1,14 +1,15 @@
 """Reads the brief and the order that a task's terms come from."""
 
 import json
-import os
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
 from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.file import read_text
+from coding_agents.contract.brief import brief_text, read
 from coding_agents.contract.merge import History, merge
+from coding_agents.task.outline import STANDARD_INPUT, Part
 from coding_agents.task.sources import Sources
 from coding_agents.task.terms import Terms
 from control_plane_schema.console.call import Call
@@ -27,29 +28,29 @@ class Draft:
     terms: Terms
     sources: Sources
     brief: Brief | None
+    text: str = ""  # Of the brief.
 
     @property
     def notes(self) -> list[str]:
         return self.brief.notes if self.brief else []
 
+    @property
+    def outline(self) -> list[Part]:
+        return self.brief.outline if self.brief else []
 
-def draft_terms(call: Call, sources: Sources, history: History) -> Draft:
-    """Reads the brief as it is now, and freezes it."""
+
+def draft_terms(call: Call, sources: Sources, history: History, frozen_text: str | None = None) -> Draft:
+    """Reads the brief as it is now. `frozen_text` is the task's copy of it, in an amendment."""
     if sources.brief is None:
         return Draft(merge(call.root, None, sources, history), sources, None)
-    from coding_agents.briefs.reader import read_brief  # Slow to import.
-
-    text = read_text(call.root / sources.brief.path)
-    brief = read_brief(
-        text,
-        criteria_from=sources.flags.criteria_from,
-        milestone=sources.milestone or None,
-        exists=lambda path: os.path.exists(call.root / path),
-    )
+    text = brief_text(call, sources, frozen_text)
+    brief, unclaimed = read(call, sources, text)
     frozen = sources.model_copy()
     frozen.brief = Source(path=sources.brief.path, digest=frozen_digest(text))
     frozen.milestone = brief.milestone.id if brief.milestone else ""
-    return Draft(merge(call.root, brief, frozen, history), frozen, brief)
+    terms = merge(call.root, brief, frozen, history)
+    terms.brief = unclaimed
+    return Draft(terms, frozen, brief, text)
 
 
 def with_order(call: Call, sources: Sources, name: str) -> Sources:
@@ -66,7 +67,8 @@ def with_order(call: Call, sources: Sources, name: str) -> Sources:
 
 def with_brief(call: Call, sources: Sources, name: str) -> Sources:
     """The sources with the brief in that file, which is yet to be frozen."""
-    return sources.model_copy(update={"brief": Source(path=call.shown(call.locate(name)), digest="")})
+    path = name if name == STANDARD_INPUT else call.shown(call.locate(name))
+    return sources.model_copy(update={"brief": Source(path=path, digest="")})
 
 
 def refuse_other_brief(call: Call, order: Order, named: str) -> None:

@@ -19,6 +19,8 @@ def terms_loosened(old: Terms, new: Terms) -> Iterator[str]:
     for text in old.requirement_lines() + old.stop_conditions:
         if text not in binding:
             yield f"dropped: {clip(text, 200)}"
+    if old.context_digests and old.context_digests != new.context_digests:
+        yield "changed the brief's context"
     yield from _review_loosened(old, new)
 
 
@@ -32,7 +34,8 @@ def loosened_by_flags(root: Path, draft: Draft) -> list[str]:
     as_written = merge(root, draft.brief, sources, History(decided=terms.decisions))
     if not as_written.commit_policy:
         as_written.commits = True
-    return list(terms_loosened(as_written, terms))
+    aside = [f"set aside {clip(pointer, 60)}" for pointer in draft.sources.flags.set_aside or [] if pointer]
+    return [*terms_loosened(as_written, terms), *aside]
 
 
 def _review_loosened(old: Terms, new: Terms) -> Iterator[str]:

@@ -25,11 +25,11 @@ class BadEntry(GapDetails):
 
 @dataclass
 class NoCriteria(GapDetails):
-    """`verb` is the one to run again, here and below. `headings` are the brief's, if there is one."""
+    """`verb` is the one to run again, here and below."""
 
     code = "no-criteria"
     verb: str
-    headings: list[str] | None
+    has_brief: bool
 
 
 @dataclass
@@ -108,7 +108,7 @@ def _bad_entries(root: Path, terms: Terms) -> Iterator[GapDetails]:
 def _missing_parts(draft: Draft, verb: str, likely_checks: list[str]) -> Iterator[GapDetails]:
     terms = draft.terms
     if not terms.criteria:
-        yield NoCriteria(verb, draft.brief.headings if draft.brief else None)
+        yield NoCriteria(verb, has_brief=draft.brief is not None)
     if not terms.scope and not terms.is_audit:
         yield NoScope(verb)
     if not terms.checks and not terms.is_audit:

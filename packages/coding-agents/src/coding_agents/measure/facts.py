@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from coding_agents.briefs.file import read_text
+from coding_agents.measure.brief import has_brief_changed
 from coding_agents.measure.changes import measure_changes
 from coding_agents.measure.contents import Contents, as_text, text_on_disk
 from coding_agents.measure.failing_run import find_failing_run
@@ -15,9 +15,7 @@ from coding_agents.task.ownership import Ownership
 from coding_agents.task.rules.reviews import seen_lately, standing_claims, standing_reviews
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
-from control_plane_schema.documents.brief_digest import frozen_digest
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.documents.reply import Refusal
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.run.reuse import run_that_counts
@@ -35,7 +33,7 @@ def gather_facts(call: Call, journal: Journal[Task], tree: Tree | None = None) -
         changes=now.changes,
         now=time.time(),
         head_moved=now.tree.has_commits_since(task.start),
-        brief_changed=task.is_open and _has_brief_changed(call, task),
+        brief_changed=task.is_open and has_brief_changed(call, journal),
         runs=runs_on(journal, now.tree, now.ownership),
         failing_run=find_failing_run(journal, now) if task.terms.kind == "fix" else None,
         weakened=inspection.weakened,
@@ -54,14 +52,6 @@ def runs_on(journal: Journal[Task], tree: Tree, ownership: Ownership) -> dict[st
         if run:
             runs[check.id] = run
     return runs
-
-
-def _has_brief_changed(call: Call, task: Task) -> bool:
-    brief = task.sources.brief
-    try:
-        return brief is not None and frozen_digest(read_text(call.root / brief.path)) != brief.digest
-    except Refusal:
-        return True
 
 
 def _inspect_tests(call: Call, journal: Journal[Task], now: Changeset) -> weakening.Inspection:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from coding_agents.measure.contents import Contents
-from coding_agents.messages import lines
+from coding_agents.messages import lines, outline
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.task import diffs
 from coding_agents.task.assignment import Assignment
@@ -44,7 +44,8 @@ def for_assignment(call: Call, journal: Journal[Task], facts: Facts, assignment:
         body += lines.scope("Edit only", task.scope_of(assignment), task.terms.forbid)
     else:
         body += lines.scope("Look at", assignment.scope, [])
-    body += task.terms.binding_lines(assignment.covers) + lines.checks(task.terms) + _earlier_work(task, assignment)
+    body += task.terms.binding_lines(assignment.covers) + outline.for_packet(call, journal)
+    body += lines.checks(task.terms) + _earlier_work(task, assignment)
 
     collect = f"collect {name} --summary TEXT (or --blocked WHY)"
     if assignment.role == "evidence":
@@ -66,7 +67,7 @@ def for_review(call: Call, journal: Journal[Task], facts: Facts, slot: str) -> P
         body.append(f"Your concern: {concern}")
     if terms.is_audit:
         body += lines.scope("Audit", terms.scope, [])
-    body += terms.binding_lines() + lines.checks(terms, facts.runs)
+    body += terms.binding_lines() + outline.for_packet(call, journal) + lines.checks(terms, facts.runs)
     for label, changes in _diffs(journal, facts, slot).items():
         body.append(f"{label}, {counted(len(changes), 'file')}: {_write_diff(call, journal, facts, changes)}")
     body += _worth_knowing(task, facts)

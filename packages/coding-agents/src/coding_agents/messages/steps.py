@@ -9,6 +9,7 @@ from coding_agents.messages.lines import resolve_flag
 from coding_agents.messages.spelling import Spelling, spelling_for
 from coding_agents.task import next_step as steps
 from coding_agents.task.facts import Facts
+from coding_agents.task.outline import STANDARD_INPUT
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import END_TURN, Reply, program
@@ -50,7 +51,7 @@ def after_closing(task: Task) -> str:
     if sources.order:
         deliver = f"{program('agentic-runner')} deliver {sources.order.branch}"
         return deliver if task.outcome == "done" else f"{deliver} --blocked WHY"
-    if sources.milestone and sources.brief and task.outcome == "done":
+    if sources.milestone and sources.brief and sources.brief.path != STANDARD_INPUT and task.outcome == "done":
         following = Spelling()(f"intake {shlex.quote(sources.brief.path)} --milestone next")
         return f"tell the user, and stop. Only if they ask or authorised the whole plan: {following}"
     return "tell the user"

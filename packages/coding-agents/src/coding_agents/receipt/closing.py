@@ -3,6 +3,8 @@
 import os
 from functools import partial
 
+from coding_agents.briefs.file import read_text
+from coding_agents.measure.brief import frozen_text
 from coding_agents.measure.changes import keep_changes, measure_changes
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines
@@ -12,6 +14,7 @@ from coding_agents.receipt.evidence import TaskEvidence
 from coding_agents.task import carryover
 from coding_agents.task.carryover import Carryover, LeftUnfinished
 from coding_agents.task.facts import EVERYTHING, Facts
+from coding_agents.task.outline import STANDARD_INPUT
 from coding_agents.task.records import Closed
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -46,7 +49,7 @@ def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, re
         replace(receipt_beside(call.root / task.sources.order_file.path), receipt)
     told = evidence.opening_lines() + _left_open(task)
     if task.sources.milestone and outcome != "cancelled":
-        told.append(_record_milestone(call, task, facts, evidence))
+        told.append(_record_milestone(call, journal, facts, evidence))
     # Last, so that a closed task always has its receipt; a crash before it leaves the task to be finalized again.
     closed = Closed(
         outcome=outcome, reason=reason, cause=task.cause, tree=final, summary=evidence.summary, receipt=digest(receipt)
@@ -96,15 +99,22 @@ def _maskable(call: Call, task: Task, facts: Facts) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if value not in names}
 
 
-def _record_milestone(call: Call, task: Task, facts: Facts, evidence: TaskEvidence) -> str:
+def _record_milestone(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvidence) -> str:
+    from coding_agents.briefs.edits import Edit
     from coding_agents.briefs.milestones.record import record_milestone
 
+    task, frozen = journal.state, frozen_text(journal)
     assert task.sources.brief
+    if task.sources.brief.path == STANDARD_INPUT:
+        return f"{task.sources.milestone} is recorded in no plan, since that came by standard input"
     plan = call.root / task.sources.brief.path
     try:
+        milestone = (
+            Edit(frozen, read_text(plan)).milestone(task.sources.milestone) if frozen else task.sources.milestone
+        )
         updated = record_milestone(
             plan.read_bytes(),
-            task.sources.milestone,
+            milestone,
             done=evidence.outcome == "done",
             owner=call.label or f"Coding Agents {evidence.id}",
             findings=[call.scrub(lines.finding(finding)) for finding in lines.by_file(task.findings)],

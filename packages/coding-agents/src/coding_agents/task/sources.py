@@ -1,5 +1,7 @@
 """Where a task's terms come from. An amendment reads them again."""
 
+from pydantic import field_validator
+
 from coding_agents.task.terms import Kind
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.order import Order, Source
@@ -20,10 +22,17 @@ class Flags(Document):
     commits: bool | None = None
     concern: list[str] | None = None
     rounds: int | None = None
-    criteria_from: str | None = None
+    criteria_from: list[str] | None = None
+    set_aside: list[str] | None = None
     depends: list[str] | None = None
     parallel: list[str] | None = None
     drop: list[str] = []
+
+    @field_validator("criteria_from", mode="before")
+    @classmethod
+    def _as_list(cls, stored: object) -> object:
+        """Earlier journals hold one heading."""
+        return [stored] if isinstance(stored, str) else stored
 
     def amended_by(self, later: "Flags") -> "Flags":
         """A flag stays until it is given again. Those that add or drop add up."""

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
+from coding_agents.task.outline import BriefLines
 from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.contract import Contract, Item
 from control_plane_schema.documents.scope import Scope
-from control_plane_schema.documents.text import one_line
+from control_plane_schema.documents.text import one_line, some
 
 Kind = Literal["change", "fix", "audit"]
 REQUIREMENTS = "REQ"
@@ -23,6 +24,7 @@ class Terms(Contract):
     permissions: list[str] = []
     stop_conditions: list[str] = []
     commit_policy: str = ""
+    brief: BriefLines | None = None
     solo: bool = False
     concerns: list[str] = []
     rounds: int = 3
@@ -44,6 +46,18 @@ class Terms(Contract):
     def requirement_lines(self) -> list[str]:
         return self.constraints + self.requirements + [f"Non-goal: {text}" for text in self.non_goals]
 
+    @property
+    def context_digests(self) -> list[str]:
+        """Of the brief's context, if it has any."""
+        return [self.brief.context_digest] if self.brief and self.brief.context else []
+
+    def _under_requirements(self) -> list[str]:
+        """All that the verdict on REQ covers."""
+        if not self.brief or not self.brief.context:
+            return self.requirement_lines()
+        headings = dict.fromkeys(part.heading or "its top" for part in self.brief.context)
+        return [*self.requirement_lines(), f"The brief's context: {some(headings, 30)}"]
+
     def numbered_items(self) -> list[Item]:
         """Everything that has an id of its own."""
         return self.criteria + self.decisions + [Item(id=check.id, text=check.command) for check in self.checks]
@@ -51,8 +65,8 @@ class Terms(Contract):
     def judged_items(self) -> list[Item]:
         """Everything that needs a verdict."""
         items = self.criteria + self.decisions
-        if self.requirement_lines():
-            items.append(Item(id=REQUIREMENTS, text="; ".join(self.requirement_lines())))
+        if self._under_requirements():
+            items.append(Item(id=REQUIREMENTS, text="; ".join(self._under_requirements())))
         return items
 
     def judged_ids(self) -> list[str]:
@@ -61,7 +75,7 @@ class Terms(Contract):
     def judged_digests(self) -> list[str]:
         """A digest of each text that a review judges. A verdict holds while none of these is new."""
         items = [f"{item.id} {item.text}" for item in self.criteria + self.decisions]
-        return [digest_of(text)[:8] for text in [self.goal, *items, *self.requirement_lines()]]
+        return [digest_of(text)[:8] for text in [self.goal, *items, *self.requirement_lines(), *self.context_digests]]
 
     def criteria_among(self, covers: Collection[str]) -> list[Item]:
         """All of them where none is named, or where a named one was dropped, since any other may stand in for it."""
@@ -76,7 +90,7 @@ class Terms(Contract):
         for item in self.criteria_among(covers):
             lines.append(f"{item.id} {'the goal' if item.text == self.goal else one_line(item.text)}")
         lines += [f"{item.id} {one_line(item.text)}" for item in self.decisions]
-        lines += [f"{REQUIREMENTS} {one_line(text)}" for text in self.requirement_lines()]
+        lines += [f"{REQUIREMENTS} {one_line(text)}" for text in self._under_requirements()]
         lines += [f"Permissions: {one_line(text)}" for text in self.permissions]
         lines += [f"Stop if: {one_line(text)}" for text in self.stop_conditions]
         lines += [f"Open question: {one_line(text)}" for text in self.questions]

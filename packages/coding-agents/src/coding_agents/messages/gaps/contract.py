@@ -14,13 +14,10 @@ def _bad_entry(gap: rules.BadEntry, command: Spelling) -> Words:
 @words_for.register
 def _no_criteria(gap: rules.NoCriteria, command: Spelling) -> Words:
     again = _again(gap.verb, command)
-    if gap.headings is None:
+    if not gap.has_brief:
         return Words("", "Give a brief or a goal", f"{again} a BRIEF or --goal TEXT")
-    message = "The brief has no acceptance criteria"
-    if gap.headings:
-        message += f"; its headings: {'; '.join(gap.headings[:30])}"
-    fix = f"{again} --criteria-from HEADING or --criterion TEXT; or fill the brief in with the user"
-    return Words("", message, fix)
+    fix = f"{again} --criteria-from HEADING|L12-30 or --criterion TEXT; or fill the brief in with the user"
+    return Words("", "The brief has no acceptance criteria", fix)
 
 
 @words_for.register

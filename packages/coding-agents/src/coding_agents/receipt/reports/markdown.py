@@ -28,6 +28,9 @@ def _caveats(report: Report) -> Iterator[str]:
     yield from section("Waivers and loosened terms", map(prose, report.evidence.notices))
     yield from section("Not met", (f"{code(name)} {prose(text)}" for name, text in report.obstacles))
     yield from section("Open questions", map(prose, report.evidence.contract.questions))
+    brief = report.evidence.contract.brief
+    if brief:
+        yield from section("Set aside from the brief", (prose(part.describe()) for part in brief.set_aside))
 
 
 def _criteria(report: Report) -> Iterator[str]:

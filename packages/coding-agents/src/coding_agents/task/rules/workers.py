@@ -106,7 +106,7 @@ def terms_digest(task: Task, assignment: Assignment) -> str:
     """A digest of what binds an assignment, whose result a change supersedes. A wider scope or a new check is none."""
     terms = task.terms.model_copy(update={"questions": [], "commit_policy": ""})
     is_within_scope = not assignment.writes or not terms.writable().uncovered(assignment.scope)
-    return digest_of([terms.goal, terms.binding_lines(assignment.covers), is_within_scope])[:12]
+    return digest_of([terms.goal, terms.binding_lines(assignment.covers), is_within_scope, *terms.context_digests])[:12]
 
 
 def within_depth(task: Task, caller: Actor, name: str) -> list[GapDetails]:

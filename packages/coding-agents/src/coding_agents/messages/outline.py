@@ -1,0 +1,36 @@
+"""The words for a brief's lines that filled no field."""
+
+from coding_agents.measure.brief import frozen_path, frozen_text
+from coding_agents.task.outline import STANDARD_INPUT, BriefLines, Part
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
+from control_plane_schema.documents.text import clip, some
+from control_plane_schema.journal.journal import Journal
+
+
+def for_packet(call: Call, journal: Journal[Task]) -> list[str]:
+    """Where a worker, a reviewer or a new thread finds the brief, and which of its lines they must read."""
+    task = journal.state
+    source, brief, frozen = task.sources.brief, task.terms.brief, frozen_path(journal)
+    if source is None:
+        return []
+    path = frozen if frozen and source.path == STANDARD_INPUT else call.root / source.path
+    told = [f"Brief: {call.printed(path)}"]
+    if brief and frozen and brief.context:
+        intact = frozen if frozen_text(journal) is not None else path
+        ranges = some([part.pointer for part in brief.context], 200)
+        told.append(f"Read its context, which binds under REQ: {ranges} of {call.printed(intact)}")
+    if brief and brief.specs:
+        told.append(f"It points to: {', '.join(call.printed(call.root / spec) for spec in brief.specs)}")
+    return told
+
+
+def at_intake(brief: BriefLines | None) -> list[str]:
+    if brief is None:
+        return []
+    return _named("Context, binding under REQ", brief.context) + _named("Set aside", brief.set_aside)
+
+
+def _named(label: str, parts: list[Part]) -> list[str]:
+    entries = [f"{clip(part.heading, 80)} {part.pointer}".strip() for part in parts]
+    return [f"{label}: {some(entries, 5, '; ')}"] if parts else []
