@@ -1,23 +1,23 @@
 """Runs one command: in the foreground, with a time-out, and leaving no process behind."""
 
 import contextlib
+import math
 import os
 import re
 import select
-import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Mapping
+from importlib import resources
 from pathlib import Path
+from typing import Literal
 
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.text import MASK, secrets
 
 LOG_HEAD, LOG_TAIL = 12 << 20, 4 << 20
-_MARKER = "CONTROL_PLANE_RUN"
-# The inner subshell outlives a `kill -9` of the caller just long enough to end the whole group.
-_SHELL = '( (read -r -u "$1"; kill -KILL 0) >/dev/null 2>&1 & ); exec bash -o pipefail -c "$0"'
 
 
 def execute(
@@ -29,39 +29,62 @@ def execute(
     variables: Mapping[str, str] = os.environ,
 ) -> Run:
     """The outcome goes by exit status alone, and `tree` is left for the caller to fill."""
-    marker = os.urandom(8).hex()
-    environment = {**variables, "CI": "1", _MARKER: marker}
-    started = time.monotonic()
-    with contextlib.ExitStack() as cleanup:
-        lifeline = os.pipe()
-        for end in lifeline:
-            cleanup.callback(os.close, end)
-        output = cleanup.enter_context(contextlib.closing(_Log(log)))
+    warden = [sys.executable, "-I", "-S", "-c", _warden_source(), _as_script(command), *filter(None, sys.path)]
+    environment = {**variables, "CI": "1", **_naming_go_tests(command, root, variables)}
+    started_at, started = time.time(), time.monotonic()
+    with contextlib.closing(_Log(log)) as output:
         process = subprocess.Popen(
-            ["bash", "-c", _SHELL, command, str(lifeline[0])],
+            warden,
             cwd=root,
             env=environment,
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            pass_fds=lifeline[:1],
             start_new_session=True,
         )
-        with process:
-            try:
-                finished = _follow(process, output, started + timeout, stop or threading.Event())
-            finally:
-                _end_all(process, marker)
-    status = process.returncode
+        with process:  # Leaving closes the warden's input, and waits until it has ended every process.
+            finished = _follow(process, output, started + timeout, stop or threading.Event())
+    seconds = math.floor((time.monotonic() - started) * 100) / 100
     return Run(
         command=command,
         tree="",
-        outcome="timed-out" if not finished else "missing" if status == 127 else "failed" if status else "passed",
-        exit=status,
-        seconds=round(time.monotonic() - started, 2),
-        ended=time.time(),
+        outcome=_outcome(process.returncode) if finished else "timed-out",
+        exit=process.returncode,
+        seconds=seconds,
+        ended=started_at + seconds,
         log=os.path.relpath(log, root),
     )
+
+
+def _warden_source() -> str:
+    """Not its path: an update may delete the plugin's folder between two checks."""
+    return (resources.files(__package__) / "warden.py").read_text("utf-8")
+
+
+def _as_script(command: str) -> str:
+    if "\n" not in command and ";" not in command:
+        return command
+    from control_plane_schema.run.strict import failing_with_any_line  # Only this needs the parser.
+
+    return failing_with_any_line(command)
+
+
+def _naming_go_tests(command: str, root: Path, variables: Mapping[str, str]) -> dict[str, str]:
+    """Unless it is verbose, `go test` prints the same for a package whose tests passed and one that skipped them."""
+    if not re.search(r"\bgo test\b", command) and not any((root / name).exists() for name in ("go.mod", "go.work")):
+        return {}
+    try:  # The variable would hide the flags that `go env -w` has stored.
+        asked = subprocess.run(["go", "env", "GOFLAGS"], cwd="/", env=variables, capture_output=True, check=True)
+        flags = os.fsdecode(asked.stdout).strip()
+    except (OSError, subprocess.CalledProcessError):
+        flags = variables.get("GOFLAGS", "")
+    return {"GOFLAGS": f"-test.v {flags}".strip()}
+
+
+def _outcome(status: int) -> Literal["passed", "failed", "missing"]:
+    if status == 0:
+        return "passed"
+    return "missing" if status == 127 else "failed"
 
 
 def log_end(log: Path, size: int) -> str:
@@ -74,7 +97,7 @@ def log_end(log: Path, size: int) -> str:
 
 
 def _follow(process: "subprocess.Popen[bytes]", log: "_Log", deadline: float, stop: threading.Event) -> bool:
-    """Waits for the shell and not for its pipe, which a background child may hold open."""
+    """Waits for the warden and not for its pipe, which a process that cannot be ended may hold open."""
     assert process.stdout
     pipe = process.stdout.fileno()
     while time.monotonic() < deadline and not stop.is_set():
@@ -88,19 +111,6 @@ def _follow(process: "subprocess.Popen[bytes]", log: "_Log", deadline: float, st
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(0.05)
     return False
-
-
-def _end_all(process: "subprocess.Popen[bytes]", marker: str) -> None:
-    if process.poll() is None:
-        import psutil
-
-        # A child that started a session of its own is outside the group, but still carries the marker.
-        for other in psutil.process_iter(["environ"]):
-            if (other.info["environ"] or {}).get(_MARKER) == marker:
-                with contextlib.suppress(psutil.Error):
-                    other.kill()
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)
 
 
 class _Log:

@@ -7,39 +7,62 @@ import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from control_plane_schema.documents.tree import ABSENT
+from control_plane_schema.documents.tree import ABSENT, content_id
 from control_plane_schema.tree.git import Git
 
 LARGE = 4 << 20
-LINK, SUBMODULE = "120000", "160000"
+PLAIN, EXECUTABLE, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\n"
 
 
 def read_entries(
     root: Path, paths: Iterable[str], large: dict[str, tuple[str, str]], modes: Mapping[str, str] | None = None
 ) -> dict[str, str]:
-    """`large` is read and updated. `modes` are git's own, which stand where it does not trust the file system's."""
-    entries, unread, stamps = {}, {}, {}
+    """`large` is read and updated. `modes` are those that git has already worked out."""
+    entries, content_ids, stamps = {}, {}, {}
+    on_disk: dict[str, str] = {}  # The mode of each regular file.
     for path in paths:
         try:
             found = os.lstat(root / path)
         except (FileNotFoundError, NotADirectoryError):
             entries[path] = ABSENT
             continue
-        stamp = f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}"
         if stat.S_ISLNK(found.st_mode):
             entries[path] = f"{LINK} {_hash_bytes(root, os.fsencode(os.readlink(root / path)))}"
         elif not stat.S_ISREG(found.st_mode):
             entries[path] = ABSENT
-        elif path in large and large[path][0] == stamp:
-            entries[path] = large[path][1]
         else:
-            unread[path] = (modes or {}).get(path) or ("100755" if found.st_mode & stat.S_IXUSR else "100644")
-            if found.st_size >= LARGE and _has_settled(found):
+            on_disk[path] = EXECUTABLE if found.st_mode & stat.S_IXUSR else PLAIN
+            stamp = f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}"
+            if path in large and large[path][0] == stamp:
+                content_ids[path] = content_id(large[path][1])
+            elif found.st_size >= LARGE and _has_settled(found):
                 stamps[path] = stamp
-    entries |= {path: f"{unread[path]} {content_id}" for path, content_id in _hash_files(root, list(unread)).items()}
+    content_ids |= _hash_files(root, [path for path in on_disk if path not in content_ids])
+    for path, mode in _recorded_modes(root, on_disk, modes or {}).items():
+        entries[path] = f"{mode} {content_ids[path]}"
     large |= {path: (stamp, entries[path]) for path, stamp in stamps.items()}
     return entries
+
+
+def _recorded_modes(root: Path, on_disk: dict[str, str], known: Mapping[str, str]) -> dict[str, str]:
+    """Where git is told that the file system has no executable bit, or no links, the index's mode stands."""
+    modes = {path: known.get(path, mode) for path, mode in on_disk.items()}
+    unknown = on_disk.keys() - known.keys()
+    if not unknown:
+        return modes
+    listed = Git(root, "config", "--type=bool", "--get-regexp", r"^core\.(filemode|symlinks)$").line(accept=(0, 1))
+    settings = dict(line.split() for line in listed.splitlines())
+    has_bit, has_links = settings.get("core.filemode") != "false", settings.get("core.symlinks") != "false"
+    if has_bit and has_links:
+        return modes
+    in_index = {line.partition("\t")[2]: line[:6] for line in Git(root, "ls-files", "-z", "--stage").paths()}
+    for path in unknown:
+        if not has_links and in_index.get(path) == LINK:
+            modes[path] = LINK
+        elif not has_bit:
+            modes[path] = EXECUTABLE if in_index.get(path) == EXECUTABLE else PLAIN
+    return modes
 
 
 def _has_settled(found: os.stat_result) -> bool:
@@ -70,5 +93,5 @@ def _lfs_pointer(path: Path) -> bytes:
         if not start or start.startswith(_LFS_POINTER):
             return start
         file.seek(0)
-        content_id = hashlib.file_digest(file, "sha256").hexdigest()
-        return _LFS_POINTER + f"oid sha256:{content_id}\nsize {file.tell()}\n".encode()
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+        return _LFS_POINTER + f"oid sha256:{digest}\nsize {file.tell()}\n".encode()

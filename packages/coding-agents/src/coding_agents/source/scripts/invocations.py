@@ -42,7 +42,7 @@ class Invocation:
 
 def invocations_of(check: str, read: Read, packages: Sequence[str] = ()) -> list[Invocation]:
     """`packages` are the folders that a command for every package of a workspace is taken to reach."""
-    return list(_Expansion(read, packages).of(Recipe("", ".", check), ()))
+    return list(_Expansion(read, packages).of(Recipe("", ".", check, stops_at_failure=True), ()))
 
 
 class _Expansion:

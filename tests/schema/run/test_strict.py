@@ -1,0 +1,76 @@
+"""A check fails when any line of it fails. Each script really runs."""
+
+import pytest
+
+from control_plane_schema.run.process import execute
+
+FAILING = [
+    "fail\ntrue",
+    "fail; true",
+    "fail && true\ntrue",
+    "true && fail && true # why\n\n# more\ntrue",
+    "false || fail; true",
+    "fail | cat; true",
+    "fail && true > /dev/null\ntrue",
+    "(fail; true) && true",
+    "{ fail && true; true; } | cat",
+    "for each in 1 2; do [ $each = 2 ] || { fail && true; }; done",
+    "while read -r line; do fail && true\ndone <<< one; true",
+    "if true; then fail && true; true; else true; fi",
+    "if false; then true; elif true; then fail && true; true; fi",
+    "if false; then true; else fail && true; fi; true",
+    "case a in a) fail && true; true ;; b) true ;; esac",
+    "step() { fail && true; true; }; step; true",
+    "cat <<END && fail && true\na; b\nEND\ntrue",
+    "echo é; value=$(fail); true",
+    "fail; echo $?",
+    "fail; status=$?; echo $status",
+    "fail; status=$?; touch cleaned; exit $status",
+    "fail; true || exit $?",
+    "set +e; false; set -e; fail && true; true",
+    "fail \\\n  && true\ntrue",
+    "echo a | cat | cat\nfail 2>&1 && true\ntrue",
+]
+PASSING = [
+    "fail || true\ntrue",
+    "fail && false || true; true",
+    "{ fail; false; } || true; true",
+    "! fail\ntrue",
+    "time for each in 1 2; do true; done; true",
+    "! { true; fail; }; true",
+    "if fail; then false; fi; true",
+    "if fail; true; then true; else false; fi",
+    "until true; false; do break; done; while fail; do false; done; true",
+    "step() { fail; }; if step; then false; fi; step || true",
+    "fail; [ $? = 3 ]",
+    "fail\nif [ $? != 3 ]; then exit 1; fi",
+    "fail; status=$?; true; test $status = 3",
+    "fail | cat; test ${PIPESTATUS[0]} = 3",
+    "set +e; fail; set -e; true",
+    "sleep 9 & true; true",
+    "(( 1 + 1, 2 )); true",
+    "test \"$(cat <<END\na; b\nc\nEND\n)\" = 'a; b\nc'",
+    "cat > file <<'END'\nfail; true\nEND\ngrep -qx 'fail; true' file",
+    "find . -maxdepth 0 -exec true {} \\; ; true;",
+    "cd /; test $PWD = /\ntest $LINENO -le 3",
+]
+
+
+def run(script, folder):
+    return execute(f"fail() {{ return 3; }}\n{script}", folder, folder / "log", 60)
+
+
+@pytest.mark.parametrize("script", FAILING)
+def test_a_failed_line_gives_the_check_its_status(tmp_path, script):
+    assert run(script, tmp_path).exit == 3, (tmp_path / "log").read_text()
+    assert (tmp_path / "cleaned").exists() == ("cleaned" in script)
+
+
+@pytest.mark.parametrize("script", PASSING)
+def test_a_failure_that_the_script_handles_is_none(tmp_path, script):
+    assert run(script, tmp_path).outcome == "passed", (tmp_path / "log").read_text()
+
+
+@pytest.mark.parametrize("script", ["! true\ntrue", "[[ a = b ]]; true", "if true; then\ntrue"])
+def test_a_negation_a_test_or_a_syntax_error_fails_too(tmp_path, script):
+    assert run(script, tmp_path).outcome == "failed"
