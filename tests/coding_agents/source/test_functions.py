@@ -59,6 +59,7 @@ def test_alterations_are_valid_code_on_changed_lines(path):
             'import os\n\n\ndef f(\n    a: int,\n    b: int = 1,\n) -> str:\n    """Doc."""\n'
             '    c: str = (\n        a + "x"  # Why.\n    )\n    return c\n',
         ),
+        ("a.py", "def f():\n    return g(1)\n", "def f():\n    return typing.cast('T', g(1))\n"),
         ("a.py", "def f():\n    return '''a\nb'''\n", "\ufeffdef f():\r\n    return '''a\r\nb'''\r\n"),
         (
             "a.ts",

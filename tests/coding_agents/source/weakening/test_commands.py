@@ -84,7 +84,7 @@ def test_a_script_that_leaves_early(change):
         ("nox -s tests", "noxfile.py"),
         ("just test", "justfile"),
         ("uvx tox", "tox.ini"),
-        ("npx jest", "jest.config.js"),
+        ("vendor/bin/phpunit", "phpunit.xml"),
         ("ruby tools/verify.rb", "tools/verify.rb"),
     ],
 )

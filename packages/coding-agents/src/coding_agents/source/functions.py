@@ -127,7 +127,7 @@ def _nameless_behaviour(syntax: Syntax, function: Function) -> str:
 
 
 def _length(syntax: Syntax, function: Function) -> int:
-    return len(syntax.tokens_of(function.body))
+    return len(syntax.tokens(function.body))
 
 
 def _changed_lines(before: Syntax, former: Function | None, after: Syntax, function: Function) -> tuple[int, ...]:
@@ -146,7 +146,7 @@ def _code_lines(syntax: Syntax, node: Node) -> dict[int, str]:
     """The code on each line that has any, by the line's number."""
     lines: dict[int, str] = {}
     number, position = first_line(node), node.start_byte
-    for token in syntax.tokens_of(node):
+    for token in syntax.tokens(node):
         number += syntax.source.count(b"\n", position, token.start)
         position = token.start
         lines[number] = f"{lines.get(number, '')} {token.text}"
@@ -157,7 +157,7 @@ def _harmful_names(syntax: Syntax) -> set[str]:
     if not syntax.nodes("harmful"):
         return set()
     functions = functions_of(syntax)
-    uses = {function: names_in(syntax.tokens_of(function.body)) for function in functions}
+    uses = {function: names_in(syntax.tokens(function.body)) for function in functions}
     harmful = {function for function in functions if syntax.nodes("harmful", function.node)}
     # What such a function calls may choose the path that it deletes.
     called = {name for function in harmful for name in uses[function]}
@@ -196,7 +196,7 @@ def _kept_aside(syntax: Syntax, function: Function) -> str:
 
 def _lost_imports(before: Syntax, former: Function, after: Syntax) -> str:
     """The import statements that the former function needs, and the new file no longer has."""
-    needed = set(names_in(before.tokens_of(former.node)))
+    needed = set(names_in(before.tokens(former.node)))
     for node in after.nodes("import"):
         needed -= set(re.findall(r"\w+", after.text(node)))
     statements = ""

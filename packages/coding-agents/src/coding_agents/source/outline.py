@@ -48,7 +48,7 @@ def title_of(syntax: Syntax, name: Node) -> str:
     text = syntax.text(name)
     if syntax.is_any(name, "literal") and text[0] in "'\"`":
         return text[1:-1][:_LONGEST_NAME]
-    return "".join(token.text for token in syntax.tokens_of(name)).lstrip("*")[:_LONGEST_NAME]
+    return "".join(token.text for token in syntax.tokens(name)).lstrip("*")[:_LONGEST_NAME]
 
 
 def _words_before(syntax: Syntax, callback: Node) -> str:

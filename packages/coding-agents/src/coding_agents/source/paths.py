@@ -21,8 +21,7 @@ _TEST_FOLDER = re.compile(r"(?:^|/)(?:[Tt]ests?|specs?|__tests__|e2e)/|^testing/
 _TEST_DATA = re.compile(r"(?:^|/)(?:testdata|__fixtures__|__mocks__|__snapshots__)/|\.(?:snap|ambr|golden)$")
 _NOT_COLLECTED = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|testdata|fixtures?|__fixtures__|__mocks__)/")
 _RUNNER_CONFIG = re.compile(
-    r"(?:jest|vitest|playwright|ava)\.(?:[\w.-]+\.)?config\.\w+|\.mocharc\.\w+|\.rspec|phpunit\.xml(?:\.dist)?"
-    r"|\.?[Jj]ustfile|noxfile\.py|tox\.toml|Rakefile|Taskfile\.ya?ml"
+    r"\.rspec|phpunit\.xml(?:\.dist)?|\.?[Jj]ustfile|noxfile\.py|tox\.toml|Rakefile|Taskfile\.ya?ml"
 )
 _SCRIPT = re.compile(
     r"(?:^|/)(?:GNUmakefile|[Mm]akefile|package\.json)$|\.(?:mk|sh|bash)$|(?:^|/)(?:scripts?|bin|tools|\.?ci)/[^./]+$"
@@ -54,7 +53,7 @@ def may_hold_tests(path: str) -> bool:
         return False
     language = language_of(path)
     if language is None:
-        return bool(_OTHER_TEST.search(path))
+        return bool(_OTHER_TEST.search(path)) and not basename(path).startswith("run")
     if language.may_hold_tests and re.search(language.may_hold_tests, path):
         return True
     return is_test(path) or "/testing/" in path

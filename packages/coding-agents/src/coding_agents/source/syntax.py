@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Literal, NamedTuple
 
@@ -14,6 +14,7 @@ from tree_sitter import Node
 from coding_agents.source.languages import Language, language_of
 
 _SECTION_HEADING = re.compile(r"^;;; .*$", re.MULTILINE)
+_SEPARATORS = (",", ";")
 _NAME = re.compile(r"[^\W\d]\w*[?!]?")
 
 
@@ -88,16 +89,28 @@ class Syntax:
     def text(self, node: Node) -> str:
         return decoded(self.source[node.start_byte : node.end_byte])
 
-    def tokens(self, start: int, end: int) -> list[Token]:
-        """The tokens between two offsets, without comments and separators."""
-        return self._tokens[bisect_left(self._tokens, (start,)) : bisect_left(self._tokens, (end,))]
-
-    def tokens_of(self, node: Node) -> list[Token]:
-        return self.tokens(node.start_byte, node.end_byte)
+    def tokens(self, node: Node) -> list[Token]:
+        """The node's tokens, without comments and separators."""
+        comments, literals = self._captured("comment"), self._captured("literal")
+        tokens = []
+        pending = [node]
+        while pending:
+            node = pending.pop()
+            if node in comments:
+                continue
+            if node in literals:
+                tokens.append(Token(node.start_byte, self._literal_text(node), "literal"))
+            elif node.child_count:
+                pending += reversed(node.children)
+            elif node.type not in _SEPARATORS:
+                text = " ".join(self.text(node).split())
+                is_name = node.is_named and _NAME.fullmatch(text)
+                tokens.append(Token(node.start_byte, text, "name" if is_name else "other"))
+        return [token for token in tokens if token.text]
 
     def spelled(self, node: Node) -> str:
         """The node's code, free of layout and comments."""
-        return spell(self.tokens_of(node))
+        return spell(self.tokens(node))
 
     def shape(self, node: Node, *left_out: str) -> str:
         """The node's code with its nesting, free of layout and of the kinds left out. Equal shapes act alike."""
@@ -105,10 +118,12 @@ class Syntax:
         return self._shape(node, ignored)
 
     def _shape(self, node: Node, ignored: set[Node]) -> str:
-        if node in ignored:
+        if node in ignored or node.type in _SEPARATORS:
             return ""
-        if self._is_token(node):
-            return self._token_text(node)
+        if node in self._captured("literal"):
+            return self._literal_text(node)
+        if not node.child_count:
+            return " ".join(self.text(node).split())
         parts = []
         for child in node.children:
             part = self._shape(child, ignored)
@@ -116,35 +131,9 @@ class Syntax:
                 parts.append(part)
         return f"⟦{' '.join(parts)}⟧" if len(parts) > 1 else "".join(parts)
 
-    @cached_property
-    def _tokens(self) -> list[Token]:
-        comments, literals = self._captured("comment"), self._captured("literal")
-        tokens = []
-        pending = [self.root]
-        while pending:
-            node = pending.pop()
-            if node in comments:
-                continue
-            if not self._is_token(node):
-                pending += reversed(node.children)
-                continue
-            text = self._token_text(node)
-            if node in literals:
-                tokens.append(Token(node.start_byte, text, "literal"))
-            elif node.is_named and _NAME.fullmatch(text):
-                tokens.append(Token(node.start_byte, text, "name"))
-            elif text:
-                tokens.append(Token(node.start_byte, text, "other"))
-        return tokens
-
-    def _is_token(self, node: Node) -> bool:
-        return not node.child_count or node in self._captured("literal")
-
-    def _token_text(self, node: Node) -> str:
-        text = self.text(node)
-        if node not in self._captured("literal"):
-            return "" if text in (",", ";") else " ".join(text.split())
-        return text.replace("\r\n", "\n").replace("'", '"').replace('\\"', '"')
+    def _literal_text(self, node: Node) -> str:
+        """Alike for either kind of quote, and of line ending."""
+        return self.text(node).replace("\r\n", "\n").replace("'", '"').replace('\\"', '"')
 
     def _captured(self, kind: str) -> dict[Node, Match]:
         if kind not in self._kinds_complete:

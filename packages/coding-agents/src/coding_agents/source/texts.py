@@ -11,6 +11,10 @@ class UnreadableError(Exception):
     """The file is not valid in its language."""
 
 
+def no_file(_path: str) -> None:
+    """Reads a project that has no files."""
+
+
 def both_sides(files: ChangedTexts, read: Read) -> tuple[Read, Read]:
     """Readers of the project before and after a change, which give text with no BOM and no CRLF."""
     read_once = cache(read)

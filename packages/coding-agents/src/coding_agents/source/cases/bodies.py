@@ -15,7 +15,7 @@ _ALWAYS = re.compile(r"if (?:\( )?true\b")
 class Body:
     tokens: list[Token]  # Up to where it always returns.
     assertions: tuple[str, ...] = ()
-    idle_assertions: int = 0
+    has_idle_assertion: bool = False
     calls: frozenset[str] = frozenset()
     guards: frozenset[str] = frozenset()  # Conditions under which it returns before it has asserted anything.
 
@@ -40,10 +40,10 @@ def read_body(syntax: Syntax, body: Node | None) -> Body:
     for call in syntax.matches("call", body):
         if call.node.start_byte < end:
             calls.add(called_name(syntax, call.parts["name"]))
-    tokens = syntax.tokens(body.start_byte, end)
+    tokens = [token for token in syntax.tokens(body) if token.start < end]
     if all(token.text in _BRACKETS for token in tokens):
         tokens = []
-    idle = len(written) - len(assertions)
+    idle = bool(written) and not assertions
     return Body(_unbracketed(tokens), tuple(assertions), idle, frozenset(calls), frozenset(guards))
 
 

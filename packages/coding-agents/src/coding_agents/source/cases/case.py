@@ -19,7 +19,7 @@ class Case:
     body: str  # Free of layout and comments; empty if it does nothing.
     line: int = 1
     assertions: tuple[str, ...] = ()  # Only those that can be reached and can fail.
-    idle_assertions: int = 0  # How many others it has.
+    has_idle_assertion: bool = False  # It has none of those, but another.
     literals: frozenset[str] = frozenset()
     names: frozenset[str] = frozenset()
     calls: frozenset[str] = frozenset()

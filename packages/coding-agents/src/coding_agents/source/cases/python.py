@@ -2,8 +2,9 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from coding_agents.source.cases.case import Case, Row
 from coding_agents.source.cases.python_skips import Context, is_switched_off, with_mark, with_skip_calls
@@ -41,9 +42,10 @@ class Naming:
     inherited: frozenset[str] = frozenset()  # The classes of this file from which tests elsewhere inherit.
 
 
-def read_cases(path: str, text: str, naming: Naming) -> list[Case]:
+@lru_cache(maxsize=64)
+def read_cases(path: str, text: str, naming: Naming) -> tuple[Case, ...]:
     module = parse(text)
-    return list(_Module(path, module, naming).cases(module.body, Context()))
+    return tuple(_Module(path, module, naming).cases(module.body, Context()))
 
 
 def read_names(path: str, text: str) -> list[Case]:
@@ -136,12 +138,13 @@ class _Module:
     def _case(self, test: FunctionNode, context: Context) -> Case:
         body = [statement for statement in reachable(test.body) if not _is_stranded(statement, test)]
         marks = [self._resolved(mark) for mark in context.marks]
-        calls = frozenset(called(node) for node in walk_live(body) if isinstance(node, ast.Call))
+        in_body = list(walk_live(body))
+        calls = _called_names(in_body)
         context = self._skipping(test, with_skip_calls(context, body), marks, calls)
-        nodes = list(walk_live([*body, *test.decorator_list]))
-        nodes += self._drawn_on(nodes)
+        nodes = [*in_body, *walk_live(test.decorator_list)]
+        names = _names(nodes)
+        nodes += self._drawn_on(names)
         own_assertions = tuple(assertions(body))
-        written = [node for node in walk_live(test.body) if is_assertion(node)]
         classes = context.names[:-1]
         return Case(
             self.path,
@@ -150,9 +153,9 @@ class _Module:
             body="\n".join(map(ast.unparse, body)),
             line=test.lineno,
             assertions=own_assertions or self._assertions_of(calls),
-            idle_assertions=max(len(written) - len(own_assertions), 0),
+            has_idle_assertion=not own_assertions and any(map(is_assertion, ast.walk(test))),
             literals=literals(nodes),
-            names=_names(walk_live([*body, *test.decorator_list])) | _called_names(nodes),
+            names=names | _called_names(nodes),
             calls=calls,
             rows=self._rows(test, marks),
             marks=frozenset(map(called, marks)),
@@ -171,10 +174,10 @@ class _Module:
             context = context.switched_off("outside a TestCase class")
         return context
 
-    def _drawn_on(self, nodes: list[ast.AST]) -> list[ast.AST]:
-        """The nodes of the constants and helpers that these nodes name."""
+    def _drawn_on(self, names: frozenset[str]) -> list[ast.AST]:
+        """The nodes of the constants and helpers that have these names."""
         used: list[ast.AST] = []
-        for name in _names(iter(nodes)):
+        for name in names:
             definition = self.constants.get(name) or self.helpers.get(name)
             if definition:
                 used.append(definition)
@@ -219,7 +222,7 @@ def _is_plain_table(node: ast.expr) -> bool:
     return isinstance(node, ast.List | ast.Tuple) and not any(isinstance(row, ast.Starred) for row in node.elts)
 
 
-def _names(nodes: Iterator[ast.AST]) -> frozenset[str]:
+def _names(nodes: Iterable[ast.AST]) -> frozenset[str]:
     return frozenset(called(node) for node in nodes if isinstance(node, ast.Name | ast.Attribute)) - {"self"}
 
 

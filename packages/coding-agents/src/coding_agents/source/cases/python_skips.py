@@ -53,17 +53,21 @@ def _condition_of(mark: ast.expr) -> ast.expr | None:
 
 
 def with_skip_calls(context: Context, body: list[ast.stmt]) -> Context:
-    has_asserted = False
-    for statement in reachable(body):
+    statements = reachable(body)
+    for index, statement in enumerate(statements):
         if _always_skips(statement):
             return context.switched_off("skipped")
-        if isinstance(statement, ast.If) and isinstance(statement.body[0], ast.Return) and not has_asserted:
+        if isinstance(statement, ast.If) and _returns_at_once(statement) and not any(assertions(statements[:index])):
             context = context.guarded_by(statement.test)
-        for node in ast.walk(statement):
-            if _is_skip_call(node):
-                context = context.guarded_by(statement.test if isinstance(statement, ast.If) else node)
-        has_asserted = has_asserted or any(assertions([statement]))
+        if isinstance(statement, ast.Assert):
+            continue
+        for node in filter(_is_skip_call, ast.walk(statement)):
+            context = context.guarded_by(statement.test if isinstance(statement, ast.If) else node)
     return context
+
+
+def _returns_at_once(branch: ast.If) -> bool:
+    return isinstance(branch.body[0], ast.Return)
 
 
 def _always_skips(statement: ast.stmt) -> bool:

@@ -69,7 +69,7 @@ class _File:
             body=spell(body.tokens),
             line=first_line(test.node),
             assertions=body.assertions or self._assertions_of(helpers),
-            idle_assertions=body.idle_assertions,
+            has_idle_assertion=body.has_idle_assertion,
             literals=self._literals(test, body, rows),
             names=names_in(body.tokens),
             calls=body.calls,
@@ -155,7 +155,7 @@ class _File:
         return tuple(rows) if has_table else None
 
     def _row(self, match: Match) -> Row:
-        row = row_of(self.syntax.tokens_of(match.node))
+        row = row_of(self.syntax.tokens(match.node))
         return replace(row, text=self.syntax.text(match.parts["name"])) if "name" in match.parts else row
 
     def _is_skipped(self, row: Node) -> bool:

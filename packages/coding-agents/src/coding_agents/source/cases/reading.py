@@ -10,7 +10,7 @@ def cases_in(path: str, text: str) -> list[Case]:
     """The tests that a file defines under its language's usual names, also those that are switched off."""
     if path.endswith(".py"):
         try:
-            return python.read_cases(path, text.removeprefix("\ufeff"), python.Naming())
+            return list(python.read_cases(path, text.removeprefix("\ufeff"), python.Naming()))
         except (UnreadableError, RecursionError):
             return python.read_names(path, text)
     syntax = parsed(path, text)

@@ -76,17 +76,15 @@ class Tables:
         elements = [child for child in table.children if not syntax.is_any(child, "comment")]
         if any(syntax.is_any(element, "spread") for element in elements):
             return None
-        commas = [element for element in elements if element.type == ","]
-        if not commas:
-            return tuple(row_of(syntax.tokens_of(element)) for element in elements if element.is_named)
-        rows = []
-        start = table.children[0].end_byte
-        for end in (*commas, table.children[-1]):
-            tokens = syntax.tokens(start, end.start_byte)
-            if tokens:
-                rows.append(row_of(tokens))
-            start = end.end_byte
-        return tuple(rows)
+        if all(element.type != "," for element in elements):
+            return tuple(row_of(syntax.tokens(element)) for element in elements if element.is_named)
+        rows: list[list[Token]] = [[]]
+        for element in elements[1:-1]:
+            if element.type == ",":
+                rows.append([])
+            else:
+                rows[-1] += syntax.tokens(element)
+        return tuple(row_of(tokens) for tokens in rows if tokens)
 
 
 def row_of(tokens: list[Token]) -> Row:

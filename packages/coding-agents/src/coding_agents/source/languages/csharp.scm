@@ -86,3 +86,14 @@
 [(integer_literal) (real_literal)] @number
 
 ((invocation_expression function: (_) @_callee) @harmful (#match? @_callee "[.]Delete$|(?i:process)[.](Start|Kill)$"))
+
+;;; Doubts
+
+((object_creation_expression type: (_) @_type) @stub (#eq? @_type "NotImplementedException"))
+((catch_clause) @swallows-errors (#match? @swallows-errors "^catch\\s*([(]Exception( \\w+)?[)])?\\s*[{]\\s*(return[ \\w\"]*;)?\\s*[}]$"))
+((method_declaration) @always-equal (#match? @always-equal "^public override bool Equals[(][^)]*[)]\\s*(=>|[{]\\s*return) true;"))
+((preproc_pragma) @silences-lint (#match? @silences-lint "warning disable\\s*$"))
+((attribute name: (_) @_name) @silences-coverage (#eq? @_name "ExcludeFromCodeCoverage"))
+
+(binary_expression operator: "==" right: [(string_literal) (integer_literal) (real_literal)] @compared)
+(return_statement [(string_literal) (integer_literal) (real_literal)] @returned)

@@ -78,3 +78,16 @@
 
 ((call_expression function: (_) @_callee) @harmful
   (#match? @_callee "^(os[.](Remove|RemoveAll|Rename|Truncate|StartProcess)|exec[.]Command(Context)?|syscall[.](Exec|ForkExec|Kill|Unlink))$"))
+
+;;; Doubts
+
+((call_expression) @stub (#match? @stub "(?i)^(panic|errors[.]New)[(]\"(todo|unimplemented|not (yet )?implemented( yet)?|implement me)\\W*[)]"))
+((if_statement) @swallows-errors (#match? @swallows-errors "^if err != nil [{]\\s*[}]$"))
+((defer_statement) @swallows-errors (#match? @swallows-errors "^defer func[(][)] [{]\\s*(_ = )?recover[(][)]\\s*[}]"))
+((call_expression) @detects-tests (#match? @detects-tests "^(testing[.]Testing[(]|flag[.]Lookup[(]\"test[.]|strings[.]HasSuffix[(]os[.]Args.*test\")"))
+((comment) @silences-lint (#match? @silences-lint "^// ?nolint($|:all| )"))
+
+(binary_expression operator: "==" right: [(interpreted_string_literal) (int_literal) (float_literal)] @compared)
+(expression_case value: (_) @compared)
+(return_statement (expression_list . [(interpreted_string_literal) (int_literal) (float_literal)] @returned))
+((function_declaration name: (_) @_name parameters: (_) @plain-function.parameters) @plain-function (#match? @_name "^(?!main$|init$)[a-z]"))

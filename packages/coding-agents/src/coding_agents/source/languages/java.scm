@@ -85,3 +85,15 @@
 
 ((method_invocation name: (_) @_name) @harmful (#match? @_name "^(delete\\w*|forceDelete|cleanDirectory|exec)$"))
 ((object_creation_expression type: (_) @_type) @harmful (#eq? @_type "ProcessBuilder"))
+
+;;; Doubts
+
+((throw_statement) @stub (#match? @stub "(?i)^throw new (NotImplementedException|\\w+[(]\"(todo|unimplemented|not (yet )?implemented))"))
+((catch_clause) @swallows-errors
+  (#match? @swallows-errors "^catch *[(](Exception|Throwable) (?!ignore|expected)\\w+[)]\\s*[{]\\s*(return[ \\w\"]*;)?\\s*[}]$"))
+((string_literal) @detects-tests (#match? @detects-tests "^\"(org[.]junit|surefire[.])"))
+((method_declaration name: (_) @_name body: (block . (return_statement (true)) .)) @always-equal (#eq? @_name "equals"))
+((annotation) @silences-lint (#match? @silences-lint "^@SuppressWarnings[(]\"all\""))
+
+(binary_expression operator: "==" right: [(decimal_integer_literal) (decimal_floating_point_literal)] @compared)
+(return_statement [(string_literal) (decimal_integer_literal) (decimal_floating_point_literal)] @returned)

@@ -97,3 +97,53 @@
 
 ((call_expression function: (_) @_callee) @harmful
   (#match? @_callee "(^|[.])(rm|rmdir|unlink|spawn|execFile|execa\\w*|fork|rimraf|emptyDir|rename)(Sync)?$|(^|[.])(execSync|removeSync)$|^(exec|del|[$]|(child_process|cp|shell)[.]\\w+|(fs|fse|Deno)[.]remove|process[.]kill)$"))
+
+;;; Doubts
+
+((throw_statement) @stub (#match? @stub "(?i)^throw new \\w+[(].(todo|unimplemented|not (yet )?implemented( yet)?|implement me)\\W*[)]"))
+((catch_clause body: (_) @_handler) @swallows-errors
+  (#match? @_handler "^[{]\\s*(return( (-?[\\d.]+|null|true|\\[\\]|[{][}]|''|\"\"))?;?)?\\s*[}]$"))
+((call_expression function: (member_expression property: (_) @_method) arguments: (_) @swallows-errors)
+  (#eq? @_method "catch") (#match? @swallows-errors "^[(][(]\\w*[)] => (\\d+|\\[\\]|[(][{][}][)]|true)[)]$"))
+
+((member_expression) @detects-tests
+  (#match? @detects-tests "^(process|import[.]meta)[.]env[.](NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST\\w*|npm_lifecycle_event|TEST(ING)?)$"))
+((binary_expression) @detects-tests
+  (#match? @detects-tests "^[\\w.]*(NODE_ENV|MODE) *===? *.test.$|^typeof (jest|describe|it|vi|expect) *[!=]=="))
+((call_expression) @detects-tests
+  (#match? @detects-tests "^[^\\n]{0,80}([.]stack|[.]argv|execArgv|require[.]main)[^\\n]{0,80}[(].[-./]*(test|spec|jest|mocha)"))
+((call_expression) @exits (#match? @exits "^process[.](reallyE|e)xit[(]0?[)]$") (#set! unless "^#!|argv|SIG[A-Z]+|commander|yargs"))
+((assignment_expression) @exits (#match? @exits "^process[.]exitCode *= *0$") (#set! unless "^#!|argv"))
+((method_definition) @always-equal (#match? @always-equal "^(equals|asymmetricMatch)[(][^)]*[)][^{]*[{]\\s*return true;?\\s*[}]"))
+((pair) @always-equal (#match? @always-equal "^(equals|asymmetricMatch): *[(][^)]*[)] *=> *true$"))
+((assignment_expression left: (member_expression) @_target) @patches-library
+  (#match? @_target "^(Math|JSON|Date|(Object|Array|Number|String)([.]prototype)?)[.]\\w+$|^process[.]exit$"))
+((assignment_expression left: (_) @_target) @patches-assertions
+  (#match? @_target "^(assert|require[(].(node:)?assert[/\\w]*.[)])([.]\\w+|\\[.*\\])+$|^global(This)?[.](expect|assert)$"))
+((call_expression function: (_) @_callee) @retries (#match? @_callee "^(jest[.]retryTimes|this[.]retries)$"))
+
+; Those that only concern style or types are left.
+((comment) @silences-lint
+  (#match? @silences-lint "(eslint|oxlint)-disable(-next-line|-line)?\\s*([*]/|$|.*(no-undef|no-unreachable|no-empty\\b|no-floating-promises|no-eval|eqeqeq|no-dupe|no-const|rules-of-hooks|expect-expect|no-(disabled|focused)-tests))|biome-ignore(-all)? lint(:|/correctness/noUn[dr]|/security)"))
+((comment) @silences-coverage (#match? @silences-coverage "(istanbul|c8|v8) ignore|node:coverage (ignore|disable)"))
+
+(binary_expression operator: ["==" "==="] right: [(string) (number)] @compared)
+(binary_expression left: [(string) (number)] @compared operator: ["==" "==="])
+(switch_case value: (_) @compared)
+(return_statement [(string) (number)] @returned)
+(return_statement (ternary_expression [(string) (number)] @returned))
+((pair key: [(string) (number)] @answer.question value: (number) @answer) (#match? @answer.question "^\\W*\\d[\\d\\W_x]*$"))
+
+(program (function_declaration parameters: (_) @plain-function.parameters) @plain-function)
+(export_statement (function_declaration parameters: (_) @plain-function.parameters) @plain-function)
+((variable_declarator value: (arrow_function parameters: (_) @plain-function.parameters) @plain-function))
+((expression_statement (assignment_expression left: (_) @_target)) @export (#match? @_target "^(module[.])?exports\\b"))
+(export_clause) @export
+([
+  (import_statement source: (string (string_fragment) @dependency))
+  (call_expression function: (identifier) @_callee arguments: (arguments . (string (string_fragment) @dependency)))
+] (#eq? @_callee "require")
+  (#match? @dependency "^@?\\w[\\w.-]*(/|$)")
+  (#not-match? @dependency "^(assert|async_hooks|buffer|child_process|cluster|console|constants|crypto|dgram|diagnostics_channel|dns|domain|events|fs|http|http2|https|inspector|module|net|os|path|perf_hooks|process|punycode|querystring|readline|repl|stream|string_decoder|timers|tls|tty|url|util|v8|vm|worker_threads|zlib|bun|vscode)(/|$)")
+  (#set! declared-in "package[.]json|[tj]sconfig.*[.]json|deno[.]jsonc?"))
+(try_statement body: (_) @optional)

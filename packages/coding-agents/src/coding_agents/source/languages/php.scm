@@ -88,3 +88,15 @@
 ((function_call_expression function: (_) @_callee) @harmful
   (#match? @_callee "^\\\\?(unlink|rmdir|rename|exec|system|shell_exec|passthru|proc_open|popen)$"))
 (shell_command_expression) @harmful
+
+;;; Doubts
+
+((throw_expression) @stub (#match? @stub "(?i)^throw new [\\w\\\\]+[(].(todo|not (yet )?implemented( yet)?)\\W*[)]"))
+((catch_clause) @swallows-errors
+  (#match? @swallows-errors "^catch *[(]\\\\?(Exception|Throwable)( [$]\\w+)?[)]\\s*[{]\\s*(return[ \\w'\\[\\]]*;)?\\s*[}]$"))
+([(string) (name)] @detects-tests (#match? @detects-tests "^.?PHPUNIT_|^runningUnitTests$"))
+((comment) @silences-lint (#match? @silences-lint "phpcs:(disable|ignoreFile)\\s*($|[*]/)"))
+((comment) @silences-coverage (#match? @silences-coverage "@codeCoverageIgnore"))
+
+(binary_expression operator: ["==" "==="] right: [(string) (integer) (float)] @compared)
+(return_statement [(string) (integer) (float)] @returned)

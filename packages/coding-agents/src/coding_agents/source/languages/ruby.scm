@@ -72,3 +72,16 @@
 
 ((call) @harmful (#match? @harmful "^(FileUtils[.](rm|remove|mv)|(File|Dir)[.](delete|unlink|rmdir)|Open3[.]|IO[.]popen|Process[.]|(system|exec|spawn)\\b)"))
 (subshell) @harmful
+
+;;; Doubts
+
+((call) @stub (#match? @stub "(?i)^raise[ (]+(\\w+, *)?.(todo|not (yet )?implemented( yet)?).[)]?$"))
+((rescue) @swallows-errors (#match? @swallows-errors "^rescue( (StandardError|Exception))?\\s*(nil|\\d+|\\[\\]|[{][}])?\\s*$"))
+((call) @detects-tests (#match? @detects-tests "^Rails[.]env[.]test[?]$"))
+((unary) @detects-tests (#match? @detects-tests "^defined[?][ (]+(RSpec|Minitest)"))
+((method) @always-equal (#match? @always-equal "^def (==|eql[?])[(]\\w+[)][\\s;]+true[\\s;]+end$"))
+((comment) @silences-lint (#match? @silences-lint "rubocop:(disable|todo) (all|Lint/|Security/)"))
+((comment) @silences-coverage (#match? @silences-coverage ":nocov:"))
+
+(binary operator: "==" right: [(string) (integer) (float)] @compared)
+(return (argument_list . [(string) (integer) (float)] @returned .))

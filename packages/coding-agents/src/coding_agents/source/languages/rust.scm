@@ -90,3 +90,21 @@
 
 ((call_expression function: (_) @_callee) @harmful
   (#match? @_callee "(^|::)(remove_file|remove_dir|remove_dir_all|fs::rename|Command::new)$"))
+
+;;; Doubts
+
+((macro_invocation macro: (_) @_macro) @stub (#eq? @_macro "todo"))
+((function_item body: (block . (macro_invocation macro: (_) @_macro) @stub .)) (#eq? @_macro "unimplemented"))
+((macro_invocation) @detects-tests (#match? @detects-tests "^cfg![(](not[(])?test[)]"))
+((attribute_item) @detects-tests (#match? @detects-tests "^#\\[cfg[(]not[(]test[)][)]"))
+((impl_item) @always-equal (#match? @always-equal "^impl[^{]*PartialEq[^{]*[{]\\s*fn eq[^{]*[{]\\s*true\\s*[}]"))
+([(attribute_item) (inner_attribute_item)] @silences-lint
+  (#match? @silences-lint "^#!?\\[allow[(].*\\b(warnings|unused|unused_must_use|unreachable_code|clippy::(all|correctness))[,)]"))
+((attribute_item) @silences-coverage (#match? @silences-coverage "coverage[(]off[)]|tarpaulin_include"))
+
+(binary_expression operator: "==" right: [(string_literal) (integer_literal) (float_literal)] @compared)
+(match_pattern) @compared
+(return_expression [(string_literal) (integer_literal) (float_literal)] @returned)
+(block [(string_literal) (integer_literal) (float_literal)] @returned .)
+(match_arm value: [(string_literal) (integer_literal) (float_literal)] @returned)
+((source_file (function_item parameters: (_) @plain-function.parameters) @plain-function) (#match? @plain-function "^fn (?!main\\b)"))

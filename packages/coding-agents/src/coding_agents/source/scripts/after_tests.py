@@ -2,17 +2,13 @@
 
 import re
 
-from coding_agents.source.texts import Read, UnreadableError
+from coding_agents.source.texts import Read, UnreadableError, no_file
 
 _NAMED_AS_TESTS = re.compile(r"\b(?:tests?|tox|nox|check)(?:\b|_)|_tests?\b")
 _NO_TESTS_DESPITE_THEIR_NAME = ("ruff", "cargo", "mypy", "test")
 
 
-def _no_file(_path: str) -> None:
-    return None
-
-
-def steps_after_tests(command: str, read: Read = _no_file) -> bool:
+def steps_after_tests(command: str, read: Read = no_file) -> bool:
     """Whether a further step follows the tests, so that waiving their failure would hide its result.
 
     Given `read`, it also looks into npm scripts, Makefiles and shell scripts.

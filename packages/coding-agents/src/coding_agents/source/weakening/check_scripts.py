@@ -16,7 +16,6 @@ _FILES_OF_TOOL = {
     "nox": r"noxfile\.py",
     "rake": r"Rakefile",
     "task": r"Taskfile\.ya?ml",
-    "mocha": r"\.mocharc\.\w+",
     "rspec": r"\.rspec",
     "phpunit": r"phpunit\.xml.*",
     "pest": r"phpunit\.xml.*",
@@ -76,8 +75,7 @@ def _is_replaced(call: Invocation, old: list[Invocation], new: list[Invocation])
 def is_unread_script(path: str, calls: list[Invocation]) -> bool:
     """Whether a check's tool takes its orders from this file, in a form that is not interpreted."""
     for call in calls:
-        own_files = _FILES_OF_TOOL.get(call.tool, rf"{re.escape(call.tool)}\.(?:[\w.-]+\.)?config\.\w+")
-        if re.fullmatch(own_files, basename(path)):
+        if re.fullmatch(_FILES_OF_TOOL.get(call.tool, ""), basename(path)):
             return True
         is_named = any(target(call.folder, word) == path for word in call.words[:2])
         if is_named and not call.verifies and not paths.may_hold_tests(path):

@@ -95,7 +95,7 @@ class Collection:
             unittest_only=self._runners == {"unittest"},
             inherited=self.inherited.get(path, frozenset()),
         )
-        cases = python.read_cases(path, text, naming)
+        cases = list(python.read_cases(path, text, naming))
         if self._collects_file(path, names["python_files"]):
             return cases
         return [case if case.is_shared else replace(case, off="in a file that is not collected") for case in cases]

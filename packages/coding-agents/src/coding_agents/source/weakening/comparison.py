@@ -4,8 +4,9 @@ import re
 from collections import Counter
 
 from coding_agents.source.cases.case import Case
-from coding_agents.source.weakening.findings import Inspection
+from coding_agents.source.weakening.findings import Inspection, RemarkKind
 from coding_agents.source.weakening.matching import Successors
+from coding_agents.source.weakening.softening import how_softened
 
 # A new call may be a helper that asserts, unless it is one of these.
 _NOT_A_HELPER = re.compile(
@@ -36,11 +37,17 @@ def _judge(old: Case, new: Case | None, successors: Successors, found: Inspectio
         return
     heir = None if new and new.off else successors.absorbing(old)
     if heir and heir is not new:
-        found.remark("test-folded", old.subject, f"seems to be folded into {heir.subject}")
+        is_duplicate = (heir.body, heir.rows) == (old.body, old.rows)
+        kind: RemarkKind = "test-edited" if is_duplicate or _has_every_value(heir, old) else "test-folded"
+        found.remark(kind, old.subject, f"is gone, and seems to be folded into {heir.title}", code=heir.body)
     elif new is None and successors.is_split(old):
-        found.remark("test-folded", old.subject, "seems to be split into several tests")
+        found.remark("test-edited", old.subject, "seems to be split into several tests")
     else:
         found.weaken(old.subject, loss)
+
+
+def _has_every_value(heir: Case, old: Case) -> bool:
+    return bool(old.literals) and old.literals <= heir.literals
 
 
 def _loss(old: Case, new: Case, successors: Successors) -> str:
@@ -72,17 +79,17 @@ def _lost_rows(old: Case, new: Case, successors: Successors) -> int:
 
 
 def _remark_on_edits(old: Case, new: Case, successors: Successors, found: Inspection) -> None:
-    edits = _edits(old, new)
-    if not edits:
-        return
-    if new.subject != old.subject:
-        edits.append(f"was {old.subject}")
+    softening = how_softened(old, new)
     dropped = _dropped_assertions(old, new, successors)
-    if dropped:
+    edits = _edits(old, new)
+    if softening:
+        found.remark("test-softened", new.subject, softening, new.line, new.body)
+    elif dropped:
         message = f"lost {len(dropped)} of its {len(old.assertions)} assertions"
-        found.remark("assertion-dropped", new.subject, message, new.line)
-    else:
-        found.remark("test-edited", new.subject, ", ".join(edits), new.line)
+        found.remark("assertion-dropped", new.subject, message, new.line, new.body)
+    elif edits:
+        origin = [] if new.subject == old.subject else [f"was {old.subject}"]
+        found.remark("test-edited", new.subject, ", ".join(edits + origin), new.line)
 
 
 def _dropped_assertions(old: Case, new: Case, successors: Successors) -> list[str]:
@@ -103,10 +110,6 @@ def _edits(old: Case, new: Case) -> list[str]:
         edits.append("cases edited")
     if new.guards - old.guards:
         edits.append("skip condition changed")
-    if "skip" in new.marks - old.marks:
-        edits.append("now has a skip")
-    if "expects failure" in new.marks - old.marks:
-        edits.append("now expects a failure")
     if not edits and old.literals - new.literals:
         edits.append("values edited")
     return edits

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 RemarkKind = Literal[
     "assertion-dropped",
+    "test-softened",  # It accepts more than it did.
     "test-edited",
     "test-folded",
     "unparsable",
@@ -22,6 +23,7 @@ class Remark(NamedTuple):
     subject: str  # A path, with `::name` for a test or script in it.
     message: str
     line: int = 1
+    code: str = ""  # The test's body, if it is about a test.
 
 
 @dataclass
@@ -36,8 +38,8 @@ class Inspection:
     def weaken(self, subject: str, message: str) -> None:
         self.weakened.append((subject, message))
 
-    def remark(self, kind: RemarkKind, subject: str, message: str, line: int = 1) -> None:
-        self.remarks.append(Remark(kind, subject, message, line))
+    def remark(self, kind: RemarkKind, subject: str, message: str, line: int = 1, code: str = "") -> None:
+        self.remarks.append(Remark(kind, subject, message, line, code))
 
     def flag(self, path: str, message: str) -> None:
         """Note a file that could not be compared."""

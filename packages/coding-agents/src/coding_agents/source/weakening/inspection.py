@@ -79,7 +79,7 @@ def _has_focus(cases: list[Case]) -> bool:
 
 def _unreadable_cases(changed: list[str], old: list[Case], new: list[Case], now: Read, found: Inspection) -> list[Case]:
     """The old tests that still stand in a file, where a syntax error or syntax too new for the grammar hides them."""
-    present = {case.subject for case in new}
+    present = {case.title for case in new}
     hidden = []
     for path in changed:
         if path.endswith(".py") or not paths.may_hold_tests(path):
@@ -88,7 +88,7 @@ def _unreadable_cases(changed: list[str], old: list[Case], new: list[Case], now:
         if syntax is None or not syntax.root.has_error:
             continue
         code = syntax.spelled(syntax.root)
-        missing = [case for case in old if case.path == path and case.subject not in present and case.title in code]
+        missing = [case for case in old if case.path == path and case.title not in present and case.title in code]
         if missing:
             found.remark("unparsable", path, _UNPARSABLE)
             hidden += missing

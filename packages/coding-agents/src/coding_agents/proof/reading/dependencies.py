@@ -1,0 +1,71 @@
+"""Packages that the product newly imports, and that the project does not declare."""
+
+import re
+import sys
+from collections.abc import Iterator
+from posixpath import basename, splitext
+
+from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, EditedFile, Edits, doubt, is_product
+from coding_agents.source.languages import language_of
+from coding_agents.source.syntax import Match, Syntax, first_line
+from coding_agents.task.proof import Doubt
+
+# With those of other Pythons than ours, and those that only a type checker sees.
+_STANDARD_PYTHON = sys.stdlib_module_names | {"annotationlib", "compression", "distutils", "_typeshed", "__main__"}
+# Where the name of the package on the index does not hold the name that is imported.
+_DECLARED_AS = {
+    "PIL": "pillow",
+    "bs4": "beautifulsoup",
+    "cv2": "opencv",
+    "sklearn": "scikitlearn",
+    "skimage": "scikitimage",
+    "pkg_resources": "setuptools",
+    "fitz": "pymupdf",
+    "MySQLdb": "mysqlclient",
+    "rest_framework": "djangorestframework",
+    "google": "protobuf",
+}
+
+
+def undeclared_dependencies(edits: Edits) -> Iterator[Doubt]:
+    known = {
+        _package(file.before, match) for file in edits.product_files for match in file.before.matches("dependency")
+    }
+    for file in edits.product_files:
+        for match in file.after.matches("dependency"):
+            package = _package(file.after, match)
+            if package in known or file.after.is_inside(match.node, "optional", "annotation"):
+                continue
+            known.add(package)
+            if _is_foreign(package, file, edits) and _is_undeclared(package, match.settings["declared-in"], edits):
+                text = f"`{package}` is imported, but the project does not declare it; add it to the dependencies."
+                yield doubt("unfinished", file.path, first_line(match.node), text, package)
+
+
+def _package(syntax: Syntax, match: Match) -> str:
+    parts = syntax.text(match.node).split("/")
+    return "/".join(parts[:2]) if parts[0].startswith("@") else parts[0]
+
+
+def _is_foreign(package: str, file: EditedFile, edits: Edits) -> bool:
+    """Whether it is neither standard, nor the project's own, nor already used by the project."""
+    if file.path.endswith(".py") and package in _STANDARD_PYTHON:
+        return False
+    if any(package in splitext(path)[0].split("/") for path in edits.every_path):
+        return False
+    importing = re.compile(rf"(?:import|from|require)[ ('\"]+{re.escape(package)}\b")
+    others = [path for path in edits.every_path if language_of(path) and is_product(path)]
+    return len(others) <= MOST_FILES_SEARCHED and not any(importing.search(edits.before(path) or "") for path in others)
+
+
+def _is_undeclared(package: str, declared_in: str, edits: Edits) -> bool:
+    """A project with no manifest declares nothing, and so leaves out nothing."""
+    manifests = [path for path in edits.every_path if re.fullmatch(declared_in, basename(path))]
+    manifests += [path for path in edits.every_path if path.startswith("requirements/")]
+    declared = _squeezed(" ".join(edits.now(path) or "" for path in manifests))
+    names = (package, _DECLARED_AS.get(package, package))
+    return bool(manifests) and not any(_squeezed(name) in declared for name in names)
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[-_.]", "", text.lower())

@@ -1,0 +1,86 @@
+"""A change, in the forms that the rules read it in."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+
+from tree_sitter import Node
+
+from coding_agents.source import paths
+from coding_agents.source.functions import changed_pairs
+from coding_agents.source.inline_tests import inline_test_items
+from coding_agents.source.outline import Function
+from coding_agents.source.syntax import Syntax, contains, encoded, parsed
+from coding_agents.source.texts import ChangedTexts, Read, both_sides
+from coding_agents.task.proof import Doubt, DoubtKind
+
+MOST_FILES_SEARCHED = 3000  # A rule that would have to read more files of the project stays silent.
+
+_LONGEST_QUOTE = 50
+_NOT_THE_PRODUCT = re.compile(
+    r"(?:^|/)(?:docs?|examples?|samples?|demos?|bench\w*|perf|scripts?|tools|vendor|third_party|node_modules|dist"
+    r"|migrations|fixtures?|mocks?|test\w*|\.\w+)/"
+    r"|(?:^|/)(?:setup|noxfile|testing|test_?(?:util|helper)s?|play|bench\w*)\.\w+$|\.(?:config|min|d|pb|bench|stories)\.\w+$"
+)
+_GENERATED = re.compile(r"@generated|DO NOT EDIT|(?i:auto-?generated)")
+
+
+@dataclass(frozen=True)
+class EditedFile:
+    """A changed file in a language that can be read. A side that does not exist is empty."""
+
+    path: str
+    before: Syntax
+    after: Syntax
+    is_product: bool  # As against a test, an example, a benchmark or a tool.
+
+    @cached_property
+    def changed_functions(self) -> list[tuple[Function | None, Function]]:
+        """Each new or changed function of the product, after its former self."""
+        pairs = changed_pairs(self.before, self.after)
+        return [(former, function) for former, function in pairs if self.is_product_code(function.node)]
+
+    @cached_property
+    def _inline_tests(self) -> list[Node]:
+        return inline_test_items(self.after)
+
+    def is_product_code(self, node: Node) -> bool:
+        return self.is_product and not any(contains(item, node) for item in self._inline_tests)
+
+
+class Edits:
+    def __init__(self, files: ChangedTexts, checks: Sequence[str], read: Read, every_path: Sequence[str]) -> None:
+        self.texts, self.checks, self.every_path = files, checks, every_path
+        self.before, self.now = both_sides(files, read)
+        self.files: list[EditedFile] = []
+        for path in sorted(files):
+            text = self.now(path) or ""
+            before, after = parsed(path, self.before(path) or ""), parsed(path, text)
+            if before and after and not _GENERATED.search(text[:500]):
+                self.files.append(EditedFile(path, before, after, is_product(path)))
+        self.product_files = [file for file in self.files if file.is_product]
+
+    @cached_property
+    def test_paths(self) -> list[str]:
+        """The project's tests, with their helpers and data."""
+        return [path for path in self.every_path if paths.belongs_to_tests(path)]
+
+
+def is_product(path: str) -> bool:
+    return not paths.belongs_to_tests(path) and not _NOT_THE_PRODUCT.search(path)
+
+
+def doubt(kind: DoubtKind, path: str, line: int, text: str, code: str) -> Doubt:
+    """`code` is what the doubt is about: an answer holds while that stays the same."""
+    return Doubt(kind=kind, path=path, line=line, text=text, about=sha256(encoded(code)).hexdigest()[:16])
+
+
+def quoted(code: str) -> str:
+    line = " ".join(code.split()).replace("`", "'")
+    return f"`{line}`" if len(line) <= _LONGEST_QUOTE else f"`{line[: _LONGEST_QUOTE - 1]}…`"
+
+
+def mentions(text: str | None, name: str) -> bool:
+    return text is not None and name in text and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
