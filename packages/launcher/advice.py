@@ -16,7 +16,7 @@ from launcher.summaries import Summary, confining, may_patch, only_reads, read_s
 SUBJECT = {"coding-agents": "A Coding Agents task", "agentic-runner": "An Agentic Runner job"}
 HAND_IN = {
     "coding-agents": "`collect` (with `--blocked WHY` if so) or `review`",
-    "agentic-runner": "`deliver` (with `--blocked WHY` if so)",
+    "agentic-runner": "`deliver` (with `--blocked WHY` if so), or as a reviewer `approve` or `reject`",
 }
 MAY_STOP = "If you are asking a question, waiting or blocked, say so and end your turn; this reminder will not repeat."
 REMEMBERED_SECONDS = 30 * 24 * 3600

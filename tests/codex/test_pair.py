@@ -5,12 +5,13 @@ The scripts know how to make the outputs, and take every command and spawn call 
 
 import json
 import re
+import subprocess
 import threading
 
 import pytest
 
 from support.follower import Lead, beside, carry_out, fill, quoted, receipt, run, spawn_calls, step_of, take, write
-from support.model import say, v1, v2
+from support.model import say, shell, v1, v2
 from support.plugins import commit_all
 from support.prices import CHECK, DISPLAY, ODD_FIX, ODD_TEST
 from support.release_job import FILES, PLAN, WORK
@@ -35,6 +36,24 @@ checks = ["{CHECK}"]
 owner = "docs-writer"
 goal = "Release notes"
 outputs = ["docs/notes.md"]
+"""
+GATED = """\
+goal = "Release 1.2"
+
+[branch.notes]
+owner = "docs-writer"
+goal = "Release notes"
+outputs = ["docs/notes.md"]
+checks = ["grep -q Release docs/notes.md"]
+criteria = ["Has a title"]
+approver = "editor"
+
+[branch.tag]
+owner = "maintainer"
+person = true
+commits = true
+needs = ["notes"]
+checks = ["git describe --tags --exact-match"]
 """
 
 
@@ -200,3 +219,49 @@ def test_two_coding_branches_and_a_writer_do_not_deadlock(paired, on_v1):
     assert all(each["task"].endswith("independently reviewed") for each in evidence["branches"][:2])
     assert lead.waves[0] == ["show", "split", "notes"][: 3 if on_v1 else 2]
     assert sum(len(owner.refusals) for owner in owners) == (0 if on_v1 else 1)
+
+
+def test_a_release_that_is_rejected_once_and_then_tagged(paired):
+    """The editor and the maintainer are people. The lead relays their words, and the maintainer tags outside Codex."""
+    leads, orders, reason = [], [], "Name the version"
+
+    def until_asked(lead):
+        while spawn_calls(lead.step):
+            yield from lead.spawn()
+            yield from lead.wait()
+        assert lead.step.startswith("Ask the user"), lead.step
+
+    def main_thread(thread):
+        leads.append(lead := Lead(thread))
+        program = yield from open_job(lead, GATED)
+        yield from until_asked(lead)
+        assert "not-ready" in (yield from shell(f"{program} take tag")).output
+        yield from lead.run(fill(quoted(lead.step)[1], TEXT=reason))
+        yield from until_asked(lead)
+        diff = re.search(r"since the rejection: (\S+)\)", lead.step)[1]
+        assert "-# Release\n+# Release 1.2" in (yield from run(f"cat {diff}"))
+        yield from lead.run(quoted(lead.step)[0])
+        yield from lead.run(quoted(lead.step)[0])
+        commit_all(paired.project)
+        subprocess.run(["git", "tag", "v1.2"], cwd=paired.project, check=True)
+        yield from lead.run(fill(quoted(lead.step)[0], TEXT="Tagged v1.2"))
+        yield from conclude(lead)
+
+    def child(thread):
+        order = (yield from take(thread)).output
+        if "Criteria:" in order:
+            yield from run(quoted(step_of(order))[0])
+            return
+        orders.append(order)
+        text = "# Release 1.2\n" if reason in order else "# Release\n"
+        yield from write({"docs/notes.md": text})
+        yield from run(fill(step_of(order).partition("then ")[2]))
+
+    paired.exec(f"{BY_NAME} Release 1.2", main_thread, child, hooks=True)
+    (lead,) = leads
+    evidence = receipt(paired, lead.replies[-1])
+    notes, tag = evidence["branches"]
+    assert (evidence["outcome"], evidence["notices"], len(orders)) == ("done", [], 2)
+    assert notes["rejections"] == [{"by": "editor", "why": reason}]
+    assert notes["review"]["independence"] == "independent" and tag["summary"] == "Tagged v1.2"
+    assert lead.waves == [["notes"], ["notes --review"]] * 2

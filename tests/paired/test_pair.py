@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.jobs import ARTICLE, CODE, Steered, branch
-from support.prices import BRIEF, CHECK, DISPLAY, ODD_FIX, ODD_TEST, SOLUTION
+from support.prices import BRIEF, CHECK, DISPLAY, ODD_FIX, ODD_TEST, SMALL_TASK, SOLUTION
 from support.release_job import ReleaseJob, spawn_calls
 
 COMMENTED = {"prices/display.py": DISPLAY["prices/display.py"] + "# Whole cents.\n"}
@@ -55,7 +55,7 @@ def test_an_article_paused_for_a_code_hotfix(job):
     job.deliver_code("hotfix", COMMENTED)
     assert list(task_evidence(job, "T2")["files"]) == ["prices/display.py"]
     assert job.runner("resume article").ok()["drift"] == ["prices/display.py"]
-    assert job.standings() == {"code": "delivered", "article": "running", "hotfix": "delivered"}
+    assert job.standings() == {"code": "delivered", "article": "stale", "hotfix": "delivered"}
     job.deliver("article", ARTICLE)
     job.converge().ok()
 
@@ -381,3 +381,39 @@ def test_what_a_cancelled_task_left_out_is_named_by_the_job(job):
     job.agents(f"cancel --reason user_stop {task}", "code").ok()
     job.deliver_code("code", SOLUTION)
     assert job.evidence()["by_products"] == ["prices/table.py"]
+
+
+@pytest.mark.parametrize("closing", ["finalize", "finalize --blocked Stuck"])
+def test_only_a_finished_task_beside_a_job_is_no_stray_change(tmp_path, closing):
+    job = Steered(tmp_path, {"article": branch("docs/article.md")})
+    job.plan().ok()
+    job.deliver("article", ARTICLE)
+    job.agents(SMALL_TASK, "coder").ok()
+    job.write(DISPLAY)
+    job.converge().refused("out-of-scope")
+    job.agents("check", "coder").ok()
+    job.agents("review --pass all", "coder").ok()
+    job.agents(closing, "coder").ok()
+    if closing == "finalize":
+        assert job.evidence()["neighbours"] == dict.fromkeys(DISPLAY, "T1")
+    else:
+        job.converge().refused("out-of-scope")
+
+
+def test_rejected_code_needs_a_new_task_and_takes_no_touch_up(job):
+    job.branches["code"] |= {"approver": "maintainer"}
+    job.amend()
+    job.deliver_code("code", SOLUTION)
+    job.write(COMMENTED)
+    job.runner("approve code --as maintainer").refused("branch-stale")
+    job.write(SOLUTION)
+    job.runner("reject code --as maintainer --why 'Say whole cents'").ok()
+    task = job.open_task("code")
+    job.runner("deliver code", "code").refused("no-change")
+    job.write(COMMENTED)
+    job.agents(f"check {task}", "code").ok()
+    assert "Say whole cents" in job.agents(f"take review {task}", f"reviewer of {task}").ok().text
+    job.close_task("code", task)
+    job.runner("deliver code", "code").ok()
+    job.runner("approve code --as maintainer").ok()
+    job.converge().ok()

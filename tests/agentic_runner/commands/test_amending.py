@@ -2,6 +2,7 @@
 
 import pytest
 
+from agentic_runner.plan import matching
 from support.jobs import ARTICLE, REWRITTEN, VIDEO, Steered, branch
 from support.prices import BRIEF
 
@@ -101,6 +102,28 @@ def test_an_ignored_file_that_becomes_an_output(unplanned):
     del unplanned.branches["demo"]
     unplanned.amend()
     assert "out-of-scope" not in unplanned.converge().codes
+
+
+def test_an_ignored_file_that_stops_being_an_output_is_no_deletion(unplanned):
+    unplanned.write({"build/old.gif": "old"})
+    unplanned.branches["demo"] = branch("build")
+    unplanned.plan().ok()
+    unplanned.branches["demo"] = branch("build/new.gif")
+    assert unplanned.amend()["branches"]["demo"] == "ready"
+    assert unplanned.runner("status")["gaps"] == []
+
+
+def test_an_output_with_too_many_files_can_be_narrowed(job):
+    def lower_the_limit():
+        matching.MOST_FILES = 2
+
+    job.branches["demo"] = branch("build")
+    job.amend()
+    job.write({f"build/{number}": "x" for number in range(5)})
+    job.runner("status", before=lower_the_limit).refused("too-large")
+    job.write({"plan.toml": job.read("plan.toml").replace('"build"', '"build/1"')})
+    for line in "plan plan.toml --why Fewer", "status":
+        job.runner(line, before=lower_the_limit).ok()
 
 
 def test_a_brief_is_frozen_once_work_rests_on_it(job):
@@ -208,7 +231,7 @@ def test_a_tool_whose_approver_is_not_its_owner(tool):
 def test_an_approval_holds_for_those_bytes_alone(tool):
     tool.runner("approve tool --as maintainer").ok()
     tool.write({"bin/tool": "two\n"})
-    tool.runner("approve tool --as maintainer").refused("branch-stale")
+    tool.converge().refused("branch-stale")
     tool.deliver("tool")
     tool.converge().refused("approval-missing")
     tool.runner("approve tool --as maintainer").ok()
@@ -217,7 +240,15 @@ def test_an_approval_holds_for_those_bytes_alone(tool):
     tool.deliver("hotfix", {"bin/tool": "three\n"})
     tool.converge().refused("approval-missing")
     tool.runner("approve tool --as maintainer").ok()
-    assert "tool: maintainer's approval was relayed by an agent" in tool.evidence()["notices"]
+    evidence = tool.evidence()
+    assert (evidence["approvals"][0]["how"], evidence["notices"]) == ("relayed by an agent", [])
+
+
+def test_an_approval_that_the_works_maker_relays_is_a_notice(tool):
+    tool.runner("take tool --over").ok()
+    tool.runner("deliver tool").ok()
+    tool.runner("approve tool --as maintainer").ok()
+    assert "relayed by an agent that also did the work" in tool.evidence()["notices"][0]
 
 
 def test_whoever_worked_on_it_is_no_approver(tool):

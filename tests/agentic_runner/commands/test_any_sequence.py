@@ -1,4 +1,4 @@
-"""No sequence of edits and commands converges on a stale branch, and none leaves the job without a way on."""
+"""No sequence of moves lets work begin or converge on a stale or unapproved branch, or leaves no way on."""
 
 import random
 
@@ -8,6 +8,8 @@ from support.jobs import Steered, branch
 
 FILES = {"text": "docs/text.md", "film": "build/film.gif", "post": "post.md", "side": "README.md"}
 NEEDS = {"text": [], "side": [], "film": ["text"], "post": ["film", "side"]}
+APPROVED = ("text", "post")
+CHECK = "test -s README.md"
 
 
 class Witness:
@@ -15,9 +17,13 @@ class Witness:
 
     def __init__(self, folder, seed):
         self.job = Steered(folder, {name: branch(FILES[name], needs=needs) for name, needs in NEEDS.items()})
-        self.job.branches["post"]["approver"] = "editor"
+        for name in APPROVED:
+            self.job.branches[name]["approver"] = "editor"
+        self.job.branches["publish"] = {"owner": "robot", "needs": ["post"], "checks": ["true"]}
+        self.job.keys["checks"] = [CHECK]
         self.job.plan().ok()
-        self.random, self.seen, self.given, self.approved = random.Random(seed), {}, {}, None
+        self.random, self.seen, self.given, self.approved = random.Random(seed), {}, {}, {}
+        self.checked = []
 
     def content(self, name):
         path = self.job.root / FILES[name]
@@ -28,7 +34,13 @@ class Witness:
 
     def is_fresh(self, name):
         now = (self.content(name), self.basis(name))
-        return self.given.get(name) == now and all(map(self.is_fresh, NEEDS[name]))
+        return self.given.get(name) == now and all(map(self.is_met, NEEDS[name]))
+
+    def is_met(self, name):
+        return self.is_fresh(name) and (name not in APPROVED or self.approved.get(name) == self.content(name))
+
+    def tree(self):
+        return list(map(self.content, FILES))
 
     def edit(self, name):
         content = self.random.choice(["one", "two", *[None] * (self.content(name) is not None)])
@@ -36,6 +48,7 @@ class Witness:
 
     def take(self, name):
         if not self.job.runner(f"take {name} --over", name).status:
+            assert all(map(self.is_met, NEEDS[name]))
             self.seen[name] = self.basis(name)
 
     def deliver(self, name):
@@ -46,10 +59,23 @@ class Witness:
         self.take(name)
         self.job.write({FILES[name]: self.random.choice(["one", "two"])})
         self.deliver(name)
+        if self.random.random() < 0.7:
+            self.approve(name)
 
-    def approve(self, _):
-        if not self.job.runner("approve post --as editor").status:
-            self.approved = self.content("post")
+    def approve(self, name):
+        if name in APPROVED and not self.job.runner(f"approve {name} --as editor").status:
+            self.approved[name] = self.content(name)
+            self.given[name] = (self.content(name), self.seen[name])  # They may have touched it up.
+
+    def reject(self, name):
+        if name in APPROVED and not self.job.runner(f"reject {name} --as editor --why No").status:
+            self.approved.pop(name, None)
+
+    def publish(self, _):
+        if self.random.random() < 0.7 and not self.job.runner("check").status:
+            self.checked.append(self.tree())
+        if not self.job.runner("take publish --over", "robot").status:
+            assert self.is_met("post") and self.tree() in self.checked
 
     def amend(self, name):
         self.job.branches[name]["goal"] = self.random.choice(["Make it", "Make it better"])
@@ -72,7 +98,9 @@ class Witness:
             self.take(name)
             self.job.write({FILES[name]: "last"})
             self.deliver(name)
-        self.approve("post")
+            self.approve(name)
+        self.job.runner("check").ok()
+        self.job.deliver("publish", flags="--over")
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -80,13 +108,21 @@ def test_only_fresh_work_converges(tmp_path, seed):
     witness = Witness(tmp_path, seed)
     for name in NEEDS:
         witness.work(name)
-    moves = [witness.work] * 4 + [witness.edit, witness.take, witness.deliver, witness.approve]
+        witness.approve(name)
+    moves = [witness.work] * 4 + [
+        witness.edit,
+        witness.take,
+        witness.deliver,
+        witness.approve,
+        witness.reject,
+        witness.publish,
+    ]
     for _ in range(25):
         witness.random.choice([*moves, witness.amend, witness.interrupt])(witness.random.choice(list(NEEDS)))
         status = witness.job.runner("status").ok()
         assert status["next"]
-        assert all(witness.is_fresh(name) for name, standing in status["branches"].items() if standing == "delivered")
-        if not all(map(witness.is_fresh, NEEDS)) or witness.approved != witness.content("post"):
-            witness.job.runner("converge").refused()
+        assert all(witness.is_fresh(name) for name in NEEDS if status["branches"][name] == "delivered")
+        if not all(map(witness.is_met, NEEDS)):
+            assert {gap["subject"] for gap in witness.job.runner("converge").refused()["gaps"]} & set(NEEDS)
     witness.finish()
     witness.job.converge().ok()

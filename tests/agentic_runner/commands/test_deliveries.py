@@ -9,6 +9,8 @@ import pytest
 from support.jobs import ARTICLE, REWRITTEN, VIDEO, Steered, branch
 from support.project import Project, finished
 
+RECEIPT = ".agentic-runner/J1/receipt.json"
+
 
 def test_status_with_no_job_names_the_first_command(unplanned):
     assert unplanned.runner("status").ok()["next"] == "agentic-runner plan FILE"
@@ -43,7 +45,7 @@ def test_a_job_works_before_the_first_commit(tmp_path):
     project.write({"p.toml": 'goal = "g"\n[branch.a]\nowner = "me"\ngoal = "g"\noutputs = "a b/é.txt"\n'})
     project.runner("plan p.toml").ok()
     project.runner("take a").ok()
-    project.write({"a b/é.txt": ""})
+    project.write({"a b/é.txt": "x"})
     project.runner("deliver a").ok()
     project.runner("converge").ok()
 
@@ -57,7 +59,7 @@ def test_odd_files_are_measured_like_any_other(tmp_path):
     (job.root / "site/link").symlink_to("../README.md")
     job.deliver("site")
     job.runner("report").ok()
-    assert set(job.evidence()["files"]) == {*odd, "site/link"}
+    assert set(job.evidence()["files"]) == {*odd, "site/link", "site/link/(target)"}
 
 
 def test_a_refusal_lists_all_that_is_missing(job):
@@ -108,6 +110,17 @@ def test_an_empty_folder_or_a_dangling_link_is_no_output(tmp_path):
     (job.root / "site").mkdir()
     (job.root / "link").symlink_to("nowhere")
     assert [gap["subject"] for gap in job.runner("deliver site").refused("output-missing")["gaps"]] == ["site", "link"]
+
+
+@pytest.mark.parametrize("target", ["../film/cut.gif", "../film"], ids=["file", "folder"])
+def test_an_output_that_is_a_link_goes_by_its_target(tmp_path, target):
+    job = Steered(tmp_path, {"demo": branch("demo", checks=["grep -rq GIF demo"])})
+    job.plan().ok()
+    (job.root / "demo").symlink_to(target)
+    job.deliver("demo", {"../film/cut.gif": "GIF"})
+    job.write({"../film/cut.gif": "Broken"})
+    job.runner("deliver demo", "demo").refused("check-stale")
+    job.converge().refused("branch-stale", "check-failed")
 
 
 def test_of_many_claims_at_once_one_wins(job):
@@ -183,6 +196,17 @@ def test_a_closed_job_says_whether_its_receipt_is_fresh(delivered):
     delivered.commit()
     assert delivered.runner("status").ok()["fresh"]
     delivered.write(REWRITTEN)
+    assert not delivered.runner("status").ok()["fresh"]
+
+
+@pytest.mark.parametrize(
+    "edit", [{"todo.txt": "more"}, {RECEIPT: "{}"}, {RECEIPT: None}], ids=["theirs", "edited", "gone"]
+)
+def test_a_receipt_is_fresh_only_as_it_was_written_and_on_the_files_that_were_checked(delivered, edit):
+    delivered.write({"todo.txt": "mine"})
+    delivered.amend("--theirs todo.txt")
+    delivered.converge().ok()
+    delivered.write(edit)
     assert not delivered.runner("status").ok()["fresh"]
 
 

@@ -99,20 +99,36 @@ def test_dropping_the_later_branch_hands_its_edits_back(chain):
     assert chain.standings() == {"draft": "stale"}
 
 
-def test_a_hotfix_reopens_only_what_needs_it(delivered):
-    delivered.write(REWRITTEN)
+def test_a_hotfix_reopens_those_who_read_its_files_and_no_others(delivered):
+    delivered.branches["demo"] = branch("build/demo.gif")
     delivered.branches["hotfix"] = branch(scope=["docs/article.md"], needs=["article"])
     delivered.amend()
-    delivered.deliver("hotfix")
-    assert set(delivered.standings().values()) == {"delivered"}
-    assert "video was taken before hotfix changed docs/article.md" in delivered.runner("handoff")["text"]
-    delivered.branches["video"]["needs"].append("hotfix")
-    delivered.amend()
-    assert delivered.standings()["video"] == "stale"
+    delivered.deliver("demo", {"build/demo.gif": "GIF"})
+    assert "That reopens video" in delivered.deliver("hotfix", REWRITTEN)["text"]
+    assert [name for name, standing in delivered.standings().items() if standing != "delivered"] == ["video"]
     delivered.deliver("video")
-    assert delivered.evidence()["notices"] == [
-        "Amended (A change of course): hotfix takes over docs/article.md from article"
-    ]
+    evidence = delivered.evidence()
+    assert (evidence["notices"], evidence["notes"]) == ([], ["hotfix takes over docs/article.md from article"])
+
+
+@pytest.mark.parametrize("is_hotfix", [False, True], ids=["planned", "hotfix"])
+def test_a_branch_may_rewrite_an_approved_file_that_its_need_has_read(unplanned, is_hotfix):
+    job, polish = unplanned, {"polish": branch("docs/article.md", needs=["video"])}
+    job.branches["article"]["approver"] = "editor"
+    job.branches |= {} if is_hotfix else polish
+    job.plan().ok()
+    job.deliver("article", ARTICLE)
+    job.runner("approve article --as editor").ok()
+    job.deliver("video", VIDEO)
+    job.branches |= polish
+    job.amend()
+    job.deliver("polish", REWRITTEN)
+    job.runner("take video", "video").refused("not-ready")
+    assert "approve article" in job.runner("status")["next"]
+    job.runner("approve article --as editor").ok()
+    assert (job.standings()["video"] == "stale") == is_hotfix
+    job.deliver("video")
+    job.converge().ok()
 
 
 def test_resume_reports_drift_and_what_it_reopens(delivered):

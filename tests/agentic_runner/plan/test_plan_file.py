@@ -94,6 +94,17 @@ def test_coding_agents_is_known_however_it_is_spelt(read, spelt):
         ('["media"]', '["media\\x"]', ":14", "backslash"),
         ('["media"]', "[1]", ":14 branch.video.scope", "in quotes"),
         ('scope = ["media"]\n', "", ":10 branch.video", "has no files"),
+        ('["media"]', '["https://example.invalid/v"]', ":14 branch.video.scope", "deliver --summary"),
+        ('["docs/article.md"]', '["docs/{name}"]', ":8 branch.article.outputs", "Add each"),
+        ("due =", 'each = "*.toml"\ndue =', ":15 branch.video.each", "{name} or {stem}"),
+        ("due =", 'inputs = "gone/*.md"\ndue =', ":15 branch.video.inputs", "matches no file"),
+        ("due =", 'inputs = "article"\ndue =', ":15 branch.video.inputs", "Did you mean needs?"),
+        (
+            'needs = ["article"]',
+            'inputs = "docs/article.md"',
+            ":13 branch.video.inputs",
+            "Add article to video's needs",
+        ),
         ('"30m"', '"soon"', ":15 branch.video.due", "not a duration"),
         ('"30m"', "30", ":15 branch.video.due", '"30m"'),
         ("due =", 'constraints = ["x"]\ndue =', ":15 branch.video.constraints", "above the first table"),
@@ -128,7 +139,9 @@ def test_scopes_overlap_only_along_needs(read, scope):
     assert read(unordered + 'forbid = ["docs/article.md"]\n')
 
 
-@pytest.mark.parametrize("command", ["codex exec hi", "make && CI=1 claude -p hi", "npx @openai/codex -m x exec hi"])
+@pytest.mark.parametrize(
+    "command", ["gemini -p x", "codex exec hi", "make && CI=1 claude -p hi", "npx @openai/codex -m x exec hi"]
+)
 def test_a_check_may_not_start_an_agent(read, command):
     assert gaps_of(read, PLAN.replace("make links", command))[0].code == "worker-launch"
 

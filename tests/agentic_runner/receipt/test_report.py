@@ -38,7 +38,13 @@ def test_hostile_text_stays_text(tmp_path, state):
     check = f"printf '%s\\n```\\n' {said('output')}"
     job = Steered(tmp_path, {"end": branch(output, checks=[check], **texts)}, goal=f"job {NOISE}", constraints=[NOISE])
     job.plan().ok()
-    job.deliver("end", {output: "x"})
+    job.deliver("end", {output: "first"})
+    job.runner(f"reject end --as {shlex.quote(texts['approver'])} --why {said('rejection')}").ok()
+    job.write({output: "second"})
+    job.runner("check end", "end").ok()
+    job.runner(f"deliver end --summary {said('summary')}", "end").ok()
+    waiting = Page(MarkdownIt("commonmark", {"html": True}).enable("table").render(report(job)))
+    assert waiting.tags.count("a") == 2 and "img" not in waiting.tags  # The output, and what changed in it.
     job.runner(f"approve end --as {shlex.quote(texts['approver'])}").ok()
     if state != "open":
         job.runner("converge" if state == "done" else f"converge --blocked {said('blocker')}").ok()
@@ -46,10 +52,24 @@ def test_hostile_text_stays_text(tmp_path, state):
     page = Page(MarkdownIt("commonmark", {"html": True}).enable("table").render(text))
     assert not {"img", "a"} & set(page.tags)
     assert page.tags.count("td") == 6 + 4
-    fields = ["job", "why", "goal", "approver", "output"] + ["blocker"] * (state == "blocked")
+    fields = ["job", "why", "goal", "approver", "output", "rejection", "summary"] + ["blocker"] * (state == "blocked")
     assert [field for field in fields if f"{field} {SHOWN}" not in page.text] == []
     assert re.fullmatch(r'  b0\["(?:[\w .-]|#\d+;|<br>)*"\]:::delivered', graph_in(text).splitlines()[1])
-    assert "Approvals (attested)" in text and "Checks (measured)" in text
+    assert "(attested; relayed by an agent)" in text and "Checks (measured)" in text
+
+
+def test_what_waits_for_a_person_comes_first_with_links_and_commands(job):
+    job.branches["article"]["approver"] = "editor"
+    job.amend()
+    job.deliver("article", ARTICLE)
+    report(job, "--out media/report.md")
+    text = job.read("media/report.md")
+    assert re.findall(r"(?m)^### .*", text)[0] == "### Waiting for you" and "⚠️" not in text
+    assert "[docs/article.md](../docs/article.md)" in text
+    job.runner(re.search(r"```sh\nagentic-runner (.*)", text)[1]).ok()
+    job.deliver("video", VIDEO)
+    job.converge().ok()
+    assert report(job).startswith("## ✅ Done")
 
 
 def test_it_holds_no_secret_no_home_path_and_no_log_unless_asked(delivered):

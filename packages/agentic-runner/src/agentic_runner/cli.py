@@ -15,6 +15,7 @@ PROGRAM = Program(
         "check": "check notes",
         "deliver": "deliver notes",
         "approve": "approve notes --as maintainer",
+        "reject": "reject notes --as maintainer --why 'Name the version'",
         "waive": "waive check-failed --why 'The same test that T1 waived'",
         "checkpoint": "checkpoint --why 'Before the video'",
         "pause": "pause article --why 'The example needs a hotfix'",

@@ -1,28 +1,76 @@
-from agentic_runner.commands.journals import writing
-from agentic_runner.commands.options import Name
+from typing import Annotated
+
+from typer import Option
+
+from agentic_runner.commands.lookup import writing
+from agentic_runner.commands.options import Names
 from agentic_runner.commands.replies import reply
-from agentic_runner.job.records import Approved
-from agentic_runner.job.rules.approvals import bar_to_approving
+from agentic_runner.job.board import Board
+from agentic_runner.job.records import Approved, ReviewPassed
+from agentic_runner.job.rules.checks import checks
+from agentic_runner.job.rules.delivery import touch_up_of
+from agentic_runner.job.rules.verdicts import bar_to_yes, speaks_as_reviewer
+from agentic_runner.job.state import Job
+from agentic_runner.job.terms import branch_checks
 from agentic_runner.measure.facts import read_board
+from agentic_runner.measure.runs import runs_of
+from agentic_runner.measure.survey import blank_outputs
 from agentic_runner.messages.approvals import how_given
 from agentic_runner.messages.gaps import refuse_any
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.spawning import in_claude_code
 from control_plane_schema.documents.reply import Reply
+from control_plane_schema.documents.text import some
+from control_plane_schema.journal.journal import Journal
+
+Note = Annotated[str, Option("--note", "--why", metavar="TEXT", help="A remark, for the report and the next owners.")]
 
 
-def approve(call: Call, name: Name) -> Reply:
-    """Record the approver's word on a delivered branch's exact bytes. Name the approver with --as."""
-    with writing(call, name) as journal:
+def approve(call: Call, names: Names, note: Note = "") -> Reply:
+    """Say yes to the files as they are now: as their reviewer, or as the approver that --as names."""
+    with writing(call, *names) as journal:
         board = read_board(call, journal)
-        refuse_any(call, board, [bar_to_approving(board, name, call.caller, call.label)])
-        approval = Approved(
-            branch=name,
-            name=board.graph.branches[name].approver,
-            content=board.content(name),
-            relayed=not call.caller.named or in_claude_code(),
-            by_maker=board.job.progress[name].was_made_by(call.caller),
-        )
-        journal.append(approval, call.caller)
-    board = read_board(call, journal, board.facts.tree)
-    return reply(call, journal, board, f"{name} approved by {approval.name}: attested, {how_given(approval)}")
+        ordered = [name for name in board.graph.ordered if name in names]
+        bars = [
+            bar_to_yes(board, name, call.caller, call.label, blank_outputs(call.root, board, name)) for name in ordered
+        ]
+        refuse_any(call, board, bars)
+        lines = []
+        for name in ordered:
+            if speaks_as_reviewer(board, name, call.caller, call.label):
+                lines.append(_pass_review(call, journal, board, name, note.strip()))
+            else:
+                lines.append(_approve(call, journal, board, name, note.strip()))
+    return reply(call, journal, read_board(call, journal, board.facts.tree), *some(lines, 10, "\n").splitlines())
+
+
+def _pass_review(call: Call, journal: Journal[Job], board: Board, name: str, note: str) -> str:
+    review = ReviewPassed(
+        name=name,
+        content=board.holdings.content(name),
+        criteria=board.graph.branches[name].criteria,
+        by=str(call.caller),
+        independence="unknown" if call.caller.depth is None else "independent",
+        note=note,
+    )
+    journal.append(review, call.caller)
+    return f"{name} passed its review"
+
+
+def _approve(call: Call, journal: Journal[Job], board: Board, name: str, note: str) -> str:
+    touched_up = board.holdings.moved(name)
+    if touched_up:
+        listed = branch_checks(board.job.plan, name)
+        failing = list(checks(board.job, listed, runs_of(journal, board, listed, name), name))
+        journal.append(touch_up_of(board, name, is_checked=not failing), call.caller)
+    approval = Approved(
+        branch=name,
+        name=board.graph.branches[name].approver,
+        content=board.holdings.content(name),
+        relayed=not call.caller.named or in_claude_code(),
+        by_maker=board.job.progress[name].was_made_by(call.caller),
+        note=note,
+    )
+    journal.append(approval, call.caller)
+    line = f"{name} approved by {approval.name}: attested, {how_given(approval)}"
+    return f"{line}; touched up: {some(touched_up, 3)}" if touched_up else line

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
-from agentic_runner.commands.journals import refuse_owners, writing
+from agentic_runner.commands.lookup import refuse_owners, writing
 from agentic_runner.commands.options import NameOrJob
 from agentic_runner.commands.replies import reply
 from agentic_runner.job.records import Stopped

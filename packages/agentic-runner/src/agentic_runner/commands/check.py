@@ -1,21 +1,27 @@
 import os
 from typing import cast
 
-from agentic_runner.commands.journals import writing
+from agentic_runner.commands.lookup import writing
 from agentic_runner.commands.options import NameOrJob
 from agentic_runner.commands.replies import next_for
+from agentic_runner.job.board import Board
 from agentic_runner.job.facts import Runs, Survey
+from agentic_runner.job.records import Rechecked
 from agentic_runner.job.rules.checks import CheckFailed, CheckGap, CheckStale, checks, is_settled
-from agentic_runner.job.terms import branch_checks, job_checks
+from agentic_runner.job.state import Job
+from agentic_runner.job.terms import branch_checks, checks_of, due_checks
 from agentic_runner.measure.answers import borrow_undelivered_runs
 from agentic_runner.measure.checks import run_checks
 from agentic_runner.measure.facts import read_board
+from agentic_runner.measure.failures import named_elsewhere
 from agentic_runner.measure.runs import runs_of
 from agentic_runner.messages.gaps import worded
-from agentic_runner.messages.spelling import signed
+from agentic_runner.messages.ways import deliver_command
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import Fresh, Only, chosen_checks
+from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.reply import Reply
+from control_plane_schema.journal.journal import Journal
 from control_plane_schema.run.process import log_end
 
 _TAILS_SHOWN, _TAIL_BYTES = 3, 600
@@ -26,15 +32,19 @@ def check(call: Call, name: NameOrJob = "", fresh: Fresh = False, only: Only = "
     with writing(call, name) as journal:
         board = read_board(call, journal)
         borrow_undelivered_runs(call, journal, board)
-    listed = chosen_checks(branch_checks(board.job.plan, name) if name else job_checks(board.job), only)
-    batch = run_checks(call, journal, board, listed, name, fresh)
+    listed = chosen_checks(_listed(board, name), only)
+    # A branch at work is not held up by what its siblings write; a delivered one is checked on the whole tree.
+    isolated = "" if name in board.having("delivered") else name
+    batch = run_checks(call, journal, board, listed, isolated, fresh)
 
-    board = read_board(call, journal, cast(Survey, batch.tree))
-    runs = runs_of(journal, board, listed, name)
+    board = _settle_touch_ups(call, journal, read_board(call, journal, cast(Survey, batch.tree)))
+    runs = runs_of(journal, board, listed, isolated)
     gaps = list(checks(board.job, listed, runs, name))
     for gap in gaps:
         if isinstance(gap, CheckStale):
             gap.rewritten = batch.rewritten.get(gap.check.command)
+        elif isinstance(gap, CheckFailed):
+            gap.elsewhere = named_elsewhere(call.root, board, gap)
 
     answer = Reply(
         lines=[_tally(len(listed), runs, batch.ran), *_failures(call, gaps)],
@@ -43,8 +53,31 @@ def check(call: Call, name: NameOrJob = "", fresh: Fresh = False, only: Only = "
     )
     if not gaps:
         may_deliver = name in board.in_state("running") and name not in board.stale
-        answer.next = signed(call, f"deliver {name}") if may_deliver else next_for(call, journal, board)
+        answer.next = deliver_command(call, board, name) if may_deliver else next_for(call, journal, board)
     return answer
+
+
+def _listed(board: Board, name: str) -> list[Check]:
+    if not name:
+        return due_checks(board.job)
+    if board.standings[name] == "delivered":  # With those that its coding task brought.
+        return checks_of(board.job, [name], [])
+    return branch_checks(board.job.plan, name)
+
+
+def _settle_touch_ups(call: Call, journal: Journal[Job], board: Board) -> Board:
+    """Records which touched-up branches have now passed their checks, so that later edits elsewhere cannot undo it."""
+    unchecked = [name for name, lacking in board.pending.items() if lacking == "checks"]
+    if not unchecked:
+        return board
+    with call.store.lock():
+        journal.refresh()
+        board = read_board(call, journal)
+        for name in unchecked:
+            listed = branch_checks(board.job.plan, name) if board.pending.get(name) == "checks" else []
+            if listed and not any(checks(board.job, listed, runs_of(journal, board, listed, name))):
+                journal.append(Rechecked(name=name), call.caller)
+    return read_board(call, journal, board.facts.tree)
 
 
 def _tally(total: int, runs: Runs, ran_now: Runs) -> str:

@@ -1,4 +1,4 @@
-from agentic_runner.commands.journals import writing
+from agentic_runner.commands.lookup import writing
 from agentic_runner.commands.replies import reply
 from agentic_runner.job.board import Board
 from agentic_runner.job.records import Checkpointed

@@ -1,4 +1,4 @@
-from agentic_runner.commands.journals import find_job, refuse_owners, writing
+from agentic_runner.commands.lookup import find_job, refuse_owners, writing
 from agentic_runner.commands.replies import next_for
 from agentic_runner.job.rules.convergence import judge
 from agentic_runner.job.state import Job

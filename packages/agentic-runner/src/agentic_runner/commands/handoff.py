@@ -1,13 +1,13 @@
-from agentic_runner.commands.journals import job_meant
+from agentic_runner.commands.lookup import job_meant
 from agentic_runner.commands.replies import next_for
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.approvals import is_approved
 from agentic_runner.job.rules.convergence import judge
+from agentic_runner.job.signoff import is_approved, is_reviewed
 from agentic_runner.job.terms import job_checks
 from agentic_runner.measure.facts import read_board
 from agentic_runner.measure.runs import final_runs
 from agentic_runner.messages.standings import detail
-from agentic_runner.receipt.notices import notices
+from agentic_runner.receipt.notices import notes, notices
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.caller import host_of_caller
 from control_plane_schema.documents.actor import Host
@@ -26,7 +26,7 @@ def handoff(call: Call) -> Reply:
     lines.append(f"Commits: {'allowed' if job.plan.commits else 'forbidden'}")
     lines += _branches(board, host_of_caller(call.root))
     lines += _listed([f"{check.id} {clip(check.command, 200)}" for check in job_checks(job)])
-    lines += _listed([clip(text, 300) for text in notices(call.root, board)])
+    lines += _listed([clip(text, 300) for text in [*notices(call.root, board), *notes(board)]])
     if job.checkpoint and job.checkpoint.why:
         lines.append(f"Last checkpoint: {clip(job.checkpoint.why, 500)}")
     data = {"job": journal.id, "state": job.outcome, "branches": board.standings}
@@ -52,8 +52,15 @@ def _branch(board: Board, host: Host, name: str) -> str:
     parts = [owner, clip(branch.goal or branch.brief, 200), clip(some(branch.writes, 5), 200)]
     if branch.needs:
         parts.append(f"needs {some(branch.needs, 5)}")
+    if branch.reads:
+        parts.append(f"reads {clip(some(branch.reads, 5), 200)}")
+    if branch.criteria:
+        judged = "judged to meet" if is_reviewed(board.holdings, name) else "to be judged by"
+        parts.append(f"{judged} {clip(some(branch.criteria, 10, ' / '), 400)}")
+    if progress.deliveries and progress.deliveries[-1].summary:
+        parts.append(f"said: {clip(progress.deliveries[-1].summary, 200)}")
     if branch.approver:
-        parts.append(f"{'approved by' if is_approved(board, name) else 'to be approved by'} {branch.approver}")
+        parts.append(f"{'approved by' if is_approved(board.holdings, name) else 'to be approved by'} {branch.approver}")
     if progress.ticket and progress.state != "delivered":
         parts.append(f"order {progress.ticket.order.path}")
     heading, told = f"{name} {standing}", clip(detail(board, host, name), 400)

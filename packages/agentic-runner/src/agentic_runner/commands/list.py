@@ -5,5 +5,5 @@ from control_plane_schema.documents.reply import Reply
 
 
 def list_all(call: Call, limit: Limit = 20) -> Reply:
-    """Show the open job and the latest closed ones. Open any of them with --job."""
+    """Show the open jobs and the latest closed ones. Open any of them with --job."""
     return listing(call, Job, limit)

@@ -1,5 +1,5 @@
 from agentic_runner.commands.checkpoint import record_checkpoint
-from agentic_runner.commands.journals import writing
+from agentic_runner.commands.lookup import writing
 from agentic_runner.commands.options import NameOrJob
 from agentic_runner.commands.replies import reply
 from agentic_runner.measure.facts import read_board

@@ -4,9 +4,10 @@ from typing import Annotated, NamedTuple
 
 from typer import Argument, Option
 
-from agentic_runner.commands.journals import find_job, refuse_owners
+from agentic_runner.commands.lookup import refuse_owners
 from agentic_runner.commands.replies import reply
 from agentic_runner.job import amendment
+from agentic_runner.job.choosing import is_another_job, shared_paths
 from agentic_runner.job.facts import Survey
 from agentic_runner.job.opening import opening
 from agentic_runner.job.records import Amended, FrozenBrief, Opened
@@ -22,11 +23,11 @@ from agentic_runner.plan.form import Plan
 from agentic_runner.plan.graph import Graph
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.caller import host_of_caller
-from control_plane_schema.console.finding import latest_journal
+from control_plane_schema.console.finding import latest_journal, open_journals
 from control_plane_schema.console.options import Rebase, Theirs, Why, scope_entries
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.order import Source
-from control_plane_schema.documents.reply import Refusal, Reply, refusal
+from control_plane_schema.documents.reply import Gap, Refusal, Reply, refusal
 from control_plane_schema.documents.rules import unclaimed
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import clip, some
@@ -53,22 +54,28 @@ def plan(
     job_id: Annotated[str, Option("--id", metavar="ID", help="A name for the job; J1, J2… by default.")] = "",
     dry_run: Annotated[bool, Option("--dry-run", help="Only validate the plan.")] = False,
 ) -> Reply:
-    """Validate a plan and open its job. With --why, amend the open job and keep what still holds."""
+    """Validate a plan and open its job. With --why, amend the job that came from this file."""
     papers = _read_papers(call, call.locate(file))
     if dry_run:
         lines = [f"Valid: {some(Graph(papers.plan.branch).ordered, 20)}"]
         return Reply(lines=lines, next="the same command without --dry-run", data={"plan": papers.plan})
     with call.store.lock():
-        journal = find_job(call)
+        others = open_journals(call, Job)
+        journal = _job_from(call, papers, others, why.strip())
+        _refuse_overlap(call, papers.plan, [other for other in others if other is not journal])
         if journal:
             refuse_owners(call, journal.state)
-            tree = survey_job(call, journal.state, papers.plan.outputs)
+            tree = survey_job(call, journal.state, papers.plan.named_files)
             outside = Outside(commits=rebase, edits=scope_entries(theirs, call.root))
             news = _amend(call, journal, tree, papers, outside, why.strip())
         else:
-            tree = survey(call, None, papers.plan.outputs)
+            tree = survey(call, None, papers.plan.named_files)
             journal = _open(call, call.store.new_id("J", job_id), tree, papers)
             news = journal.state.notices
+        for each in open_journals(call, Job):
+            tell_coding_owners(call, each)
+    if any(other.id != journal.id for other in others):
+        call.chosen = journal.id  # So that the commands in the reply name it.
     board, host = read_board(call, journal, tree), host_of_caller(call.root)
     lines = [headline(board, journal.id)] + [clip(text, 300) for text in news[:_NEWS_SHOWN]]
     answer = reply(call, journal, board, *lines, *standing_lines(board, host), branches=board.standings)
@@ -85,6 +92,34 @@ def _read_papers(call: Call, path: Path) -> Papers:
     return Papers(new, Source(path=call.shown(path), digest=digest(path.read_bytes())), briefs)
 
 
+def _job_from(call: Call, papers: Papers, journals: list[Journal[Job]], why: str) -> Journal[Job] | None:
+    """The open job that came from this file, or None for a new job. `--job` names one whose file was moved."""
+    for journal in journals:
+        path = journal.state.plan_file.path
+        was_moved = journal.id == call.chosen and not (call.root / path).exists()
+        if (path == papers.file.path and call.chosen in ("", journal.id)) or was_moved:
+            return journal
+    if journals and (why or call.chosen):
+        files = some([f"{journal.id} from {journal.state.plan_file.path}" for journal in journals], 5)
+        fix = (
+            f"For a new job, `{call.command(f'plan {shlex.quote(papers.file.path)}')}`. To amend one, edit its own file"
+        )
+        raise refusal("no-job", f"is not the plan of that job; open are {files}", fix, papers.file.path)
+    for journal in journals:
+        refuse_owners(call, journal.state)
+    return None
+
+
+def _refuse_overlap(call: Call, new: Plan, others: list[Journal[Job]]) -> None:
+    for other in others:
+        shared = shared_paths(new, other.state.plan)
+        if shared:
+            status = call.command(f"status --job {other.id}")
+            fix = f"Narrow this plan, or first finish that job (`{status}`), or use another git worktree"
+            overlap = Gap(code="scope-overlap", subject=some(shared, 5), message=f"{other.id} writes it too", fix=fix)
+            raise Refusal(overlap, Gap(code="job-open", subject=other.id, message="is open", fix=fix))
+
+
 def _open(call: Call, job_id: str, tree: Survey, papers: Papers) -> Journal[Job]:
     last, graph = latest_journal(call, Job), Graph(papers.plan.branch)
     start = opening(tree, graph, last.state, last.id) if last else opening(tree, graph, Job(), "")
@@ -99,8 +134,8 @@ def _amend(call: Call, journal: Journal[Job], tree: Survey, papers: Papers, outs
     is_same = new == job.plan and not (edited_briefs(call.root, job) or outside.commits or outside.edits)
     if not why and is_same:
         return ["This plan is already open"]
-    if not why:
-        raise _job_open(call, journal.id, papers.file.path)
+    if not why or (is_another_job(job, new) and not call.chosen):
+        raise _job_open(call, journal, papers)
     baseline, adopted = amended_baseline(call.root, job, tree, Graph(new.branch), outside)
     reopened = amendment.reopened(job, new, is_same)
     news = [*amendment.loosened(job, new, papers.briefs), *adopted]
@@ -112,13 +147,21 @@ def _amend(call: Call, journal: Journal[Job], tree: Survey, papers: Papers, outs
         notices=[f"Amended ({why}): {'; '.join(news)}"] if news else [],
         theirs=unclaimed(outside.edits, Scope(new.writes)),
         reopened=reopened,
+        forgets=True,
+        notes=amendment.takeovers(job, new),
     )
     journal.append(record, call.caller)
-    tell_coding_owners(call, job)
-    return news
+    return news + record.notes
 
 
-def _job_open(call: Call, job_id: str, file: str) -> Refusal:
-    amend, cancel = call.command(f"plan {shlex.quote(file)} --why TEXT"), call.command("cancel --reason user_stop")
-    fix = f"To amend it, `{amend}`. For another job, first finish this one, or ask the user: `{cancel}`"
-    return refusal("job-open", "is open", fix, job_id)
+def _job_open(call: Call, journal: Journal[Job], papers: Papers) -> Refusal:
+    amend = call.command(f"plan {shlex.quote(papers.file.path)} --why TEXT")
+    if not is_another_job(journal.state, papers.plan):
+        return refusal("job-open", "is open, and came from this file", f"To amend it, `{amend}`", journal.id)
+    fix = (
+        f"Move this plan to a file of its own, put the other back, and run `{call.command('plan FILE')}`. "
+        f"Only if the user wants {journal.id} replaced by it: `{amend} --job {journal.id}`"
+    )
+    return refusal(
+        "job-open", f"came from this file, for another goal: {clip(journal.state.goal, 100)}", fix, journal.id
+    )

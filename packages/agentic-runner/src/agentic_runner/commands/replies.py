@@ -3,9 +3,8 @@
 from typing import Any
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.approvals import approvals
+from agentic_runner.job.rules.approvals import signoffs
 from agentic_runner.job.rules.changes import briefs, commits, scope
-from agentic_runner.job.rules.shortfall import Shortfall
 from agentic_runner.job.state import Job
 from agentic_runner.job.step import next_step
 from agentic_runner.measure.papers import plan_is_edited
@@ -15,6 +14,7 @@ from agentic_runner.messages.standings import headline, standing_lines, standing
 from agentic_runner.messages.steps import spell
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.caller import host_of_caller
+from control_plane_schema.documents.gap_codes import GapDetails
 from control_plane_schema.documents.reply import STATUS_BYTES, Gap, Reply
 from control_plane_schema.documents.text import clip, some
 from control_plane_schema.journal.journal import Journal
@@ -35,9 +35,9 @@ def reply(call: Call, journal: Journal[Job], board: Board, *lines: str, **data: 
 def overview(call: Call, journal: Journal[Job], board: Board, news: list[str]) -> Reply:
     """Where the whole job stands, within the size of a status."""
     host, first, step = host_of_caller(call.root), headline(board, journal.id), next_for(call, journal, board)
-    shortfalls: list[Shortfall] = [*briefs(board), *commits(board), *scope(board), *approvals(board)]
+    found: list[GapDetails] = [*briefs(board), *commits(board), *scope(board), *signoffs(board)]
     by_code: dict[str, list[Gap]] = {}
-    for gap in worded(call, board, shortfalls):
+    for gap in worded(call, board, found):
         by_code.setdefault(gap.code, []).append(gap)
     notes = list(news)
     for code, gaps in by_code.items():

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from agentic_runner.commands.journals import job_meant
+from agentic_runner.commands.lookup import job_meant
 from agentic_runner.job.reports import would_hide
 from agentic_runner.job.state import Job
 from agentic_runner.measure.facts import read_board
@@ -40,13 +40,13 @@ def report(call: Call, form: Format = "markdown", out: Out = "", logs: Logs = Fa
     data = {"job": journal.id, "state": job.outcome}
     if out in ("", "-"):
         in_tree = _redirected_into(call, job)
-        text = _render(call, journal, in_tree, logs)
+        text = _render(call, journal, in_tree, logs, call.root / os.path.dirname(in_tree))
         if in_tree and not call.as_json:
             _leave_out(call, journal, in_tree, text)
         return Reply(lines=[text], data=data, verbatim=True)
     target = Path(call.directory, os.path.expanduser(out)).resolve()
     in_tree = _claim(call, job, target)
-    text = _render(call, journal, in_tree, logs)
+    text = _render(call, journal, in_tree, logs, target.parent)
     replace(target, f"{text}\n".encode(), sync=False)
     if in_tree:
         _leave_out(call, journal, in_tree, text)
@@ -54,8 +54,8 @@ def report(call: Call, form: Format = "markdown", out: Out = "", logs: Logs = Fa
     return Reply(lines=lines, next="show it to the user", data=data | {"report": call.shown(target)})
 
 
-def _render(call: Call, journal: Journal[Job], in_tree: str, logs: bool) -> str:
-    """A closed job is told by its receipt, whatever has happened to the files since."""
+def _render(call: Call, journal: Journal[Job], in_tree: str, logs: bool, folder: Path) -> str:
+    """A closed job is told by its receipt, whatever has happened to the files since. Links open from `folder`."""
     if journal.state.is_open:
         fields = build_evidence(call, journal, read_board(call, journal, report=in_tree), "open").model_dump()
         changed = []
@@ -63,7 +63,8 @@ def _render(call: Call, journal: Journal[Job], in_tree: str, logs: bool) -> str:
         fields = json.loads(closing_receipt(call, journal))["predicate"]
         changed = changed_since_closing(journal, board_if_measurable(call, journal, in_tree))
     evidence = JobEvidence.model_validate(scrubbed(fields, call.scrub))
-    return sealed(markdown.render(evidence, changed, _logs(call, evidence) if logs else {}), call.program.name)
+    text = markdown.render(evidence, changed, _logs(call, evidence) if logs else {}, os.path.relpath(call.root, folder))
+    return sealed(text, call.program.name)
 
 
 def _logs(call: Call, evidence: JobEvidence) -> dict[str, str]:

@@ -1,4 +1,4 @@
-from agentic_runner.commands.journals import refuse_owners, writing
+from agentic_runner.commands.lookup import refuse_owners, writing
 from agentic_runner.commands.options import NameOrJob
 from agentic_runner.commands.replies import overview
 from agentic_runner.job.records import Resumed
@@ -23,7 +23,9 @@ def resume(call: Call, name: NameOrJob = "") -> Reply:
     then = journal.recall(job.checkpoint.tree) if job.checkpoint else None
     standings_then = job.checkpoint.standings if job.checkpoint else {}
     moved = board.facts.tree.since(then or job.start)
-    drift = [path for path in moved if board.ownership.affects_checks(path) or path in board.facts.edited_briefs]
+    drift = [
+        path for path in moved if board.holdings.ownership.affects_checks(path) or path in board.facts.edited_briefs
+    ]
     reopened = [each for each in board.stale if standings_then.get(each) != "stale"]
     held = [each for each in lifted if job.progress[each].state == "running"]
 

@@ -1,12 +1,16 @@
-from agentic_runner.commands.journals import find_job
+from agentic_runner.commands.lookup import find_job
 from agentic_runner.commands.replies import overview
+from agentic_runner.job.board import Board
 from agentic_runner.job.state import Job
 from agentic_runner.measure.facts import read_board
 from agentic_runner.receipt.freshness import board_if_measurable, changed_since_closing
 from control_plane_schema.console.call import Call
+from control_plane_schema.console.finding import closing_receipt, open_journals
 from control_plane_schema.documents.reply import Refusal, Reply
-from control_plane_schema.documents.text import clip
+from control_plane_schema.documents.text import clip, some
 from control_plane_schema.journal.journal import Journal
+
+_FRESH = "fresh"
 
 
 def status(call: Call) -> Reply:
@@ -14,6 +18,8 @@ def status(call: Call) -> Reply:
     try:
         journal = find_job(call, or_closed=True)
     except Refusal as refused:
+        if refused.gaps[0].code == "which-job":
+            return _several(call)
         if refused.gaps[0].code != "state-damaged":
             raise
         return Reply(gaps=refused.gaps, status=0, data={"state": None, "branches": {}})
@@ -24,18 +30,33 @@ def status(call: Call) -> Reply:
     return overview(call, journal, read_board(call, journal), news=[])
 
 
+def _several(call: Call) -> Reply:
+    journals = open_journals(call, Job)
+    lines = [f"{journal.id} open: {clip(journal.state.goal, 80)}" for journal in journals]
+    data = {"state": "open", "jobs": [journal.id for journal in journals], "branches": {}}
+    return Reply(lines=some(lines, 8, "\n").splitlines(), next=call.command("status --job ID"), data=data)
+
+
+def _condition(call: Call, journal: Journal[Job], board: Board | None) -> str:
+    try:
+        closing_receipt(call, journal)
+    except Refusal as refused:
+        return f"not fresh: it {refused.gaps[0].message}"
+    return "stale: files have changed" if changed_since_closing(journal, board) else _FRESH
+
+
 def _closed(call: Call, journal: Journal[Job]) -> Reply:
     job, board = journal.state, board_if_measurable(call, journal)
-    fresh = not changed_since_closing(journal, board)
+    condition = _condition(call, journal, board)
     lines = [
         f"{journal.id} {clip(job.closing, 400)}",
         f"Goal: {clip(job.goal, 200)}",
-        f"Receipt ({'fresh' if fresh else 'stale: files have changed'}): {call.printed(journal.receipt_path)}",
+        f"Receipt ({condition}): {call.printed(journal.receipt_path)}",
     ]
     data = {
         "job": journal.id,
         "state": job.outcome,
-        "fresh": fresh,
+        "fresh": condition == _FRESH,
         "branches": board.standings if board else {},
         "receipt": call.shown(journal.receipt_path),
     }

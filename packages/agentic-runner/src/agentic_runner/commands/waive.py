@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from typer import Argument
 
-from agentic_runner.commands.journals import refuse_owners, writing
+from agentic_runner.commands.lookup import refuse_owners, writing
 from agentic_runner.commands.replies import reply
 from agentic_runner.job.rules.checks import is_waivable
 from agentic_runner.measure.facts import read_board

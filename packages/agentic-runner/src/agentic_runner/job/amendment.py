@@ -6,7 +6,7 @@ from agentic_runner.job.progress import Progress
 from agentic_runner.job.records import FrozenBrief
 from agentic_runner.job.state import Job
 from agentic_runner.job.terms import branch_contract
-from agentic_runner.plan.form import Branch, Plan
+from agentic_runner.plan.form import CODING, Branch, Plan
 from agentic_runner.plan.graph import Graph
 from control_plane_schema.documents.contract import Check, Contract
 from control_plane_schema.documents.rules import contract_loosened
@@ -24,7 +24,12 @@ def loosened(job: Job, new: Plan, briefs: dict[str, FrozenBrief]) -> Iterator[st
             yield f"dropped the branch {name} ({_how_far(job.progress[name])})"
         elif old.branch[name] != new.branch[name]:
             yield from (f"{name}: {text}" for text in _branch_loosened(old, new, name))
-    yield from _takeovers(job, Graph(new.branch))
+    yield from _new_branches_loosen(job, new)
+
+
+def takeovers(job: Job, new: Plan) -> list[str]:
+    """Worth a note, and no more: the later branch is measured like any other, and reopens those who read the files."""
+    return [f"{later} takes over {paths} from {earlier}" for earlier, later, paths in _takeovers(job, new)]
 
 
 def reopened(job: Job, new: Plan, is_only_purpose: bool) -> list[str]:
@@ -67,11 +72,24 @@ def _keys_loosened(before: Branch, after: Branch) -> Iterator[str]:
         if was and was != now:
             yield f"{'replaced' if now else 'dropped'} its {key} ({clip(was, 200)})"
     yield from (f"dropped the output {entry}" for entry in before.outputs if entry not in after.outputs)
+    yield from (f"no longer reads {entry}" for entry in before.reads if entry not in after.reads)
+    if before.person and not after.person:
+        yield "no longer needs a person"
     yield from (f"no longer needs {need}" for need in before.needs if need not in after.needs)
 
 
-def _takeovers(job: Job, graph: Graph) -> Iterator[str]:
-    """Delivered work that passes to a branch with other terms."""
+def _new_branches_loosen(job: Job, new: Plan) -> Iterator[str]:
+    for name, branch in new.branch.items():
+        if branch.commits and not job.plan.commits and name not in job.plan.branch:
+            yield f"{name}: allowed commits"
+    for earlier, later, paths in _takeovers(job, new):
+        if new.branch[earlier].owner == CODING and new.branch[later].owner != CODING:
+            yield f"{later} may change {paths} of {earlier} with no coding receipt"
+
+
+def _takeovers(job: Job, new: Plan) -> Iterator[tuple[str, str, str]]:
+    """Delivered work that passes to another branch: whose it was, whose it becomes, and the paths in words."""
+    graph = Graph(new.branch)
     delivered = [name for name, progress in job.progress.items() if progress.deliveries and name in graph.branches]
     for name, branch in graph.branches.items():
         before = job.plan.branch.get(name)
@@ -80,4 +98,4 @@ def _takeovers(job: Job, graph: Graph) -> Iterator[str]:
         for earlier in delivered:
             shared = graph.scope(earlier).overlap(branch.writes) if graph.precedes(earlier, name) else []
             if shared:
-                yield f"{name} takes over {clip(', '.join(shared), 200)} from {earlier}"
+                yield earlier, name, clip(", ".join(shared), 200)

@@ -62,11 +62,10 @@ def runs_on_this_tree(board: Board, answer: Answer) -> Iterator[Run]:
         is_untouched = paths and evidence.tree == tree.plain and not Scope(paths).overlap(answer.order.siblings)
         command = answer.as_planned(run.command)
         if (run.tree == tree.plain or is_untouched) and command not in unvouched:
-            waived = run.outcome != "passed"
-            cause = f"waived in {evidence.id}" if waived else ""
-            yield run.model_copy(
-                update={"command": command, "tree": tree.fingerprint, "waived": waived, "cause": cause}
-            )
+            borrowed = run.model_copy(update={"command": command, "tree": tree.fingerprint, "cause": ""})
+            if run.outcome != "passed":
+                borrowed.waived, borrowed.cause = True, f"waived in {evidence.id}"
+            yield borrowed
 
 
 def _notices(evidence: Evidence) -> list[str]:

@@ -2,22 +2,38 @@
 
 from typing import Literal
 
-from agentic_runner.job.records import Approved, BranchRecord, Delivered, Stopped, Taken, TaskReceipt, Ticket
+from agentic_runner.job.records import (
+    Approved,
+    BranchRecord,
+    Delivered,
+    Rechecked,
+    Rejected,
+    ReviewPassed,
+    ReviewTaken,
+    Stopped,
+    Taken,
+    TaskReceipt,
+    Ticket,
+)
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.records import Stamp
 
-State = Literal["open", "running", "blocked", "cancelled", "delivered"]
+State = Literal["open", "running", "blocked", "cancelled", "delivered", "rejected"]
 
 
-class Delivery(Document):
-    """A `Delivered` record, with its number in the journal."""
+class Delivery(Delivered):
+    """With its record's number in the journal, and its time."""
 
     record: int
-    files: dict[str, str]
-    changed: list[str]
-    notices: list[str] = []
-    task: TaskReceipt | None = None
+    at: float
+
+
+class Reviewing(Document):
+    """A review that was taken, and has no verdict yet."""
+
+    reviewer: Actor
+    taken: ReviewTaken
 
 
 class Pause(Document):
@@ -28,13 +44,19 @@ class Pause(Document):
 
 class Progress(Document):
     state: State = "open"
-    note: str = ""  # Why it is blocked or cancelled.
+    note: str = ""  # Why it is blocked, cancelled or rejected.
     planned: int = 0  # The record that last changed its table.
     holder: Actor | None = None
     makers: list[Actor] = []  # Everyone who has held it.
     taken: float = 0
     ticket: Ticket | None = None
     deliveries: list[Delivery] = []
+    reviewing: Reviewing | None = None
+    review: ReviewPassed | None = None
+    reviewed_delivery: int = 0  # How many deliveries it had made by then.
+    approved_delivery: int = 0
+    rejected_delivery: int = 0
+    rejections: list[Rejected] = []
     approval: Approved | None = None
     pause: Pause | None = None
 
@@ -42,6 +64,16 @@ class Progress(Document):
     def task(self) -> TaskReceipt | None:
         """The coding task that answered for its latest delivery."""
         return self.deliveries[-1].task if self.deliveries else None
+
+    @property
+    def is_handed_in(self) -> bool:
+        """Whether it was delivered after it was last taken."""
+        return bool(self.ticket and self.deliveries and self.deliveries[-1].record > self.ticket.record)
+
+    @property
+    def is_sent_back(self) -> bool:
+        """Whether its latest delivery stands rejected, with no owner at work on it."""
+        return self.rejected_delivery == len(self.deliveries) > 0 and self.state in ("rejected", "blocked")
 
     def is_held_by(self, actor: Actor) -> bool:
         return self.holder is not None and self.holder.id == actor.id
@@ -55,10 +87,20 @@ class Progress(Document):
                 self._take(record.ticket, stamp)
             case Delivered():
                 self._deliver(record, stamp)
+            case Rechecked():
+                self.deliveries[-1].unchecked = False
             case Stopped():
-                self.state, self.note = record.state, record.note
+                self.state, self.note, self.reviewing = record.state, record.note, None
+            case ReviewTaken():
+                self.reviewing = Reviewing(reviewer=stamp.by, taken=record)
+            case ReviewPassed():
+                self.review, self.reviewing = record, None
+                self.reviewed_delivery = len(self.deliveries)
             case Approved():
-                self.approval = record
+                self.state, self.note, self.approval = "delivered", "", record
+                self.approved_delivery, self.rejected_delivery = len(self.deliveries), 0
+            case Rejected():
+                self._reject(record)
 
     def reopen(self) -> None:
         self.state, self.note, self.ticket = "open", "", None
@@ -72,13 +114,20 @@ class Progress(Document):
         if self.state != "running" or not self.is_held_by(stamp.by):
             self.taken = stamp.at
         self.state, self.note = "running", ""
+        self.reviewing = None
         self.holder, self.ticket = stamp.by, ticket
         if stamp.by not in self.makers:
             self.makers.append(stamp.by)
 
     def _deliver(self, record: Delivered, stamp: Stamp) -> None:
         self.state, self.note = "delivered", ""
-        delivery = Delivery(
-            record=stamp.number, files=record.files, changed=record.changed, notices=record.notices, task=record.task
-        )
-        self.deliveries.append(delivery)
+        self.reviewing = None
+        self.deliveries.append(Delivery.model_construct(**dict(record), record=stamp.number, at=stamp.at))
+        if record.touched_up_by and self.review:  # The approver has the last word; nobody reviews it.
+            self.review.content, self.reviewed_delivery = record.content, len(self.deliveries)
+
+    def _reject(self, record: Rejected) -> None:
+        self.state, self.note = "rejected", record.why
+        self.reviewing, self.approval = None, None
+        self.rejections.append(record)
+        self.rejected_delivery = len(self.deliveries)

@@ -9,7 +9,7 @@ from agentic_runner.plan.form import Plan
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.order import Source
-from control_plane_schema.documents.receipt import Outcome
+from control_plane_schema.documents.receipt import Independence, Outcome
 from control_plane_schema.documents.records import CheckRan, Noticed, Record, ReportWritten
 from control_plane_schema.documents.tree import Tree
 
@@ -22,7 +22,12 @@ class FrozenBrief(Document):
 
 
 class Ticket(Document):
-    """What a branch was taken under. `inputs` counts the deliveries that each of its needs had made by then."""
+    """What a branch was taken under. Entries are as `entry_in` gives them.
+
+    `inputs` counts the deliveries that each of its needs had made by then, and `mended` holds those of their files that
+    a later branch had rewritten. `read` holds its own inputs and items, where they differed from the job's base.
+    In a batch, `outdated` holds the outputs whose item had changed, and `all_due` says that all must be looked at.
+    """
 
     order: Source
     record: int
@@ -30,6 +35,10 @@ class Ticket(Document):
     asks: list[str]
     scope: list[str]
     inputs: dict[str, int]
+    mended: dict[str, str] = {}
+    read: dict[str, str] = {}
+    outdated: dict[str, str] = {}
+    all_due: bool = False
 
 
 class TaskReceipt(Document):
@@ -65,10 +74,14 @@ class Opened(Planned):
 
 
 class Amended(Planned):
+    """With `forgets`, only this plan's outputs and inputs are watched from now on. Format 1 kept all earlier ones."""
+
     kind = "amend"
     why: str
     theirs: list[str]
     reopened: list[str]
+    notes: list[str] = []
+    forgets: bool = False
 
 
 class BriefRefrozen(Record):
@@ -86,7 +99,12 @@ class Taken(Record):
 
 
 class Delivered(Record):
-    """`files` maps each path to its entry, as `entry_in` gives it. This delivery itself answers for `changed`."""
+    """`files` maps each path to its entry, as `entry_in` gives it. This delivery itself answers for `changed`.
+
+    `content` is what a verdict on it would be tied to. `diff` is the file that shows what changed since a rejection.
+    `heads` is where a branch that may commit left HEAD. An approver's own edit is a delivery too, `touched_up_by` them;
+    it is `unchecked` if that left the branch's checks without a pass.
+    """
 
     kind = "deliver"
     name: str
@@ -95,8 +113,21 @@ class Delivered(Record):
     notices: list[str] = []
     by_products: dict[str, str] = {}
     task: TaskReceipt | None = None
+    content: str = ""
+    summary: str = ""
+    diff: str = ""
+    heads: dict[str, str] = {}
+    touched_up_by: str = ""
+    unchecked: bool = False
 
     _upgrade = model_validator(mode="before")(upgrade_delivery)
+
+
+class Rechecked(Record):
+    """The branch's checks passed on its touched-up files."""
+
+    kind = "recheck"
+    name: str
 
 
 class Stopped(Record):
@@ -115,8 +146,40 @@ class Approved(Record):
     content: str
     relayed: bool
     by_maker: bool
+    note: str = ""
 
     _upgrade = model_validator(mode="before")(upgrade_approval)
+
+
+class ReviewTaken(Record):
+    """A verdict counts only for the `content` and the `criteria` that the reviewer was given."""
+
+    kind = "take-review"
+    name: str
+    content: str
+    criteria: list[str]
+
+
+class ReviewPassed(Record):
+    kind = "review"
+    name: str
+    content: str
+    criteria: list[str]
+    by: str
+    independence: Independence
+    note: str = ""
+
+
+class Rejected(Record):
+    """`submission` is the digest of what was rejected, and `kept` the folder that holds a copy of its files."""
+
+    kind = "reject"
+    name: str
+    by: str
+    is_review: bool
+    why: str
+    submission: str
+    kept: str
 
 
 class Checkpointed(Record):
@@ -144,6 +207,7 @@ class Closed(Record):
     receipt: str
 
 
-BranchRecord = Taken | Delivered | Stopped | Approved
+Verdict = Approved | ReviewPassed | Rejected
+BranchRecord = Taken | Delivered | Rechecked | Stopped | ReviewTaken | Verdict
 JobRecord = Opened | Amended | BriefRefrozen | Checkpointed | Resumed | Closed
 AnyRecord = JobRecord | BranchRecord | Noticed | CheckRan | ReportWritten

@@ -1,43 +1,64 @@
-"""How many owners a lead may run at once, within its host's limits."""
+"""How many subagents a lead may run at once, within its host's limits."""
+
+from typing import NamedTuple
 
 from agentic_runner.job.board import Board
+from agentic_runner.job.signoff import review_under_way
 from agentic_runner.plan.form import CODING
 from control_plane_schema.documents.actor import Actor, Host
 
 _CALLS_AT_ONCE = 3  # More would not fit a status; the rest follow in the next.
 
 
+class Errand(NamedTuple):
+    """What one subagent is for: a branch's work, or its review."""
+
+    name: str
+    is_review: bool = False
+
+
+def is_thread(caller: Actor) -> bool:
+    return bool(caller.id) and not caller.named
+
+
 def may_spawn(board: Board, caller: Actor, host: Host) -> bool:
-    is_thread = bool(caller.id) and not caller.named
-    return is_thread and host.can_spawn(caller) and (caller.depth or 0) < board.job.plan.depth
+    return is_thread(caller) and host.can_spawn(caller) and (caller.depth or 0) < board.job.plan.depth
 
 
-def busy_owners(board: Board, caller: Actor, host: Host) -> list[str]:
-    """The running branches whose owners hold one of this session's threads."""
-    busy = []
+def under_way(board: Board) -> dict[Errand, Actor]:
+    """The errands that someone holds and can go on with."""
+    holders = {}
     for name in board.in_state("running"):
-        if board.may_start(name) and _holds_thread(board.job.progress[name].holder, caller, host):
-            busy.append(name)
-    return busy
+        if board.may_go_on(name):
+            holders[Errand(name)] = board.job.progress[name].holder or Actor()
+    for name in board.pending:
+        reviewing = review_under_way(board.holdings, name)
+        if reviewing:
+            holders[Errand(name, is_review=True)] = reviewing.reviewer
+    return holders
 
 
-def that_fit(board: Board, free: list[str], busy: list[str], caller: Actor, host: Host) -> list[str]:
+def holding_threads(holders: dict[Errand, Actor], caller: Actor, host: Host) -> list[Errand]:
+    """Those that take up one of this session's threads."""
+    errands = []
+    for errand, holder in holders.items():
+        is_child = is_thread(holder) and holder.id != caller.id and holder.depth != 0
+        if is_child and not host.is_elsewhere(holder):
+            errands.append(errand)
+    return errands
+
+
+def that_fit(board: Board, free: list[Errand], busy: list[Errand], caller: Actor, host: Host) -> list[Errand]:
     """While a coding branch runs, one thread stays free for its workers and its reviewer."""
     threads = host.children - (caller.depth or 0)
-    fitting: list[str] = []
-    for name in free[:_CALLS_AT_ONCE]:
-        owners = [*busy, *fitting, name]
-        spare = 1 if any_coding(board, owners) else 0
-        if len(owners) + spare <= threads:
-            fitting.append(name)
+    fitting: list[Errand] = []
+    for errand in free[:_CALLS_AT_ONCE]:
+        together = [*busy, *fitting, errand]
+        spare = 1 if any_coding(board, together) else 0
+        if len(together) + spare <= threads:
+            fitting.append(errand)
     return fitting
 
 
-def any_coding(board: Board, names: list[str]) -> bool:
-    return any(board.graph.branches[name].owner == CODING for name in names)
-
-
-def _holds_thread(holder: Actor | None, caller: Actor, host: Host) -> bool:
-    if holder is None or holder.id in ("", caller.id) or holder.named or holder.depth == 0:
-        return False
-    return not host.is_elsewhere(holder)
+def any_coding(board: Board, errands: list[Errand]) -> bool:
+    return any(board.graph.branches[errand.name].owner == CODING and not errand.is_review for errand in errands)

@@ -15,7 +15,11 @@ from agentic_runner.job.records import (
     JobRecord,
     Opened,
     Planned,
+    Rechecked,
+    Rejected,
     Resumed,
+    ReviewPassed,
+    ReviewTaken,
     Stopped,
     Taken,
 )
@@ -32,10 +36,11 @@ from control_plane_schema.documents.tree import Tree
 
 
 class Accepted(NamedTuple):
-    """The branch that last answered for a path, and the path's entry then."""
+    """The branch that last answered for a path, the path's entry then, and the number of that record."""
 
     branch: str
     entry: str
+    record: int
 
 
 class Job(Document):
@@ -49,7 +54,7 @@ class Job(Document):
     epoch: int = 0  # How many versions of the plan there have been.
     papers: list[str] = []  # Every file that has been its plan or a frozen brief.
     briefs: dict[str, FrozenBrief] = {}
-    watched: list[str] = []  # Every output that any version of the plan named.
+    watched: list[str] = []  # The outputs and inputs, which are measured even where git ignores them.
     theirs: list[str] = []
     leftovers: dict[str, str] = {}  # Path → its entry before an unfinished job touched it.
 
@@ -57,11 +62,13 @@ class Job(Document):
     accepted: dict[str, Accepted] = {}
     ledger: Ledger = Ledger.model_construct()
     notices: list[str] = []
+    notes: list[str] = []  # Worth knowing, but no risk.
+    heads: dict[str, str] = {}  # Where a branch that may commit left HEAD.
     checkpoint: Checkpointed | None = None
 
     sessions: list[str] = []
     leads: list[str] = []
-    workers: dict[str, str] = {}  # Thread → the branch that it took last.
+    workers: dict[str, str] = {}  # Thread → the branch that it took last, to work on or to review.
 
     final: str = ""  # The fingerprint of the tree that it closed on.
     closing: str = ""  # Its receipt's summary.
@@ -96,22 +103,24 @@ class Job(Document):
             sessions=self.sessions,
             leads=self.leads,
             scope=sorted(self.plan.writes),
-            exempt=self.exempt() + self.theirs,
+            exempt=self.exempt() + self.theirs + self.plan.reads,
             paused=all(self.progress[name].pause for name in self.plan.branch),
         )
         for name, branch in self.plan.branch.items():
             progress = self.progress[name]
             if progress.state == "running" and progress.holder and not progress.pause:
                 summary.add_holder(progress.holder.id, name, branch.writes)
+            if progress.reviewing:
+                summary.add_holder(progress.reviewing.reviewer.id, name, [])
         return summary
 
     def apply(self, record: AnyRecord, stamp: Stamp) -> None:
         match record:
-            case Taken():
+            case Taken() | ReviewTaken():
                 self._take(record, stamp)
             case Delivered():
                 self._deliver(record, stamp)
-            case Stopped():
+            case Stopped() | Rechecked() | ReviewPassed() | Rejected():
                 self.progress[record.name].apply(record, stamp)
             case Approved():
                 self.progress[record.branch].apply(record, stamp)
@@ -150,7 +159,12 @@ class Job(Document):
             self.progress[name].reopen()
         for path in record.baseline.since(self.start):
             self.accepted.pop(path, None)
+        if record.baseline.heads != self.start.heads:
+            self.heads = {}
         self.theirs += record.theirs
+        self.notes += record.notes
+        if record.forgets:
+            self.watched = []
         self._adopt_plan(record, stamp)
 
     def _adopt_plan(self, record: Planned, stamp: Stamp) -> None:
@@ -160,12 +174,12 @@ class Job(Document):
         self.plan, self.plan_file = record.plan, record.file
         self.baseline, self.briefs = record.baseline, record.briefs
         self.papers = list(dict.fromkeys([*self.papers, record.file.path, *record.briefs]))
-        self.watched = list(dict.fromkeys(self.watched + record.plan.outputs))
+        self.watched = list(dict.fromkeys(self.watched + record.plan.named_files))
         self.notices += record.notices
         self.epoch += 1
         self._add_lead(stamp.by)
 
-    def _take(self, record: Taken, stamp: Stamp) -> None:
+    def _take(self, record: Taken | ReviewTaken, stamp: Stamp) -> None:
         self.progress[record.name].apply(record, stamp)
         if stamp.by.id:
             self.workers[stamp.by.id] = record.name
@@ -173,8 +187,9 @@ class Job(Document):
     def _deliver(self, record: Delivered, stamp: Stamp) -> None:
         self.progress[record.name].apply(record, stamp)
         for path in record.changed:
-            self.accepted[path] = Accepted(record.name, record.files[path])
+            self.accepted[path] = Accepted(record.name, record.files[path], stamp.number)
         self.ledger.by_products |= record.by_products
+        self.heads = record.heads or self.heads
 
     def _checkpoint(self, record: Checkpointed, stamp: Stamp) -> None:
         self.checkpoint = record

@@ -1,20 +1,23 @@
-"""Turns the standings into the one next step for whoever is calling."""
+"""Turns the standings into the next step for whoever is calling."""
 
 from typing import NamedTuple
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.facts import Runs
-from agentic_runner.job.rules.approvals import approvals
+from agentic_runner.job.requests import Request, is_settled_for_verdict, requests, to_be_taken
+from agentic_runner.job.rules.approvals import TouchUpUnchecked
 from agentic_runner.job.rules.changes import briefs, commits
 from agentic_runner.job.rules.checks import CheckMissing, CheckStale
 from agentic_runner.job.rules.convergence import judge
-from agentic_runner.job.rules.shortfall import Shortfall
-from agentic_runner.job.slots import busy_owners, may_spawn, that_fit
+from agentic_runner.job.rules.reviews import ReviewMissing
+from agentic_runner.job.slots import Errand, holding_threads, may_spawn, that_fit, under_way
+from agentic_runner.job.terms import world_commands
 from control_plane_schema.documents.actor import Actor, Host
+from control_plane_schema.documents.gap_codes import GapDetails
 
 
 class Mend(NamedTuple):
-    gap: Shortfall
+    gap: GapDetails
 
 
 class Take(NamedTuple):
@@ -22,20 +25,20 @@ class Take(NamedTuple):
 
 
 class Spawn(NamedTuple):
-    """`busy` are the branches whose owners already hold a thread."""
+    """`busy` are the errands that already hold a thread."""
 
-    names: list[str]
-    busy: list[str]
+    errands: list[Errand]
+    busy: list[Errand]
 
 
 class Proceed(NamedTuple):
-    """The caller holds this branch."""
+    """The caller holds this errand."""
 
-    name: str
+    errand: Errand
 
 
 class Wait(NamedTuple):
-    names: list[str]
+    holders: dict[Errand, Actor]
 
 
 class Unblock(NamedTuple):
@@ -51,56 +54,102 @@ class Converge(NamedTuple):
 
 
 class HandBack(NamedTuple):
-    """The caller is an owner with nothing left to do."""
+    """The caller is an owner or a reviewer with nothing left to do."""
 
 
-Step = Mend | Take | Spawn | Proceed | Wait | Unblock | Resume | Converge | HandBack
+AgentsStep = Mend | Take | Spawn | Proceed | Wait | Unblock | Resume | Converge | HandBack
+
+
+class Ask(NamedTuple):
+    """`meanwhile` is what need not wait for the answer."""
+
+    request: Request
+    meanwhile: AgentsStep | None
+
+
+Step = AgentsStep | Ask
 
 
 def next_step(board: Board, runs: Runs, caller: Actor, host: Host) -> Step:
     """`runs` matter only once every branch is delivered, and only up to the first check that is not settled."""
-    progress = board.job.progress
-    running = [name for name in board.in_state("running") if board.may_start(name)]
     if board.job.is_worker(caller):
-        return _own_work(board, running, caller) or HandBack()
-    urgent: list[Shortfall] = [*briefs(board), *commits(board)]
+        return _own_errand(under_way(board), caller) or HandBack()
+    urgent = [*briefs(board), *commits(board)]
     if urgent:
         return Mend(urgent[0])
-    free = [name for name in board.having("ready", "stale") if board.may_start(name) and name not in running]
+    asked = list(requests(board))
+    work = _work(board, {request.name for request in asked}, caller, host)
+    if asked:
+        return Ask(asked[0], work)
+    return work or _obstacle(board) or _conclude(board, runs)
+
+
+def _work(board: Board, asked: set[str], caller: Actor, host: Host) -> AgentsStep | None:
+    """What agents can do now. A person is `asked` about those branches."""
+    for name, lacking in board.pending.items():
+        if lacking == "checks":
+            return Mend(TouchUpUnchecked(name))
+    held = under_way(board)
+    free = [Errand(name) for name in to_be_taken(board) if name not in asked]
+    for name, lacking in board.pending.items():
+        review = Errand(name, is_review=True)
+        if lacking == "review" and review not in held and is_settled_for_verdict(board, name):
+            free.insert(0, review)
     if free:
-        return _hand_out(board, free, caller, host)
-    if running:
-        return _own_work(board, running, caller) or Wait(running)
-    stuck = [name for name in board.having("blocked", "cancelled") if not progress[name].pause]
-    if stuck:
-        foremost = [name for name in stuck if not board.awaited(name)] or stuck
-        return Unblock(foremost[0])
-    if board.paused():
-        return Resume(board.paused())
-    return _conclude(board, runs)
+        return _hand_out(board, free, held, caller, host)
+    awaited = {errand: holder for errand, holder in held.items() if errand.name not in asked}
+    if awaited:
+        return _own_errand(awaited, caller) or Wait(awaited)
+    return _clear_an_action(board)
 
 
-def _own_work(board: Board, running: list[str], caller: Actor) -> Proceed | None:
-    for name in running:
-        if board.job.progress[name].is_held_by(caller):
-            return Proceed(name)
+def _own_errand(held: dict[Errand, Actor], caller: Actor) -> Proceed | None:
+    for errand, holder in held.items():
+        if holder.id == caller.id:
+            return Proceed(errand)
     return None
 
 
-def _hand_out(board: Board, free: list[str], caller: Actor, host: Host) -> Step:
-    if not may_spawn(board, caller, host):
-        return Take(free[0])
-    busy = busy_owners(board, caller, host)
-    fitting = that_fit(board, free, busy, caller, host)
-    if fitting:
-        return Spawn(fitting, busy)
-    return Wait(busy) if busy else Take(free[0])
+def _hand_out(board: Board, free: list[Errand], held: dict[Errand, Actor], caller: Actor, host: Host) -> AgentsStep:
+    if may_spawn(board, caller, host):
+        busy = holding_threads(held, caller, host)
+        fitting = that_fit(board, free, busy, caller, host)
+        if fitting:
+            return Spawn(fitting, busy)
+        if busy:
+            return Wait({errand: held[errand] for errand in busy})
+    for errand in free:
+        if not errand.is_review:
+            return Take(errand.name)
+    return Mend(ReviewMissing(free[0].name))
+
+
+def _clear_an_action(board: Board) -> Unblock | None:
+    """An action that lacks only a pass of the checks before it."""
+    for name in board.having("waiting", "stale", "rejected"):
+        if board.may_go_on(name) and not board.unmet(name) and board.check_before(name):
+            return Unblock(name)
+    return None
+
+
+def _obstacle(board: Board) -> Step | None:
+    stuck = [name for name in board.having("blocked", "cancelled") if not board.job.progress[name].pause]
+    if stuck:
+        foremost = [name for name in stuck if not board.awaited(name)] or stuck
+        return Unblock(foremost[0])
+    return Resume(board.paused()) if board.paused() else None
 
 
 def _conclude(board: Board, runs: Runs) -> Step:
     gap = next(judge(board, runs), None)
     if gap is None:
-        return Converge(check_first=False)
-    if isinstance(gap, CheckMissing | CheckStale) and not any(approvals(board)):
+        return Converge(check_first=_world_may_have_moved(board, runs))
+    if isinstance(gap, CheckMissing | CheckStale):
         return Converge(check_first=True)
     return Mend(gap)
+
+
+def _world_may_have_moved(board: Board, runs: Runs) -> bool:
+    """Whether an action was last checked before the last delivery."""
+    last = max(board.job.progress[name].deliveries[-1].at for name in board.standings)
+    return any(runs[command].ended < last for command in world_commands(board.job.plan))

@@ -1,5 +1,7 @@
 """Runs the checks of one branch, or of the whole job."""
 
+import time
+from dataclasses import replace
 from typing import cast
 
 from agentic_runner.job.board import Board
@@ -8,6 +10,7 @@ from agentic_runner.job.ownership import Ownership
 from agentic_runner.job.rules.by_products import is_being_edited, may_be_by_product
 from agentic_runner.job.rules.checks import is_settled
 from agentic_runner.job.state import Job
+from agentic_runner.job.terms import world_commands
 from agentic_runner.measure.runs import each_run
 from agentic_runner.measure.survey import survey
 from control_plane_schema.console.boundary import progress
@@ -29,14 +32,18 @@ class _JobPolicy:
 
     def __init__(self, call: Call, journal: Journal[Job], before: Board, branch: str) -> None:
         self._call, self._journal, self._before, self._branch = call, journal, before, branch
+        self._of_the_world, self._asked = world_commands(before.job.plan), time.time()
 
     def snapshot(self, like: Tree) -> Tree:
         return survey(self._call, like, self._journal.state.watched)
 
     def latest(self, check: Check, tree: Tree) -> Run | None:
         now = cast(Survey, tree)
-        ownership = Ownership(self._journal.state, self._before.graph, now)
-        return next(each_run(self._journal, ownership, now, [check], self._branch))
+        ownership = Ownership(self._journal.state, self._before.graph, replace(self._before.facts, tree=now))
+        run = next(each_run(self._journal, ownership, now, [check], self._branch))
+        if run and check.command in self._of_the_world and run.ended < self._asked:
+            return None
+        return run
 
     def is_settled(self, run: Run) -> bool:
         return is_settled(run)

@@ -16,7 +16,7 @@ from control_plane_schema.run.reuse import run_that_counts
 
 def runs_of(journal: Journal[Job], board: Board, checks: list[Check], branch: str = "") -> Runs:
     """For that branch or, with none, for the whole job."""
-    found = each_run(journal, board.ownership, board.facts.tree, checks, branch)
+    found = each_run(journal, board.holdings.ownership, board.facts.tree, checks, branch)
     return {run.command: run for run in found if run}
 
 
@@ -26,10 +26,24 @@ def final_runs(journal: Journal[Job], board: Board) -> Runs:
 
 def runs_for_next_step(journal: Journal[Job], board: Board) -> Runs:
     """No more than `next_step` looks at, so that a job of 1,000 branches answers as fast as a small one."""
+    if board.pending or len(board.having("delivered")) < len(board.standings):
+        return {}
+    return _until_unsettled(journal, board, job_checks(board.job))
+
+
+def runs_before_actions(journal: Journal[Job], board: Board) -> Runs:
+    """Those that decide whether an action may be taken, for each action that lacks nothing else."""
     runs: Runs = {}
-    if len(board.having("delivered")) < len(board.standings):
-        return runs
-    for run in each_run(journal, board.ownership, board.facts.tree, job_checks(board.job), ""):
+    for name, branch in board.graph.branches.items():
+        if branch.is_action and board.job.is_open and board.may_go_on(name) and not board.unmet(name):
+            unknown = [check for check in board.checks_before(name) if check.command not in runs]
+            runs |= _until_unsettled(journal, board, unknown)
+    return runs
+
+
+def _until_unsettled(journal: Journal[Job], board: Board, checks: list[Check]) -> Runs:
+    runs = {}
+    for run in each_run(journal, board.holdings.ownership, board.facts.tree, checks, ""):
         if run:
             runs[run.command] = run
         if run is None or not is_settled(run):

@@ -2,23 +2,30 @@
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.facts import Runs
+from agentic_runner.job.items import items_of
 from agentic_runner.job.rules.checks import is_settled
+from agentic_runner.job.terms import goal_of
 from agentic_runner.messages.spelling import intake_command, signed
 from agentic_runner.messages.standings import why_stale
-from agentic_runner.messages.ways import holders_step
+from agentic_runner.messages.ways import holders_step, reviewers_step
 from agentic_runner.plan.form import CODING
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.order import Order, receipt_beside
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.text import clip, some
 
-_FAILURES_SHOWN = 3
+_FAILURES_SHOWN = _REJECTIONS_SHOWN = 3
+_ITEMS_SHOWN = 30
+_REASON_BYTES = 2000
 
 
 def why_again(board: Board, name: str) -> str:
     """Empty for a branch that was never delivered."""
     if not board.job.progress[name].deliveries:
         return ""
+    progress = board.job.progress[name]
+    if progress.state == "rejected":  # A coding task shows its reviewer this, and nothing else of a rejection.
+        return f"{progress.rejections[-1].by} rejected it: {progress.note}"
     return why_stale(board, name) or "to revise it"
 
 
@@ -39,11 +46,15 @@ def packet(call: Call, board: Board, order: Order, path: str, attempts: list[str
     name = order.branch
     lines = [f"{order.job} {name}: {order.contract.goal or board.graph.branches[name].brief}", f"Job: {board.job.goal}"]
     if order.again:
-        lines.append(f"Ordered again: {order.again}")
-    lines += attempts
+        lines.append(f"Ordered again: {clip(order.again, _REASON_BYTES)}")
+    lines += _rejections(board, name, said=order.again) + attempts + _handed_on(board, name) + _items(board, order)
     data = {"job": order.job, "branch": name, "order": path}
     if order.owner != CODING:
-        lines += [*_terms(order), _rules(order), f"Order: {call.printed(call.root / path)}"]
+        lines += [
+            *_terms(order, board.graph.branches[name].person),
+            _rules(order),
+            f"Order: {call.printed(call.root / path)}",
+        ]
         return Reply(lines=lines, next=holders_step(call, board, name), data=data)
     if order.inputs:
         lines.append(f"Read: {some(order.inputs)}")
@@ -53,12 +64,67 @@ def packet(call: Call, board: Board, order: Order, path: str, attempts: list[str
     return Reply(lines=lines, next=step, data=data)
 
 
-def _terms(order: Order) -> list[str]:
+def review_packet(call: Call, board: Board, job_id: str, name: str) -> Reply:
+    branch, last = board.graph.branches[name], board.job.progress[name].deliveries[-1]
+    sources = [path for entry in branch.inputs for path in board.holdings.found(entry)]
+    for need in branch.needs:
+        sources += board.holdings.files(need)
+    files = board.holdings.files(name)
+    fields = {
+        "Brief": branch.brief,
+        "Constraints": "; ".join(board.job.plan.constraints),
+        "Judge": some(files if len(files) <= _ITEMS_SHOWN else branch.writes, _ITEMS_SHOWN),
+        "Made from": some(branch.each + sources, 12),
+        "The owner says, unchecked": clip(last.summary, 500),
+        "Changed since the rejection": call.printed(call.root / last.diff) if last.diff else "",
+    }
+    lines = [f"{job_id} review of {name}: {goal_of(board.job.plan, name) or branch.brief}", *_labelled(fields)]
+    lines += _rejections(board, name, said="")
+    lines += ["Criteria:", *(f"- {text}" for text in branch.criteria), "Read for yourself; edit nothing; spawn nobody."]
+    return Reply(lines=lines, next=reviewers_step(call, name), data={"job": job_id, "branch": name, "files": files})
+
+
+def _rejections(board: Board, name: str, said: str) -> list[str]:
+    """The latest ones, less any that the line `said` has given."""
+    latest = board.job.progress[name].rejections[-_REJECTIONS_SHOWN:]
+    unsaid = [rejection for rejection in latest if not said.endswith(rejection.why)]
+    return [f"Rejected before by {clip(each.by, 60)}: {clip(each.why, _REASON_BYTES)}" for each in unsaid]
+
+
+def _handed_on(board: Board, name: str) -> list[str]:
+    """What the owners and approvers of its needs had to say."""
+    lines = []
+    for need in board.graph.branches[name].needs:
+        progress = board.job.progress[need]
+        if progress.deliveries[-1].summary:
+            lines.append(f"From {need}: {clip(progress.deliveries[-1].summary, 300)}")
+        if progress.approval and progress.approval.note:
+            lines.append(f"From {clip(progress.approval.name, 60)}, on {need}: {clip(progress.approval.note, 300)}")
+    return lines[:6]
+
+
+def _items(board: Board, order: Order) -> list[str]:
+    branch = board.graph.branches[order.branch]
+    if not branch.each:
+        return []
+    total = len(items_of(board.holdings, order.branch))
+    heading = f"Items to do: {len(order.items)} of {total}, each making {', '.join(branch.templates)}"
+    if len(order.items) > _ITEMS_SHOWN:
+        heading += "; the order lists all"
+    told = [f"{item} → {', '.join(outputs)}" for item, outputs in order.items.items()]
+    return [heading, *some(told, _ITEMS_SHOWN, "\n").splitlines()]
+
+
+def _labelled(fields: dict[str, str]) -> list[str]:
+    return [f"{label}: {text}" for label, text in fields.items() if text]
+
+
+def _terms(order: Order, is_person: bool) -> list[str]:
     contract = order.contract
     owner = f"{order.owner} ({clip(order.why, 200)})" if order.why else order.owner
     beyond_outputs = [entry for entry in contract.scope if entry not in order.outputs]
     fields = {
-        "Owner": f"{owner}; work as that skill or tool says",
+        "Owner": owner if is_person else f"{owner}; work as that skill or tool says",
         "Brief": order.brief.path if order.brief else "",
         "Constraints": "; ".join(contract.constraints),
         "Read": some(order.inputs, 12),
@@ -67,14 +133,15 @@ def _terms(order: Order) -> list[str]:
         "But not": some(contract.forbid, 30),
         "Already changed; check, but undo no one's edit": some(order.changed),
         "Checks": some([clip(check.command, 200) for check in contract.checks], 10, "; "),
+        "A reviewer will judge": "; ".join(item.text for item in contract.criteria),
         "Approver": f"{order.approver}, later; never you" if order.approver else "",
         "Due in": order.due,
     }
-    return [f"{label}: {text}" for label, text in fields.items() if text]
+    return _labelled(fields)
 
 
 def _rules(order: Order) -> str:
-    rules = ["Touch nothing else."]
+    rules = ["Touch nothing else." if order.contract.scope else "Change no file."]
     if not order.contract.commits:
         rules.append("Do not commit.")
     rules.append(f"Subagents: at most {order.depth} deep." if order.depth else "Subagents: none.")

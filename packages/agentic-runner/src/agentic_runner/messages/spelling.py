@@ -8,9 +8,19 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import program
 
 
+def command(call: Call, words: str) -> str:
+    """For the job that this call is about. It is named where it was chosen, or where others are open."""
+    return call.command(f"{words} --job {call.chosen}" if call.chosen else words)
+
+
 def signed(call: Call, words: str) -> str:
     """An owner's command. A caller that only its name identifies must keep giving it."""
-    return call.command(words) + _signature(call)
+    return command(call, words) + _signature(call)
+
+
+def approvers_command(call: Call, verb: str, names: list[str], approver: str) -> str:
+    reason = " --why TEXT" if verb == "reject" else ""
+    return command(call, f"{verb} {' '.join(names)} --as {shlex.quote(approver)}{reason}")
 
 
 def amend_command(call: Call, job: Job, flags: str = "") -> str:

@@ -9,6 +9,7 @@ from control_plane_schema.documents.text import clip, some
 _URGENT_FIRST: tuple[Standing, ...] = (
     "blocked",
     "cancelled",
+    "rejected",
     "stale",
     "overdue",
     "paused",
@@ -16,6 +17,7 @@ _URGENT_FIRST: tuple[Standing, ...] = (
     "ready",
     "waiting",
 )
+_LACKING = {"review": "not reviewed yet", "approval": "not approved yet", "checks": "not checked since its touch-up"}
 _NAMES_SHOWN = 3
 _TABLE_ROWS = 40
 
@@ -53,7 +55,16 @@ def why_stale(board: Board, name: str) -> str:
 
 
 def unmet_need(board: Board, need: str) -> str:
-    return f"needs {need}, which is {board.standings[need]}"
+    return f"needs {need}, which is {_LACKING[board.pending[need]] if need in board.pending else board.standings[need]}"
+
+
+def waits_for(board: Board, name: str) -> str:
+    names = board.unmet(name)
+    if not names:
+        return "the checks to pass on this tree"
+    return some(
+        [f"{each}, {_LACKING[board.pending[each]]}" if each in board.pending else each for each in names], 3, "; "
+    )
 
 
 def detail(board: Board, host: Host, name: str) -> str:
@@ -65,9 +76,11 @@ def detail(board: Board, host: Host, name: str) -> str:
     if standing == "ready":
         return board.graph.branches[name].owner
     if standing == "waiting":
-        return f"for {some(board.awaited(name), 3)}"
+        return f"for {waits_for(board, name)}"
     if standing == "paused" and progress.pause:
         return "; ".join(filter(None, [progress.pause.why, why_stale(board, name)]))
+    if name in board.pending:
+        return _LACKING[board.pending[name]]
     return progress.note or why_stale(board, name)
 
 

@@ -1,11 +1,19 @@
 """What moves one branch on from where it stands."""
 
+from collections.abc import Iterable
+
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.callers import is_subordinate
-from agentic_runner.messages.spelling import amend_command, signed
+from agentic_runner.job.rules.checks import CheckFailed, CheckGap
+from agentic_runner.job.rules.taking import is_action_done
+from agentic_runner.job.slots import is_thread
+from agentic_runner.job.terms import checks_of
+from agentic_runner.messages.spelling import amend_command, command, signed
 from agentic_runner.plan.form import CODING
 from control_plane_schema.console.call import Call
+from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.reply import program
+from control_plane_schema.documents.text import clip
 
 
 def way_on(call: Call, board: Board, name: str) -> str:
@@ -14,14 +22,42 @@ def way_on(call: Call, board: Board, name: str) -> str:
         amend = amend_command(call, board.job)
         return f"Ask the user: run `{amend}` as it is to reopen {name}, or with its table removed to drop it"
     if progress.pause:
-        return call.command(f"resume {name}")
-    if board.awaited(name):
-        return f"First what it needs: `{call.command('status')}`"
-    if progress.state == "blocked":
-        return f"Clear the blocker and have its owner run `{take}`, or ask the user to change the plan"
+        return command(call, f"resume {name}")
+    if board.unmet(name):
+        return f"First what it needs: `{command(call, 'status')}`"
     if progress.state == "running" and name not in board.stale:
         return f"`{signed(call, f'deliver {name}')}` once it is done"
+    unchecked = board.check_before(name)
+    if unchecked:
+        return _clear(call, board, name, unchecked)
+    if is_action_done(board, name):
+        return ask_to_repeat(call, name)
+    if progress.state == "blocked":
+        return f"Clear the blocker and have its owner run `{take}`, or ask the user to change the plan"
     return take
+
+
+def ask_to_repeat(call: Call, name: str) -> str:
+    again = command(call, f"take {name} --over")
+    return f"Ask the user: {name} was done, and doing it again may do harm. Only on their word: `{again}`"
+
+
+def branch_with(board: Board, check: Check, among: Iterable[str]) -> str:
+    """The first of those branches that has this check."""
+    for name in among:
+        if any(each.command == check.command for each in checks_of(board.job, [name], [])):
+            return name
+    return ""
+
+
+def _clear(call: Call, board: Board, action: str, gap: CheckGap) -> str:
+    """The job's `check` would also run those of branches that are still to come, so it serves only if there is none."""
+    owner = branch_with(board, gap.check, board.graph.prerequisites(action))
+    check = command(call, "check" if board.follows_all_files(action) else f"check {owner}")
+    if not isinstance(gap, CheckFailed):
+        return check
+    take = command(call, f"take {owner or 'BRANCH'} --over")
+    return f"Before {action}, {gap.check.id} must pass: have its owner mend it after `{take}`, then `{check}`"
 
 
 def callers_way_on(call: Call, board: Board, name: str) -> str:
@@ -34,10 +70,22 @@ def callers_way_on(call: Call, board: Board, name: str) -> str:
 
 def holders_step(call: Call, board: Board, name: str) -> str:
     """For whoever holds a running branch."""
-    branch, deliver = board.graph.branches[name], signed(call, f"deliver {name}")
+    branch, deliver = board.graph.branches[name], deliver_command(call, board, name)
     if name in board.stale:
         return signed(call, f"take {name}")
     if branch.owner == CODING:
         return f"finish its task (`{program(CODING)} status`), then {deliver}"
-    check = f"{call.command(f'check {name}')} && " if branch.checks else ""
+    check = f"{command(call, f'check {name}')} && " if branch.checks else ""
+    if branch.person and is_thread(call.caller):
+        return f"Ask the user: once {clip(branch.owner, 60)} has done {name}, `{check}{deliver}`. Do not do it for them"
     return f"do the work, then {check}{deliver} (or --blocked WHY)"
+
+
+def deliver_command(call: Call, board: Board, name: str) -> str:
+    summary = " --summary TEXT" if board.graph.branches[name].is_action else ""
+    return signed(call, f"deliver {name}{summary}")
+
+
+def reviewers_step(call: Call, name: str) -> str:
+    approve, reject = signed(call, f"approve {name}"), signed(call, f"reject {name} --why TEXT")
+    return f"if all criteria hold, `{approve}`; if not, `{reject}`"

@@ -1,20 +1,27 @@
 """What an order says."""
 
+from collections.abc import Iterable
+
 from agentic_runner.job.board import Board
 from agentic_runner.job.facts import AS_AT_BASE
+from agentic_runner.job.items import due_items
 from agentic_runner.job.state import Job
 from agentic_runner.job.terms import branch_contract
+from agentic_runner.measure.neighbours import open_claims
 from agentic_runner.measure.papers import freeze
-from agentic_runner.measure.survey import present_entries
+from agentic_runner.measure.survey import blank_outputs, present_entries
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.contract import Contract
 from control_plane_schema.documents.order import Order, Source
+from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import Tree
 
 
 def compose(call: Call, board: Board, job_id: str, name: str, again: str) -> Order:
     job, branch = board.job, board.graph.branches[name]
+    blank = blank_outputs(call.root, board, name) if branch.each else set()
+    items = due_items(board.holdings, name, blank)
     inputs = present_entries(call.root, board.facts.tree, _inputs(board, name))
     order = Order(
         job=job_id,
@@ -25,13 +32,15 @@ def compose(call: Call, board: Board, job_id: str, name: str, again: str) -> Ord
         approver=branch.approver,
         due=branch.due,
         contract=_contract(board, name),
-        outputs=branch.outputs,
+        outputs=branch.output_patterns,
         inputs={path: entry for path, entry in inputs.items() if entry},
-        siblings=siblings(job, name),
+        siblings=siblings(job, name, open_claims(call, job_id)),
         depth=_depth_left(job, call.caller),
         changed=_changed(board, name),
         start=_scope_now(board, name),
         again=again,
+        items=items,
+        rejections=[f"{rejection.by}: {rejection.why}" for rejection in job.progress[name].rejections],
     )
     if branch.brief:
         frozen = freeze(call.root / branch.brief)
@@ -39,13 +48,14 @@ def compose(call: Call, board: Board, job_id: str, name: str, again: str) -> Ord
     return order
 
 
-def siblings(job: Job, name: str) -> list[str]:
+def siblings(job: Job, name: str, other_jobs: Iterable[str]) -> list[str]:
     """The paths that are other people's business."""
     entries = []
     for other, branch in job.plan.branch.items():
         if other != name:
             entries += branch.writes
-    entries += [path for path in job.exempt() + job.theirs if not path.startswith("/")]
+    unowned = Scope(job.plan.branch[name].writes).uncovered(job.plan.reads)
+    entries += [path for path in (*job.exempt(), *job.theirs, *unowned, *other_jobs) if not path.startswith("/")]
     return list(dict.fromkeys(entries))
 
 
@@ -59,15 +69,18 @@ def _contract(board: Board, name: str) -> Contract:
 
 
 def _inputs(board: Board, name: str) -> list[str]:
-    paths = []
-    for need in board.graph.branches[name].needs:
-        paths += board.files(need)
-    return board.graph.scope(name).uncovered(paths)
+    """What all of its work rests on. A batch's items are listed apart."""
+    branch, paths = board.graph.branches[name], []
+    for entry in branch.inputs:
+        paths += board.holdings.found(entry)
+    for need in branch.needs:
+        paths += board.holdings.files(need)
+    return Scope(branch.each).uncovered(board.graph.scope(name).uncovered(paths))
 
 
 def _changed(board: Board, name: str) -> dict[str, str]:
     tree, changed = board.facts.tree, {}
-    for path, was in board.unanswered(name).items():
+    for path, was in board.holdings.unanswered(name).items():
         if path not in tree.ignored:
             changed[path] = tree.files[path].before if was == AS_AT_BASE else was
     return changed

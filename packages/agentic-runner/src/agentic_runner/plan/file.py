@@ -19,7 +19,11 @@ MAX_BYTES, MAX_BRANCHES = 1_000_000, 5000
 _OTHER_WORDS = {
     word: key
     for key, words in {
-        "needs": "after depends depends_on depends-on dependencies deps requires inputs",
+        "needs": "after depends depends_on depends-on dependencies deps requires",
+        "inputs": "reads sources",
+        "each": "for_each for-each foreach items batch",
+        "criteria": "acceptance",
+        "person": "human manual",
         "owner": "agent assignee skill tool",
         "goal": "title name description task",
         "outputs": "files artifacts deliverables",

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from agentic_runner.plan.templates import glob_of, is_template
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.contract import DEFAULT_TIMEOUT
 
@@ -48,23 +49,48 @@ Checks = Annotated[
 
 
 class Branch(TomlTable):
-    """One owner's part of the job. It needs outputs or a scope."""
+    """One owner's part of the job. With no outputs and no scope it is an action, such as tagging or publishing."""
 
     owner: Text = Field(description="A skill, tool, plugin or person. coding-agents must bring its receipt.")
     why: Text = Field(default="", description="Why this owner.")
     goal: Text = Field(default="", description="With no goal and no brief, the job's goal stands.")
     brief: Text = Field(default="", description="A file that says more.")
-    needs: Texts = Field(default=[], description="The branches that must be delivered first.")
+    needs: Texts = Field(default=[], description="The branches that must be delivered, reviewed and approved first.")
+    inputs: Texts = Field(default=[], description="Files that it reads. An edit to one reopens it.")
+    each: Texts = Field(default=[], description="Makes it a batch of these files; outputs use {name} or {stem}.")
     outputs: Texts = Field(default=[], description="Must exist at delivery; part of the scope; may be git-ignored.")
     scope: Texts = Field(default=[], description="Files, folders and globs that the owner may change.")
     forbid: Texts = Field(default=[], description="Paths within the scope that are not the owner's.")
     checks: Checks = []
+    criteria: Texts = Field(default=[], description="A reviewer who had no part in the work judges these.")
     approver: Text = Field(default="", description="Who must approve the delivered bytes.")
     due: Text = Field(default="", description="When it is reported overdue once taken, such as 30m or 2h.")
+    person: bool = Field(default=False, description="The owner is asked, and no subagent is spawned.")
+    commits: bool = Field(default=False, description="Allow commits while this branch is taken.")
+
+    @property
+    def templates(self) -> list[str]:
+        """The outputs of which every item has one."""
+        return [output for output in self.outputs if is_template(output)] if self.each else []
+
+    @property
+    def output_patterns(self) -> list[str]:
+        """The outputs, with globs in place of the templates."""
+        if not self.each:
+            return self.outputs
+        return list(dict.fromkeys(glob_of(output, each) for output in self.outputs for each in self.each))
 
     @property
     def writes(self) -> list[str]:
-        return list(dict.fromkeys(self.outputs + self.scope))
+        return list(dict.fromkeys(self.output_patterns + self.scope))
+
+    @property
+    def reads(self) -> list[str]:
+        return self.inputs + self.each
+
+    @property
+    def is_action(self) -> bool:
+        return not self.outputs and not self.scope
 
 
 class Plan(TomlTable):
@@ -79,8 +105,13 @@ class Plan(TomlTable):
     branch: dict[str, Branch]
 
     @property
-    def outputs(self) -> list[str]:
-        return [entry for branch in self.branch.values() for entry in branch.outputs]
+    def named_files(self) -> list[str]:
+        """Every output and input. These are measured even where git ignores them."""
+        return [entry for branch in self.branch.values() for entry in branch.output_patterns + branch.reads]
+
+    @property
+    def reads(self) -> list[str]:
+        return list(dict.fromkeys(entry for branch in self.branch.values() for entry in branch.reads))
 
     @property
     def writes(self) -> list[str]:

@@ -1,11 +1,12 @@
-"""A plan's branches as a graph: what comes before what, and whose each path is. No I/O."""
+"""A plan's branches as a graph: what comes before what, and whose each path is."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from graphlib import TopologicalSorter
 
 from agentic_runner.plan.form import Branch
-from control_plane_schema.documents.scope import Scope, anchor, overlaps, stem_of, with_parents
+from agentic_runner.plan.overlaps import Claim, possible_pairs
+from control_plane_schema.documents.scope import Scope, anchor, overlaps, with_parents
 
 
 class Graph:
@@ -21,6 +22,17 @@ class Graph:
 
     def precedes(self, earlier: str, later: str) -> bool:
         return bool(self._ancestors[later] & self._bits[earlier])
+
+    def ancestors(self, name: str) -> list[str]:
+        return [each for each in self.branches if self.precedes(each, name)]
+
+    def prerequisites(self, name: str) -> list[str]:
+        """All that it needs, however indirectly, and the branches beside it that write those branches' files."""
+        found = dict.fromkeys(self.ancestors(name))
+        for earlier, later in self._sharing:
+            if self.precedes(earlier, name) and not self.precedes(name, later):
+                found[later] = None
+        return list(found)
 
     def scope(self, name: str) -> Scope:
         if name not in self._scopes:
@@ -44,22 +56,29 @@ class Graph:
         """The earlier branch that has this one's brief among its outputs, if any."""
         brief = self.branches[name].brief
         earlier = (each for each in self.owners(brief) if self.precedes(each, name))
-        return next((each for each in earlier if Scope(self.branches[each].outputs).covers(brief)), "")
+        return next((each for each in earlier if Scope(self.branches[each].output_patterns).covers(brief)), "")
 
-    def shared_entries(self) -> Iterator[tuple[str, str, str, str]]:
-        """Each (branch, entry, other branch, entry) that could name one file."""
-        entries = sorted((stem_of(entry), entry, name) for name, each in self.branches.items() for entry in each.writes)
-        for position, (stem, entry, name) in enumerate(entries):
-            for following in range(position + 1, len(entries)):
-                other_stem, other_entry, other = entries[following]
-                if not other_stem.startswith(stem):
-                    break
-                if other != name and overlaps(entry, other_entry) and not self._barred(name, other, entry, other_entry):
-                    yield name, entry, other, other_entry
+    def shared_entries(self, ordered: bool) -> Iterator[tuple[Claim, Claim]]:
+        """Two branches' entries that could name one file, where one branch needs the other, or where neither does."""
+        claims = [Claim(name, entry) for name, branch in self.branches.items() for entry in branch.writes]
+        for first, second in possible_pairs(claims):
+            is_ordered = self.precedes(first.branch, second.branch) or self.precedes(second.branch, first.branch)
+            if first.branch == second.branch or is_ordered != ordered:
+                continue
+            if overlaps(first.entry, second.entry) and not self._barred(first, second):
+                yield first, second
 
-    def _barred(self, first: str, second: str, *entries: str) -> bool:
-        forbidden = self.branches[first].forbid + self.branches[second].forbid
-        return bool(forbidden) and any(map(Scope(forbidden).covers, entries))
+    def _barred(self, first: Claim, second: Claim) -> bool:
+        forbidden = self.branches[first.branch].forbid + self.branches[second.branch].forbid
+        return bool(forbidden) and any(map(Scope(forbidden).covers, (first.entry, second.entry)))
+
+    @cached_property
+    def _sharing(self) -> list[tuple[str, str]]:
+        """Each (earlier, later) pair of branches whose scopes overlap."""
+        pairs = []
+        for (name, _), (other, _) in self.shared_entries(ordered=True):
+            pairs.append((name, other) if self.precedes(name, other) else (other, name))
+        return pairs
 
     @cached_property
     def _bits(self) -> dict[str, int]:

@@ -9,16 +9,16 @@ from pathlib import Path
 from agentic_runner.plan.faults import Faults, Place, likely
 from agentic_runner.plan.form import CODING, Branch, Plan, PlannedCheck
 from agentic_runner.plan.graph import Graph
-from control_plane_schema.documents.scope import Scope, anchor, normalise
+from agentic_runner.plan.matching import files_of
+from agentic_runner.plan.templates import is_template
+from control_plane_schema.documents.scope import Scope, anchor, is_glob, normalise
 from control_plane_schema.documents.text import printable, seconds_in, some
 from control_plane_schema.documents.tree import STATE_FOLDERS
+from control_plane_schema.run.agent_commands import launched_agent
 
 UNREADABLE = "?"  # Stands in for a value whose fault has been reported.
 _NAME = re.compile(r"[^\W_][\w.-]{0,63}")
-_LAUNCH = re.compile(
-    r"(?:^|[;&|(`\n]|\b(?:npx|env|exec|timeout \S+|sh -l?c) )\s*['\"]?(?:\w+=\S* )*(?:[\w@./~-]*/)?"
-    r"(codex(?:-v1)?(?: -\S+(?: [^\s-]\S*)?)* (?:exec|e|review)|claude(?: [^\s;&|]+)*? (?:-p|--print))(?![\w-])"
-)
+_ADDRESS = re.compile(r"(?i)\s*(?:[a-z][a-z0-9+.-]+://|mailto:)")
 
 
 def examine(plan: Plan, root: Path, faults: Faults) -> None:
@@ -32,25 +32,51 @@ def examine(plan: Plan, root: Path, faults: Faults) -> None:
     graph = _without_cycles(plan, faults)
     _overlaps(graph, faults)
     _briefs(graph, root, faults)
+    for name in graph.branches:
+        _inputs(graph, name, root, faults)
 
 
 def _branch(branch: Branch, place: Place, root: Path, faults: Faults) -> None:
     if not _NAME.fullmatch(str(place[-1])):
         faults.add(place, "is not a name", "Use up to 64 letters, digits, dots, hyphens and underscores")
-    if not branch.writes:
-        faults.add(place, "has no files", 'Add outputs = ["FILE"] or scope = ["FOLDER"]')
-    for key in "outputs", "scope", "forbid":
+    _people(branch, place, faults)
+    if branch.is_action:
+        _action(branch, place, faults)
+    _batch(branch, place, faults)
+    for key in "outputs", "scope", "forbid", "inputs", "each":
         setattr(branch, key, _paths(getattr(branch, key), (*place, key), root, faults))
-    if barred := list(filter(Scope(branch.forbid).covers, branch.outputs)):
+    branch.criteria = list(dict.fromkeys(filter(None, branch.criteria)))
+    barred = list(filter(Scope(branch.forbid).covers, branch.output_patterns))
+    if barred:
         faults.add((*place, "forbid"), f"forbids the output {some(barred)}", "Remove it from one of the two")
     if branch.brief:
         branch.brief = "".join(_paths([branch.brief], (*place, "brief"), root, faults)[:1])
     _checks(branch.checks, (*place, "checks"), root, faults)
-    _people(branch, place, faults)
     try:
         seconds_in(branch.due or "1s")
     except ValueError as error:
         faults.add((*place, "due"), str(error), 'Write it as in "30m"')
+
+
+def _action(branch: Branch, place: Place, faults: Faults) -> None:
+    """With no file to measure, a check must show that it was done, or someone must say so."""
+    has_witness = branch.checks or branch.person or branch.approver or branch.criteria
+    if branch.owner == CODING or not has_witness:
+        fix = 'Add outputs = ["FILE"] or scope = ["FOLDER"]'
+        if branch.owner != CODING:
+            fix += "; for a step that makes no file, checks that show it done"
+        faults.add(place, "has no files", fix)
+
+
+def _batch(branch: Branch, place: Place, faults: Faults) -> None:
+    templates = [output for output in branch.outputs if is_template(output)]
+    if templates and not branch.each:
+        faults.add((*place, "outputs"), f"{templates[0]} is for a batch", 'Add each = "FOLDER/*"')
+    if branch.each and not templates and UNREADABLE not in branch.outputs:
+        fix = 'Name each item\'s output with {name} or {stem}, as in outputs = ["out/{name}"]'
+        faults.add((*place, "each"), "its items have no output of their own", fix)
+    for template in filter(is_glob, templates):
+        faults.add((*place, "outputs"), f"{template} is a glob", "Name each item's file or folder outright")
 
 
 def _people(branch: Branch, place: Place, faults: Faults) -> None:
@@ -71,14 +97,20 @@ def _checks(checks: list[PlannedCheck], place: Place, root: Path, faults: Faults
         check.paths = _paths(check.paths, place, root, faults)
         if not check.command or "\0" in check.command:
             faults.add(place, "has a check that is no command", "Write the command, or remove it")
-        elif launch := _LAUNCH.search(check.command):
-            faults.add(place, f"`{launch[1]}` would start an agent", "Use another check", "worker-launch")
+            continue
+        agent = launched_agent(check.command)
+        if agent:
+            faults.add(place, f"would start {agent}", "Use another check", "worker-launch")
 
 
 def _paths(entries: list[str], place: Place, root: Path, faults: Faults) -> list[str]:
     paths = []
     for entry in entries:
         if entry == UNREADABLE:
+            continue
+        if _ADDRESS.match(entry):
+            fix = "Leave it out. A step that makes no file has checks, and gives its address with `deliver --summary`"
+            faults.add(place, f"{entry[:80]} is an address, not a file", fix)
             continue
         if re.search(r"[\x00-\x1f]", entry):
             faults.add(place, f"{entry[:80]!a} is not a path", "Write it with /; a backslash begins an escape")
@@ -125,13 +157,33 @@ def _without_cycles(plan: Plan, faults: Faults) -> Graph:
 
 
 def _overlaps(graph: Graph, faults: Faults) -> None:
-    for name, entry, other, other_entry in graph.shared_entries():
+    for (name, entry), (other, other_entry) in graph.shared_entries(ordered=False):
         if faults.is_full:
             break
-        if not graph.precedes(name, other) and not graph.precedes(other, name):
-            key = "outputs" if other_entry in graph.branches[other].outputs else "scope"
-            fix = f"Narrow one of them, or put one of {name} and {other} in the other's needs"
-            faults.add(("branch", other, key), f"{other_entry} overlaps {name}'s {entry}", fix, "scope-overlap")
+        key = "outputs" if other_entry in graph.branches[other].output_patterns else "scope"
+        fix = f"Narrow one of them, or put one of {name} and {other} in the other's needs"
+        faults.add(("branch", other, key), f"{other_entry} overlaps {name}'s {entry}", fix, "scope-overlap")
+
+
+def _inputs(graph: Graph, name: str, root: Path, faults: Faults) -> None:
+    """An input must exist, unless a branch that this one needs will make it."""
+    branch = graph.branches[name]
+    for entry in branch.reads:
+        if faults.is_full or files_of(root, entry):
+            continue
+        makers = [other for other in graph.branches if other != name and graph.scope(other).overlap([entry])]
+        place = ("branch", name, "each" if entry in branch.each else "inputs")
+        if entry in graph.branches:
+            faults.add(place, f"{entry} is a branch, not a file", "Did you mean needs?")
+        elif not makers and not (is_glob(entry) and _matches_any(root, branch.reads, entry)):
+            faults.add(place, f"{entry} matches no file", "Give its path from the repository's root")
+        elif makers and not any(graph.precedes(maker, name) for maker in makers):
+            faults.add(place, f"{entry} is made by {makers[0]}", f"Add {makers[0]} to {name}'s needs")
+
+
+def _matches_any(root: Path, entries: list[str], glob: str) -> bool:
+    """Of `*.{md,txt}`, it is enough that one spelling finds a file."""
+    return any(files_of(root, entry) for entry in entries if is_glob(entry) and anchor(entry) == anchor(glob))
 
 
 def _briefs(graph: Graph, root: Path, faults: Faults) -> None:

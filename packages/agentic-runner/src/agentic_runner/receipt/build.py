@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.approvals import is_approved
+from agentic_runner.job.ownership import Whose
 from agentic_runner.job.rules.convergence import judge
+from agentic_runner.job.signoff import is_approved, is_reviewed
 from agentic_runner.job.state import Job
-from agentic_runner.job.terms import job_contract
+from agentic_runner.job.terms import job_contract, world_commands
 from agentic_runner.measure.runs import final_runs
 from agentic_runner.messages.approvals import how_given
 from agentic_runner.messages.gaps import worded
 from agentic_runner.messages.standings import why_stale
-from agentic_runner.receipt.evidence import Attestation, BranchEvidence, JobEvidence
-from agentic_runner.receipt.notices import notices
+from agentic_runner.receipt.evidence import Attestation, BranchEvidence, JobEvidence, Rejection, Review
+from agentic_runner.receipt.notices import notes, notices
+from agentic_runner.receipt.waiting import waiting
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.receipt import Outcome
@@ -32,7 +34,7 @@ def build_evidence(call: Call, journal: Journal[Job], board: Board, outcome: Out
         id=journal.id,
         tree=tree.fingerprint,
         contract=job_contract(job),
-        files=board.changes,
+        files=board.holdings.changes,
         runs=list(runs.values()),
         by_products=sorted({*job.ledger.by_products, *shared_by_products}),
         gaps=worded(call, board, judge(board, runs)),
@@ -40,7 +42,12 @@ def build_evidence(call: Call, journal: Journal[Job], board: Board, outcome: Out
         reason=reason,
         branches=[_branch(board, name) for name in job.plan.branch],
         approvals=[_attestation(board, name) for name, branch in job.plan.branch.items() if branch.approver],
-        ignored=sorted(tree.ignored & board.changes.keys()),
+        ignored=sorted(tree.ignored & board.holdings.changes.keys()),
+        notes=list(notes(board)),
+        papers=[path for path in job.exempt() if not path.startswith("/")],
+        edited_inputs={path: board.holdings.differing[path].after for path in board.holdings.differing_as(Whose.INPUT)},
+        neighbours={path: board.facts.neighbours.id_of(path) for path in board.holdings.differing_as(Whose.NEIGHBOUR)},
+        waiting=list(waiting(call, board)) if outcome == "open" else [],
     )
     evidence.summary = f"{_outcome(evidence)}: {one_line(reason) or _tally(evidence)}"
     return evidence
@@ -65,6 +72,9 @@ def _tally(evidence: JobEvidence) -> str:
     if evidence.contract.checks:
         passed = sum(run.outcome == "passed" for run in evidence.runs)
         parts.append(f"{passed}/{len(evidence.contract.checks)} checks passed")
+    judged = [branch for branch in evidence.branches if branch.criteria]
+    if judged:
+        parts.append(f"{sum(branch.review is not None for branch in judged)}/{len(judged)} reviews passed")
     if evidence.approvals:
         given = sum(approval.given for approval in evidence.approvals)
         parts.append(f"{given}/{len(evidence.approvals)} approvals attested")
@@ -72,9 +82,11 @@ def _tally(evidence: JobEvidence) -> str:
 
 
 def _earlier_failures(job: Job, runs: list[Run]) -> Iterator[str]:
+    """An action's check is meant to fail until the action is done."""
+    expected = world_commands(job.plan)
     for run in runs:
         failures = job.ledger.failures_before(run) if run.outcome == "passed" else []
-        if failures:
+        if failures and run.command not in expected:
             yield f"`{run.command}` also had a failed run on the final tree: {failures[-1].describe()}"
 
 
@@ -90,16 +102,28 @@ def _branch(board: Board, name: str) -> BranchEvidence:
         standing=board.standings[name],
         reason=progress.note or why_stale(board, name) or pause,
         by=str(progress.holder or ""),
-        files=board.files(name),
+        files=board.holdings.files(name),
+        checks=[check.command for check in branch.checks],
+        criteria=branch.criteria,
+        rejections=[Rejection(by=rejection.by, why=rejection.why) for rejection in progress.rejections],
     )
+    if progress.deliveries:
+        last = progress.deliveries[-1]
+        evidence.summary = last.summary
+        evidence.touched_up = last.changed if last.touched_up_by else []
+    if progress.review and branch.criteria and is_reviewed(board.holdings, name):
+        review = progress.review
+        evidence.review = Review(by=review.by, independence=review.independence, note=review.note)
     if progress.task:
         evidence.task, evidence.receipt = f"{progress.task.id} {progress.task.summary}", progress.task.file
     return evidence
 
 
 def _attestation(board: Board, name: str) -> Attestation:
-    approval, given = board.job.progress[name].approval, is_approved(board, name)
-    how = ""
-    if approval:
-        how = how_given(approval) if given else "it was for other bytes or by another"
-    return Attestation(branch=name, approver=board.graph.branches[name].approver, given=given, how=how)
+    approval, given = board.job.progress[name].approval, is_approved(board.holdings, name)
+    attestation = Attestation(branch=name, approver=board.graph.branches[name].approver, given=given, how="")
+    if approval and given:
+        attestation.how, attestation.note = how_given(approval), approval.note
+    elif approval:
+        attestation.how = "it was for other bytes or by another"
+    return attestation

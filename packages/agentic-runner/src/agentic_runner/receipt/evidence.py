@@ -2,11 +2,27 @@
 
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.order import Source
-from control_plane_schema.documents.receipt import Evidence
+from control_plane_schema.documents.receipt import Evidence, Independence
+
+
+class Review(Document):
+    """A reviewer's verdict that the criteria hold for the branch's files as they are."""
+
+    by: str
+    independence: Independence
+    note: str
+
+
+class Rejection(Document):
+    by: str
+    why: str
 
 
 class BranchEvidence(Document):
-    """`standing` and `files` were measured. `task` is a coding task's summary, and `receipt` its file."""
+    """`standing` and `files` were measured, and `summary` is the owner's own word.
+
+    `task` is a coding task's summary, and `receipt` its file. `touched_up` are the files that its approver edited.
+    """
 
     name: str
     owner: str
@@ -19,6 +35,12 @@ class BranchEvidence(Document):
     files: list[str]
     task: str = ""
     receipt: Source | None = None
+    summary: str = ""
+    checks: list[str] = []
+    criteria: list[str] = []
+    review: Review | None = None
+    rejections: list[Rejection] = []
+    touched_up: list[str] = []
 
 
 class Attestation(Document):
@@ -28,11 +50,31 @@ class Attestation(Document):
     approver: str
     given: bool
     how: str
+    note: str = ""
+
+
+class Waiting(Document):
+    """What an open job asks of a person: the files to look at, and the commands with which they answer."""
+
+    branch: str
+    what: str
+    files: list[str] = []
+    diff: str = ""
+    commands: list[str]
 
 
 class JobEvidence(Evidence):
+    """Besides `files`, these differ from the job's start: `papers` (its plans and briefs), `edited_inputs` with their
+    entries, and `neighbours`, each with the id of the other task or job whose it is. `notes` tell of no risk.
+    """
+
     epoch: int
     reason: str = ""
     branches: list[BranchEvidence]
     approvals: list[Attestation]
     ignored: list[str]  # Those of `files` that a clone will not have.
+    notes: list[str] = []
+    papers: list[str] = []
+    edited_inputs: dict[str, str] = {}
+    neighbours: dict[str, str] = {}
+    waiting: list[Waiting] = []

@@ -21,4 +21,4 @@ def changed_since_closing(journal: Journal[Job], board: Board | None) -> list[st
     final = journal.recall(journal.state.final)
     if board is None or final is None:
         return ["."]
-    return list(filter(board.ownership.is_the_jobs, board.facts.tree.since(final)))
+    return list(filter(board.holdings.ownership.affects_checks, board.facts.tree.since(final)))

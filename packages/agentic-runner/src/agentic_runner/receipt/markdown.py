@@ -1,37 +1,34 @@
-"""The report for a pull request. No I/O."""
+"""The report for the person who decides: what waits for them, the risks, and then each branch."""
 
-import re
+import posixpath
 from collections.abc import Iterator
+from urllib.parse import quote
 
-from agentic_runner.receipt.evidence import JobEvidence
+from agentic_runner.receipt.evidence import Attestation, BranchEvidence, JobEvidence
+from agentic_runner.receipt.graph import draw
 from control_plane_schema.documents.markup import cell_code, code, fenced, folded, section, table
 from control_plane_schema.documents.text import clip, counted, markdown, some
+from control_plane_schema.documents.tree import Change
 
-MOST_DRAWN, MOST_EDGES = 150, 450  # Mermaid draws no more than 500 edges or 50,000 characters.
-_FILES_OPEN, _FILES_LISTED = 20, 1000
+_FILES_OPEN, _FILES_LISTED, _MOST_WAITING = 20, 1000, 50
 _HEADLINES = {"done": "✅ Done", "open": "⏳ Open, not done", "blocked": "❌ Blocked", "cancelled": "❌ Cancelled"}
-_FILLS = {
-    "delivered": "#1a7f37",
-    "running": "#0969da",
-    "ready": "#0b7285",
-    "waiting": "#59636e",
-    "paused": "#8250df",
-    "stale": "#9a6700",
-    "overdue": "#bc4c00",
-    "blocked": "#cf222e",
-    "cancelled": "#24292f",
-}
+_TOLD_ELSEWHERE = ("branch-open", "branch-stale", "approval-missing", "review-missing", "check-missing")
+_LEGEND = "Measured: the tool observed it. Judged: a reviewer's verdict. Attested: someone's own word."
 
 
-def render(evidence: JobEvidence, changed_since: list[str], logs: dict[str, str]) -> str:
-    """`changed_since` are the files that have moved since a closed job's receipt. `logs` go by check id."""
-    blocks = [*_outcome(evidence, changed_since)]
-    for part in (_caveats, _graph, _branches, _checks, _tasks, _approvals, _files):
-        blocks += part(evidence)
-    for id, log in logs.items():
-        blocks += [f"### Log: {id}", folded("Output", fenced(log))]
-    legend = "Measured: the tool observed it. Judged: a reviewer's verdict. Attested: someone's own word."
-    return "\n\n".join([*blocks, "---", f"{legend} Tree {code(evidence.tree[:12])}, {markdown(evidence.producer)}."])
+def render(evidence: JobEvidence, changed_since: list[str], logs: dict[str, str], root: str = ".") -> str:
+    """`changed_since` have moved since a closed job's receipt. `logs` go by check id. `root` is where links start."""
+    blocks = [*_outcome(evidence, changed_since), *_waiting(evidence, root), *_risks(evidence)]
+    blocks += ["### Branches (measured)", *draw(evidence.branches), _branch_table(evidence)]
+    approvals = {approval.branch: approval for approval in evidence.approvals}
+    for branch in evidence.branches:
+        blocks += section(markdown(branch.name), _account(branch, approvals.get(branch.name)), level=4)
+    blocks += [*_checks(evidence), *_files(evidence)]
+    blocks += section("Constraints", map(markdown, evidence.contract.constraints))
+    blocks += section("Notes", map(markdown, evidence.notes))
+    for check, log in logs.items():
+        blocks += [f"### Log: {check}", folded("Output", fenced(log))]
+    return "\n\n".join([*blocks, "---", f"{_LEGEND} Tree {code(evidence.tree[:12])}, {markdown(evidence.producer)}."])
 
 
 def _outcome(evidence: JobEvidence, changed_since: list[str]) -> Iterator[str]:
@@ -44,90 +41,108 @@ def _outcome(evidence: JobEvidence, changed_since: list[str]) -> Iterator[str]:
     yield f"**{markdown(evidence.id)}:** {markdown(evidence.contract.goal)}"
     yield markdown(evidence.summary)
     if changed_since:
-        yield f"Changed since the receipt: {some([code(path) for path in changed_since], 20)}"
+        yield f"Changed since the receipt: {_paths(changed_since)}"
 
 
-def _caveats(evidence: JobEvidence) -> Iterator[str]:
+def _waiting(evidence: JobEvidence, root: str) -> Iterator[str]:
+    if evidence.waiting:
+        yield "### Waiting for you"
+    for each in evidence.waiting[:_MOST_WAITING]:
+        yield f"**{markdown(each.what)}**"
+        if each.files:
+            yield f"Look at {some([_link(path, root) for path in each.files], 30)}"
+        if each.diff:
+            yield f"Changed since the rejection: {_link(each.diff, root)}"
+        yield from (fenced(command, "sh") for command in each.commands)
+    if len(evidence.waiting) > _MOST_WAITING:
+        yield f"And {len(evidence.waiting) - _MOST_WAITING} more."
+
+
+def _link(path: str, root: str) -> str:
+    return f"[{markdown(path)}]({quote(posixpath.normpath(f'{root}/{path}'), errors='surrogateescape')})"
+
+
+def _risks(evidence: JobEvidence) -> Iterator[str]:
     yield from section("Waivers and loosened terms", map(markdown, evidence.notices))
-    gaps = [gap for gap in evidence.gaps if not gap.code.startswith("branch-")]  # The table has those.
-    yield from section("Not met", (f"{code(gap.code)} {markdown(f'{gap.subject}: {gap.message}')}" for gap in gaps))
-    yield from section("Constraints", map(markdown, evidence.contract.constraints))
+    unmet = []
+    for gap in evidence.gaps:
+        if gap.code not in _TOLD_ELSEWHERE:
+            unmet.append(f"{code(gap.code)} {markdown(gap.subject)}: {markdown(gap.message)}")
+    yield from section("Not met", unmet)
 
 
-def _graph(evidence: JobEvidence) -> Iterator[str]:
-    drawn = sorted(evidence.branches, key=lambda each: each.standing == "delivered")[:MOST_DRAWN]
-    names = {each.name for each in drawn}
-    ids = {each.name: f"b{number}" for number, each in enumerate(evidence.branches) if each.name in names}
-    lines = ["flowchart LR"]
-    for each in (each for each in evidence.branches if each.name in ids):
-        label = "<br>".join(map(_label, (each.name, each.owner, each.standing)))
-        lines.append(f'  {ids[each.name]}["{label}"]:::{each.standing}')
-    edges = [f"  {ids[need]} --> {ids[each.name]}" for each in drawn for need in each.needs if need in ids]
-    used = {each.standing for each in drawn}
-    styles = [f"  classDef {name} fill:{fill},color:#fff" for name, fill in _FILLS.items() if name in used]
-    yield from ("### Branches (measured)", fenced("\n".join(lines + edges[:MOST_EDGES] + styles), "mermaid"))
-    if len(drawn) < len(evidence.branches) or len(edges) > MOST_EDGES:
-        yield "The graph is too large to draw whole; the table is complete."
+def _branch_table(evidence: JobEvidence) -> str:
+    rows = []
+    for branch in evidence.branches:
+        standing = f"{branch.standing}: {branch.reason}" if branch.reason else branch.standing
+        owner = f"{branch.owner} ({branch.why})" if branch.why else branch.owner
+        texts = (branch.name, standing, owner, clip(branch.goal, 300), some(branch.needs))
+        rows.append((*map(markdown, texts), some([cell_code(path) for path in branch.files], 3)))
+    return table(("Branch", "Standing", "Owner", "Goal", "Needs", "Files"), rows)
 
 
-def _label(text: str) -> str:
-    """Mermaid reads #N; as that character, and never as syntax or HTML.
+def _account(branch: BranchEvidence, approval: Attestation | None) -> list[str]:
+    """What was said of one branch, and by whom."""
+    lines = []
+    if branch.summary:
+        lines.append(f"Summary (attested): {branch.summary}")
+    if branch.task:
+        lines.append(f"Coding task (measured and judged): {branch.task}")
+    lines += [f"Rejected by {rejection.by}: {rejection.why}" for rejection in branch.rejections]
+    verdict = "Met (judged)" if branch.review else "Not judged met"
+    lines += [f"{verdict}: {criterion}" for criterion in branch.criteria]
+    if branch.review:
+        reviewer = "an independent reviewer" if branch.review.independence == "independent" else "independence unknown"
+        lines.append(_joined(f"Reviewed by {branch.review.by} ({reviewer})", branch.review.note))
+    if approval and approval.given:
+        lines.append(_joined(f"Approved by {approval.approver} (attested; {approval.how})", approval.note))
+    elif approval:
+        lines.append(_joined(f"Not approved by {approval.approver}", approval.how))
+    if branch.touched_up:
+        lines.append(f"Touched up by its approver: {some(branch.touched_up, 20)}")
+    return [markdown(line) for line in lines]
 
-    Even in quotes, `direction TB` is a statement; and $$ begins a formula unless a zero-width space parts it.
-    """
-    parted = re.sub(r"(?<=\$)(?=\$)", "\u200b", clip(text, 40))
-    return re.sub(r"[^\w .-]|_|(?<=direction) ", lambda found: f"#{ord(found[0])};", parted)
 
-
-def _branches(evidence: JobEvidence) -> Iterator[str]:
-    rows = (
-        (
-            markdown(each.name),
-            markdown(f"{each.standing}: {each.reason}" if each.reason else each.standing),
-            markdown(f"{each.owner} ({each.why})" if each.why else each.owner),
-            markdown(clip(each.goal, 300)),
-            markdown(some(each.needs)),
-            some([cell_code(path) for path in each.files], 3),
-        )
-        for each in evidence.branches
-    )
-    yield table(("Branch", "Standing", "Owner", "Goal", "Needs", "Files"), rows)
+def _joined(statement: str, remark: str) -> str:
+    return f"{statement}: {remark}" if remark else statement
 
 
 def _checks(evidence: JobEvidence) -> Iterator[str]:
     runs, rows = {run.command: run for run in evidence.runs}, []
     for check in evidence.contract.checks:
         result, seconds = "⏳ not run on this tree", ""
-        if run := runs.get(check.command):
-            told = markdown("; ".join(filter(None, (run.describe(), run.cause))))
-            result, seconds = f"{'✅' if run.outcome == 'passed' else '❌'} {told}", f"{run.seconds:.1f} s"
+        run = runs.get(check.command)
+        if run:
+            mark = "✅" if run.outcome == "passed" else "❌"
+            told = "; ".join(filter(None, (run.describe(), run.cause)))
+            result, seconds = f"{mark} {markdown(told)}", f"{run.seconds:.1f} s"
         rows.append((check.id, cell_code(check.command), result, seconds))
     if rows:
         yield from ("### Checks (measured)", table(("Id", "Command", "Result", "Time"), rows))
 
 
-def _tasks(evidence: JobEvidence) -> list[str]:
-    told = (markdown(f"{each.name}: {each.task}") for each in evidence.branches if each.task)
-    return section("Coding tasks (measured and judged, by their receipts)", told)
-
-
-def _approvals(evidence: JobEvidence) -> list[str]:
-    told = (
-        f"{each.branch}: {'' if each.given else 'not '}approved by {each.approver}{f'; {each.how}' * bool(each.how)}"
-        for each in evidence.approvals
-    )
-    return section("Approvals (attested)", map(markdown, told))
-
-
 def _files(evidence: JobEvidence) -> Iterator[str]:
-    ignored = set(evidence.ignored)
-    lines = [
-        f"- {code(path)} {'modified' if before and after else 'added' if after else 'deleted'}"
-        + (", git-ignored" if path in ignored else "")
-        for path, (before, after) in evidence.files.items()
-    ]
+    ignored, lines = set(evidence.ignored), []
+    for path, change in evidence.files.items():
+        remark = ", git-ignored" if path in ignored else ""
+        lines.append(f"- {code(path)} {_kind_of(change)}{remark}")
     listed = some(lines, _FILES_LISTED, "\n") or "None."
     yield "### Files changed (measured)"
     yield listed if len(lines) <= _FILES_OPEN else folded(counted(len(lines), "file"), listed)
+    if evidence.edited_inputs:
+        yield f"Inputs that were edited meanwhile: {_paths(list(evidence.edited_inputs))}"
     if evidence.by_products:
-        yield f"Left out, as written by a check or a report: {some([code(path) for path in evidence.by_products], 20)}"
+        yield f"Left out, as written by a check or a report: {_paths(evidence.by_products)}"
+    for other in dict.fromkeys(evidence.neighbours.values()):
+        paths = [path for path, whose in evidence.neighbours.items() if whose == other]
+        yield f"Left out, as the work of {markdown(other)}: {_paths(paths)}"
+
+
+def _kind_of(change: Change) -> str:
+    if not change.after:
+        return "deleted"
+    return "modified" if change.before else "added"
+
+
+def _paths(paths: list[str]) -> str:
+    return some([code(path) for path in paths], 20)

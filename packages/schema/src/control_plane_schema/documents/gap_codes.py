@@ -1,6 +1,6 @@
 """Every code that a gap can have. They are public, and stored receipts hold them, so none is ever removed."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 GapCode = Literal[
     # The terms
@@ -60,6 +60,7 @@ GapCode = Literal[
     "no-task",
     "which-task",
     "no-job",
+    "which-job",
     "job-open",
     "unknown-id",
     "bad-id",
@@ -108,3 +109,9 @@ GapCode = Literal[
     "record-invalid",
     "remote",
 ]
+
+
+class GapDetails:
+    """A gap before it is put into words: a code, and all that its message and its way out need."""
+
+    code: ClassVar[GapCode]

@@ -26,6 +26,8 @@ class Order(Document):
     changed since the branch's last delivery (or else since the job began) to its mode and content id then, or to
     "" if it did not exist. `again` says why a delivered branch is ordered again. `wording` is the brief's digest with
     ticked boxes and line ends left out. `start` is the scope as it was when the order was written.
+    `items` maps each item of a batch that is missing or out of date to its outputs. `rejections` are the reasons for
+    which earlier deliveries were sent back, the latest last.
     """
 
     version: Literal[1] = 1
@@ -46,6 +48,8 @@ class Order(Document):
     changed: dict[str, str] = {}
     start: Tree | None = None
     again: str = ""
+    items: dict[str, list[str]] = {}
+    rejections: list[str] = []
 
     def is_for_same_branch(self, other: "Order | None") -> bool:
         return other is not None and (self.job, self.branch) == (other.job, other.branch)

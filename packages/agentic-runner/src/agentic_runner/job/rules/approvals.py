@@ -1,64 +1,88 @@
 """An approver's word holds for the bytes that they saw, and never comes from the work's own maker."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import ClassVar
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.branches import BranchOpen, BranchStale
-from agentic_runner.job.rules.shortfall import Shortfall
+from agentic_runner.job.rules.callers import branch_worked_on
+from agentic_runner.job.rules.delivery import bars_to_accepting
+from agentic_runner.job.rules.reviews import ReviewMissing
+from agentic_runner.job.signoff import is_reviewed
+from agentic_runner.plan.form import CODING
 from control_plane_schema.documents.actor import Actor
-from control_plane_schema.documents.gap_codes import GapCode
+from control_plane_schema.documents.gap_codes import GapDetails
 
 
 @dataclass
-class ApprovalMissing:
-    code: ClassVar[GapCode] = "approval-missing"
+class ApprovalMissing(GapDetails):
+    code = "approval-missing"
     name: str
 
 
 @dataclass
-class NotApprover:
-    code: ClassVar[GapCode] = "not-approver"
+class TouchUpUnchecked(GapDetails):
+    code = "check-stale"
     name: str
 
 
 @dataclass
-class ApproverMadeIt:
-    code: ClassVar[GapCode] = "not-independent"
+class NotApprover(GapDetails):
+    code = "not-approver"
     name: str
 
 
 @dataclass
-class OwnerApproves:
-    code: ClassVar[GapCode] = "not-independent"
+class ApproverMadeIt(GapDetails):
+    code = "not-independent"
     name: str
 
 
-def approvals(board: Board) -> Iterator[ApprovalMissing]:
-    for name in board.having("delivered"):
-        if board.graph.branches[name].approver and not is_approved(board, name):
-            yield ApprovalMissing(name)
+@dataclass
+class SubagentApproves(GapDetails):
+    code = "not-independent"
+    name: str
 
 
-def is_approved(board: Board, name: str) -> bool:
-    approval = board.job.progress[name].approval
-    if approval is None or approval.name != board.graph.branches[name].approver:
-        return False
-    return approval.content == board.content(name)
+def signoffs(board: Board) -> Iterator[GapDetails]:
+    gaps = {"review": ReviewMissing, "approval": ApprovalMissing, "checks": TouchUpUnchecked}
+    for name, lacking in board.pending.items():
+        yield gaps[lacking](name)
 
 
-def bar_to_approving(board: Board, name: str, caller: Actor, signed: str) -> Shortfall | None:
-    """`signed` is the name that the caller gives. A lead that did the work may still pass on what the user said."""
-    approver, makers = board.graph.branches[name].approver.casefold(), board.job.progress[name].makers
-    if not approver or signed.strip().casefold() != approver:
+def is_signed_by_approver(board: Board, name: str, signed: str) -> bool:
+    approver = board.graph.branches[name].approver
+    return bool(approver) and signed.strip().casefold() == approver.casefold()
+
+
+def bar_to_speaking(board: Board, name: str, caller: Actor, signed: str) -> GapDetails | None:
+    """Whether the caller may give the approver's word. A lead that did the work may pass on what the user said."""
+    if not is_signed_by_approver(board, name, signed):
         return NotApprover(name)
-    if board.standings[name] == "stale":
-        return BranchStale(name)
-    if board.standings[name] != "delivered":
-        return BranchOpen(name)
-    if any(str(maker).casefold() == approver for maker in makers):
+    approver = board.graph.branches[name].approver.casefold()
+    if any(str(maker).casefold() == approver for maker in board.job.progress[name].makers):
         return ApproverMadeIt(name)
-    if any(board.job.is_worker(maker) and maker.id in (caller.id, caller.parent) for maker in makers):
-        return OwnerApproves(name)
+    if not caller.named and branch_worked_on(board.job, caller):
+        return SubagentApproves(name)
+    return None
+
+
+def bar_to_rejecting(board: Board, name: str) -> GapDetails | None:
+    return None if board.job.progress[name].state in ("delivered", "rejected") else BranchOpen(name)
+
+
+def bar_to_approving(board: Board, name: str, blank: Collection[str]) -> GapDetails | None:
+    """They may have touched the files up, and may take back their own rejection. `blank` files have no content."""
+    branch, progress = board.graph.branches[name], board.job.progress[name]
+    is_own_rejection = progress.is_sent_back and not progress.rejections[-1].is_review
+    if progress.ticket is None or (progress.state != "delivered" and not is_own_rejection):
+        return BranchOpen(name)
+    moved = board.holdings.moved(name)
+    outdated = next(bars_to_accepting(board, name, progress.ticket, set(blank).intersection(moved)), None)
+    if moved and branch.owner == CODING:
+        return BranchOpen(name) if is_own_rejection else BranchStale(name)
+    if outdated:
+        return outdated
+    if branch.criteria and not is_reviewed(board.holdings, name, as_delivered=bool(moved)):
+        return ReviewMissing(name) if board.standings[name] == "delivered" else BranchOpen(name)
     return None

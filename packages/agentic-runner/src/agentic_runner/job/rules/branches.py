@@ -1,38 +1,45 @@
 """Every branch must be delivered, fresh and not paused, with its outputs in place."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import ClassVar
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.shortfall import Shortfall
-from control_plane_schema.documents.gap_codes import GapCode
+from agentic_runner.job.items import items_of, output_files
+from control_plane_schema.documents.gap_codes import GapDetails
 
 
 @dataclass
-class BranchOpen:
+class BranchOpen(GapDetails):
     """`unfinished` is how many branches are not delivered."""
 
-    code: ClassVar[GapCode] = "branch-open"
+    code = "branch-open"
     name: str
     unfinished: int = 1
 
 
 @dataclass
-class BranchStale:
-    code: ClassVar[GapCode] = "branch-stale"
+class BranchStale(GapDetails):
+    code = "branch-stale"
     name: str
     unfinished: int = 1
 
 
 @dataclass
-class OutputMissing:
-    code: ClassVar[GapCode] = "output-missing"
+class OutputMissing(GapDetails):
+    code = "output-missing"
     name: str
     output: str
+    is_blank: bool = False
 
 
-def branches(board: Board) -> Iterator[Shortfall]:
+@dataclass
+class OutputShared(GapDetails):
+    code = "plan-invalid"
+    output: str
+    items: list[str]
+
+
+def branches(board: Board) -> Iterator[GapDetails]:
     unfinished = len(board.standings) - len(board.having("delivered"))
     for name, standing in board.standings.items():
         progress = board.job.progress[name]
@@ -44,6 +51,15 @@ def branches(board: Board) -> Iterator[Shortfall]:
             yield from outputs(board, name)
 
 
-def outputs(board: Board, name: str) -> Iterator[OutputMissing]:
-    for output in board.missing_outputs(name):
-        yield OutputMissing(name, output)
+def outputs(board: Board, name: str, blank: Collection[str] = ()) -> Iterator[GapDetails]:
+    """`blank` are the files that have no content."""
+    for output, files in output_files(board.holdings, name).items():
+        if output in blank:
+            yield OutputMissing(name, output, is_blank=True)
+        elif not files and not board.holdings.may_have_been_removed(name, output):
+            yield OutputMissing(name, output)
+    made_from: dict[str, list[str]] = {}
+    for item, made in items_of(board.holdings, name).items():
+        for output in made:
+            made_from.setdefault(output, []).append(item)
+    yield from (OutputShared(output, items) for output, items in made_from.items() if len(items) > 1)

@@ -8,7 +8,11 @@ from control_plane_schema.documents.scope import Scope
 
 
 def may_be_by_product(before: Board, path: str, is_new: bool) -> bool:
-    if path in before.changes or Scope(before.job.watched).covers(path) or not before.ownership.is_the_jobs(path):
+    if (
+        path in before.holdings.changes
+        or Scope(before.job.watched).covers(path)
+        or not before.holdings.ownership.is_the_jobs(path)
+    ):
         return False
     # A file in a scope that was there before may be source that the check formatted.
     return is_new or not before.graph.owners(path)

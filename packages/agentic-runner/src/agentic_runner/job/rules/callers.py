@@ -1,24 +1,22 @@
 """Owners keep to their own branches, and only a lead steers the job."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
-from agentic_runner.job.rules.shortfall import Shortfall
 from agentic_runner.job.state import Job
 from control_plane_schema.documents.actor import Actor
-from control_plane_schema.documents.gap_codes import GapCode
+from control_plane_schema.documents.gap_codes import GapDetails
 from control_plane_schema.documents.rules import is_workers_child
 
 
 @dataclass
-class HeldByAnother:
-    code: ClassVar[GapCode] = "not-yours"
+class HeldByAnother(GapDetails):
+    code = "not-yours"
     name: str
 
 
 @dataclass
-class TakenOver:
-    code: ClassVar[GapCode] = "superseded"
+class TakenOver(GapDetails):
+    code = "superseded"
     name: str
 
 
@@ -34,7 +32,7 @@ def is_subordinate(job: Job, caller: Actor) -> bool:
     return job.is_worker(caller) or (bool(caller.depth) and caller.id not in job.leads)
 
 
-def bar_to_delivering(job: Job, name: str, caller: Actor) -> Shortfall | None:
+def bar_to_delivering(job: Job, name: str, caller: Actor) -> GapDetails | None:
     progress = job.progress[name]
     if not job.is_worker(caller) or progress.holder is None or progress.is_held_by(caller):
         return None

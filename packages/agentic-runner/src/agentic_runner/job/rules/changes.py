@@ -2,29 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.ownership import Whose
-from control_plane_schema.documents.gap_codes import GapCode
+from control_plane_schema.documents.gap_codes import GapDetails
+from control_plane_schema.documents.tree import Tree
 
 
 @dataclass
-class BriefEdited:
-    code: ClassVar[GapCode] = "brief-changed"
+class BriefEdited(GapDetails):
+    code = "brief-changed"
     path: str
 
 
 @dataclass
-class Committed:
-    code: ClassVar[GapCode] = "committed"
+class Committed(GapDetails):
+    code = "committed"
 
 
 @dataclass
-class Stray:
+class Stray(GapDetails):
     """`among` are all the stray paths."""
 
-    code: ClassVar[GapCode] = "out-of-scope"
+    code = "out-of-scope"
     path: str
     among: list[str]
 
@@ -42,12 +42,16 @@ def own_brief(board: Board, name: str) -> list[BriefEdited]:
 
 
 def commits(board: Board) -> Iterator[Committed]:
-    if board.facts.tree.has_commits_since(board.job.start) and not board.job.plan.commits:
+    """A branch that may commit moves HEAD from when it is taken until it is delivered."""
+    job = board.job
+    at_work = board.in_state("running") + board.in_state("blocked")
+    if job.plan.commits or any(job.plan.branch[name].commits and job.progress[name].ticket for name in at_work):
+        return
+    if board.facts.tree.has_commits_since(Tree(heads=job.heads or job.start.heads)):
         yield Committed()
 
 
 def scope(board: Board) -> Iterator[Stray]:
-    seen_by_git = [path for path in board.changes if path not in board.facts.tree.ignored]
-    strays = [path for path in seen_by_git if board.ownership.of(path) is Whose.STRAY]
+    strays = [path for path in board.holdings.differing_as(Whose.STRAY) if path not in board.facts.tree.ignored]
     for path in strays:
         yield Stray(path, strays)

@@ -2,39 +2,47 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import NamedTuple
 
 from agentic_runner.job.facts import Runs
 from agentic_runner.job.state import Job
 from control_plane_schema.documents.contract import Check, Run
-from control_plane_schema.documents.gap_codes import GapCode
+from control_plane_schema.documents.gap_codes import GapDetails
+
+
+class Elsewhere(NamedTuple):
+    """A file that a failure names, and the other branch or job that is still changing it."""
+
+    path: str
+    holder: str
 
 
 @dataclass
-class CheckMissing:
+class CheckMissing(GapDetails):
     """`branch` is "" for a check of the whole job."""
 
-    code: ClassVar[GapCode] = "check-missing"
+    code = "check-missing"
     check: Check
     branch: str
 
 
 @dataclass
-class CheckStale:
+class CheckStale(GapDetails):
     """`rewritten` are the files that changed while it ran just now."""
 
-    code: ClassVar[GapCode] = "check-stale"
+    code = "check-stale"
     check: Check
     branch: str
     rewritten: list[str] | None = None
 
 
 @dataclass
-class CheckFailed:
-    code: ClassVar[GapCode] = "check-failed"
+class CheckFailed(GapDetails):
+    code = "check-failed"
     check: Check
     branch: str
     run: Run
+    elsewhere: Elsewhere | None = None
 
 
 CheckGap = CheckMissing | CheckStale | CheckFailed

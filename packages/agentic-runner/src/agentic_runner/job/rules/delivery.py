@@ -1,56 +1,71 @@
 """When a branch's files are accepted, whoever its owner is."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import ClassVar
 
+from agentic_runner.job.basis import changed_inputs, is_superseded
 from agentic_runner.job.board import Board
-from agentic_runner.job.records import Delivered, Ticket
+from agentic_runner.job.items import excused_outputs, unworked_outputs
+from agentic_runner.job.records import Delivered, Rejected, Ticket
 from agentic_runner.job.rules.branches import outputs
 from agentic_runner.job.rules.changes import own_brief
-from agentic_runner.job.rules.shortfall import Shortfall
 from agentic_runner.job.rules.taking import NotReady
+from agentic_runner.job.signoff import submission
 from agentic_runner.job.state import Job
-from control_plane_schema.documents.gap_codes import GapCode
-from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.gap_codes import GapDetails
 
 
 @dataclass
-class Cancelled:
-    code: ClassVar[GapCode] = "superseded"
+class Cancelled(GapDetails):
+    code = "superseded"
     name: str
 
 
 @dataclass
-class TermsChanged:
-    code: ClassVar[GapCode] = "superseded"
+class TermsChanged(GapDetails):
+    code = "superseded"
     name: str
 
 
 @dataclass
-class NeedLost:
-    code: ClassVar[GapCode] = "branch-stale"
+class NeedLost(GapDetails):
+    code = "branch-stale"
     name: str
     need: str
 
 
 @dataclass
-class InputsChanged:
-    code: ClassVar[GapCode] = "branch-stale"
+class InputsChanged(GapDetails):
+    code = "branch-stale"
     name: str
     inputs: list[str]
 
 
 @dataclass
-class NoChange:
+class NoChange(GapDetails):
     """`entry` is an output or, for a branch that has none, a part of its scope."""
 
-    code: ClassVar[GapCode] = "no-change"
+    code = "no-change"
     name: str
     entry: str
 
 
-def ticket_in_force(job: Job, name: str) -> Ticket | Shortfall:
+@dataclass
+class SameAsRejected(GapDetails):
+    code = "no-change"
+    name: str
+    rejection: Rejected
+
+
+@dataclass
+class NothingToShow(GapDetails):
+    """An action that has no check is delivered on its owner's word, so there must be one."""
+
+    code = "no-change"
+    name: str
+
+
+def ticket_in_force(job: Job, name: str) -> Ticket | GapDetails:
     progress = job.progress[name]
     if progress.state == "cancelled":
         return Cancelled(name)
@@ -59,45 +74,62 @@ def ticket_in_force(job: Job, name: str) -> Ticket | Shortfall:
     return progress.ticket
 
 
-def bars_to_accepting(board: Board, name: str, ticket: Ticket) -> Iterator[Shortfall]:
+def bars_to_accepting(board: Board, name: str, ticket: Ticket, blank: Collection[str] = ()) -> Iterator[GapDetails]:
     """The work must rest on the present terms and inputs, and its outputs must exist."""
     yield from own_brief(board, name)
-    if board.is_superseded(name, ticket):
+    if is_superseded(board.holdings, name, ticket):
         yield TermsChanged(name)
-    awaited, inputs = board.awaited(name), board.changed_inputs(name, ticket)
+    awaited, inputs = board.awaited(name), changed_inputs(board.holdings, name, ticket)
     if awaited:
         yield NeedLost(name, awaited[0])
     elif inputs:
         yield InputsChanged(name, inputs)
-    yield from outputs(board, name)
+    yield from outputs(board, name, blank)
 
 
 def untouched(board: Board, name: str) -> list[NoChange]:
     """The outputs, or else the scope, in which this branch has changed nothing."""
     branch = board.graph.branches[name]
-    earlier = {path for delivery in board.job.progress[name].deliveries for path in delivery.changed}
-    # Its own earlier work counts only while it is there, and the loss of it is no work.
-    undone = earlier.difference(board.changed_in[name])
-    touched = earlier.union(board.unanswered(name)) - undone
     if not branch.outputs:
-        return [] if touched else [NoChange(name, entry) for entry in branch.scope]
-    gaps = []
-    for output in branch.outputs:
-        if board.files_of_output(output) and not any(map(Scope([output]).covers, touched)):
-            gaps.append(NoChange(name, output))
-    return gaps
+        return [] if board.holdings.touched(name) else [NoChange(name, entry) for entry in branch.scope]
+    excused = excused_outputs(board.holdings, name)
+    return [NoChange(name, output) for output in unworked_outputs(board.holdings, name) if output not in excused]
+
+
+def same_as_rejected(board: Board, name: str, ticket: Ticket) -> list[GapDetails]:
+    rejections = board.job.progress[name].rejections
+    offered = submission(board.holdings, name, ticket) if rejections else ""
+    same = [rejection for rejection in rejections if rejection.submission == offered]
+    return [SameAsRejected(name, same[-1])] if same else []
+
+
+def nothing_to_show(board: Board, name: str, summary: str) -> list[GapDetails]:
+    branch = board.graph.branches[name]
+    return [NothingToShow(name)] if branch.is_action and not branch.checks and not summary else []
 
 
 def delivery_of(board: Board, name: str, by_products: dict[str, str]) -> Delivered:
     """The record that accepts the branch's files as they are now, less those that its task's checks wrote."""
-    changed = [path for path in board.unanswered(name) if path not in by_products]
+    changed = [path for path in board.holdings.unanswered(name) if path not in by_products]
     deliveries = board.job.progress[name].deliveries
     before = deliveries[-1].files if deliveries else {}
-    own = {*board.files(name), *filter(board.graph.scope(name).covers, before)}
-    files = {path: board.entry(path) for path in changed}
+    own = {*board.holdings.files(name), *filter(board.graph.scope(name).covers, before)}
+    files = {path: board.holdings.entry(path) for path in changed}
     for path in own - by_products.keys() - files.keys():
-        if not board.takers(name, path):
-            files[path] = board.entry(path)
+        if not board.holdings.takers(name, path):
+            files[path] = board.holdings.entry(path)
         elif path in before:  # What a later branch made of it is not this one's, and reopens nothing.
             files[path] = before[path]
-    return Delivered(name=name, files=dict(sorted(files.items())), changed=changed, by_products=by_products)
+    record = Delivered(name=name, files=dict(sorted(files.items())), changed=changed, by_products=by_products)
+    record.content = board.holdings.content(name)
+    if board.graph.branches[name].commits and board.job.progress[name].state in ("running", "blocked"):
+        record.heads = board.facts.tree.heads
+    return record
+
+
+def touch_up_of(board: Board, name: str, is_checked: bool) -> Delivered:
+    """The record that accepts the approver's own edits."""
+    record, last = delivery_of(board, name, by_products={}), board.job.progress[name].deliveries[-1]
+    record.touched_up_by, record.unchecked = board.graph.branches[name].approver, not is_checked
+    record.summary = last.summary
+    return record

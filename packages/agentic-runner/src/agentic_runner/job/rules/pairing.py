@@ -2,62 +2,61 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
 
 from agentic_runner.job.answer import Answer, by_products
+from agentic_runner.job.basis import changed_inputs, is_superseded
 from agentic_runner.job.board import Board
 from agentic_runner.job.facts import AS_AT_BASE
-from agentic_runner.job.rules.shortfall import Shortfall
 from agentic_runner.plan.form import CODING
-from control_plane_schema.documents.gap_codes import GapCode
+from control_plane_schema.documents.gap_codes import GapDetails
 from control_plane_schema.documents.order import Order
 from control_plane_schema.documents.receipt import Evidence
 
 
 @dataclass
-class ReceiptMissing:
-    code: ClassVar[GapCode] = "receipt-missing"
+class ReceiptMissing(GapDetails):
+    code = "receipt-missing"
     name: str
     order: str
 
 
 @dataclass
-class OrderLost:
-    code: ClassVar[GapCode] = "receipt-mismatch"
+class OrderLost(GapDetails):
+    code = "receipt-mismatch"
     order: str
 
 
 @dataclass
-class ReceiptUnusable:
+class ReceiptUnusable(GapDetails):
     """It cannot be read, or it answers another order."""
 
-    code: ClassVar[GapCode] = "receipt-mismatch"
+    code = "receipt-mismatch"
     name: str
     is_readable: bool
 
 
 @dataclass
-class TaskNotDone:
-    code: ClassVar[GapCode] = "receipt-mismatch"
+class TaskNotDone(GapDetails):
+    code = "receipt-mismatch"
     name: str
     evidence: Evidence
 
 
 @dataclass
-class CheckNotShown:
-    code: ClassVar[GapCode] = "receipt-mismatch"
+class CheckNotShown(GapDetails):
+    code = "receipt-mismatch"
     name: str
     command: str
 
 
 @dataclass
-class FilesUnaccounted:
-    code: ClassVar[GapCode] = "receipt-mismatch"
+class FilesUnaccounted(GapDetails):
+    code = "receipt-mismatch"
     name: str
     paths: list[str]
 
 
-def bars_to_answer(board: Board, name: str, answer: Answer) -> list[Shortfall]:
+def bars_to_answer(board: Board, name: str, answer: Answer) -> list[GapDetails]:
     evidence, order = answer.evidence, answer.ticket.order
     if answer.receipt is None:
         return [ReceiptMissing(name, order.path)]
@@ -82,7 +81,7 @@ def holds(board: Board, name: str, answer: Answer) -> bool:
 
 def still_answers(board: Board, name: str, earlier: Answer) -> bool:
     """A delivered branch that was taken again needs no new task while its last receipt still holds."""
-    if board.is_superseded(name, earlier.ticket) or board.changed_inputs(name, earlier.ticket):
+    if is_superseded(board.holdings, name, earlier.ticket) or changed_inputs(board.holdings, name, earlier.ticket):
         return False
     return holds(board, name, earlier)
 
@@ -97,7 +96,7 @@ def _unreviewed(board: Board, name: str, evidence: Evidence) -> Iterator[str]:
     """What changed with no review of that very change."""
     tree = board.facts.tree
     left_out = tree.ignored | by_products(board, evidence)
-    for path, was in board.unanswered(name).items():
+    for path, was in board.holdings.unanswered(name).items():
         if path in left_out:
             continue
         before = tree.files[path].before if was == AS_AT_BASE else was
@@ -107,5 +106,5 @@ def _unreviewed(board: Board, name: str, evidence: Evidence) -> Iterator[str]:
 
 def _moved_since_review(board: Board, answer: Answer, evidence: Evidence) -> Iterator[str]:
     for path, entry in answer.entries.items():
-        if board.ownership.is_the_jobs(path) and entry != evidence.files[path].after:
+        if board.holdings.ownership.is_the_jobs(path) and entry != evidence.files[path].after:
             yield path

@@ -2,43 +2,53 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.changes import own_brief
-from agentic_runner.job.rules.shortfall import Shortfall
+from agentic_runner.job.rules.changes import commits, own_brief
 from control_plane_schema.documents.actor import Actor
-from control_plane_schema.documents.gap_codes import GapCode
+from control_plane_schema.documents.gap_codes import GapDetails
 
 
 @dataclass
-class TooDeep:
-    code: ClassVar[GapCode] = "too-deep"
+class TooDeep(GapDetails):
+    code = "too-deep"
     name: str
     depth: int
 
 
 @dataclass
-class NotReady:
-    """It is cancelled, paused, waiting for a need or, for a delivery, not taken."""
+class NotReady(GapDetails):
+    """It is cancelled, paused, waiting for a need or a check or, for a delivery, not taken."""
 
-    code: ClassVar[GapCode] = "not-ready"
+    code = "not-ready"
     name: str
 
 
 @dataclass
-class BriefGone:
-    code: ClassVar[GapCode] = "brief-changed"
+class BriefGone(GapDetails):
+    code = "brief-changed"
     path: str
 
 
 @dataclass
-class AlreadyTaken:
-    code: ClassVar[GapCode] = "already-taken"
+class AlreadyTaken(GapDetails):
+    code = "already-taken"
     name: str
 
 
-def bars_to_taking(board: Board, name: str, caller: Actor, over: bool, brief_exists: bool) -> Iterator[Shortfall]:
+@dataclass
+class ActionDone(GapDetails):
+    """Doing it again may do harm, so that is the user's to decide."""
+
+    code = "already-taken"
+    name: str
+
+
+def is_action_done(board: Board, name: str) -> bool:
+    return board.graph.branches[name].is_action and board.job.progress[name].is_handed_in
+
+
+def bars_to_taking(board: Board, name: str, caller: Actor, over: bool, brief_exists: bool) -> Iterator[GapDetails]:
     progress, brief = board.job.progress[name], board.graph.branches[name].brief
     if caller.depth and caller.depth > board.job.plan.depth:
         yield TooDeep(name, caller.depth)
@@ -48,6 +58,16 @@ def bars_to_taking(board: Board, name: str, caller: Actor, over: bool, brief_exi
         yield BriefGone(brief)
     else:
         yield from own_brief(board, name)
+    if board.graph.branches[name].commits:  # Or taking it would excuse the commits made before.
+        yield from commits(board)
+    if not over:
+        yield from _held(board, name, caller)
+
+
+def _held(board: Board, name: str, caller: Actor) -> Iterator[GapDetails]:
+    progress = board.job.progress[name]
     is_held = progress.state == "running" or board.standings[name] == "delivered"
-    if is_held and not over and not progress.is_held_by(caller):
+    if is_action_done(board, name):
+        yield ActionDone(name)
+    elif is_held and not progress.is_held_by(caller):
         yield AlreadyTaken(name)

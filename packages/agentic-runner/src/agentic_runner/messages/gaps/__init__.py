@@ -3,22 +3,22 @@
 from collections.abc import Iterable
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.shortfall import Shortfall
-from agentic_runner.messages.gaps import approvals, branches, changes, checks, delivery, pairing, taking  # noqa: F401
+from agentic_runner.messages.gaps import approvals, branches, changes, checks, delivery, pairing, reviews, taking  # noqa: F401
 from agentic_runner.messages.gaps.words import words_for
 from control_plane_schema.console.call import Call
+from control_plane_schema.documents.gap_codes import GapDetails
 from control_plane_schema.documents.reply import Gap, Refusal
 
 
-def worded(call: Call, board: Board, shortfalls: Iterable[Shortfall]) -> list[Gap]:
+def worded(call: Call, board: Board, found: Iterable[GapDetails]) -> list[Gap]:
     gaps = []
-    for shortfall in shortfalls:
-        words = words_for(shortfall, call, board)
-        gaps.append(Gap(code=shortfall.code, subject=words.subject, message=words.message, fix=words.fix))
+    for details in found:
+        words = words_for(details, call, board)
+        gaps.append(Gap(code=details.code, subject=words.subject, message=words.message, fix=words.fix))
     return gaps
 
 
-def refuse_any(call: Call, board: Board, shortfalls: Iterable[Shortfall | None]) -> None:
-    gaps = worded(call, board, filter(None, shortfalls))
+def refuse_any(call: Call, board: Board, found: Iterable[GapDetails | None]) -> None:
+    gaps = worded(call, board, filter(None, found))
     if gaps:
         raise Refusal(*gaps)

@@ -2,7 +2,10 @@
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.checks import CheckFailed, CheckGap, CheckMissing, CheckStale, is_waivable
+from agentic_runner.job.rules.taking import is_action_done
 from agentic_runner.messages.gaps.words import Words, words_for
+from agentic_runner.messages.spelling import command
+from agentic_runner.messages.ways import ask_to_repeat, branch_with
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.text import clip, some
 
@@ -32,21 +35,24 @@ def _fix_for_failure(gap: CheckFailed, call: Call, board: Board) -> str:
     if run.outcome == "timed-out":
         return f"Mend what hangs and run `{again}`, or amend the plan with a longer timeout"
     if is_waivable(board.job, run):
-        waive = call.command("waive check-failed --why TEXT")
+        waive = command(call, "waive check-failed --why TEXT")
         return f"Ask the user: if {run.log} shows only the failures that its coding task waived, `{waive}`"
-    if gap.branch:
+    return _who_mends(gap, call, board)
+
+
+def _who_mends(gap: CheckFailed, call: Call, board: Board) -> str:
+    again = _again(gap, call)
+    if gap.elsewhere:
+        path, holder = gap.elsewhere
+        return f"It names {path}, which {holder} is still changing. Leave that file; `{again}` again once it is mended"
+    if gap.branch and not board.job.progress[gap.branch].is_handed_in:
         return f"Mend it, then `{again}`"
-    take = call.command(f"take {_branch_with(board, run.command)} --over")
-    return (
-        f"Have its owner mend it after `{take}`, then `{again}`. If the check is at fault, ask the user to replace it"
-    )
-
-
-def _branch_with(board: Board, command: str) -> str:
-    for name, branch in board.graph.branches.items():
-        if any(check.command == command for check in branch.checks):
-            return name
-    return "BRANCH"
+    owner = gap.branch or branch_with(board, gap.check, board.graph.branches)
+    if owner and is_action_done(board, owner):
+        return ask_to_repeat(call, owner)
+    take = command(call, f"take {owner or 'BRANCH'} --over")
+    mend = f"Have its owner mend it after `{take}`, then `{again}`"
+    return f"{mend}. If the check is at fault, ask the user to replace it"
 
 
 def _quoted(gap: CheckGap) -> str:
@@ -54,4 +60,4 @@ def _quoted(gap: CheckGap) -> str:
 
 
 def _again(gap: CheckGap, call: Call) -> str:
-    return call.command(f"check {gap.branch}".strip())
+    return command(call, f"check {gap.branch}".strip())

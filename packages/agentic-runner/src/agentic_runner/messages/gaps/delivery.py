@@ -2,7 +2,15 @@
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.callers import HeldByAnother, TakenOver
-from agentic_runner.job.rules.delivery import Cancelled, InputsChanged, NeedLost, NoChange, TermsChanged
+from agentic_runner.job.rules.delivery import (
+    Cancelled,
+    InputsChanged,
+    NeedLost,
+    NoChange,
+    NothingToShow,
+    SameAsRejected,
+    TermsChanged,
+)
 from agentic_runner.messages.gaps.words import Words, words_for
 from agentic_runner.messages.spelling import signed
 from agentic_runner.messages.standings import unmet_need
@@ -34,7 +42,7 @@ def _terms_changed(gap: TermsChanged, call: Call, board: Board) -> Words:
 
 @words_for.register(NeedLost)
 def _need_lost(gap: NeedLost, call: Call, board: Board) -> Words:
-    fix = f"Wait until that is delivered, then `{signed(call, f'deliver {gap.name}')}`"
+    fix = f"Wait until that is met, then `{signed(call, f'deliver {gap.name}')}`"
     return Words(gap.name, unmet_need(board, gap.need), fix)
 
 
@@ -50,6 +58,20 @@ def _no_change(gap: NoChange, call: Call, board: Board) -> Words:
     if not board.graph.branches[gap.name].outputs:
         fix += ". A git-ignored file counts only once the plan names it in outputs"
     return Words(gap.entry, f"{gap.name} has not changed it", fix)
+
+
+@words_for.register(SameAsRejected)
+def _same_as_rejected(gap: SameAsRejected, call: Call, board: Board) -> Words:
+    block = signed(call, f"deliver {gap.name} --blocked WHY")
+    fix = f"Change what the reason asks for. If the rejection is mistaken, `{block}`, for the user to decide"
+    message = f"these are the files that {clip(gap.rejection.by, 60)} rejected: {clip(gap.rejection.why, 300)}"
+    return Words(gap.name, message, fix)
+
+
+@words_for.register(NothingToShow)
+def _nothing_to_show(gap: NothingToShow, call: Call, board: Board) -> Words:
+    fix = f"Say what was done: `{signed(call, f'deliver {gap.name} --summary TEXT')}`"
+    return Words(gap.name, "has no file and no check to show for it", fix)
 
 
 def _take_again(call: Call, name: str) -> str:

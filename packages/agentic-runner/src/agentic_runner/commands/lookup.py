@@ -1,0 +1,76 @@
+"""The first step of every command: which job is meant, and whether the caller may act on it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from agentic_runner.job.choosing import candidates, has_part_in
+from agentic_runner.job.rules.callers import branch_worked_on
+from agentic_runner.job.state import Job
+from control_plane_schema.console.call import Call
+from control_plane_schema.console.finding import find_journal, latest_journal, locked_for_writing
+from control_plane_schema.documents.reply import Refusal, refusal
+from control_plane_schema.documents.text import clip, some
+from control_plane_schema.journal.journal import Journal
+
+
+def find_job(call: Call, or_closed: bool = False, branch: str = "") -> Journal[Job] | None:
+    return find_journal(call, Job, partial(_choose, call, branch), or_closed)
+
+
+def job_meant(call: Call, or_closed: bool = False, branch: str = "") -> Journal[Job]:
+    journal = find_job(call, or_closed, branch)
+    if journal is None:
+        raise _no_job(call)
+    return journal
+
+
+@contextmanager
+def writing(call: Call, *branches: str) -> Iterator[Journal[Job]]:
+    """The open job, under the lock. Each branch that is named must be in its plan."""
+    named = list(filter(None, branches))
+    with locked_for_writing(call, _no_job(call)):
+        journal = job_meant(call, branch=named[0] if named else "")
+        known = journal.state.plan.branch
+        for branch in named:
+            if branch not in known:
+                raise refusal("unknown-id", "no such branch", f"Name one of: {some(known)}", branch)
+        yield journal
+
+
+def refuse_owners(call: Call, job: Job) -> None:
+    name = branch_worked_on(job, call.caller)
+    if name:
+        fix = "Keep to that branch; if it is in, end your turn and tell the parent"
+        raise refusal("not-yours", "you work on this branch, and that is for the job's lead", fix, name)
+
+
+def _choose(call: Call, branch: str, journals: list[Journal[Job]]) -> Journal[Job] | None:
+    if not journals:
+        return None
+    by_id = {journal.id: journal for journal in journals}
+    ids = candidates({journal.id: journal.state for journal in journals}, branch, call.caller)
+    if len(ids) > 1:
+        told = some([f"{name} ({clip(by_id[name].state.goal, 60)})" for name in ids], 5)
+        raise refusal("which-job", f"{told} are open", "Run it again with --job ID")
+    chosen = by_id[ids[0]]
+    if not branch and _led_another(call, chosen.state):
+        return None
+    if len(journals) > 1:
+        call.chosen = chosen.id  # So that the commands in the reply name it.
+    return chosen
+
+
+def _led_another(call: Call, job: Job) -> bool:
+    """A thread whose own job has just closed never falls through to somebody else's."""
+    if has_part_in(job, call.caller):
+        return False
+    latest = latest_journal(call, Job)
+    return latest is not None and not latest.state.is_open and call.caller.id in latest.state.leads
+
+
+def _no_job(call: Call) -> Refusal:
+    others = call.store.open_ids()
+    if others and not call.chosen:
+        return refusal("no-job", "Your job has closed", f"Only if you mean {some(others)}, run it again with --job ID")
+    return refusal("no-job", "No job is open", call.command("plan FILE"))

@@ -1,0 +1,95 @@
+"""A branch's criteria are judged by a thread that had no part in it, on files that stand still meanwhile."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from agentic_runner.job.board import Board
+from agentic_runner.job.rules.branches import BranchOpen, BranchStale
+from agentic_runner.job.signoff import review_under_way
+from agentic_runner.job.state import Job
+from control_plane_schema.documents.actor import Actor
+from control_plane_schema.documents.gap_codes import GapDetails
+
+MOST_REJECTIONS = 3  # After so many by reviewers, the user is asked how to go on.
+
+Tie = Literal["maker", "lead", "fork"]
+
+
+@dataclass
+class ReviewMissing(GapDetails):
+    code = "review-missing"
+    name: str
+
+
+@dataclass
+class NothingToReview(GapDetails):
+    code = "not-ready"
+    name: str
+
+
+@dataclass
+class NotIndependent(GapDetails):
+    code = "not-independent"
+    name: str
+    tie: Tie
+
+
+@dataclass
+class ReviewHeld(GapDetails):
+    code = "already-taken"
+    name: str
+    reviewer: Actor
+
+
+@dataclass
+class MovedDuringReview(GapDetails):
+    code = "review-stale"
+    name: str
+
+
+def bar_to_reviewing(board: Board, name: str, caller: Actor, over: bool) -> GapDetails | None:
+    tie = _tie(board.job, name, caller)
+    if tie and board.graph.branches[name].criteria:
+        return NotIndependent(name, tie)
+    if board.standings[name] == "stale":
+        return BranchStale(name)
+    if board.standings[name] != "delivered" or board.job.progress[name].pause:
+        return BranchOpen(name)
+    if board.pending.get(name) != "review":
+        return NothingToReview(name)
+    under_way = review_under_way(board.holdings, name)
+    if under_way and under_way.reviewer.id != caller.id and not over:
+        return ReviewHeld(name, under_way.reviewer)
+    return None
+
+
+def is_reviewer(job: Job, name: str, caller: Actor) -> bool:
+    reviewing = job.progress[name].reviewing
+    return reviewing is not None and reviewing.reviewer.id == caller.id
+
+
+def bar_to_verdict(board: Board, name: str) -> GapDetails | None:
+    """For the thread that took the review."""
+    if board.standings[name] != "delivered" or review_under_way(board.holdings, name) is None:
+        return MovedDuringReview(name)
+    return None
+
+
+def is_at_limit(job: Job, name: str) -> bool:
+    """Whether reviewers have sent it back so often that another round is the user's to decide."""
+    progress = job.progress[name]
+    by_reviewers = sum(rejection.is_review for rejection in progress.rejections)
+    return progress.state == "rejected" and progress.rejections[-1].is_review and by_reviewers >= MOST_REJECTIONS
+
+
+def _tie(job: Job, name: str, caller: Actor) -> Tie | None:
+    makers = job.progress[name].makers
+    is_makers_child = bool(caller.parent) and any(job.is_worker(each) and each.id == caller.parent for each in makers)
+    if job.progress[name].was_made_by(caller) or is_makers_child:
+        return "maker"
+    if caller.id in job.leads and not caller.named:
+        return "lead"
+    involved = {*job.leads, *(maker.id for maker in makers)}
+    if not involved.isdisjoint(caller.inherits):
+        return "fork"
+    return None

@@ -1,0 +1,31 @@
+"""Finds whether a failed check names a file that somebody else is still changing."""
+
+import re
+from pathlib import Path
+
+from agentic_runner.job.board import Board
+from agentic_runner.job.ownership import Whose
+from agentic_runner.job.rules.checks import CheckFailed, Elsewhere
+from control_plane_schema.run.process import log_end
+
+_LOG_BYTES = 100_000
+
+
+def named_elsewhere(root: Path, board: Board, failure: CheckFailed) -> Elsewhere | None:
+    output = log_end(root / failure.run.log, _LOG_BYTES)
+    for each in _in_others_hands(board, failure.branch):
+        if each.path in output and re.search(rf"(?<![\w.-]){re.escape(each.path)}(?![\w-]|\.\w)", output):
+            return each
+    return None
+
+
+def _in_others_hands(board: Board, own: str) -> list[Elsewhere]:
+    found = []
+    for name in board.in_state("running"):
+        if name != own:
+            found += [Elsewhere(path, name) for path in board.holdings.unanswered(name)]
+    neighbours = board.facts.neighbours
+    for path in board.holdings.differing_as(Whose.NEIGHBOUR):
+        if path not in neighbours.finished:
+            found.append(Elsewhere(path, neighbours.id_of(path)))
+    return found
