@@ -110,6 +110,12 @@ def test_a_missed_coverage_threshold_is_not_explained_by_names(python):
     {
         "cargo": (1, 1, 1, ["breaks"], False),
         "cargo-all": (2, 1, 1, ["breaks"], True),
+        "ctest": (1, 2, 2, ["crash", "rounds up"], True),
+        "ctest-stopped": (1, 1, 0, ["rounds up"], False),
+        "ctest-skipped": (0, 0, 1, [], True),
+        "node20-files": (4, 0, 0, [], True),
+        "node24-files": (4, 0, 0, [], True),
+        "node24-tap-files": (4, 0, 0, [], True),
         "go": (1, 1, 0, [GO_FAILURE], True),
         "go-build": (0, 2, 0, [GO_FAILURE], False),
         "go-cached": (1, 0, 0, [], True),
@@ -126,7 +132,7 @@ def test_a_missed_coverage_threshold_is_not_explained_by_names(python):
         "tape": (1, 1, 0, ["breaks"], True),
         "vitest": (1, 1, 2, ["a.test.js > cut > breaks"], True),
         "vitest-load": (1, 2, 2, ["a.test.js > cut > breaks", "b.test.js [ b.test.js ]"], False),
-        **{f"{runner}-none": (0, 0, 0, [], True) for runner in ("cargo", "go", "jest", "vitest")},
+        **{f"{runner}-none": (0, 0, 0, [], True) for runner in ("cargo", "ctest", "go", "jest", "node24", "vitest")},
     }.items(),
 )
 def test_other_runners(name, expected):

@@ -47,6 +47,7 @@ def amend(
     milestone: Annotated[str, Option(metavar="ID", help="Where the task's milestone is now.")] = "",
     depends: flag.Depends = None,
     parallel: flag.Parallel = None,
+    junit: flag.JUnit = None,
     order: flag.Orders = "",
     brief: Annotated[str, Option(metavar="PATH", help="Where the brief is now.")] = "",
     drop: Annotated[Texts, Option(metavar="IDS", help="Withdraw a decision.")] = None,

@@ -48,6 +48,7 @@ def intake(
     set_aside: flag.SetAside = None,
     depends: flag.Depends = None,
     parallel: flag.Parallel = None,
+    junit: flag.JUnit = None,
     order: flag.Orders = "",
     id: Annotated[str, Option("--id", metavar="ID", help="A name for the task; T1, T2… by default.")] = "",
     base: Annotated[str, Option(metavar="REF", help="Take in all that this branch changed since it left REF.")] = "",

@@ -33,6 +33,7 @@ Depends = Annotated[
     Texts, Option("--depends", metavar="C1=PATH,PATH", help="Run that check again only for these paths.")
 ]
 Parallel = Annotated[Texts, Option("--parallel", metavar="IDS|all", help="Checks that may run side by side.")]
+JUnit = Annotated[Texts, Option("--junit", metavar="C1=PATH", help="Where that check writes its results as JUnit XML.")]
 Orders = Annotated[str, Option("--order", metavar="FILE", help="An order from a job; it may be tightened only.")]
 Cause = Annotated[str, Option("--cause", metavar="TEXT", help="For a fix: what was wrong.")]
 

@@ -128,10 +128,7 @@ def _commands(flags: Flags, order: Contract, brief: Brief) -> list[Unnumbered]:
 
 def _checks(numbered: list[Item], flags: Flags, order: Contract, root: Path) -> list[Check]:
     ordered = {check.command: check for check in order.checks}
-    depends = {}
-    for text in flags.depends or []:
-        id, _, paths = text.partition("=")
-        depends[id.strip()] = paths.split(",")
+    depends, junit = _paths_by_check(flags.depends), _paths_by_check(flags.junit)
     parallel = id_list(flags.parallel)
     checks = []
     for item in numbered:
@@ -141,9 +138,19 @@ def _checks(numbered: list[Item], flags: Flags, order: Contract, root: Path) -> 
             command=item.text,
             paths=scope_entries(depends.get(item.id, as_ordered.paths), root),
             parallel=as_ordered.parallel or item.id in parallel or "all" in parallel,
+            junit=[path.strip().removeprefix(f"{root}/") for path in junit.get(item.id, as_ordered.junit) if path],
         )
         checks.append(check)
     return checks
+
+
+def _paths_by_check(typed: list[str] | None) -> dict[str, list[str]]:
+    """Reads values such as `C1=src,tests`."""
+    by_check: dict[str, list[str]] = {}
+    for text in typed or []:
+        id, _, paths = text.partition("=")
+        by_check.setdefault(id.strip(), []).extend(paths.split(","))
+    return by_check
 
 
 def _concerns(typed: list[str]) -> list[str]:

@@ -129,7 +129,8 @@ def _over_limits(terms: Terms) -> Iterator[GapDetails]:
 
 
 def _unknown_checks(terms: Terms, typed: Flags) -> Iterator[GapDetails]:
-    named = id_list(typed.parallel) + [text.partition("=")[0].strip() for text in typed.depends or []]
+    by_check = [*(typed.depends or []), *(typed.junit or [])]
+    named = id_list(typed.parallel) + [text.partition("=")[0].strip() for text in by_check]
     known = [check.id for check in terms.checks]
     for id in named:
         if id not in known and id != "all":

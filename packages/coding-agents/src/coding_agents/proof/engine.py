@@ -42,6 +42,7 @@ def prove(
     budget = budget or default_budget(runs)
     try:
         with open_lab(patch.root, budget, memory, progress) as lab:
+            lab.junit = {run.command: run.junit for run in runs}
             _experiment(Experiments(lab, patch, proof, is_fix), testing, others, budget)
     except NotMeasuredError as error:
         return Proof(state="not-measured", why=str(error), fix=proof.fix, no_longer_run=proof.no_longer_run)
@@ -71,6 +72,7 @@ def run_at_baseline(
         return BaselineRun(command=run.command, outcome="failed", counts=run.counts, new_complaints=new_complaints)
     try:
         with open_lab(patch.root, default_budget([run]), memory, progress) as lab:
+            lab.junit = {run.command: run.junit}
             return failure_at_baseline(lab, patch, run)
     except NotMeasuredError:
         return None

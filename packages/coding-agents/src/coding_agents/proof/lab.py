@@ -11,8 +11,8 @@ from posixpath import basename
 
 from pydantic import Field
 
-from coding_agents.measure.output.names import Ran, read_names
-from coding_agents.measure.output.outcome import judged
+from coding_agents.measure.output.names import Ran
+from coding_agents.measure.output.outcome import judged, names_run
 from coding_agents.measure.output.trouble import in_sandbox
 from coding_agents.proof.memory import Memory
 from coding_agents.proof.scratch.copy import Copy, open_copy
@@ -69,6 +69,7 @@ class Lab:
         self.copy, self.memory = copy, memory
         self._deadline, self._progress = deadline, progress
         self._step = ""
+        self.junit: dict[str, list[str]] = {}  # By command: where it writes its results.
 
     def begin(self, step: str) -> None:
         self._step = step
@@ -91,8 +92,9 @@ class Lab:
         run, output = self.copy.run(command, laid, min(timeout, left), stops_at_failure)
         if run.outcome == "timed-out" and left < timeout:
             raise OutOfTimeError(self._step)
-        run = judged(run, output)
-        names = [] if stops_at_failure else read_names(output)
+        run.junit = self.junit.get(command, [])
+        run = judged(run, output, self.copy.path)
+        names = [] if stops_at_failure else names_run(run, output, self.copy.path)
         result = Result(outcome=run.outcome, counts=run.counts, names=names, seconds=run.seconds, output=output)
         self.keep(command, files, result, stops_at_failure)
         return result

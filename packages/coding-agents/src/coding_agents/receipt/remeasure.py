@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from coding_agents.measure import commits
-from coding_agents.measure.checks import interpret
 from coding_agents.measure.output.tally import read_log
 from coding_agents.measure.output.trouble import failure_tail
+from coding_agents.measure.results import interpret
 from coding_agents.messages.lines import files
 from coding_agents.receipt.evidence import TaskEvidence
 from coding_agents.receipt.read import differing_files, read_receipt
@@ -110,7 +110,7 @@ def _run_checks(root: Path, evidence: TaskEvidence) -> Iterator[tuple[Check, Run
             with progress([check]):
                 run = execute(check.command, root, log, min(evidence.contract.timeout, 10**9))
             output, run.log = read_log(log), ""
-            yield check, interpret(root, run, output), failure_tail(output, _TAIL)
+            yield check, interpret(root, check, run, output, evidence.runs), failure_tail(output, _TAIL)
 
 
 def _is_accepted(evidence: TaskEvidence, run: Run, is_required: bool) -> bool:

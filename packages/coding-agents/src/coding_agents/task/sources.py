@@ -26,6 +26,7 @@ class Flags(Document):
     set_aside: list[str] | None = None
     depends: list[str] | None = None
     parallel: list[str] | None = None
+    junit: list[str] | None = None
     drop: list[str] = []
 
     @field_validator("criteria_from", mode="before")

@@ -1,10 +1,14 @@
 """What was agreed, and the result of running one of its checks."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from control_plane_schema.documents.base import Document
 
 DEFAULT_TIMEOUT = 1800
+# Where a check writes JUnit XML. It is stored only if there is any, so that digests of earlier checks hold.
+JUnitPaths = Annotated[list[str], Field(exclude_if=lambda paths: not paths)]
 
 
 class Item(Document):
@@ -19,6 +23,7 @@ class Check(Document):
     command: str
     paths: list[str] = []
     parallel: bool = False
+    junit: JUnitPaths = []
 
 
 class Contract(Document):
@@ -55,7 +60,8 @@ class Counts(Document):
 class Run(Document):
     """One run of a check, on the tree with that fingerprint. `counts` is null where they could not be read.
 
-    `waived` says that a job accepts this failure on this tree. `cause` tells people why, or what the sandbox denied.
+    `waived` says that a job accepts this failure on this tree. `cause` tells people why, what the sandbox denied,
+    or why no test is known to have run. `junit` are the check's paths from which the counts were read.
     """
 
     command: str
@@ -68,12 +74,13 @@ class Run(Document):
     counts: Counts | None = None
     cause: str = ""
     waived: bool = False
+    junit: JUnitPaths = []
 
     def describe(self) -> str:
         words = {
             "passed": str(self.counts or "passed"),
             "failed": str(self.counts) if self.counts and self.counts.failed else f"failed, exit {self.exit}",
-            "no-tests": f"executed no test ({self.counts})",
+            "no-tests": self.cause or f"executed no test ({self.counts})",
             "timed-out": f"timed out after {self.seconds:.0f} s",
             "missing": "a program is not installed",
             "sandbox": f"failed in the sandbox: {self.cause}",

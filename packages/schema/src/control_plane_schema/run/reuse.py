@@ -22,6 +22,8 @@ def run_that_counts(journal: Journal[Any], check: Check, now: Tree, matters: Cal
     for run in reversed(runs):
         if run.command != check.command or run.tree in compared:
             continue
+        if check.junit and run.junit != check.junit:  # Its results were not read from there.
+            continue
         if run.tree == now.fingerprint:
             return run
         if len(compared) >= _TREES_COMPARED:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from coding_agents.measure.output import cargo, go, javascript, pytest_runs, tap, unittest_runs
+from coding_agents.measure.output import cargo, ctest, go, javascript, pytest_runs, tap, unittest_runs
 from coding_agents.measure.output.tally import Tally, lines_matching, plain
 from control_plane_schema.documents.contract import Counts
 
@@ -17,6 +17,7 @@ _READERS = (
     javascript.read_mocha,
     go.read,
     cargo.read,
+    ctest.read,
 )
 # pnpm, turbo and concurrently label each line with its package, and interleave them.
 _LABEL = r"(?:[\w@./-]{1,100}[ :]test[\w:-]{0,40}:|\[\d\])"
@@ -26,6 +27,7 @@ _BEYOND_TESTS = lines_matching(
     r"FAIL Required test coverage|ERROR: Coverage (?:failure|for )|Coverage failure:"
     r"|Jest: .{0,200}threshold|(?:ℹ|#) Error: [\d.]+% \w+ coverage"  # noqa: RUF001
     r"|error: could not compile|Fatal Python error"
+    r"|\[INFO\] .{1,200} SKIPPED$|\[ERROR\] COMPILATION ERROR"  # Maven leaves out the modules after a failed one.
     r"|\[output cut here\])"  # What was cut may have held more failures.
 )
 # Without .PHONY, a folder named like the target makes make run nothing.
@@ -45,9 +47,13 @@ def read_counts(output: str) -> Counts | None:
         failed=sum(tally.failed for tally in tallies),
         skipped=sum(tally.skipped for tally in tallies),
         deselected=sum(tally.deselected for tally in tallies),
-        failing=_distinct([name for tally in tallies for name in tally.failing]),
-        complete=all(tally.complete for tally in tallies) and not _BEYOND_TESTS.search(text),
+        failing=distinct([name for tally in tallies for name in tally.failing]),
+        complete=all(tally.complete for tally in tallies) and not fails_beyond_tests(text),
     )
+
+
+def fails_beyond_tests(text: str) -> bool:
+    return _BEYOND_TESTS.search(text) is not None
 
 
 def _outermost(text: str) -> list[Tally]:
@@ -67,7 +73,7 @@ def _by_label(text: str) -> Iterator[str]:
     return ((parts.pop(label) + b"\n").decode() for label in sorted(parts))
 
 
-def _distinct(names: list[str]) -> list[str]:
+def distinct(names: list[str]) -> list[str]:
     """Number namesakes, so that waiving one failure does not waive a later one of the same name."""
     return [
         name if index == 1 else f"{name} ({index})"

@@ -29,7 +29,10 @@ _TICKED = lines_matching(
     r" *[✓✔✕✖×] (?!failing tests:)(?P<name>(?:.* > )?(?P<title>.+?))"  # noqa: RUF001
     r"(?: \([\d.]+ ?m?s\)| \d+ms)?(?P<skipped> # .*)?$"
 )
-_READERS = (_PYTEST, _UNITTEST, _GO, _CARGO, _CARGO_DOCTEST, _TAP, _TICKED)
+_CTEST = lines_matching(
+    r" *\d+/\d+ Test +#\d+: (?P<name>(?P<title>.{1,500}?)) \.*+(?:   Passed|\*\*\*(?!Skipped|Not Run))"
+)
+_READERS = (_CTEST, _PYTEST, _UNITTEST, _GO, _CARGO, _CARGO_DOCTEST, _TAP, _TICKED)
 _NOT_LOADED = re.compile(r"^\S+\.(?:py|[cm]?[jt]sx?)(?: \[.*\])?$|Test suite failed to run$|\._FailedTest\.")
 
 

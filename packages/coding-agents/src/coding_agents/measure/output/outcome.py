@@ -1,8 +1,10 @@
 """How a run ended, by what it printed, where the exit status alone would mislead."""
 
 import os
+from pathlib import Path
 
-from coding_agents.measure.output.counts import read_counts
+from coding_agents.measure.output.counts import fails_beyond_tests, read_counts
+from coding_agents.measure.output.names import Ran, read_names
 from coding_agents.measure.output.trouble import in_sandbox, is_missing_program, sandbox_cause
 from control_plane_schema.console.codex_home import codex_home
 from control_plane_schema.documents.contract import Counts, Run
@@ -12,11 +14,14 @@ def executed(counts: Counts | None) -> int:
     return counts.passed + counts.failed if counts else 0
 
 
-def judged(run: Run, output: str) -> Run:
-    """The same run, with its counts and its outcome filled in."""
-    counts = run.counts = read_counts(output)
+def judged(run: Run, output: str, root: Path | None = None) -> Run:
+    """The same run, with its counts and its outcome filled in. Given the folder it ran in, JUnit XML is read too."""
+    run.counts = read_counts(output)
     if run.outcome == "timed-out":
         return run
+    if root and (run.junit or (run.counts is None and ".xml" in run.command)):
+        _count_from_junit(run, output, root)
+    counts = run.counts
     cause = _denied_by_sandbox(output) if run.exit else None
     if cause:
         run.outcome, run.cause = "sandbox", cause
@@ -28,6 +33,37 @@ def judged(run: Run, output: str) -> Run:
         # Runners that say so by their exit status use 5 (pytest, unittest); any other is a failure of its own.
         run.outcome = "no-tests" if run.exit in (0, 5) else "failed"
     return run
+
+
+def names_run(run: Run, output: str, root: Path) -> list[Ran]:
+    """The tests that a judged run executed, as it printed them or else as its JUnit XML has them."""
+    printed = read_names(output)
+    if not run.junit and (printed or ".xml" not in run.command):
+        return printed
+    from coding_agents.measure.output import junit
+
+    try:
+        results = junit.read_results(root, run)
+    except junit.UnreadableError:
+        return printed
+    return results.names if results else printed
+
+
+def _count_from_junit(run: Run, output: str, root: Path) -> None:
+    from coding_agents.measure.output import junit  # Few checks need an XML parser.
+
+    try:
+        results = junit.read_results(root, run)
+    except junit.UnreadableError as error:
+        if run.outcome == "passed":
+            run.outcome, run.cause = "no-tests", str(error)
+        return
+    printed = run.counts
+    if results is None or (printed and printed.failed > results.counts.failed):
+        return
+    run.counts = results.counts
+    if fails_beyond_tests(output) or (printed and not printed.complete):
+        run.counts.complete = False
 
 
 def _denied_by_sandbox(output: str) -> str | None:

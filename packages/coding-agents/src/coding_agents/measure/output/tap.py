@@ -13,6 +13,11 @@ _TAP_RESULT = lines_matching(
 )
 _SPEC_FAILURE = lines_matching(r"(?:test at (?P<file>.+):\d+:\d+\n)?✖ (?P<name>.+) \([\d.]+ms\)(?P<todo> # .*)?$")
 _SOURCE_FILE = re.compile(r"\S+\.[cm]?[jt]sx?")
+_PATH_WITH_SPACES = re.compile(r"(?:/|tests?/).*\.[cm]?[jt]sx?|.*[._-](?:test|spec)\.[cm]?[jt]sx?")
+# At the top level: a suite's heading, or a pass, perhaps after the plan that ends its subtests.
+_TOP_LEVEL = lines_matching(
+    r"▶ (?P<suite>.+)|✔ (?P<ticked>.+) \([\d.]+ms\)$|(?P<plan>    1\.\.\d+\n)?ok \d+ - (?P<numbered>.+)"
+)
 
 
 def read(text: str) -> list[Tally]:
@@ -26,8 +31,10 @@ def read(text: str) -> list[Tally]:
             continue
         tally = Tally(summary.start(), summary.end(), counted["pass"], total(counted, "fail", "cancelled"))
         tally.skipped = total(counted, "skip", "skipped", "todo")
+        results = text[summaries[index - 1].end() if index else 0 : summary.start()]
+        tally.passed = max(tally.passed - _files_without_tests(results), 0)
         if tally.failed and summary["mark"] == "#":
-            _name_from_tap(tally, text[summaries[index - 1].end() if index else 0 : summary.start()])
+            _name_from_tap(tally, results)
         elif tally.failed:
             _name_from_spec(
                 tally, text[summary.end() : summaries[index + 1].start() if summaries[index + 1 :] else None]
@@ -37,6 +44,21 @@ def read(text: str) -> list[Tally]:
             tally.complete = False
         tallies.append(tally)
     return tallies
+
+
+def is_file_name(title: str) -> bool:
+    return bool(_SOURCE_FILE.fullmatch(title) or _PATH_WITH_SPACES.fullmatch(title))
+
+
+def _files_without_tests(text: str) -> int:
+    """Node reports a file as one test that passed if it holds none, or in later versions if none matches the filter."""
+    files, suite = 0, ""
+    for line in _TOP_LEVEL.finditer(text):
+        title = line["ticked"] or line["numbered"]
+        if title and title != suite and not line["plan"] and is_file_name(title):
+            files += 1
+        suite = line["suite"] or ""
+    return files
 
 
 def _name_from_tap(tally: Tally, text: str) -> None:

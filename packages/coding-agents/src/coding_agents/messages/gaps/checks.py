@@ -59,6 +59,9 @@ def _way_to_pass(run: Run, command: Spelling) -> str:
         return f"Install it and run {again}. {or_replace}"
     if run.outcome == "timed-out":
         return f"Mend what hangs and run {again}, or allow more time: `{command('amend --why TEXT --timeout SECONDS')}`"
+    if run.outcome == "no-tests" and run.cause:
+        or_waive = f"Ask the user: if its tests do run, `{command('waive no-tests --why TEXT')}`"
+        return f"Make it run its tests to the end and report them, then {again}. {or_waive}"
     if run.outcome == "no-tests":
         return f"Make it run tests, then {again}. {or_replace}"
     failing = checks.waivable_failures(run)

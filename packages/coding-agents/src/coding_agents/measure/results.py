@@ -1,0 +1,49 @@
+"""What a run of a check in the work tree comes to: by its output, its JUnit files, its command and its earlier runs."""
+
+import re
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from coding_agents.measure.contents import text_on_disk
+from coding_agents.measure.output.outcome import judged
+from coding_agents.source.scripts.after_tests import steps_after_tests
+from control_plane_schema.documents.contract import Check, Run
+
+_ALWAYS_SUMS_UP = re.compile(r"\b(?:pytest|unittest)\b")
+_SESSION_BEGAN = re.compile(r"\n=+ test session starts =+\n|\nrunning \d+ tests?\n")
+
+
+def interpret(root: Path, check: Check, run: Run, output: str, earlier: Iterable[Run]) -> Run:
+    """The same run, with its counts and its outcome. `earlier` are runs of any check, in this task or its receipt."""
+    run.junit = check.junit
+    judged(run, output, root)
+    if run.counts and run.counts.failed and _may_hide_failures(root, run.command):
+        run.counts.complete = False
+    if run.outcome == "passed" and run.counts is None:
+        if any(each.command == run.command and each.counts for each in earlier):
+            run.outcome, run.cause = "no-tests", "printed no summary of its tests, though it did before"
+        elif _ended_before_its_summary(run.command, output):
+            run.outcome, run.cause = "no-tests", "ended before the summary of its tests"
+    return run
+
+
+def _may_hide_failures(root: Path, command: str) -> bool:
+    from coding_agents.source.scripts.bailing import stops_at_a_failure  # Only a failed check needs the parser.
+
+    read = partial(text_on_disk, root)
+    return steps_after_tests(command, read) or stops_at_a_failure(command, read)
+
+
+def _ended_before_its_summary(command: str, output: str) -> bool:
+    """As when the code under test exits with status 0."""
+    if "[100%]" in output:  # A plugin of pytest's has reworded the summary.
+        return False
+    if _SESSION_BEGAN.search(output):
+        return True
+    if not _ALWAYS_SUMS_UP.search(command) or re.search(r"[|>`(]", command):
+        return False
+    from control_plane_schema.run.shell import every_command, program, unwrap
+
+    *_, last = (), *every_command(command)
+    return program(unwrap(last)) in ("pytest", "unittest")
