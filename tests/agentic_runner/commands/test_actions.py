@@ -83,7 +83,7 @@ def test_it_is_not_done_again_without_the_user(tagged):
     assert tagged.runner("check").ok()["next"].startswith("Ask the user: tag was done")
     tagged.runner("take tag").refused("already-taken")
     tagged.runner("deliver tag").refused("branch-stale")
-    tagged.runner("take tag --over").ok()
+    assert "may have been done" in tagged.runner("take tag --over").ok()["text"]
 
 
 def test_it_may_commit_only_while_it_is_taken(tagged):

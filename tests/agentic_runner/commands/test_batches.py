@@ -96,11 +96,12 @@ def test_an_ignored_input_is_watched(tmp_path):
     [
         ("en/**/*.md", "es/{stem}.html", ["es/a.html", "es/sub/a.html"]),
         ("en", "es/{name}", ["es/a.md", "es/sub/a.md"]),
+        ("en/a.md", "{name}", ["a.md"]),
         ("en/*.md", "en/{stem}.es.md", ["en/a.es.md"]),
         ("en/*.md", "en/{name}", ["en/a.md"]),
         ("en/*.md", "out/{stem}", ["out/a/index.html"]),
     ],
-    ids=["nested", "folder", "beside", "in place", "a folder each"],
+    ids=["nested", "folder", "one file", "beside", "in place", "a folder each"],
 )
 def test_where_outputs_may_lie(tmp_path, each, template, made):
     job = Steered(tmp_path, {"es": {"owner": "translator", "each": each, "outputs": [template]}})

@@ -58,17 +58,17 @@ def _pass_review(call: Call, journal: Journal[Job], board: Board, name: str, not
 
 
 def _approve(call: Call, journal: Journal[Job], board: Board, name: str, note: str) -> str:
-    touched_up = board.holdings.moved(name)
+    branch, touched_up = board.graph.branches[name], board.holdings.moved(name)
     if touched_up:
         listed = branch_checks(board.job.plan, name)
         failing = list(checks(board.job, listed, runs_of(journal, board, listed, name), name))
         journal.append(touch_up_of(board, name, is_checked=not failing), call.caller)
     approval = Approved(
         branch=name,
-        name=board.graph.branches[name].approver,
+        name=branch.approver,
         content=board.holdings.content(name),
         relayed=not call.caller.named or in_claude_code(),
-        by_maker=board.job.progress[name].was_made_by(call.caller),
+        by_maker=board.job.progress[name].was_made_by(call.caller) and not branch.person,
         note=note,
     )
     journal.append(approval, call.caller)

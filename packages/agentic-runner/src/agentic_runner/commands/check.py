@@ -13,7 +13,7 @@ from agentic_runner.job.terms import branch_checks, checks_of, due_checks
 from agentic_runner.measure.answers import borrow_undelivered_runs
 from agentic_runner.measure.checks import run_checks
 from agentic_runner.measure.facts import read_board
-from agentic_runner.measure.failures import named_elsewhere
+from agentic_runner.measure.failures import trace_failures
 from agentic_runner.measure.runs import runs_of
 from agentic_runner.messages.gaps import worded
 from agentic_runner.messages.ways import deliver_command
@@ -43,8 +43,7 @@ def check(call: Call, name: NameOrJob = "", fresh: Fresh = False, only: Only = "
     for gap in gaps:
         if isinstance(gap, CheckStale):
             gap.rewritten = batch.rewritten.get(gap.check.command)
-        elif isinstance(gap, CheckFailed):
-            gap.elsewhere = named_elsewhere(call.root, board, gap)
+    trace_failures(call.root, board, gaps)
 
     answer = Reply(
         lines=[_tally(len(listed), runs, batch.ran), *_failures(call, gaps)],

@@ -25,6 +25,7 @@ from agentic_runner.job.state import Job
 from agentic_runner.job.terms import branch_checks
 from agentic_runner.measure.answers import answer_to_deliver, borrow_runs
 from agentic_runner.measure.facts import read_board
+from agentic_runner.measure.failures import trace_failures
 from agentic_runner.measure.rework import write_diff
 from agentic_runner.measure.runs import runs_of
 from agentic_runner.measure.survey import blank_outputs
@@ -86,6 +87,7 @@ def _by_files(
         gaps = list(bars_to_accepting(board, name, ticket))
     gaps += same_as_rejected(board, name, ticket)
     gaps += checks(board.job, listed, runs_of(journal, board, listed, name), name)
+    trace_failures(call.root, board, gaps)
     refuse_any(call, board, gaps)
     record = delivery_of(board, name, by_products={})
     excused = {"unchanged": [gap.entry for gap in as_they_were if gap.entry not in blank], "empty": sorted(blank)}

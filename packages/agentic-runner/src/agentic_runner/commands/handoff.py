@@ -7,6 +7,7 @@ from agentic_runner.job.terms import job_checks
 from agentic_runner.measure.facts import read_board
 from agentic_runner.measure.runs import final_runs
 from agentic_runner.messages.standings import detail
+from agentic_runner.plan.form import Branch
 from agentic_runner.receipt.notices import notes, notices
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.caller import host_of_caller
@@ -49,24 +50,38 @@ def _branch(board: Board, host: Host, name: str) -> str:
     owner = f"owner {clip(branch.owner, 60)}"
     if branch.why:
         owner += f" ({clip(branch.why, 120)})"
-    parts = [owner, clip(branch.goal or branch.brief, 200), clip(some(branch.writes, 5), 200)]
-    if branch.needs:
-        parts.append(f"needs {some(branch.needs, 5)}")
-    if branch.reads:
-        parts.append(f"reads {clip(some(branch.reads, 5), 200)}")
-    if branch.criteria:
-        judged = "judged to meet" if is_reviewed(board.holdings, name) else "to be judged by"
-        parts.append(f"{judged} {clip(some(branch.criteria, 10, ' / '), 400)}")
-    if progress.deliveries and progress.deliveries[-1].summary:
-        parts.append(f"said: {clip(progress.deliveries[-1].summary, 200)}")
-    if branch.approver:
-        parts.append(f"{'approved by' if is_approved(board.holdings, name) else 'to be approved by'} {branch.approver}")
+    parts = [owner, clip(branch.goal or branch.brief, 200), *_terms(branch), *_sayings(board, name)]
     if progress.ticket and progress.state != "delivered":
         parts.append(f"order {progress.ticket.order.path}")
     heading, told = f"{name} {standing}", clip(detail(board, host, name), 400)
     if told and standing != "ready":
         heading += f" ({told})"
     return f"{heading}: {'; '.join(filter(None, parts))}"
+
+
+def _terms(branch: Branch) -> list[str]:
+    parts = [clip(some(branch.writes, 5), 200)]
+    if branch.needs:
+        parts.append(f"needs {some(branch.needs, 5)}")
+    if branch.reads:
+        parts.append(f"reads {clip(some(branch.reads, 5), 200)}")
+    if branch.commits:
+        parts.append("may commit")
+    return parts
+
+
+def _sayings(board: Board, name: str) -> list[str]:
+    """What its owner, its reviewer and its approver have said, or have yet to."""
+    branch, deliveries, parts = board.graph.branches[name], board.job.progress[name].deliveries, []
+    if deliveries and deliveries[-1].summary:
+        parts.append(f"said: {clip(deliveries[-1].summary, 200)}")
+    if branch.criteria:
+        judged = "judged to meet" if is_reviewed(board.holdings, name) else "to be judged by"
+        parts.append(f"{judged} {clip(some(branch.criteria, 10, ' / '), 400)}")
+    if branch.approver:
+        approved = "approved by" if is_approved(board.holdings, name) else "to be approved by"
+        parts.append(f"{approved} {branch.approver}")
+    return parts
 
 
 def _listed(lines: list[str]) -> list[str]:

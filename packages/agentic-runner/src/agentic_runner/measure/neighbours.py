@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from agentic_runner.job.facts import Neighbours, Survey
@@ -17,6 +18,7 @@ from control_plane_schema.journal.journal import Journal
 
 def read_neighbours(call: Call, journal: Journal[Job], tree: Survey) -> Neighbours:
     neighbours = Neighbours(claims=open_claims(call, journal.id))
+    differing = tree.since(journal.state.start)
     for evidence in _closed_since(call.root, journal.state.opened):
         extra = evidence.model_extra or {}
         neighbours.claims.update(dict.fromkeys(extra.get("papers", []), evidence.id))
@@ -24,7 +26,7 @@ def read_neighbours(call: Call, journal: Journal[Job], tree: Survey) -> Neighbou
             continue
         entries = {path: change.after for path, change in evidence.files.items()} | extra.get("edited_inputs", {})
         for path, entry in entries.items():
-            if not tree.differs(path, from_=entry):
+            if path in differing and differing[path].after == entry:
                 neighbours.finished[path] = evidence.id
     return neighbours
 
@@ -51,4 +53,5 @@ def _closed_since(root: Path, moment: float) -> Iterator[Evidence]:
                 continue
             data = path.read_bytes()
             if digest(data).encode() in read_or_empty(path.with_name("journal.jsonl")):
-                yield Receipt.model_validate(json.loads(data)).predicate
+                with suppress(ValueError):  # One from a later release explains nothing.
+                    yield Receipt.model_validate(json.loads(data)).predicate

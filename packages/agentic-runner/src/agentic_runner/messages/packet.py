@@ -36,6 +36,8 @@ def earlier_attempts(call: Call, board: Board, name: str, runs: Runs) -> list[st
         lines.append(f"Was blocked: {clip(progress.note, 300)}")
     if not progress.deliveries and name in board.stale:
         lines.append(f"Since it was last taken: {why_stale(board, name)}")
+    if board.graph.branches[name].is_action and progress.makers:
+        lines.append("It was ordered before, and may have been done. Look first, and repeat nothing that still holds")
     failures = [run for run in runs.values() if not is_settled(run)]
     for run in failures[:_FAILURES_SHOWN]:
         lines.append(f"Fails in the job: `{clip(run.command, 200)}`; log: {call.printed(call.root / run.log)}")
@@ -44,15 +46,17 @@ def earlier_attempts(call: Call, board: Board, name: str, runs: Runs) -> list[st
 
 def packet(call: Call, board: Board, order: Order, path: str, attempts: list[str]) -> Reply:
     name = order.branch
-    lines = [f"{order.job} {name}: {order.contract.goal or board.graph.branches[name].brief}", f"Job: {board.job.goal}"]
+    lines = [f"{order.job} {name}: {order.contract.goal or board.graph.branches[name].brief}"]
+    if order.contract.goal != board.job.goal:
+        lines.append(f"Job: {board.job.goal}")
     if order.again:
         lines.append(f"Ordered again: {clip(order.again, _REASON_BYTES)}")
     lines += _rejections(board, name, said=order.again) + attempts + _handed_on(board, name) + _items(board, order)
     data = {"job": order.job, "branch": name, "order": path}
     if order.owner != CODING:
         lines += [
-            *_terms(order, board.graph.branches[name].person),
-            _rules(order),
+            *_terms(order, is_person),
+            _rules(order, is_person),
             f"Order: {call.printed(call.root / path)}",
         ]
         return Reply(lines=lines, next=holders_step(call, board, name), data=data)
@@ -108,6 +112,8 @@ def _items(board: Board, order: Order) -> list[str]:
     if not branch.each:
         return []
     total = len(items_of(board.holdings, order.branch))
+    if not order.items:
+        return [f"None of the {total} items is missing or out of date; change only what is asked above"]
     heading = f"Items to do: {len(order.items)} of {total}, each making {', '.join(branch.templates)}"
     if len(order.items) > _ITEMS_SHOWN:
         heading += "; the order lists all"
@@ -140,9 +146,10 @@ def _terms(order: Order, is_person: bool) -> list[str]:
     return _labelled(fields)
 
 
-def _rules(order: Order) -> str:
+def _rules(order: Order, is_person: bool) -> str:
     rules = ["Touch nothing else." if order.contract.scope else "Change no file."]
     if not order.contract.commits:
         rules.append("Do not commit.")
-    rules.append(f"Subagents: at most {order.depth} deep." if order.depth else "Subagents: none.")
+    if not is_person:
+        rules.append(f"Subagents: at most {order.depth} deep." if order.depth else "Subagents: none.")
     return " ".join(rules)

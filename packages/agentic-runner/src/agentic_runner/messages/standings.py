@@ -1,6 +1,7 @@
 """A job's standings, in a few words and as a table."""
 
 from agentic_runner.job.board import Board, Standing
+from agentic_runner.job.rules.approvals import may_be_touch_up
 from control_plane_schema.console.spawning import reach
 from control_plane_schema.documents.actor import Host
 from control_plane_schema.documents.reply import Table
@@ -79,6 +80,8 @@ def detail(board: Board, host: Host, name: str) -> str:
         return f"for {waits_for(board, name)}"
     if standing == "paused" and progress.pause:
         return "; ".join(filter(None, [progress.pause.why, why_stale(board, name)]))
+    if may_be_touch_up(board, name):
+        return f"{why_stale(board, name)}; `approve` accepts a touch-up"
     if name in board.pending:
         return _LACKING[board.pending[name]]
     return progress.note or why_stale(board, name)

@@ -28,18 +28,25 @@ class Faults:
         if self.is_full:
             return
         keys = tuple(key for key in place if isinstance(key, str))
-        line = next((self._lines[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in self._lines), 0)
-        subject = f"{self._file_name}{f':{line}' if line else ''} {'.'.join(keys)}".strip()
+        subject = f"{self._located(keys)} {'.'.join(keys)}".strip()
         gap = Gap(code=code, subject=clip(subject, 200), message=clip(message, 300), fix=clip(fix, 400))
         if gap not in self.gaps:
             self.gaps.append(gap)
 
     def refuse_any(self) -> None:
-        if self.is_full or (self.gaps and all(gap.code != "plan-invalid" for gap in self.gaps)):
-            message = "not used" + (f"; these are its first {MOST} faults" if self.is_full else "")
+        """A refused plan always has a `plan-invalid` among its gaps."""
+        if not self.gaps:
+            return
+        if self.is_full or all(gap.code != "plan-invalid" for gap in self.gaps):
+            message = f"not used; these are its first {MOST} faults" if self.is_full else "not used"
             self.gaps.append(Gap(code="plan-invalid", subject=self._file_name, message=message, fix="Mend it as above"))
-        if self.gaps:
-            raise Refusal(*self.gaps)
+        raise Refusal(*self.gaps)
+
+    def _located(self, keys: tuple[str, ...]) -> str:
+        """The file, with the line of that key or else of the nearest table around it."""
+        while keys and keys not in self._lines:
+            keys = keys[:-1]
+        return f"{self._file_name}:{self._lines[keys]}" if keys else self._file_name
 
     @cached_property
     def _lines(self) -> dict[tuple[str, ...], int]:
@@ -47,18 +54,21 @@ class Faults:
         found: dict[tuple[str, ...], int] = {}
         table: tuple[str, ...] = ()
         for number, line in enumerate(self._text.split("\n"), 1):
-            if header := _HEADER.fullmatch(line[:500]):
+            header, key = _HEADER.fullmatch(line[:500]), _KEY.match(line[:500])
+            if header:
                 table = _dotted(header[1])
                 found.setdefault(table, number)
                 found.setdefault(table[:1], number)
-            elif key := _KEY.match(line[:500]):
+            elif key:
                 found.setdefault(table + _dotted(key[1]), number)
         return found
 
 
 def likely(word: str, known: Iterable[str]) -> str:
+    """The known word that was probably meant, if any."""
     spelt = {each.casefold(): each for each in known}
-    return next((spelt[each] for each in get_close_matches(word[:80].casefold(), spelt, 1, 0.7)), "")
+    matches = get_close_matches(word[:80].casefold(), spelt, n=1, cutoff=0.7)
+    return spelt[matches[0]] if matches else ""
 
 
 def _dotted(key: str) -> tuple[str, ...]:

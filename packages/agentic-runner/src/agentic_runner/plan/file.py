@@ -1,10 +1,12 @@
 """Reads a plan as people type it. A faulty part is reported and set aside, so that one reading finds every fault."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
 import tomlkit
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 from tomlkit.exceptions import ParseError, TOMLKitError
 
 from agentic_runner.plan.faults import Faults, Place, likely
@@ -16,25 +18,22 @@ from control_plane_schema.documents.text import clip
 T = TypeVar("T", bound=TomlTable)
 MAX_BYTES, MAX_BRANCHES = 1_000_000, 5000
 
+# Each key, and what other tools call it.
 _OTHER_WORDS = {
-    word: key
-    for key, words in {
-        "needs": "after depends depends_on depends-on dependencies deps requires",
-        "inputs": "reads sources",
-        "each": "for_each for-each foreach items batch",
-        "criteria": "acceptance",
-        "person": "human manual",
-        "owner": "agent assignee skill tool",
-        "goal": "title name description task",
-        "outputs": "files artifacts deliverables",
-        "scope": "paths",
-        "checks": "tests verify validation",
-        "approver": "reviewer approval",
-        "due": "deadline",
-        "why": "reason",
-        "command": "run cmd",
-    }.items()
-    for word in words.split()
+    "needs": "after depends depends_on depends-on dependencies deps requires",
+    "inputs": "reads sources",
+    "each": "for_each for-each foreach items batch",
+    "criteria": "acceptance",
+    "person": "human manual",
+    "owner": "agent assignee skill tool",
+    "goal": "title name description task",
+    "outputs": "files artifacts deliverables",
+    "scope": "paths",
+    "checks": "tests verify validation",
+    "approver": "reviewer approval",
+    "due": "deadline",
+    "why": "reason",
+    "command": "run cmd",
 }
 _FORMS = {
     "string_type": 'Write one text in quotes, as in "text"',
@@ -109,27 +108,48 @@ def _syntax_fix(line: str) -> str:
 
 def _table(model: type[T], data: dict[str, Any], place: Place, faults: Faults) -> T:
     data = _known_keys(model, data, place, faults)
-    if isinstance(checks := data.get("checks"), list | dict):
-        data["checks"] = [
-            _table(PlannedCheck, each, (*place, "checks"), faults) if isinstance(each, dict) else each
-            for each in (checks if isinstance(checks, list) else [checks])
-        ]
+    if isinstance(data.get("checks"), dict):
+        data["checks"] = [data["checks"]]
+    if isinstance(data.get("checks"), list):
+        data["checks"] = [_check(each, (*place, "checks"), faults) for each in data["checks"]]
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        for each in error.errors():
-            key = str(each["loc"][0])
-            if each["type"] == "missing":
-                faults.add(place, f"has no {key}", f'Add {key} = "…"' + ("" if place else " above the first table"))
-            else:
-                fix = 'Write a duration in quotes, as in "30m"' if key == "due" else _FORMS.get(each["type"])
-                faults.add((*place, key), each["msg"], fix or "Keep within that limit")
-            data.pop(key, None)
-            if key in ("goal", "owner", "command"):
-                data[key] = UNREADABLE
-            elif key in ("outputs", "scope"):
-                data[key] = [UNREADABLE]
+        for details in error.errors():
+            _report(details, place, faults)
+            _set_aside(data, str(details["loc"][0]))
     return model.model_validate(data)
+
+
+def _check(typed: Any, place: Place, faults: Faults) -> Any:
+    return _table(PlannedCheck, typed, place, faults) if isinstance(typed, dict) else typed
+
+
+def _report(details: ErrorDetails, place: Place, faults: Faults) -> None:
+    key = str(details["loc"][0])
+    if details["type"] == "missing":
+        where = "" if place else " above the first table"
+        faults.add(place, f"has no {key}", f'Add {key} = "…"{where}')
+    elif key == "due":
+        faults.add((*place, key), details["msg"], 'Write a duration in quotes, as in "30m"')
+    else:
+        faults.add((*place, key), details["msg"], _FORMS.get(details["type"], "Keep within that limit"))
+
+
+def _set_aside(data: dict[str, Any], key: str) -> None:
+    """A value that others depend on gets a stand-in, so that its absence is no second fault."""
+    data.pop(key, None)
+    if key in ("goal", "owner", "command"):
+        data[key] = UNREADABLE
+    elif key in ("outputs", "scope"):
+        data[key] = [UNREADABLE]
+
+
+def _key_meant(typed: str, fields: Collection[str]) -> str:
+    for key in fields:
+        if typed.lower() in _OTHER_WORDS.get(key, "").split():
+            return key
+    return likely(typed, fields)
 
 
 def _known_keys(model: type[TomlTable], data: dict[str, Any], place: Place, faults: Faults) -> dict[str, Any]:
@@ -137,7 +157,7 @@ def _known_keys(model: type[TomlTable], data: dict[str, Any], place: Place, faul
     fields = model.model_fields
     known = {key: value for key, value in data.items() if key in fields}
     for key in [key for key in data if key not in fields]:
-        meant = next((each for each in (_OTHER_WORDS.get(key.lower()), likely(key, fields)) if each in fields), "")
+        meant = _key_meant(key, fields)
         if model is Branch and key in Plan.model_fields:
             fix = "It belongs to the whole job: move it above the first table"
         elif model is Branch and isinstance(data[key], dict) and not meant:

@@ -55,8 +55,10 @@ class Graph:
     def maker_of_brief(self, name: str) -> str:
         """The earlier branch that has this one's brief among its outputs, if any."""
         brief = self.branches[name].brief
-        earlier = (each for each in self.owners(brief) if self.precedes(each, name))
-        return next((each for each in earlier if Scope(self.branches[each].output_patterns).covers(brief)), "")
+        for owner in self.owners(brief):
+            if self.precedes(owner, name) and Scope(self.branches[owner].output_patterns).covers(brief):
+                return owner
+        return ""
 
     def shared_entries(self, ordered: bool) -> Iterator[tuple[Claim, Claim]]:
         """Two branches' entries that could name one file, where one branch needs the other, or where neither does."""

@@ -45,6 +45,7 @@ def _branch(branch: Branch, place: Place, root: Path, faults: Faults) -> None:
     _batch(branch, place, faults)
     for key in "outputs", "scope", "forbid", "inputs", "each":
         setattr(branch, key, _paths(getattr(branch, key), (*place, key), root, faults))
+    branch.each = [_as_items(entry, root) for entry in branch.each]
     branch.criteria = list(dict.fromkeys(filter(None, branch.criteria)))
     barred = list(filter(Scope(branch.forbid).covers, branch.output_patterns))
     if barred:
@@ -77,6 +78,12 @@ def _batch(branch: Branch, place: Place, faults: Faults) -> None:
         faults.add((*place, "each"), "its items have no output of their own", fix)
     for template in filter(is_glob, templates):
         faults.add((*place, "outputs"), f"{template} is a glob", "Name each item's file or folder outright")
+
+
+def _as_items(entry: str, root: Path) -> str:
+    """A folder stands for every file under it. One that is still to be made is known by having no suffix."""
+    is_file = (root / entry).is_file() or (not (root / entry).exists() and bool(Path(entry).suffix))
+    return entry if is_glob(entry) or is_file else os.path.normpath(f"{entry}/**/*")
 
 
 def _people(branch: Branch, place: Place, faults: Faults) -> None:
@@ -191,7 +198,8 @@ def _briefs(graph: Graph, root: Path, faults: Faults) -> None:
         if not branch.brief or graph.maker_of_brief(name):
             continue
         place = ("branch", name, "brief")
-        if makers := [each for each in graph.owners(branch.brief) if branch.brief in graph.branches[each].outputs]:
+        makers = [each for each in graph.owners(branch.brief) if branch.brief in graph.branches[each].outputs]
+        if makers:
             fix = "Name another brief" if name in makers else f"Add {makers[0]} to {name}'s needs"
             faults.add(place, f"{branch.brief} is an output of {makers[0]}", fix)
         elif not os.path.isfile(root / branch.brief):

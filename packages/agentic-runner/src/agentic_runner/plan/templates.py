@@ -2,7 +2,7 @@
 
 from posixpath import basename, splitext
 
-from control_plane_schema.documents.scope import anchor, is_glob
+from control_plane_schema.documents.scope import anchor
 
 
 def is_template(output: str) -> bool:
@@ -10,7 +10,7 @@ def is_template(output: str) -> bool:
 
 
 def output_of(template: str, each: str, item: str) -> str:
-    """`each` is the file, folder or glob that found the item."""
+    """`each` is the file or the glob that found the item."""
     folder = anchor(each)
     name = basename(item) if item == folder else item.removeprefix(f"{folder}/")
     return name.join(part.replace("{stem}", splitext(name)[0]) for part in template.split("{name}"))
@@ -18,6 +18,4 @@ def output_of(template: str, each: str, item: str) -> str:
 
 def glob_of(template: str, each: str) -> str:
     """What covers the output of every item that `each` could find."""
-    if not is_template(template):
-        return template
-    return output_of(template, each, each if is_glob(each) else f"{each}/**/*")
+    return output_of(template, each, each)

@@ -50,6 +50,13 @@ def signoffs(board: Board) -> Iterator[GapDetails]:
         yield gaps[lacking](name)
 
 
+def may_be_touch_up(board: Board, name: str) -> bool:
+    """Whether the edit that made the branch stale is one that its approver could accept."""
+    branch = board.graph.branches[name]
+    is_edited = name in board.stale and board.stale[name].cause == "files"
+    return is_edited and bool(branch.approver) and branch.owner != CODING
+
+
 def is_signed_by_approver(board: Board, name: str, signed: str) -> bool:
     approver = board.graph.branches[name].approver
     return bool(approver) and signed.strip().casefold() == approver.casefold()
