@@ -54,11 +54,8 @@ def packet(call: Call, board: Board, order: Order, path: str, attempts: list[str
     lines += _rejections(board, name, said=order.again) + attempts + _handed_on(board, name) + _items(board, order)
     data = {"job": order.job, "branch": name, "order": path}
     if order.owner != CODING:
-        lines += [
-            *_terms(order, is_person),
-            _rules(order, is_person),
-            f"Order: {call.printed(call.root / path)}",
-        ]
+        is_person = board.graph.branches[name].person
+        lines += [*_terms(order, is_person), _rules(order, is_person), f"Order: {call.printed(call.root / path)}"]
         return Reply(lines=lines, next=holders_step(call, board, name), data=data)
     if order.inputs:
         lines.append(f"Read: {some(order.inputs)}")
