@@ -374,13 +374,13 @@ def test_a_root_with_no_subagents_is_not_sent_to_a_parent(job):
 
 
 def test_what_a_cancelled_task_left_out_is_named_by_the_job(job):
-    job.branches["code"]["checks"] = ["test -e prices/table.py || touch prices/table.py"]
+    job.branches["code"]["checks"] = ["test -e prices/table.csv || touch prices/table.csv"]
     job.amend()
     task = job.open_task("code")
     job.agents(f"check {task}", "code").ok()
     job.agents(f"cancel --reason user_stop {task}", "code").ok()
     job.deliver_code("code", SOLUTION)
-    assert job.evidence()["by_products"] == ["prices/table.py"]
+    assert job.evidence()["by_products"] == ["prices/table.csv"]
 
 
 @pytest.mark.parametrize("closing", ["finalize", "finalize --blocked Stuck"])

@@ -1,7 +1,7 @@
 """Tasks and facts made by hand, for testing rules without a repository."""
 
-from coding_agents.task.facts import Facts
-from coding_agents.task.ownership import ownership_in
+from coding_agents.task.facts import Facts, Snapshot
+from coding_agents.task.ownership import OtherWork, ownership_in
 from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
 from control_plane_schema.documents.contract import Item
@@ -14,4 +14,4 @@ def task_with(terms=None, **state):
 
 
 def facts_of(task, **facts):
-    return Facts(**{"tree": Tree(), "ownership": ownership_in(task, Tree()), "changes": {}} | facts)
+    return Facts(**{"tree": Snapshot(), "ownership": ownership_in(task, Tree(), OtherWork()), "changes": {}} | facts)

@@ -1,24 +1,17 @@
 import signal
-import time
 
 import psutil
 import pytest
 
 from support.prices import CHECK, DISPLAY, ODD_TEST
 from support.project import finished
+from support.waiting import until
 
 
 def open_with(project, *checks, flags=""):
     listed = " ".join(f"--check '{check}'" for check in checks)
     project.agents(f"intake --solo --goal Work --scope prices --scope tests {listed} {flags}").ok()
     project.write(DISPLAY)
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def is_gone(pid_file):
@@ -115,23 +108,16 @@ def test_a_by_product_that_a_run_by_hand_overwrote_is_no_dead_end(prices):
     open_with(prices, "date +%N > junit.xml")
     prices.agents("check").ok()
     prices.write({"junit.xml": "by hand"})
-    prices.agents("check").refused("check-stale")
     prices.agents("check").ok()
     prices.finalize()
 
 
-def test_what_appears_while_a_worker_runs_is_no_by_product(prices):
-    open_with(prices, "touch made.txt")
+def test_what_appears_in_a_running_workers_scope_is_no_by_product(prices):
+    open_with(prices, "touch prices/made.txt")
     prices.agents("assign part --goal Part").ok()
     prices.agents("take part", "worker").ok()
-    prices.agents("check").refused("check-stale")
-    prices.agents("audit").refused("out-of-scope")
-
-
-def test_a_check_that_rewrites_source_has_no_result_until_it_runs_again(prices):
-    open_with(prices, "echo > tests/test_display.py")
-    assert "tests/test_display.py" in prices.agents("check").refused().gap("check-stale")["message"]
     prices.agents("check").ok()
+    assert "prices/made.txt" in prices.agents("collect part", "worker").ok()["files"]
 
 
 def test_a_time_out_ends_the_whole_process_tree(prices, tmp_path):
@@ -176,16 +162,15 @@ def test_a_file_that_every_run_rewrites_is_no_dead_end(prices):
     open_with(prices, "date +%N > junit.xml; echo the-failure; false")
     prices.agents("assign part --goal Part").ok()
     prices.agents("take part", "worker").ok()
-    assert "the-failure" in prices.agents("check", "worker").refused("check-stale").text
-    prices.agents("check", "worker").refused("check-failed")
+    assert "the-failure" in prices.agents("check", "worker").refused("check-failed").text
     assert "out-of-scope" not in prices.agents("audit").codes
 
 
 def test_a_by_product_in_scope_is_pointed_out(prices):
-    open_with(prices, "touch prices/late.py")
+    open_with(prices, "touch prices/late.txt")
     prices.agents("check").ok()
-    assert "prices/late.py" in prices.agents("take review", "reviewer").ok().text
-    assert "prices/late.py" in prices.finalize()["notices"][0]
+    assert "prices/late.txt" in prices.agents("take review", "reviewer").ok().text
+    assert "prices/late.txt" in prices.finalize()["notices"][0]
 
 
 def test_two_tasks_share_a_pass_on_the_same_tree(prices, tmp_path):

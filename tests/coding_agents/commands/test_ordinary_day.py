@@ -16,7 +16,7 @@ def pull(project, files):
 def test_earlier_edits_are_not_blamed(prices):
     mine = {"README.md": "draft", "notes.txt": "mine", "prices/__init__.py": "# mine\n"}
     prices.write(mine)
-    prices.agents("intake brief.md").ok()
+    prices.agents("intake brief.md --theirs prices/__init__.py").ok()
     prices.write(SOLUTION)
     assert sorted(prices.finish()["files"]) == sorted(SOLUTION)
     assert {name: prices.read(name) for name in mine} == mine

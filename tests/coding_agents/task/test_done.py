@@ -13,7 +13,7 @@ from coding_agents.task.terms import Terms
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.contract import Check, Item, Run
 from control_plane_schema.documents.order import Source
-from control_plane_schema.documents.tree import Tree
+from control_plane_schema.documents.tree import Change, Tree
 from support.tasks import facts_of
 
 FAULTS = [
@@ -47,7 +47,9 @@ def situation(faults):
     runs = {"C1": run("failed" if "check-failed" in faults else "passed")}
     runs |= {"C2": run("no-tests" if "no-tests" in faults else "passed")}
     runs |= {} if "check-missing" in faults else {"C3": run("passed")}
-    changes = ({} if "no-change" in faults else {"src/a": ("", "x")}) | only_with("out-of-scope", {"b": ("", "x")})
+    changes = ({} if "no-change" in faults else {"src/a": Change("", "x")}) | only_with(
+        "out-of-scope", {"b": Change("", "x")}
+    )
     return task, facts_of(
         task,
         changes=changes,

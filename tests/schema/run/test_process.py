@@ -3,13 +3,13 @@
 import shutil
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
 from control_plane_schema.run import process
 from control_plane_schema.run.process import execute
+from support.waiting import until
 
 SLEEPER = "sh -c 'echo $$ > draft; mv draft pid; exec sleep 300'"
 STARTED = "until [ -e pid ]; do sleep 0.02; done"
@@ -22,13 +22,6 @@ sys.modules["psutil"] = types.SimpleNamespace(pids=denied)
 """
 
 pytestmark = pytest.mark.skipif(not shutil.which("setsid"), reason="needs setsid and timeout")
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def is_gone(folder):

@@ -56,7 +56,7 @@ def test_any_file_name(repo, name):
 
 
 def test_caches_and_ignored_files_stay_out_even_once_committed(repo):
-    caches = {"src/__pycache__/b.pyc": "x", "node_modules/m/i.js": "x", ".coverage": "x", "ignored": "x"}
+    caches = {"src/__pycache__/b.pyc": "x", "node_modules/m/i.json": "x", ".coverage": "x", "ignored": "x"}
     assert changed_by(repo, lambda: (repo.write(caches), repo.commit())) == []
 
 

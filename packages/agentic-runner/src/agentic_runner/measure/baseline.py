@@ -9,18 +9,20 @@ from agentic_runner.measure.links import TARGET
 from agentic_runner.plan.graph import Graph
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import ABSENT, Change, Changes, Tree
-from control_plane_schema.tree.outside import Outside, move_baseline
+from control_plane_schema.tree.outside import Outside, OwnCommits, move_baseline
 
 
 def amended_baseline(root: Path, job: Job, now: Survey, graph: Graph, outside: Outside) -> tuple[Tree, list[str]]:
     """The new baseline, and what the receipt must say of the move."""
     start = job.start.shifted(_newly_watched(root, job, now) | _no_longer_watched(root, job, now))
 
-    def in_scope(path: str) -> bool:
-        return bool(graph.owners(path))
+    forbidden = Scope(entry for branch in graph.branches.values() for entry in branch.forbid)
 
-    own_commits = "committed here against the policy, and still the job's"
-    return move_baseline(root, start, now, outside, in_scope, own_commits)
+    def claims(path: str) -> bool:
+        return job.plan.commits or bool(graph.owners(path)) or forbidden.covers(path)
+
+    words = "committed here" if job.plan.commits else "committed here against the policy"
+    return move_baseline(root, start, now, outside, OwnCommits(job.opened, claims, f"{words}, and still the job's"))
 
 
 def _newly_watched(root: Path, job: Job, now: Survey) -> Changes:

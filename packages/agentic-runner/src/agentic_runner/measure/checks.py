@@ -18,7 +18,7 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.journal import Journal
-from control_plane_schema.run.batch import Batch
+from control_plane_schema.run.batch import Batch, ByProductIf
 
 
 def run_checks(call: Call, journal: Journal[Job], board: Board, checks: list[Check], branch: str, fresh: bool) -> Batch:
@@ -34,7 +34,7 @@ class _JobPolicy:
         self._call, self._journal, self._before, self._branch = call, journal, before, branch
         self._of_the_world, self._asked = world_commands(before.job.plan), time.time()
 
-    def snapshot(self, like: Tree) -> Tree:
+    def snapshot(self, like: Tree, unrecorded: list[Run]) -> Tree:
         return survey(self._call, like, self._journal.state.watched)
 
     def latest(self, check: Check, tree: Tree) -> Run | None:
@@ -51,8 +51,9 @@ class _JobPolicy:
     def interpret(self, run: Run) -> Run:
         return run
 
-    def may_leave_out(self, path: str, is_new: bool) -> bool:
-        return may_be_by_product(self._before, path, is_new) and not self.is_being_edited(path)
-
-    def is_being_edited(self, path: str) -> bool:
-        return is_being_edited(self._journal.state, self._before.graph, path, self._call.caller)
+    def by_product_if(self, path: str) -> ByProductIf:
+        if not may_be_by_product(self._before, path):
+            return "never"
+        is_known = path in self._before.facts.tree.reports
+        is_edited = is_being_edited(self._journal.state, self._before.graph, path, self._call.caller)
+        return "never" if is_edited and not is_known else "new"

@@ -4,13 +4,12 @@ from typer import Option
 
 from coding_agents.commands import options as flag
 from coding_agents.commands.defects import refuse_defects
-from coding_agents.commands.lookup import refuse_to_guess, refuse_workers, writing
+from coding_agents.commands.lookup import refuse_workers, writing
 from coding_agents.contract.amendment import history_of, prepare_amendment
 from coding_agents.contract.brief import freeze, with_pointers_followed
-from coding_agents.contract.carryover import tell_neighbours
 from coding_agents.contract.load import draft_terms, with_brief, with_order
 from coding_agents.measure.brief import frozen_text
-from coding_agents.measure.changes import measure_changes
+from coding_agents.measure.changes import measure_changes, with_ignored
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines
 from coding_agents.messages.steps import reply_with_step
@@ -60,7 +59,6 @@ def amend(
     why = stated(why, "--why")
     with writing(call) as journal:
         refuse_workers(call, journal)
-        refuse_to_guess(call, journal)
         task, old_terms = journal.state, journal.state.terms
         others = [other for other in open_journals(call, Task) if other.id != journal.id]
         frozen = frozen_text(journal)
@@ -76,9 +74,8 @@ def amend(
         record, loosened = prepare_amendment(call, task, now, draft, outside, others, why)
         freeze(journal.folder, draft.terms.brief, draft.text)
         journal.append(record, call.caller)
-        tell_neighbours(call, draft.terms, others)
     news = [clip(line, 300) for line in (loosened + _added_lines(old_terms, draft.terms))[:20]]
-    facts = gather_facts(call, journal, now.tree)
+    facts = gather_facts(call, journal, with_ignored(call, task, now.tree))
     return reply_with_step(call, journal, facts, f"{journal.id} epoch {task.epoch}", *news, contract=draft.terms)
 
 

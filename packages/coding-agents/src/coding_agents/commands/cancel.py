@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from coding_agents.commands.lookup import refuse_to_guess, refuse_workers, writing
+from coding_agents.commands.lookup import refuse_workers, writing
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import reply_with_step
@@ -28,7 +28,6 @@ def cancel(
         refuse_workers(call, journal)
         if name:
             return _cancel_work(call, journal, name, reason)
-        refuse_to_guess(call, journal)
         reply = stop(call, journal, "cancelled", reason)
     reply.lines.append(THREADS_GO_ON)
     return reply

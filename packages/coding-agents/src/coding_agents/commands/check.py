@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, cast
 
 from typer import Option
 
@@ -10,7 +10,7 @@ from coding_agents.measure.output.trouble import failure_tail
 from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import reply_with_step
-from coding_agents.task.facts import Facts
+from coding_agents.task.facts import Facts, Snapshot
 from coding_agents.task.rules.checks import ChangedDuringCheck, CheckGap, checks_passed
 from coding_agents.task.state import Task
 from control_plane_schema.console import options as shared
@@ -51,7 +51,7 @@ def check(
     batch = Batch(call.store, journal, call.caller, before.tree, TaskPolicy(call, journal, before))
     batch.run(checks, journal.state.terms.timeout, fresh, progress)
 
-    facts = gather_facts(call, journal, batch.tree)
+    facts = gather_facts(call, journal, cast(Snapshot, batch.tree))
     gaps = _gaps(journal.state, facts, batch, checks)
     runs = {each.id: facts.runs.get(each.id) for each in checks}
     told = _results(call, facts, batch, checks, {gap.id for gap in gaps})
@@ -66,8 +66,7 @@ def _gaps(task: Task, facts: Facts, batch: Batch, checks: list[Check]) -> list[C
     for each in checks:
         moved = batch.rewritten.get(each.command)
         if moved and each.id not in facts.runs:
-            any_tracked = not facts.tree.untracked.issuperset(moved)
-            by_id[each.id] = ChangedDuringCheck(each.id, batch.ran[each.command], moved, any_tracked)
+            by_id[each.id] = ChangedDuringCheck(each.id, batch.ran[each.command], moved)
     return [by_id[each.id] for each in checks if each.id in by_id]
 
 

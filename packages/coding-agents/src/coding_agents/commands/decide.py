@@ -18,7 +18,7 @@ def decide(call: Call, text: Annotated[str, Argument(help="What the user confirm
     """Record a confirmed decision, before or during a task."""
     text = one_line(stated(text, "TEXT"))
     with call.store.lock():
-        journal = require_task(call) if call.chosen else find_task(call)
+        journal = require_task(call) if call.chosen else find_task(call, may_be_new=True)
         if journal is None:
             return _decide_before_intake(call, text)
         refuse_workers(call, journal)

@@ -1,5 +1,5 @@
 from coding_agents.commands import options as flag
-from coding_agents.commands.lookup import refuse_to_guess, refuse_workers, writing
+from coding_agents.commands.lookup import no_task, refuse_workers, require_task, writing
 from coding_agents.measure.damage import examine
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages.gaps import in_words
@@ -12,20 +12,21 @@ from control_plane_schema.console import options as shared
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import stated
 from control_plane_schema.documents.reply import Reply
+from control_plane_schema.run.batch import no_check_running
 
 
 def finalize(call: Call, cause: flag.Cause = "", blocked: shared.Blocked = None) -> Reply:
     """With no gap left, close the task and write its receipt."""
     if blocked is not None:
-        examine(call, repair=True)  # Stopping as blocked takes one command, whatever the state.
-    with writing(call) as journal:
-        refuse_workers(call, journal)
+        return _stop_as_blocked(call, stated(blocked, "--blocked"), cause)
+    journal = require_task(call)
+    refuse_workers(call, journal)
+    with no_check_running(journal), call.store.lock():
+        journal.refresh()
         task = journal.state
+        if not task.is_open:
+            raise no_task(call)
         task.cause = cause.strip() or task.cause
-        if blocked is not None:
-            refuse_to_guess(call, journal)
-            return stop(call, journal, "blocked", stated(blocked, "--blocked"))
-
         facts = gather_facts(call, journal)
         if call.caller.id and any(review.holder.id == call.caller.id for review in facts.reviews):
             journal.append(Led(), call.caller)  # Whoever signs off was not independent.
@@ -34,3 +35,12 @@ def finalize(call: Call, cause: flag.Cause = "", blocked: shared.Blocked = None)
         if gaps:
             return Reply(gaps=in_words(gaps, spelling_for(call, journal)), next=next_words(call, journal, facts))
         return close(call, journal, facts, "done")
+
+
+def _stop_as_blocked(call: Call, why: str, cause: str) -> Reply:
+    """Takes one command, whatever the state."""
+    examine(call, repair=True)
+    with writing(call) as journal:
+        refuse_workers(call, journal)
+        journal.state.cause = cause.strip() or journal.state.cause
+        return stop(call, journal, "blocked", why)

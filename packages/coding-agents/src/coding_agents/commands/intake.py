@@ -11,17 +11,20 @@ from coding_agents.commands.lookup import (
     refuse_workers,
 )
 from coding_agents.contract.brief import freeze, outline_lines
-from coding_agents.contract.carryover import draft_with_decisions, tell_neighbours
+from coding_agents.contract.carryover import draft_with_decisions
 from coding_agents.contract.load import Draft, refuse_other_brief, with_brief, with_order
-from coding_agents.contract.opening import Opening, prepare_opening
+from coding_agents.contract.opening import Opening, Start, prepare_opening
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines, outline
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.task.carryover import Carryover, PassedOn
+from coding_agents.task.facts import Facts, IgnoredChanges, Snapshot
 from coding_agents.task.sources import Sources
 from coding_agents.task.state import Task
+from control_plane_schema.console import options as shared
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import open_journals
+from control_plane_schema.console.options import scope_entries
 from control_plane_schema.documents.reply import (
     Reply,
     refusal,
@@ -52,6 +55,7 @@ def intake(
     order: flag.Orders = "",
     id: Annotated[str, Option("--id", metavar="ID", help="A name for the task; T1, T2… by default.")] = "",
     base: Annotated[str, Option(metavar="REF", help="Take in all that this branch changed since it left REF.")] = "",
+    theirs: shared.Theirs = None,
     milestone: Annotated[
         str, Option(metavar="ID|next", help="Take one milestone of a plan, or a heading or lines.")
     ] = "",
@@ -68,7 +72,9 @@ def intake(
     if kind == "audit":
         _refuse_read_only(call)
     with call.store.lock():
-        return _answer_open_order(call, sources) or _open(call, sources, id, base)
+        return _answer_open_order(call, sources) or _open(
+            call, sources, id, Start(base, scope_entries(theirs, call.root))
+        )
 
 
 def _sources(call: Call, sources: Sources, brief: str, order: str) -> Sources:
@@ -120,23 +126,22 @@ def _show_contract(call: Call, sources: Sources) -> Reply:
     return Reply(lines=told, next="the same command without --dry-run", data=data)
 
 
-def _open(call: Call, sources: Sources, wanted_id: str, base: str) -> Reply:
+def _open(call: Call, sources: Sources, wanted_id: str, start: Start) -> Reply:
     others, carryover = open_journals(call, Task), carryover_journal(call)
     refuse_workers(call, *others)
     draft, decided = draft_with_decisions(call, sources, carryover.state)
     refuse_defects(call, draft, "intake", sources.flags, others)
 
     journal = call.store.journal(call.store.new_id("T", wanted_id), Task)
-    opening = prepare_opening(call, draft, decided, base, others, carryover.state)
+    opening = prepare_opening(call, draft, decided, start, others, carryover.state)
     journal.append(opening.record, call.caller)
     freeze(journal.folder, draft.terms.brief, draft.text)
-    tell_neighbours(call, draft.terms, others)
     _take_from_carryover(call, carryover, journal.id, opening)
     call.store.set_latest(journal.id)
 
-    facts = gather_facts(call, journal, opening.tree)
+    facts = gather_facts(call, journal, Snapshot.including(opening.tree, IgnoredChanges()))
     return reply_with_step(
-        call, journal, facts, *_opening_lines(journal, draft), contract=draft.terms, outline=draft.outline
+        call, journal, facts, *_opening_lines(journal, draft, facts), contract=draft.terms, outline=draft.outline
     )
 
 
@@ -147,12 +152,15 @@ def _take_from_carryover(call: Call, carryover: Journal[Carryover], task_id: str
         carryover.append(passed, call.caller)
 
 
-def _opening_lines(journal: Journal[Task], draft: Draft) -> list[str]:
+def _opening_lines(journal: Journal[Task], draft: Draft, facts: Facts) -> list[str]:
     terms = draft.terms
     told = [f"{journal.id} open"]
     if draft.notes:
         told = [f"{journal.id} open: {draft.notes[0]}", *draft.notes[1:]]
     if draft.brief:  # What was typed as flags is not said back.
         told += lines.scope("Scope", terms.scope, terms.forbid) + lines.checks(terms) + outline.at_intake(terms.brief)
+    earlier = [path for path in facts.changes if path in journal.state.earlier]
+    if earlier:
+        told.append(f"Already edited, and now part of this task: {lines.files(earlier)}. If not, `amend --theirs PATH`")
     told += [f"Open question: {clip(text, 200)}" for text in terms.questions[:5]]
     return told + [clip(notice, 300) for notice in journal.state.notices[:10]]

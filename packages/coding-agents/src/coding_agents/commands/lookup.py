@@ -3,25 +3,38 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from coding_agents.measure.leads import last_led
 from coding_agents.messages.gaps import refuse_any
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task import carryover
 from coding_agents.task.carryover import Carryover
-from coding_agents.task.rules.callers import AnothersTask, likeliest_tasks, only_for_parent
+from coding_agents.task.rules.callers import AnothersTask, has_a_part, likeliest_tasks, only_for_parent
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.finding import find_journal, latest_journal, locked_for_writing
+from control_plane_schema.console.finding import find_journal, locked_for_writing
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.documents.text import some
 from control_plane_schema.journal.journal import Journal
 
 
-def find_task(call: Call, or_closed: bool = False, assignment: str = "") -> Journal[Task] | None:
-    """With `or_closed`, the latest task stands in where none is open. `assignment` is a name that the caller gave."""
+def find_task(
+    call: Call, or_closed: bool = False, assignment: str = "", may_be_new: bool = False
+) -> Journal[Task] | None:
+    """With `or_closed`, the latest task stands in where none is open. `assignment` is a name that the caller gave.
+
+    A thread whose own task has closed never comes upon another's by accident: it gets its own or, where it may be
+    starting on new work, none. Otherwise it is refused.
+    """
 
     def choose(journals: list[Journal[Task]]) -> Journal[Task] | None:
         by_id = {journal.id: journal for journal in journals}
-        ids = likeliest_tasks({id: journal.state for id, journal in by_id.items()}, call.caller, assignment)
+        tasks = {id: journal.state for id, journal in by_id.items()}
+        own = last_led(call.store, call.caller) if not has_a_part(tasks, call.caller) else ""
+        if own and tasks and or_closed:
+            return call.store.journal(own, Task)
+        if own and tasks and not may_be_new:
+            refuse_any([AnothersTask(own, list(tasks))], Spelling())
+        ids = [] if own else likeliest_tasks(tasks, call.caller, assignment)
         if len(ids) > 1:
             raise refusal("which-task", f"{some(ids)} are open", "Run it again with --task ID")
         return by_id[ids[0]] if ids else None
@@ -32,14 +45,14 @@ def find_task(call: Call, or_closed: bool = False, assignment: str = "") -> Jour
 def require_task(call: Call, or_closed: bool = False, assignment: str = "") -> Journal[Task]:
     journal = find_task(call, or_closed, assignment)
     if journal is None:
-        raise _no_task(call)
+        raise no_task(call)
     return journal
 
 
 @contextmanager
 def writing(call: Call, assignment: str = "") -> Iterator[Journal[Task]]:
     """The open task, under the lock that appending needs."""
-    with locked_for_writing(call, _no_task(call)):
+    with locked_for_writing(call, no_task(call)):
         yield require_task(call, assignment=assignment)
 
 
@@ -52,15 +65,6 @@ def refuse_workers(call: Call, *journals: Journal[Task]) -> None:
         refuse_any(only_for_parent(journal.state, journal.id, call.caller), Spelling())
 
 
-def refuse_to_guess(call: Call, journal: Journal[Task]) -> None:
-    """A thread whose own task has just closed must not end or amend someone else's by accident."""
-    if call.chosen or call.caller.id in journal.state.leads:
-        return
-    latest = latest_journal(call, Task)
-    if latest and call.caller.id in latest.state.leads:
-        refuse_any([AnothersTask(own=latest.id, other=journal.id)], Spelling())
-
-
-def _no_task(call: Call) -> Refusal:
+def no_task(call: Call) -> Refusal:
     fix = f"`{call.command('intake BRIEF')}`; `status` shows the latest closed one"
     return refusal("no-task", "No task is open", fix)

@@ -1,18 +1,23 @@
 """Makes the record that amends a task."""
 
 from coding_agents.contract.carryover import inherit, strays_of
+from coding_agents.contract.earlier import EarlierEntries, before_edits
 from coding_agents.contract.load import Draft
 from coding_agents.contract.loosening import terms_loosened
 from coding_agents.contract.merge import History
 from coding_agents.measure.contents import Contents
+from coding_agents.measure.ignored_files import mark_forbidden
 from coding_agents.task.facts import Changeset
 from coding_agents.task.records import Amended
 from coding_agents.task.state import Task
+from coding_agents.task.terms import Terms
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.rules import unclaimed
 from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.tree import Mark
 from control_plane_schema.journal.journal import Journal
-from control_plane_schema.tree.outside import Outside, move_baseline
+from control_plane_schema.journal.settled import read_settled
+from control_plane_schema.tree.outside import Outside, OwnCommits, move_baseline
 
 
 def history_of(task: Task) -> History:
@@ -24,12 +29,11 @@ def prepare_amendment(
 ) -> tuple[Amended, list[str]]:
     """The record, and each thing that it gives up."""
     terms, writable = draft.terms, draft.terms.writable()
-    own_commits = "committed here" if terms.commits else "committed here against the policy"
-    baseline, adopted = move_baseline(
-        call.root, task.start, now.tree, outside, writable.covers, f"{own_commits}, and still the task's"
-    )
-    if terms.scope != task.terms.scope:
-        baseline = inherit(call, baseline, strays_of(call, others, terms))
+    baseline, adopted = move_baseline(call.root, task.start, now.tree, outside, _own_commits(task, terms))
+    earlier = {}
+    if terms.scope != task.terms.scope or terms.forbid != task.terms.forbid:
+        earlier = _edits_now_in_scope(call, task, terms, outside)
+        baseline = inherit(call, baseline, earlier | strays_of(call, others, terms))
     unchanged = [path for path in baseline.files if path not in now.changes]
     Contents(call.store, now.tree).keep(filter(writable.covers, unchanged))
 
@@ -41,5 +45,34 @@ def prepare_amendment(
         baseline=baseline,
         notices=[f"Amended ({why}): {'; '.join(loosened)}"] if loosened else [],
         theirs=unclaimed(outside.edits, Scope(terms.written_entries() + terms.forbid)),
+        earlier={path: task.start.files[path].after for path in earlier},
+        marks=_marks(call, task, terms, outside),
     )
     return record, loosened
+
+
+def _own_commits(task: Task, terms: Terms) -> OwnCommits:
+    """Where the task may commit, every commit made here is its own."""
+    claimed = Scope(["."] if terms.commits else terms.written_entries() + terms.forbid)
+    words = "committed here" if terms.commits else "committed here against the policy"
+    return OwnCommits(task.opened, claimed.covers, f"{words}, and still the task's")
+
+
+def _edits_now_in_scope(call: Call, task: Task, terms: Terms, outside: Outside) -> EarlierEntries:
+    """What was uncommitted at intake, and only now comes into the scope."""
+    added = Scope(terms.written_entries(), terms.forbid + task.theirs + outside.edits)
+    before = task.terms.writable()
+
+    def is_taken_in(path: str) -> bool:
+        return added.covers(path) and not before.covers(path) and path not in task.adopted
+
+    return before_edits(task.start, is_taken_in, read_settled(call.store))
+
+
+def _marks(call: Call, task: Task, terms: Terms, outside: Outside) -> dict[str, Mark]:
+    """A forbidden file keeps the mark that it has had, or stays without one, unless the user calls the edit theirs."""
+    still_watched = Scope(task.terms.forbid, outside.edits)
+    forbidden = Scope(terms.forbid)
+    marks = {path: mark for path, mark in task.marks.items() if forbidden.covers(path) and still_watched.covers(path)}
+    present = mark_forbidden(call.root, terms.forbid)
+    return marks | {path: present[path] for path in still_watched.uncovered(present)}

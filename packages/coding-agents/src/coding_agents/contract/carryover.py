@@ -1,11 +1,11 @@
 """What a task takes over from others, so that neither stopping nor opening a second task hides a change."""
 
+from coding_agents.contract.earlier import EarlierEntries
 from coding_agents.contract.load import Draft, draft_terms
 from coding_agents.contract.merge import History, decision_key
 from coding_agents.contract.numbering import number
 from coding_agents.measure.changes import measure_changes
 from coding_agents.task.carryover import Carryover
-from coding_agents.task.records import NeighbourOpened
 from coding_agents.task.sources import Sources
 from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
@@ -15,9 +15,6 @@ from control_plane_schema.documents.order import Order
 from control_plane_schema.documents.tree import ABSENT, Change, Tree
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.tree.git import entries_at
-
-# Path → its entry before someone else changed it.
-EarlierEntries = dict[str, str]
 
 
 def draft_with_decisions(call: Call, sources: Sources, carryover: Carryover) -> tuple[Draft, list[Item]]:
@@ -58,10 +55,3 @@ def inherit(call: Call, baseline: Tree, earlier: EarlierEntries) -> Tree:
         return baseline
     at_base = entries_at(call.root, baseline.base[""], *earlier)
     return baseline.shifted({path: Change(at_base.get(path, ABSENT), entry) for path, entry in earlier.items()})
-
-
-def tell_neighbours(call: Call, terms: Terms, others: list[Journal[Task]]) -> None:
-    scope = terms.written_entries()
-    for other in others:
-        if not set(scope) <= set(other.state.neighbours):
-            other.append(NeighbourOpened(scope=scope), call.caller)

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from coding_agents.contract.carryover import EarlierEntries, inherit, ordered_changes, strays_of
+from coding_agents.contract.carryover import inherit, ordered_changes, strays_of
+from coding_agents.contract.earlier import EarlierEntries, before_edits
 from coding_agents.contract.load import Draft
 from coding_agents.contract.loosening import loosened_by_flags
 from coding_agents.measure.contents import Contents
+from coding_agents.measure.ignored_files import mark_forbidden
 from coding_agents.source import weakening
 from coding_agents.task.carryover import Carryover
 from coding_agents.task.records import Opened
@@ -15,10 +17,12 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.order import Order
 from control_plane_schema.documents.reply import refusal
-from control_plane_schema.documents.rules import still_uncommitted
+from control_plane_schema.documents.rules import still_uncommitted, unclaimed
+from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import some
 from control_plane_schema.documents.tree import Change, Tree
 from control_plane_schema.journal.journal import Journal
+from control_plane_schema.journal.settled import read_settled
 from control_plane_schema.tree.git import Git, resolve
 
 DEEPEST_THREAD = 2
@@ -32,48 +36,64 @@ class Opening(NamedTuple):
     still_left: EarlierEntries
 
 
-def prepare_opening(
-    call: Call, draft: Draft, decided: list[Item], base: str, others: list[Journal[Task]], carryover: Carryover
-) -> Opening:
-    """`base` is the value of `--base`, if any."""
-    terms, order = draft.terms, draft.sources.order
-    now = call.store.snapshot(Tree(base={"": _fork_point(call, base)}) if base else None)
-    _keep_uncommitted(call, terms, now)
+class Start(NamedTuple):
+    """The values of `--base` and `--theirs` at intake."""
 
-    baseline, review_base = now, None
-    if base and terms.is_audit:
-        review_base = _at_base(now)
-    elif base:
-        baseline = _at_base(now)
+    base: str
+    theirs: list[str]
+
+
+def prepare_opening(
+    call: Call, draft: Draft, decided: list[Item], start: Start, others: list[Journal[Task]], carryover: Carryover
+) -> Opening:
+    terms, order = draft.terms, draft.sources.order
+    now = call.store.snapshot(Tree(base={"": _fork_point(call, start.base)}) if start.base else None)
+    _keep_uncommitted(call, terms, now)
+    taken_in = Scope(terms.written_entries(), terms.forbid + start.theirs)
+
+    baseline, review_base, earlier = now, None, {}
+    if start.base and terms.is_audit:
+        review_base = _at_base(now, kept=start.theirs)
+    elif start.base:
+        baseline = _at_base(now, kept=start.theirs)
+    else:
+        earlier = before_edits(now, taken_in.covers, read_settled(call.store))
 
     left = still_uncommitted(carryover.leftovers, now)
-    earlier = strays_of(call, others, terms) | left
+    by_others = strays_of(call, others, terms) | left
     if order:
-        earlier |= ordered_changes(call, order, now)
-    writable = terms.writable()
-    inherited = {path: entry for path, entry in earlier.items() if writable.covers(path)}
-    still_left = {path: entry for path, entry in left.items() if path not in inherited}
-
-    notices = list(carryover.notices)
-    overridden = loosened_by_flags(call.root, draft)
-    if overridden:
-        notices.append(f"Flags at intake overrode the brief: {'; '.join(overridden)}")
-    if review_base and not now.files:
-        notices.append(f"Nothing differs from {base}, so there is no diff to review")
-    if still_left:
-        notices.append(f"Left uncommitted by an unfinished task, and outside this one: {some(still_left, 50)}")
+        by_others |= ordered_changes(call, order, now)
+    inherited = {path: entry for path, entry in by_others.items() if taken_in.covers(path)}
+    still_left = {path: entry for path, entry in left.items() if not terms.writable().covers(path)}
 
     record = Opened(
         terms=terms,
         sources=draft.sources,
-        baseline=inherit(call, baseline, inherited),
+        baseline=inherit(call, baseline, earlier | inherited),
         review_base=review_base,
         decided=[item.id for item in decided],
         deepest=deepest_worker(call.caller.depth, order),
-        notices=notices,
-        neighbours=[entry for other in others for entry in other.state.terms.written_entries()],
+        notices=carryover.notices + _notices(call, draft, start, now, still_left),
+        theirs=unclaimed(start.theirs, Scope(terms.written_entries() + terms.forbid)),
+        earlier={path: now.files[path].after for path in earlier if path not in inherited},
+        marks=mark_forbidden(call.root, terms.forbid),
     )
     return Opening(record, now, still_left)
+
+
+def _notices(call: Call, draft: Draft, start: Start, now: Tree, still_left: EarlierEntries) -> list[str]:
+    notices = []
+    overridden = loosened_by_flags(call.root, draft)
+    if overridden:
+        notices.append(f"Flags at intake overrode the brief: {'; '.join(overridden)}")
+    theirs = list(filter(Scope(start.theirs).covers, now.files))
+    if theirs:
+        notices.append(f"Left out as the user's own: {some(theirs, 20)}")
+    if start.base and draft.terms.is_audit and not now.files:
+        notices.append(f"Nothing differs from {start.base}, so there is no diff to review")
+    if still_left:
+        notices.append(f"Left uncommitted by an unfinished task, and outside this one: {some(still_left, 50)}")
+    return notices
 
 
 def deepest_worker(depth: int | None, order: Order | None) -> int:
@@ -90,8 +110,10 @@ def _keep_uncommitted(call: Call, terms: Terms, now: Tree) -> None:
     Contents(call.store, now).keep(sorted(in_scope, key=lambda path: not weakening.is_relevant(path, terms.commands)))
 
 
-def _at_base(now: Tree) -> Tree:
-    return now.shifted({path: Change(change.after, change.before) for path, change in now.files.items()})
+def _at_base(now: Tree, kept: list[str]) -> Tree:
+    """The tree with every edit taken back, except in the `kept` paths."""
+    edited = Scope(kept).uncovered(now.files)
+    return now.shifted({path: Change(now.files[path].after, now.files[path].before) for path in edited})
 
 
 def _fork_point(call: Call, base: str) -> str:

@@ -1,9 +1,11 @@
 """Runs a task's checks, and reads their output."""
 
-from coding_agents.measure.changes import measure_ownership
+from coding_agents.measure.changes import measure_ownership, take_snapshot
 from coding_agents.measure.facts import runs_on
 from coding_agents.measure.output.tally import read_log
 from coding_agents.measure.results import interpret
+from coding_agents.source import weakening
+from coding_agents.source.paths import belongs_to_tests
 from coding_agents.task.facts import Changeset
 from coding_agents.task.rules.checks import is_settled
 from coding_agents.task.state import Task
@@ -13,6 +15,7 @@ from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.journal import Journal
+from control_plane_schema.run.batch import ByProductIf
 from control_plane_schema.run.reuse import record_borrowed, run_that_counts
 
 
@@ -22,13 +25,12 @@ class TaskPolicy:
     def __init__(self, call: Call, journal: Journal[Task], before: Changeset) -> None:
         self._call, self._journal, self._before = call, journal, before
         self._checks = journal.state.terms.checks
-        self._had_writers = bool(journal.state.running_writers())
 
-    def snapshot(self, like: Tree) -> Tree:
-        return self._call.store.snapshot(like)
+    def snapshot(self, like: Tree, unrecorded: list[Run]) -> Tree:
+        return take_snapshot(self._call, self._journal, unrecorded)
 
     def latest(self, check: Check, tree: Tree) -> Run | None:
-        ownership = measure_ownership(self._call, self._journal.state, tree)
+        ownership = measure_ownership(self._call, self._journal, tree)
         return run_that_counts(self._journal, check, tree, ownership.affects_checks)
 
     def is_settled(self, run: Run) -> bool:
@@ -40,18 +42,18 @@ class TaskPolicy:
         check = next(each for each in self._checks if each.command == run.command)
         return interpret(root, check, run, read_log(root / run.log), task.ledger.runs)
 
-    def may_leave_out(self, path: str, is_new: bool) -> bool:
-        ownership = self._before.ownership
-        if path in self._before.changes or not ownership.is_tasks(path):
-            return False
-        # A file in scope that was there before may be source that the check formatted.
-        if not is_new and ownership.writable.covers(path):
-            return False
-        return not self._had_writers and not self._journal.state.running_writers()
-
-    def is_being_edited(self, path: str) -> bool:
-        task = self._journal.state
-        return any(Scope(task.scope_of(writer)).covers(path) for writer in task.running_writers())
+    def by_product_if(self, path: str) -> ByProductIf:
+        task, ownership = self._journal.state, self._before.ownership
+        owner = ownership.whose(path)
+        if owner == "by-product":
+            return "new"
+        # Only the caller is known not to be writing meanwhile.
+        writers = [writer for writer in task.running_writers() if not writer.is_held_by(self._call.caller)]
+        is_being_edited = any(Scope(task.scope_of(writer)).covers(path) for writer in writers)
+        if is_being_edited or ownership.forbidden.covers(path) or owner in ("brief", "user", "sibling"):
+            return "never"
+        could_sway_tests = belongs_to_tests(path) or weakening.is_relevant(path, [])
+        return "rewritten" if could_sway_tests or owner == "neighbour" else "new"
 
 
 def borrow_passes(call: Call, journal: Journal[Task], now: Changeset) -> None:

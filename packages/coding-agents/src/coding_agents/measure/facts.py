@@ -8,9 +8,10 @@ from coding_agents.measure.changes import measure_changes
 from coding_agents.measure.contents import Contents, as_text, text_on_disk
 from coding_agents.measure.failing_run import find_failing_run
 from coding_agents.source import weakening
+from coding_agents.source.paths import is_test
 from coding_agents.source.weakening.memory import inspect_once
 from coding_agents.task.diffs import moved_since
-from coding_agents.task.facts import Changeset, Facts
+from coding_agents.task.facts import Changeset, Facts, Snapshot
 from coding_agents.task.ownership import Ownership
 from coding_agents.task.rules.reviews import seen_lately, standing_claims, standing_reviews
 from coding_agents.task.state import Task
@@ -21,7 +22,7 @@ from control_plane_schema.journal.journal import Journal
 from control_plane_schema.run.reuse import run_that_counts
 
 
-def gather_facts(call: Call, journal: Journal[Task], tree: Tree | None = None) -> Facts:
+def gather_facts(call: Call, journal: Journal[Task], tree: Snapshot | None = None) -> Facts:
     """Takes a snapshot unless one is given, as it is for the facts that follow a new record."""
     task = journal.state
     now = measure_changes(call, journal, tree)
@@ -56,7 +57,11 @@ def runs_on(journal: Journal[Task], tree: Tree, ownership: Ownership) -> dict[st
 
 def _inspect_tests(call: Call, journal: Journal[Task], now: Changeset) -> weakening.Inspection:
     commands = journal.state.terms.commands
-    relevant = {path: change for path, change in now.changes.items() if weakening.is_relevant(path, commands)}
+    # A test that an unfinished neighbour took away would let this task's checks pass too.
+    differing = now.tree.since(journal.state.start)
+    unanswered = {path: change for path, change in differing.items() if now.ownership.whose(path) == "unfinished"}
+    changes = now.changes | unanswered
+    relevant = {path: change for path, change in changes.items() if weakening.is_relevant(path, commands)}
     if not relevant:
         return weakening.Inspection()
     before, after = Contents(call.store, now.tree).sides(relevant)
@@ -67,6 +72,8 @@ def _inspect_tests(call: Call, journal: Journal[Task], now: Changeset) -> weaken
     read = partial(text_on_disk, call.root)
     found = inspect_once(texts, commands, read, journal.folder / "inspection", may_write=call.store.has_written)
     for path, change in relevant.items():
-        if change.before and not (path in before and path in texts):
+        if change.before and not change.after and path not in before and is_test(path):
+            found.weaken(path, "was deleted, and its tests could not be read")
+        elif change.before and not (path in before and path in texts):
             found.flag(path, "is too large or was not kept, so it was not compared")
     return found

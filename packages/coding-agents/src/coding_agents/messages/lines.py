@@ -11,10 +11,21 @@ from coding_agents.task.terms import Terms
 from control_plane_schema.console.spawning import reach
 from control_plane_schema.documents.actor import Host
 from control_plane_schema.documents.contract import Item, Run
-from control_plane_schema.documents.text import clip, one_line, some
+from control_plane_schema.documents.receipt import LeftOut, LeftOutReason
+from control_plane_schema.documents.text import clip, counted, one_line, some
 
 _PLACE = re.compile(r"[\w.@\[\]/-]*[\w\]]\.[A-Za-z]\w*|[\w.-]+/[\w./-]+")
 _MOST_LINES = 100
+LEFT_OUT_AS: dict[LeftOutReason, str] = {
+    "brief": "the brief",
+    "by-product": "written by a check or a report",
+    "cache": "caches that git does not ignore",
+    "earlier": "uncommitted before intake",
+    "user": "the user's own",
+    "neighbour": "in another open task's scope",
+    "unfinished": "left by an unfinished task",
+    "sibling": "another owner's part of the job",
+}
 
 
 def items(listed: Iterable[Item]) -> list[str]:
@@ -107,3 +118,14 @@ def bounded(lines: list[str], whole: str) -> list[str]:
 def caveats(task: Task) -> list[str]:
     waivers = [f"Waived {waiver.code} ({some(waiver.subjects, 20)}): {waiver.why}" for waiver in task.waivers]
     return waivers + task.notices
+
+
+def left_out(named: Mapping[str, LeftOut], covered: int) -> list[str]:
+    """One line for each reason."""
+    by_reason: dict[LeftOutReason, list[str]] = {}
+    for path, why in named.items():
+        by_reason.setdefault(why.reason, []).append(path)
+    lines = [f"Left out, as {LEFT_OUT_AS[reason]}: {files(paths, 20)}" for reason, paths in by_reason.items()]
+    if covered:
+        lines.append(f"Left out, as other receipts cover them: {counted(covered, 'file')}")
+    return lines

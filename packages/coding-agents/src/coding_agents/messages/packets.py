@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from coding_agents.measure.contents import Contents
+from coding_agents.measure.left_out import measure_left_out
 from coding_agents.messages import lines, outline
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.task import diffs
@@ -70,7 +71,7 @@ def for_review(call: Call, journal: Journal[Task], facts: Facts, slot: str) -> P
     body += terms.binding_lines() + outline.for_packet(call, journal) + lines.checks(terms, facts.runs)
     for label, changes in _diffs(journal, facts, slot).items():
         body.append(f"{label}, {counted(len(changes), 'file')}: {_write_diff(call, journal, facts, changes)}")
-    body += _worth_knowing(task, facts)
+    body += _worth_knowing(task, facts) + lines.left_out(*measure_left_out(call.root, task, facts))
     for assignment in task.assignments.values():
         body += [f"Attached: {call.printed(journal.folder / name)}" for name in assignment.attachments]
     body += [f"Earlier {objection}" for objection in lines.objections(task)]
@@ -124,9 +125,9 @@ def _worth_knowing(task: Task, facts: Facts) -> list[str]:
         told.append(f"Failed before the fix: {failed.describe()}")
     if task.sources.order and task.sources.order.again:
         told.append(f"Delivered before; ordered again: {task.sources.order.again}")
-    unseen = diffs.by_products_in_scope(task, facts)
-    if unseen:
-        told.append(f"Not in the diff, since they appeared during a check: {lines.files(unseen)}")
+    earlier = [path for path in facts.changes if path in task.earlier]
+    if earlier:
+        told.append(f"In the diff, though edited before intake: {lines.files(earlier)}")
     told += [f"Look at: {flag}" for flag in facts.flagged]
     return told + [f"Waived {waiver.code}: {lines.files(waiver.subjects)}" for waiver in task.waivers]
 

@@ -4,6 +4,7 @@ import shlex
 from typing import Any
 
 from coding_agents.messages.dispatch import Dispatcher
+from coding_agents.messages.gaps.change import if_done_before
 from coding_agents.messages.gaps.wording import words_for
 from coding_agents.messages.lines import resolve_flag
 from coding_agents.messages.spelling import Spelling, spelling_for
@@ -26,7 +27,8 @@ def next_words(call: Call, journal: Journal[Task], facts: Facts) -> str:
         case steps.Mend(gap):
             return words_for(gap, command).fix
         case steps.Begin():
-            return _begin(task, command)
+            begin = _begin(task, command)
+            return f"{begin}. {if_done_before(command)}" if facts.changes else begin
         case steps.HandOut() as step:
             return Dispatcher(call, task, command, facts.reviewing).hand_out(step)
         case steps.Await(held):

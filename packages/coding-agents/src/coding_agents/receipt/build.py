@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from coding_agents import NAME, __version__
 from coding_agents.measure import commits
 from coding_agents.measure.facts import runs_on
+from coding_agents.measure.left_out import measure_left_out
 from coding_agents.messages import lines
 from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for
@@ -28,9 +29,10 @@ def build_evidence(
     task = journal.state
     independence = least_independence(task, facts)
     at_baseline = runs_on(journal, task.start, facts.ownership)
+    left_out = measure_left_out(call.root, task, facts)
     return TaskEvidence(
         summary=summary.headline(task, facts, outcome, reason),
-        notices=summary.notices(task, facts, at_baseline),
+        notices=summary.notices(task, facts, at_baseline, left_out.named),
         outcome=outcome,
         producer=f"{NAME} {__version__}",
         id=journal.id,
@@ -40,6 +42,9 @@ def build_evidence(
         files=facts.changes,
         runs=list(facts.runs.values()),
         by_products=sorted(task.ledger.by_products),
+        earlier=[path for path in facts.changes if path in task.earlier],
+        left_out=left_out.named,
+        covered=left_out.covered,
         waivers=task.waivers,
         independence=independence,
         gaps=in_words(judge(task, facts), spelling_for(call, journal)),

@@ -1,30 +1,36 @@
 """Closes a task, however it ended."""
 
 import os
+import time
 from functools import partial
 
 from coding_agents.briefs.file import read_text
 from coding_agents.measure.brief import frozen_text
 from coding_agents.measure.changes import keep_changes, measure_changes
 from coding_agents.measure.facts import gather_facts
+from coding_agents.measure.leads import note_leads
 from coding_agents.messages import lines
 from coding_agents.messages.steps import after_closing
 from coding_agents.receipt.build import build_evidence
 from coding_agents.receipt.evidence import TaskEvidence
 from coding_agents.task import carryover
 from coding_agents.task.carryover import Carryover, LeftUnfinished
-from coding_agents.task.facts import EVERYTHING, Facts
+from coding_agents.task.facts import EVERYTHING, Facts, IgnoredChanges, Snapshot
 from coding_agents.task.outline import STANDARD_INPUT
 from coding_agents.task.records import Closed
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.order import receipt_beside
-from control_plane_schema.documents.receipt import Outcome, statement
+from control_plane_schema.documents.receipt import LeftOut, Outcome, statement
+from control_plane_schema.documents.records import Noticed
 from control_plane_schema.documents.reply import Refusal, Reply
+from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import clip, shareable, some
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
+from control_plane_schema.journal.settled import note_settled
+from control_plane_schema.tree.entries import read_entries
 
 
 def stop(call: Call, journal: Journal[Task], outcome: Outcome, reason: str) -> Reply:
@@ -32,24 +38,30 @@ def stop(call: Call, journal: Journal[Task], outcome: Outcome, reason: str) -> R
     try:
         facts = gather_facts(call, journal)
     except Refusal:
-        facts = gather_facts(call, journal, journal.state.start)
+        facts = gather_facts(call, journal, Snapshot.including(journal.state.start, IgnoredChanges()))
+        _tell_next_task(call, f"{journal.id} was stopped when its changes could not be measured; none was reviewed")
     return close(call, journal, facts, outcome, reason)
 
 
 def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, reason: str = "") -> Reply:
     task = journal.state
     evidence = build_evidence(call, journal, facts, outcome, reason)
+    milestone_note = []
+    if task.sources.brief and task.sources.milestone and outcome != "cancelled":
+        milestone_note = [_record_milestone(call, journal, facts, evidence)]
+        _name_as_left_out(call, evidence, task.sources.brief.path)
     receipt = statement(evidence, partial(shareable, root=str(call.root), environment=_maskable(call, task, facts)))
     keep_changes(call, journal, facts)
     final = journal.keep(facts.tree)
     if outcome != "done":
-        _leave_to_next_task(call, task, facts)
+        _leave_to_next_task(call, journal, facts)
+    note_settled(call.store, facts.tree, facts.changes, outcome == "done", time.time())
+    note_leads(call.store, journal.id, task.leads)
     replace(journal.receipt_path, receipt)
     if task.sources.order_file:
         replace(receipt_beside(call.root / task.sources.order_file.path), receipt)
-    told = evidence.opening_lines() + _left_open(task)
-    if task.sources.milestone and outcome != "cancelled":
-        told.append(_record_milestone(call, journal, facts, evidence))
+    told = evidence.opening_lines() + lines.left_out(evidence.left_out, covered=0) + _left_open(task)
+    told += milestone_note
     # Last, so that a closed task always has its receipt; a crash before it leaves the task to be finalized again.
     closed = Closed(
         outcome=outcome, reason=reason, cause=task.cause, tree=final, summary=evidence.summary, receipt=digest(receipt)
@@ -70,10 +82,29 @@ def changed_since_closing(call: Call, journal: Journal[Task]) -> list[str]:
         now = measure_changes(call, journal)
     except Refusal:
         return [EVERYTHING]
-    return list(now.ownership.tasks_part(now.tree.since(final)))
+    moved = filter(now.ownership.affects_checks, now.tree.since(final))
+    return [path for path in moved if now.ownership.is_tasks(path) or _is_checked(journal.state, path)]
 
 
-def _leave_to_next_task(call: Call, task: Task, facts: Facts) -> None:
+def _is_checked(task: Task, path: str) -> bool:
+    return any(Scope(check.paths or ["."]).covers(path) for check in task.terms.checks)
+
+
+def _name_as_left_out(call: Call, evidence: TaskEvidence, plan: str) -> None:
+    """The plan will be committed with the milestone's record in it."""
+    if (call.root / plan).is_relative_to(call.root) and (call.root / plan).is_file():
+        evidence.left_out[plan] = LeftOut(reason="brief", entry=read_entries(call.root, [plan], {})[plan])
+
+
+def _tell_next_task(call: Call, notice: str) -> None:
+    call.store.journal(carryover.JOURNAL, Carryover).append(Noticed(text=notice), call.caller)
+
+
+def _leave_to_next_task(call: Call, journal: Journal[Task], facts: Facts) -> None:
+    task = journal.state
+    if facts.head_moved and facts.changes:
+        changed = lines.files(facts.changes, 20)
+        _tell_next_task(call, f"{journal.id} is not done, yet some of what it changed may be committed: {changed}")
     left = LeftUnfinished(
         files={path: change.before for path, change in facts.changes.items()},
         scope=task.terms.scope or ["."],

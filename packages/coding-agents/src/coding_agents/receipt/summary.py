@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 
 from coding_agents.messages import lines
-from coding_agents.task import diffs
 from coding_agents.task.facts import Facts
-from coding_agents.task.ownership import Owner
 from coding_agents.task.rules.checks import waived_failures
 from coding_agents.task.rules.reviews import least_independence
 from coding_agents.task.state import Task
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.documents.receipt import Independence, Outcome
+from control_plane_schema.documents.receipt import Independence, LeftOut, Outcome
 from control_plane_schema.documents.text import counted, one_line, some
 
 REVIEW_WORDS: dict[Independence | None, str] = {
@@ -34,12 +32,12 @@ def headline(task: Task, facts: Facts, outcome: Outcome, reason: str) -> str:
     return f"{opening}: {', '.join(parts)}"
 
 
-def notices(task: Task, facts: Facts, at_baseline: dict[str, Run]) -> list[str]:
+def notices(task: Task, facts: Facts, at_baseline: dict[str, Run], left_out: dict[str, LeftOut]) -> list[str]:
     """`at_baseline` are the runs, by check id, that were made before the work."""
     return [
         *_age_of_failures(waived_failures(task, facts), at_baseline),
         *lines.caveats(task),
-        *_left_out(task, facts),
+        *_left_out(task, facts, left_out),
         *_fewer_tests(facts, at_baseline),
         *_earlier_failures(task, facts),
     ]
@@ -71,13 +69,16 @@ def _age_of_failures(failing: list[str], at_baseline: dict[str, Run]) -> Iterato
         yield "The failing tests failed at the baseline too"
 
 
-def _left_out(task: Task, facts: Facts) -> Iterator[str]:
-    unseen = diffs.by_products_in_scope(task, facts)
-    if unseen:
-        yield f"In scope, but left out as by-products of a check or report: {some(unseen, 20)}"
-    neighbours = [path for path in facts.tree.since(task.start) if facts.ownership.whose(path) is Owner.NEIGHBOUR]
-    if neighbours and not task.sources.order:
-        yield f"Changed meanwhile, and left to other tasks: {some(neighbours, 20)}"
+def _left_out(task: Task, facts: Facts, left_out: dict[str, LeftOut]) -> Iterator[str]:
+    """The receipt names all that is left out. These are the files that could have been the task's."""
+    by_products = [path for path, why in left_out.items() if why.reason == "by-product"]
+    in_scope = list(filter(facts.ownership.writable.covers, by_products))
+    if in_scope:
+        yield f"In scope, but left out as by-products of a check or report: {some(in_scope, 20)}"
+    changed = facts.tree.since(task.start)
+    others = [path for path, why in left_out.items() if why.reason in ("neighbour", "unfinished") and path in changed]
+    if others and not task.sources.order:
+        yield f"Changed meanwhile, and left to other tasks: {some(others, 20)}"
 
 
 def _fewer_tests(facts: Facts, at_baseline: dict[str, Run]) -> Iterator[str]:

@@ -1,18 +1,14 @@
 """What a file is, going by its path alone. No parser is imported."""
 
 import re
-from posixpath import basename, splitext
+from posixpath import basename
 
 from coding_agents.source.languages import language_of
+from control_plane_schema.documents.file_kinds import has_source_extension
 
 # In the order in which pytest looks for them.
 PYTEST_CONFIGS = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 
-# The extensions of languages that have no query file.
-_OTHER_SOURCE = re.compile(
-    r"\.(?:c|h|cc|cpp|cxx|hh|hpp|m|mm|cu|swift|kts?|scala|groovy|clj[sc]?|fs|vb|exs?|erl|hs|ml|elm|dart|lua|pl|pm|t"
-    r"|[rR]|jl|zig|nim|sol|f90|pyi|pyx|vue|svelte|astro|sh|bash|zsh|bats|ps1|sql|proto|tf)"
-)
 _OTHER_TEST = re.compile(
     r"(?:(?:^|/)(?:test[_-]|Test[A-Z])[^/]*|[_.-](?:tests?|spec|unittest)|[a-z0-9](?:Tests?|Spec|IT))\.\w+$"
     r"|\.(?:bats|t)$"
@@ -30,7 +26,7 @@ _SCRIPT = re.compile(
 
 def is_source(path: str) -> bool:
     """Whether this is a program's source file in any usual language. Tests are source files too."""
-    return language_of(path) is not None or bool(_OTHER_SOURCE.fullmatch(splitext(path)[1]))
+    return language_of(path) is not None or has_source_extension(path)
 
 
 def is_test(path: str) -> bool:

@@ -1,11 +1,21 @@
 """The parts of a task's change: what one assignment made, and what moved since a review."""
 
+from typing import NamedTuple
+
 from coding_agents.task.assignment import Assignment
 from coding_agents.task.facts import EVERYTHING, Changeset
 from coding_agents.task.ownership import Owner
 from coding_agents.task.state import Task
+from control_plane_schema.documents.receipt import LeftOut
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import Change, Changes, Tree
+
+
+class LeftOutFiles(NamedTuple):
+    """What git would commit beside the task's change. Files that a done receipt covers are only counted."""
+
+    named: dict[str, LeftOut]
+    covered: int
 
 
 def moved_since(seen: Tree | None, now: Changeset) -> list[str]:
@@ -65,8 +75,22 @@ def audited(task: Task, now: Changeset) -> Changes:
     return now.ownership.tasks_part(task.start.since(task.review_base))
 
 
-def by_products_in_scope(task: Task, now: Changeset) -> list[str]:
-    """What was left out as a check's own, though someone could have saved it while the check ran."""
-    present = [path for path in task.ledger.by_products if path in now.tree.files]
-    left_out = [path for path in present if now.ownership.whose(path) is Owner.BY_PRODUCT]
-    return [path for path in left_out if now.ownership.writable.covers(path)]
+def left_out(task: Task, now: Changeset, in_baseline_commit: set[str]) -> LeftOutFiles:
+    """Every differing path that is not the task's, with the reason. Those that came with others' commits are none."""
+    named, covered = {}, 0
+    differing = now.tree.files | now.tree.since(task.start)
+    for path in sorted(differing.keys() - now.changes.keys() - audited(task, now).keys() - in_baseline_commit):
+        owner = now.ownership.whose(path)
+        if owner == "task":  # It would be, had it changed since the baseline.
+            owner = _why_in_baseline(task, now, path)
+        if owner == "covered":
+            covered += 1
+        elif owner != "task" and (differing[path].after or path in now.tree.files):
+            named[path] = LeftOut(reason=owner, entry=differing[path].after)
+    return LeftOutFiles(named, covered)
+
+
+def _why_in_baseline(task: Task, now: Changeset, path: str) -> Owner:
+    if path in now.ownership.left_by_others:
+        return now.ownership.left_by_others[path]
+    return "user" if path in task.adopted else "earlier"

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pydantic import Field, SkipValidation
+
 from coding_agents.task.ownership import Ownership
 from coding_agents.task.review import Result, Review
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.documents.tree import Changes, Tree
+from control_plane_schema.documents.tree import Changes, Tree, unseen_digest
 
 EVERYTHING = "."  # Stands for the paths that moved, where that can no longer be told.
 _SEVERITY: dict[Result, int] = {"pass": 0, "unknown": 1, "fail": 2}
@@ -18,11 +20,31 @@ class Judgement(NamedTuple):
     review: Review
 
 
+class IgnoredChanges(NamedTuple):
+    """The git-ignored files that changed since intake: source files, with when each did, and forbidden ones."""
+
+    sources: dict[str, float] = {}
+    forbidden: list[str] = []
+
+
+class Snapshot(Tree):
+    """A tree, and what changed beside it out of git's sight."""
+
+    ignored: SkipValidation[IgnoredChanges] = Field(default=IgnoredChanges(), exclude=True)
+
+    @classmethod
+    def including(cls, tree: Tree, ignored: IgnoredChanges) -> "Snapshot":
+        snapshot = cls.model_construct(**dict(tree))
+        snapshot.ignored = ignored
+        snapshot.unseen = unseen_digest(tree.sparse, ignored.sources)
+        return snapshot
+
+
 @dataclass(frozen=True)
 class Changeset:
     """The work tree now, and the task's part of what differs from its baseline."""
 
-    tree: Tree
+    tree: Snapshot
     ownership: Ownership
     changes: Changes
 

@@ -33,14 +33,12 @@ def _apply_to_terms(task: Task, record: records.TermsRecord, stamp: Stamp) -> No
     match record:
         case records.Opened():
             task.opened, task.deepest, task.decided = stamp.at, record.deepest, record.decided
-            task.review_base, task.neighbours = record.review_base, record.neighbours
+            task.review_base = record.review_base
             _begin_epoch(task, record, stamp.by)
         case records.Amended():
             _begin_epoch(task, record, stamp.by)
         case records.Led():
             _add_lead(task, stamp.by)
-        case records.NeighbourOpened():
-            task.neighbours = list(dict.fromkeys(task.neighbours + record.scope))
         case records.Decided():
             task.terms.decisions.append(Item(id=record.id, text=record.text))
             task.decided.append(record.id)
@@ -96,11 +94,13 @@ def _begin_epoch(task: Task, record: records.Epoch, by: Actor) -> None:
     kept = {item.id for item in record.terms.numbered_items()}
     task.retired += [item for item in task.terms.numbered_items() if item.id not in kept]
     if task.baseline:
-        task.adopted |= dict.fromkeys(record.baseline.since(task.baseline))
+        task.adopted |= dict.fromkeys(record.baseline.since(task.baseline).keys() - record.earlier.keys())
     task.terms, task.sources, task.baseline = record.terms, record.sources, record.baseline
     task.epoch += 1
     task.notices += record.notices
     task.theirs += record.theirs
+    task.earlier |= record.earlier
+    task.marks = record.marks
     _add_lead(task, by)
 
 

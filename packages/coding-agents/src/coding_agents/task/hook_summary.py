@@ -30,7 +30,7 @@ def of(task: Task) -> HookSummary:
 
 
 def _exempt(task: Task) -> list[str]:
-    exempt = task.theirs + task.neighbours
+    exempt = list(task.theirs)
     if task.sources.brief:
         exempt.insert(0, task.sources.brief.path)
     if task.sources.order:

@@ -13,8 +13,8 @@ from coding_agents.task.terms import GENERAL_REVIEW
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.gap_codes import GapCode
 
-_BEFORE_ALL_WORK: tuple[GapCode, ...] = ("brief-changed", "committed")
-_BEFORE_CHECKS: tuple[GapCode, ...] = ("out-of-scope", "tests-weakened")
+_BEFORE_ALL_WORK: tuple[GapCode, ...] = ("conflict", "brief-changed", "committed")
+_BEFORE_CHECKS: tuple[GapCode, ...] = ("checkout-narrowed", "out-of-scope", "ignored-file", "tests-weakened")
 _BEFORE_REVIEW: tuple[GapCode, ...] = (
     "round-limit",
     "check-missing",

@@ -1,51 +1,64 @@
 """Whose a changed path is, and why."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from enum import Enum, auto
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
 from coding_agents.task.state import Task
+from control_plane_schema.documents.receipt import LeftOutReason
 from control_plane_schema.documents.scope import Scope
-from control_plane_schema.documents.tree import Changes, Tree
+from control_plane_schema.documents.tree import Changes, Settled, Tree
+
+# "covered" is what a done receipt answers for. "earlier" was uncommitted at intake, and has not changed since.
+Owner = Literal["task", "covered"] | LeftOutReason
+_NEVER_AFFECT_CHECKS: tuple[Owner, ...] = ("brief", "by-product")
+_OTHER_WORK: tuple[Owner, ...] = ("sibling", "neighbour", "covered", "unfinished")
 
 
-class Owner(Enum):
-    TASK = auto()
-    BRIEF = auto()  # The brief is frozen, and has a rule of its own.
-    BY_PRODUCT = auto()  # A check or a report wrote it.
-    NEIGHBOUR = auto()  # It lies in another task's scope.
-    SIBLING = auto()  # It is another owner's business, in the job that ordered this task.
-    USER = auto()  # The user said that it is their own edit.
+@dataclass(frozen=True)
+class OtherWork:
+    """`neighbours` are the scopes of the other open tasks, and `settled` is what closed work left.
+
+    `siblings` became other owners' business after the task's order was written.
+    """
+
+    neighbours: list[Scope] = field(default_factory=list)
+    settled: Mapping[str, Settled] = field(default_factory=dict)
+    siblings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Ownership:
+    """`left_by_others` are the files that are just as other work left them."""
+
     writable: Scope
+    forbidden: Scope
     brief: str
     by_products: frozenset[str]
-    neighbours: Scope
+    neighbours: list[Scope]
+    left_by_others: Mapping[str, Owner]
     siblings: Scope
     users: Scope
     is_ordered: bool
 
     def whose(self, path: str) -> Owner:
-        """A changed path is the task's unless there is a reason to leave it out."""
+        """A path that changed since the baseline is the task's, unless there is a reason to leave it out."""
         if path == self.brief:
-            return Owner.BRIEF
-        if path in self.by_products:
-            return Owner.BY_PRODUCT
+            return "brief"
+        if path in self.by_products and not self.forbidden.covers(path):
+            return "by-product"
         if self.writable.covers(path):
-            return Owner.TASK
+            return "task"
         if self.siblings.covers(path):
-            return Owner.SIBLING
-        if self.neighbours.covers(path):
-            return Owner.NEIGHBOUR
-        if self.users.covers(path):
-            return Owner.USER
-        return Owner.TASK
+            return "sibling"
+        if any(scope.covers(path) for scope in self.neighbours):
+            return "neighbour"
+        if path in self.left_by_others:
+            return self.left_by_others[path]
+        return "user" if self.users.covers(path) else "task"
 
     def is_tasks(self, path: str) -> bool:
-        return self.whose(path) is Owner.TASK
+        return self.whose(path) == "task"
 
     def tasks_part(self, changes: Changes) -> Changes:
         return {path: change for path, change in changes.items() if self.is_tasks(path)}
@@ -53,20 +66,32 @@ class Ownership:
     def affects_checks(self, path: str) -> bool:
         """Anyone's edit can break a check, except under an order: there the job checks the final tree."""
         owner = self.whose(path)
-        if owner in (Owner.NEIGHBOUR, Owner.SIBLING):
-            return not self.is_ordered
-        return owner in (Owner.TASK, Owner.USER)
+        return owner not in _NEVER_AFFECT_CHECKS and not (self.is_ordered and owner in _OTHER_WORK)
 
 
-def ownership_in(task: Task, now: Tree, later_siblings: Iterable[str] = ()) -> Ownership:
-    """`later_siblings` became other owners' business after the task's order was written."""
+def ownership_in(task: Task, now: Tree, others: OtherWork) -> Ownership:
     order, brief = task.sources.order, task.sources.brief
     return Ownership(
         writable=task.terms.writable(),
+        forbidden=Scope(task.terms.forbid),
         brief=brief.path if brief else "",
         by_products=frozenset(task.ledger.unedited_by_products(now)),
-        neighbours=Scope(task.neighbours),
-        siblings=Scope([*order.siblings, *later_siblings] if order else []),
+        neighbours=others.neighbours,
+        left_by_others=_left_by_others(task, now, others.settled),
+        siblings=Scope(order.siblings + others.siblings if order else []),
         users=Scope(task.theirs),
         is_ordered=order is not None,
     )
+
+
+def _left_by_others(task: Task, now: Tree, settled: Mapping[str, Settled]) -> dict[str, Owner]:
+    """Work that closed before the task opened explains only what the baseline already had."""
+    if not settled:
+        return {}
+    changed = now.since(task.start)
+    left: dict[str, Owner] = {}
+    for path, noted in settled.items():
+        present = changed.get(path) or now.files.get(path)
+        if present and present.after == noted.entry and (noted.at > task.opened or path not in changed):
+            left[path] = "covered" if noted.is_done else "unfinished"
+    return left

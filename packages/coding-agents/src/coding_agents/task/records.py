@@ -9,30 +9,35 @@ from coding_agents.task.terms import Terms
 from control_plane_schema.documents.gap_codes import GapCode
 from control_plane_schema.documents.receipt import Independence, Outcome
 from control_plane_schema.documents.records import CheckRan, Noticed, Record, ReportWritten
-from control_plane_schema.documents.tree import Tree
+from control_plane_schema.documents.tree import Mark, Tree
 
 
 class Epoch(Record):
-    """What `intake` and `amend` both settle. `theirs` are the paths that the user may go on editing."""
+    """What `intake` and `amend` both settle. `theirs` are the paths that the user may go on editing.
+
+    `earlier` has the entry of each file that was edited before the task took it in. `marks` are those of the forbidden
+    files that git ignores.
+    """
 
     terms: Terms
     sources: Sources
     baseline: Tree
     notices: list[str] = []
     theirs: list[str] = []
+    earlier: dict[str, str] = {}
+    marks: dict[str, Mark] = {}
 
 
 class Opened(Epoch):
     """`deepest` is how deep a worker's thread may be, and `review_base` where an audit's diff starts.
 
-    `decided` are the decisions that came by `decide`. `neighbours` are the scopes of the other open tasks.
+    `decided` are the decisions that came by `decide`.
     """
 
     kind = "open"
     deepest: int
     review_base: Tree | None
     decided: list[str]
-    neighbours: list[str]
 
 
 class Amended(Epoch):
@@ -47,6 +52,8 @@ class Led(Record):
 
 
 class NeighbourOpened(Record):
+    """Only format 1 has it. Neighbours are now read from the open tasks themselves."""
+
     kind = "neighbour"
     scope: list[str]
 

@@ -17,7 +17,7 @@ from control_plane_schema.documents.ledger import Ledger
 from control_plane_schema.documents.receipt import Outcome, Waiver
 from control_plane_schema.documents.records import Record, Stamp
 from control_plane_schema.documents.summary import HookSummary
-from control_plane_schema.documents.tree import Tree
+from control_plane_schema.documents.tree import Mark, Tree
 
 
 class Task(Document):
@@ -35,7 +35,8 @@ class Task(Document):
     baseline: Tree | None = None
     review_base: Tree | None = None  # Where an audit's diff starts.
     theirs: list[str] = []
-    neighbours: list[str] = []  # The scopes of the other tasks that were open meanwhile.
+    earlier: dict[str, str] = {}  # Path → its entry when the task took in its uncommitted edit.
+    marks: dict[str, Mark] = {}  # Of the forbidden files that git ignores.
     adopted: dict[str, None] = {}  # Paths in which an amendment moved the baseline.
     ledger: Ledger = Ledger.model_construct()
 

@@ -75,6 +75,7 @@ class Run(Document):
     cause: str = ""
     waived: bool = False
     junit: JUnitPaths = []
+    unseen: str = ""  # As the tree had it.
 
     def describe(self) -> str:
         words = {

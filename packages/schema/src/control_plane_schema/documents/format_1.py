@@ -14,7 +14,10 @@ _INDEPENDENCE = {
 
 def upgrade_record(kind: str, data: dict[str, Any]) -> dict[str, Any]:
     if kind == "run":
-        return data | {"run": _upgrade_run(data["run"])}
+        run = _upgrade_run(data["run"])
+        if data["rewrote"] and run["outcome"] == "passed":  # It was credited to a tree that did not stand still.
+            run["tree"] = ""
+        return data | {"run": run}
     return data
 
 

@@ -20,6 +20,9 @@ GapCode = Literal[
     "brief-changed",
     "committed",
     "out-of-scope",
+    "ignored-file",
+    "conflict",
+    "checkout-narrowed",
     "no-change",
     "output-missing",
     # Workers and owners

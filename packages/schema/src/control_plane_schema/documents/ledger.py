@@ -12,7 +12,6 @@ from control_plane_schema.documents.tree import Tree
 class Ledger(Document):
     runs: list[Run] = []
     by_products: dict[str, str] = {}  # Path → the entry that a check or a report gave it.
-    rewrote: dict[str, str] = {}
 
     def add(self, record: CheckRan | ReportWritten) -> None:
         if isinstance(record, ReportWritten):
@@ -20,7 +19,6 @@ class Ledger(Document):
             return
         self.runs.append(record.run)
         self.by_products |= record.by_products
-        self.rewrote |= record.rewrote
 
     def has_run(self, command: str) -> bool:
         return any(run.command == command for run in self.runs)

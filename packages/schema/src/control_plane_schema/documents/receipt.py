@@ -14,9 +14,10 @@ from control_plane_schema.documents.text import clip
 from control_plane_schema.documents.tree import Changes, content_id
 
 Independence = Literal["independent", "unknown", "self-reviewed", "checks-alone"]
+LeftOutReason = Literal["brief", "by-product", "cache", "earlier", "user", "neighbour", "unfinished", "sibling"]
 _NOTICES_SHOWN = 10
 Outcome = Literal["open", "done", "blocked", "cancelled"]
-_FIXED_WORDS = ("outcome", "kind", "result", "independence", "state", "standing", "producer", "code")
+_FIXED_WORDS = ("outcome", "kind", "result", "independence", "state", "standing", "producer", "code", "entry")
 Reason = Literal["user_stop", "safety_stop", "scope_violation", "stale_timeout", "blocker_or_failure", "stale_premise"]
 
 
@@ -26,6 +27,13 @@ class Waiver(Document):
     code: GapCode
     subjects: list[str]
     why: str
+
+
+class LeftOut(Document):
+    """A file that git would commit, and that is no part of the work. A cache is named by its folder, with no entry."""
+
+    reason: LeftOutReason
+    entry: str = ""
 
 
 class Evidence(Document):
@@ -50,6 +58,9 @@ class Evidence(Document):
     files: Changes = {}
     runs: list[Run] = []
     by_products: list[str] = []
+    earlier: list[str] = []  # Those of `files` that already had uncommitted edits when the work began.
+    left_out: dict[str, LeftOut] = {}
+    covered: int = 0  # How many more differing files other done receipts answer for.
     waivers: list[Waiver] = []
     independence: Independence | None = None
     gaps: list[Gap] = []

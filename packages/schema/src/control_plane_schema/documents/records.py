@@ -29,15 +29,11 @@ class Noticed(Record):
 
 
 class CheckRan(Record):
-    """Both maps go from a path to its entry after the run.
-
-    `rewrote` are the untracked files that changed during the run, but might have been someone's work.
-    """
+    """`by_products` go from a path to its entry after the run."""
 
     kind = "run"
     run: Run
     by_products: dict[str, str] = {}
-    rewrote: dict[str, str] = {}
 
 
 class ReportWritten(Record):

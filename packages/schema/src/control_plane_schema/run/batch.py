@@ -7,25 +7,31 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.file_kinds import has_source_extension
 from control_plane_schema.documents.records import CheckRan
-from control_plane_schema.documents.tree import Changes, Tree
+from control_plane_schema.documents.tree import ABSENT, UNSETTLED, Change, Changes, Tree
 from control_plane_schema.journal.files import locked
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.store import Store
 from control_plane_schema.run.process import execute
+from control_plane_schema.tree.written import moment_now, written_since
 
 ShowProgress = Callable[[list[Check]], contextlib.AbstractContextManager[Any]]
+# "new": that it appears during a run. "rewritten": that two runs in a row change it, which will do for "new" too.
+ByProductIf = Literal["new", "rewritten", "never"]
+_RUNNING = "running.lock"
 
 
 class Policy(Protocol):
     """What a plugin knows about its checks and its files."""
 
-    def snapshot(self, like: Tree) -> Tree: ...
+    def snapshot(self, like: Tree, unrecorded: list[Run]) -> Tree:
+        """The work tree now, just after those runs."""
 
     def latest(self, check: Check, tree: Tree) -> Run | None:
         """The run that counts for that tree."""
@@ -36,33 +42,50 @@ class Policy(Protocol):
     def interpret(self, run: Run) -> Run:
         """The run with what its output shows."""
 
-    def may_leave_out(self, path: str, is_new: bool) -> bool:
-        """Whether an untracked file that changed during a check can only be the check's own by-product."""
+    def by_product_if(self, path: str) -> ByProductIf:
+        """What it takes for this untracked file, which is no source file, to be a check's by-product."""
 
-    def is_being_edited(self, path: str) -> bool:
-        """If not, a file that two runs in a row rewrote is a by-product, whatever the first run made of it."""
+
+@contextlib.contextmanager
+def no_check_running(journal: Journal[Any]) -> Iterator[None]:
+    """Waits for the checks that are running, and holds off new ones. Enter it before the store's lock."""
+    with locked(journal.folder / _RUNNING):
+        yield
 
 
 class Batch:
-    """After `run`, `tree` is the work tree as the checks left it. `ran` and `rewritten` go by command."""
+    """A run counts only for a tree that stood still under it.
+
+    Every file that was written meanwhile is recorded as unsettled, so the run counts for no check that depends on one.
+    Such a check runs once more, and what it then writes again with the same bytes is taken to be its own doing.
+
+    After `run`, `tree` is the work tree as the checks left it. `ran` and `rewritten` go by command.
+    """
 
     def __init__(self, store: Store, journal: Journal[Any], caller: Actor, tree: Tree, policy: Policy) -> None:
         self._store, self._journal, self._caller, self._policy = store, journal, caller, policy
         self.tree = tree
         self.ran: dict[str, Run] = {}
-        self.rewritten: dict[str, list[str]] = {}  # The files that changed while it ran.
+        self.rewritten: dict[str, list[str]] = {}  # The files that were written while it last ran.
 
     def run(self, checks: list[Check], timeout: int, fresh: bool, progress: ShowProgress) -> None:
         asked = time.time()
-        for group in _groups(checks):
-            if not self._due(group, asked, fresh):
-                continue
-            with self._turn(group):
-                due = self._due(group, asked, fresh)
-                if due:
-                    with progress(due):
-                        runs = self._execute(due, timeout)
-                    self._record(runs)
+        with locked(self._journal.folder / _RUNNING, shared=True):
+            for group in _groups(checks):
+                if not self._due(group, asked, fresh):
+                    continue
+                with self._turn(group):
+                    due = self._due(group, asked, fresh)
+                    written = self._attempt(due, timeout, progress, written_before=set())
+                    self._attempt(list(filter(self._was_disturbed, due)), timeout, progress, written)
+
+    def _was_disturbed(self, check: Check) -> bool:
+        """Whether files moved under the check's run. One that timed out is not worth waiting for again."""
+        run = self.ran.get(check.command)
+        if run is None or run.outcome == "timed-out" or not self.rewritten[check.command]:
+            return False
+        counting = self._policy.latest(check, self.tree)
+        return counting is None or counting.ended < run.ended
 
     def _due(self, group: list[Check], asked: float, fresh: bool) -> list[Check]:
         due = {}
@@ -79,7 +102,7 @@ class Batch:
             names = sorted({digest_of(check.command)[:12] for check in group})
             waited = [locks.enter_context(locked(self._journal.folder / f"{name}.lock")) for name in names]
             if any(waited):
-                self.tree = self._policy.snapshot(self.tree)
+                self.tree = self._policy.snapshot(self.tree, [])
             self._journal.refresh()
             yield
 
@@ -98,35 +121,46 @@ class Batch:
             finally:
                 stop.set()
 
-    def _record(self, runs: list[Run]) -> None:
-        before, after = self.tree, self._policy.snapshot(self.tree)
-        moved = after.since(before)
+    def _attempt(self, checks: list[Check], timeout: int, progress: ShowProgress, written_before: set[str]) -> set[str]:
+        """Runs and records the checks, and gives the files that were written meanwhile."""
+        if not checks or not self._journal.state.is_open:
+            return set()
+        before, started = self.tree, moment_now(self._journal.folder / _RUNNING)
+        with progress(checks):
+            runs = self._execute(checks, timeout)
+        self.tree = self._policy.snapshot(before, runs)
+        moved = self.tree.since(before)
+        written = {*moved, *written_since(self._store.root, self.tree, started)}
         with self._store.lock():
             self._journal.refresh()
-            by_products = self._by_products(moved, before, after)
-            if by_products:  # Other work in this tree may run the same check.
-                self._store.note_reports(by_products)
-            others = [path for path in moved if path not in by_products]
-            rewrote = {path: moved[path].after for path in others if path in after.untracked}
-            tested = self._journal.keep(before if others else after)
-            for run in runs:
-                run.tree = tested
-                self._journal.append(CheckRan(run=run, by_products=by_products, rewrote=rewrote), self._caller)
-                self.rewritten[run.command] = others
-                self.ran[run.command] = run
-        self.tree = after
+            by_products = self._by_products(before, moved, written, written_before)
+            habitual = written_before - moved.keys()
+            self._record(runs, before.unseen, by_products, sorted(written - by_products.keys() - habitual))
+        return written
 
-    def _by_products(self, moved: Changes, before: Tree, after: Tree) -> dict[str, str]:
-        ledger = self._journal.state.ledger
-        known = set(ledger.by_products.items())
-        known |= {(path, before.files[path].after) for path in before.reports}
-        known |= {(path, entry) for path, entry in ledger.rewrote.items() if not self._policy.is_being_edited(path)}
-        untracked = before.untracked | after.untracked
+    def _record(self, runs: list[Run], unseen: str, by_products: dict[str, str], unsettled: list[str]) -> None:
+        if by_products:  # Other work in this tree may run the same check.
+            self._store.note_reports(by_products)
+        tested = self.tree
+        if unsettled:
+            tested = tested.shifted(dict.fromkeys(unsettled, Change(ABSENT, UNSETTLED)))
+        for run in runs:
+            run.tree, run.unseen = self._journal.keep(tested), unseen
+            self.ran[run.command], self.rewritten[run.command] = run, unsettled
+            if self._journal.state.is_open:  # It may have been stopped meanwhile.
+                self._journal.append(CheckRan(run=run, by_products=by_products), self._caller)
+
+    def _by_products(self, before: Tree, moved: Changes, written: set[str], written_before: set[str]) -> dict[str, str]:
+        """Each with the entry that it has now."""
+        known = set(self._journal.state.ledger.unedited_by_products(before))
+        untracked = before.untracked | self.tree.untracked
         found = {}
-        for path, change in moved.items():
-            is_checks_own = path in untracked and self._policy.may_leave_out(path, is_new=not change.before)
-            if is_checks_own or (path, change.before) in known:
-                found[path] = change.after
+        for path in sorted(written & (untracked | known)):
+            condition = "never" if has_source_extension(path) else self._policy.by_product_if(path)
+            is_new = path in moved and not moved[path].before
+            is_rewritten = path in moved and path in written_before
+            if condition != "never" and (path in known or is_rewritten or (is_new and condition == "new")):
+                found[path] = self.tree.files[path].after if path in self.tree.files else ABSENT
         return found
 
 

@@ -20,7 +20,7 @@ def run_that_counts(journal: Journal[Any], check: Check, now: Tree, matters: Cal
     runs: list[Run] = journal.state.ledger.runs
     compared: set[str] = set()
     for run in reversed(runs):
-        if run.command != check.command or run.tree in compared:
+        if run.command != check.command or run.unseen != now.unseen or run.tree in compared:
             continue
         if check.junit and run.junit != check.junit:  # Its results were not read from there.
             continue

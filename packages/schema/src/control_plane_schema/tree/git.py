@@ -23,9 +23,10 @@ class GitFailed(Refusal):
 class Git:
     """Starts at once, so that several can run side by side."""
 
-    def __init__(self, folder: Path, *arguments: str) -> None:
+    def __init__(self, folder: Path, *arguments: str, literal: bool = True) -> None:
+        """`literal` is for every command but `check-ignore`, which refuses it."""
         environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith(_KEPT_VARIABLES)}
-        environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
+        environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": str(int(literal)), "LC_ALL": "C"}
         settings = [word for setting in _SETTINGS.split() for word in ("-c", setting)]
         pipe = subprocess.PIPE
         try:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import some
-from control_plane_schema.documents.tree import Change, Tree
+from control_plane_schema.documents.tree import Change, LastMove, Tree
 from control_plane_schema.tree.entries import SUBMODULE
-from control_plane_schema.tree.git import Git, or_empty_tree
+from control_plane_schema.tree.git import Git, entries_at, or_empty_tree
+from control_plane_schema.tree.reflog import moves_since
 
 
 class Outside(NamedTuple):
@@ -18,22 +19,37 @@ class Outside(NamedTuple):
     edits: list[str]
 
 
-def move_baseline(
-    root: Path, baseline: Tree, now: Tree, outside: Outside, in_scope: Callable[[str], bool], own_commits: str
-) -> tuple[Tree, list[str]]:
-    """The new baseline, and what the receipt must say of the move. `own_commits` introduces those made here."""
+class OwnCommits(NamedTuple):
+    """Tells the work's commits from others'. One is the work's if it was made here and changes a path that it claims.
+
+    `since` is when the work began. `words` introduce their files in the receipt.
+    """
+
+    since: float
+    claims: Callable[[str], bool]
+    words: str
+
+
+def move_baseline(root: Path, baseline: Tree, now: Tree, outside: Outside, own: OwnCommits) -> tuple[Tree, list[str]]:
+    """The new baseline, and what the receipt must say of the move."""
     notes = []
     if outside.commits and now.has_commits_since(baseline):
-        moved, own = _adopt_commits(root, baseline, now, in_scope)
+        moved, kept = _adopt_commits(root, baseline, now, own)
         notes.append(f"adopted commits from outside, which changed {some(moved.since(baseline), 20) or 'nothing'}")
-        if own:
-            notes.append(f"{own_commits}: {some(own, 20)}")
+        if kept:
+            notes.append(f"{own.words}: {some(kept, 20)}")
         baseline = moved
     if outside.edits:
         moved = _adopt_edits(baseline, now, outside.edits)
         notes.append(f"left out as the user's own: {some(moved.since(baseline) or outside.edits, 20)}")
-        baseline = moved
+        baseline = _adopt_sparse(moved, Scope(outside.edits).overlap(now.narrowed_since(moved)))
     return baseline, notes
+
+
+def _adopt_sparse(baseline: Tree, paths: list[str]) -> Tree:
+    if baseline.sparse is None:
+        return baseline
+    return baseline.model_copy(update={"sparse": baseline.sparse + paths})
 
 
 def _adopt_edits(baseline: Tree, now: Tree, paths: list[str]) -> Tree:
@@ -41,37 +57,34 @@ def _adopt_edits(baseline: Tree, now: Tree, paths: list[str]) -> Tree:
     return baseline.shifted({path: change for path, change in now.since(baseline).items() if theirs.covers(path)})
 
 
-def _adopt_commits(root: Path, baseline: Tree, now: Tree, in_scope: Callable[[str], bool]) -> tuple[Tree, list[str]]:
-    """The baseline at the new HEAD, and the paths kept out of it: those of each commit made here that is in scope."""
+def _adopt_commits(root: Path, baseline: Tree, now: Tree, own: OwnCommits) -> tuple[Tree, list[str]]:
+    """The baseline at the new HEAD, and the paths kept out of it: all those of the work's own commits."""
     ends = (or_empty_tree(root, baseline.head), or_empty_tree(root, now.head))
     committed = Git(root, "diff-tree", "-r", "--raw", "-z", "--no-renames", *ends).changes()
-    own: set[str] = set()
-    for paths in _committed_here(root, baseline.head):
-        if any(map(in_scope, paths)):
-            own |= committed.keys() & paths
+    kept: set[str] = set()
+    for commit in _made_here(root, baseline, own.since):
+        paths = Git(root, "diff-tree", "-r", "-c", "-z", "--root", "--name-only", "--no-commit-id", commit).paths()
+        if any(map(own.claims, paths)):
+            kept |= committed.keys() & paths
 
     changed = now.since(baseline)
     adopted, as_on_disk = {}, []
     for path, change in committed.items():
         if change.after.startswith(SUBMODULE):  # Its files come with its commit.
             as_on_disk.append(path)
-        elif path not in own:
+        elif path not in kept:
             adopted[path] = Change(changed.get(path, change).before, change.after)
-            if path in baseline.files and not in_scope(path):  # Merged with an edit that the user had made before.
+            if path in baseline.files and not own.claims(path):  # Merged with an edit that the user had made before.
                 as_on_disk.append(path)
     rebased = _adopt_edits(baseline.shifted(adopted), now, as_on_disk)
-    return rebased.model_copy(update={"heads": now.heads}), sorted(own)
+    never_on_disk = [path for path in now.narrowed_since(baseline) if not entries_at(root, baseline.head, path)]
+    return _adopt_sparse(rebased, never_on_disk).model_copy(update={"heads": now.heads}), sorted(kept)
 
 
-def _committed_here(root: Path, since: str) -> list[list[str]]:
-    """The paths of each commit that the reflog shows as made here, after HEAD was at `since`."""
-    commits = []
-    for move in Git(root, "log", "-g", "--no-show-signature", "--format=%H %gs").line(accept=(0, 128)).splitlines():
-        commit, _, action = move.partition(" ")
-        if commit == since:
-            break
-        if action.startswith("commit"):
-            commits.append(
-                Git(root, "diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", commit).paths()
-            )
-    return commits
+def _made_here(root: Path, baseline: Tree, since: float) -> list[str]:
+    """The commits made in this work tree since the work began. With no reflog to tell, every new one may be."""
+    moves = moves_since(root, baseline.last_move or LastMove(int(since)))
+    if moves:
+        return [move.commit for move in moves if move.makes_a_commit and move.commit != baseline.base[""]]
+    earlier = [f"^{baseline.head}"] if baseline.head else []
+    return Git(root, "rev-list", "HEAD", *earlier).line(accept=(0, 128)).split()

@@ -6,9 +6,12 @@ import re
 from bisect import bisect_left, bisect_right
 from pathlib import Path
 
-from control_plane_schema.documents.tree import ABSENT, STATE_FOLDERS, Change, Changes, Tree
+from control_plane_schema.documents.file_kinds import has_source_extension
+from control_plane_schema.documents.scope import with_parents
+from control_plane_schema.documents.tree import ABSENT, STATE_FOLDERS, Change, Changes, Tree, unseen_digest
 from control_plane_schema.tree.entries import SUBMODULE, read_entries
 from control_plane_schema.tree.git import Git, GitFailed, or_empty_tree, resolve
+from control_plane_schema.tree.reflog import last_move
 
 CACHES = (
     *STATE_FOLDERS,
@@ -25,9 +28,29 @@ _UNUSUAL = re.compile(rb"\0(?:[^H?]|H(?= 160000)) [^\0]+")
 def snapshot(root: Path, like: Tree | None = None) -> Tree:
     """Comparable with `like`; where that has no base, it is based on HEAD."""
     try:
-        return _scan(root, "", like)
+        tree = _scan(root, "", like)
     except (GitFailed, FileNotFoundError):  # A worker removed a file between its listing and its hashing.
-        return _scan(root, "", like)
+        tree = _scan(root, "", like)
+    if like is None or not like.fingerprint:
+        tree.last_move = last_move(root)
+    return tree
+
+
+def is_cache(path: str) -> bool:
+    """Whether the path is, or lies in, a tool's cache or a folder of installed dependencies."""
+    return bool(_CACHE.search(path))
+
+
+def committable_caches(root: Path, tree: Tree) -> list[str]:
+    """The caches that a snapshot leaves out, though git does not ignore them."""
+    staged = Git(root, "diff-index", "--cached", "--name-only", "-z", or_empty_tree(root, tree.base[""]))
+    untracked = Git(root, "ls-files", "-z", "--others", "--exclude-standard")
+    caches = set()
+    for path in staged.paths() + untracked.paths():
+        found = _CACHE.search(path)
+        if found and path not in tree.files:
+            caches.add(path[: found.end()])
+    return sorted(caches)
 
 
 def _scan(root: Path, prefix: str, like: Tree | None) -> Tree:
@@ -49,6 +72,8 @@ def _scan(root: Path, prefix: str, like: Tree | None) -> Tree:
         files[path] = Change(at_base, entry)
 
     tree = Tree(base={prefix: base}, heads={prefix: head}, untracked=frozenset(prefix + p for p in index.untracked))
+    tree.unmerged = [prefix + path for path, flag in index.flagged.items() if flag in "Mm"]
+    tree.sparse = [prefix + path for path in _left_off_disk(folder, index)]
     for path in index.repositories:
         inner = f"{prefix}{path}/"
         if os.path.lexists(folder / path / ".git") and not (folder / path).is_symlink():
@@ -63,6 +88,7 @@ def _scan(root: Path, prefix: str, like: Tree | None) -> Tree:
         tree.base = like.base
     tree.files |= {prefix + path: change for path, change in sorted(files.items()) if change.before != change.after}
     tree.large |= {prefix + path: seen for path, seen in large.items() if path in on_disk}
+    tree.unseen = unseen_digest(tree.sparse)
     tree.fingerprint = index.fingerprint(on_disk)
     return tree
 
@@ -119,9 +145,23 @@ def _read_disk(folder: Path, index: _Index, touched: Changes, large: dict[str, t
     return dict.fromkeys(deleted, ABSENT) | entries
 
 
+def _left_off_disk(folder: Path, index: _Index) -> list[str]:
+    """The outermost folders and files that git tracks, but keeps off the disk."""
+    absent: set[str] = set()
+    for path, flag in index.flagged.items():
+        if flag in "Ss" and absent.isdisjoint(with_parents(path)):
+            missing = [each for each in with_parents(path) if not os.path.lexists(folder / each)]
+            absent.update(missing[-1:])
+    return sorted(absent)
+
+
 def _caches_added(folder: Path, base: str, staged: Changes) -> list[str]:
-    """A cache stays left out once it is added to git, unless the base already tracked that cache."""
-    added = {p: p[: found.end()] for p, (before, _) in staged.items() if not before and (found := _CACHE.search(p))}
+    """A cache stays left out once it is added to git, unless the base already tracked it. Source in it does not."""
+    added = {}
+    for path, change in staged.items():
+        found = _CACHE.search(path)
+        if found and not change.before and not has_source_extension(path):
+            added[path] = path[: found.end()]
     if not added or not base:
         return list(added)
     tracked = set(Git(folder, "ls-tree", "-z", "--name-only", base, "--", *set(added.values())).paths())
@@ -138,3 +178,5 @@ def _absorb(tree: Tree, nested: Tree) -> None:
     tree.files |= nested.files
     tree.large |= nested.large
     tree.untracked |= nested.untracked
+    tree.unmerged += nested.unmerged
+    tree.sparse = (tree.sparse or []) + (nested.sparse or [])

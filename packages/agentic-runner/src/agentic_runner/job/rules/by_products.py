@@ -7,15 +7,17 @@ from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.scope import Scope
 
 
-def may_be_by_product(before: Board, path: str, is_new: bool) -> bool:
-    if (
-        path in before.holdings.changes
-        or Scope(before.job.watched).covers(path)
-        or not before.holdings.ownership.is_the_jobs(path)
-    ):
+def may_be_by_product(before: Board, path: str) -> bool:
+    """An output, a forbidden path, the plan, a brief or the user's own file never is."""
+    job = before.job
+    forbidden = [entry for branch in job.plan.branch.values() for entry in branch.forbid]
+    if Scope(job.watched + forbidden).covers(path):
         return False
-    # A file in a scope that was there before may be source that the check formatted.
-    return is_new or not before.graph.owners(path)
+    return (
+        before.holdings.ownership.is_the_jobs(path)
+        or path in before.facts.tree.reports
+        or path in job.ledger.by_products
+    )
 
 
 def is_being_edited(job: Job, graph: Graph, path: str, caller: Actor) -> bool:

@@ -100,7 +100,8 @@ def _unreviewed(board: Board, name: str, evidence: Evidence) -> Iterator[str]:
         if path in left_out:
             continue
         before = tree.files[path].before if was == AS_AT_BASE else was
-        if path not in evidence.files or evidence.files[path].before != before:
+        # A task also takes in what was uncommitted before the job began, and so reviews more.
+        if path not in evidence.files or (evidence.files[path].before != before and path not in evidence.earlier):
             yield path
 
 

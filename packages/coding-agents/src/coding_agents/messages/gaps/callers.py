@@ -3,6 +3,7 @@
 from coding_agents.messages.gaps.wording import Words, words_for
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task.rules import callers
+from control_plane_schema.documents.text import some
 
 
 @words_for.register
@@ -19,5 +20,5 @@ def _called_by_workers_child(gap: callers.CalledByWorkersChild, command: Spellin
 
 @words_for.register
 def _anothers_task(gap: callers.AnothersTask, command: Spelling) -> Words:
-    fix = f"If you do mean {gap.other}, run it again with --task {gap.other}"
-    return Words("", f"your {gap.own} is closed, and {gap.other} is another thread's", fix)
+    fix = f"If you do mean {gap.others[0]}, run it again with --task {gap.others[0]}"
+    return Words("", f"your {gap.own} is closed, and other threads lead {some(gap.others)}", fix)

@@ -36,5 +36,28 @@ def _out_of_scope(gap: change.OutOfScope, command: Spelling) -> Words:
 def _nothing_changed(gap: change.NothingChanged, command: Spelling) -> Words:
     fix = f"Do the work, or `{command('finalize --blocked WHY')}`"
     if gap.was_edited_before:
-        fix += ". If it was done before intake, cancel, and give `intake` --base HEAD"
+        return Words(change.WHOLE_TASK, "nothing has changed since intake", f"{fix}. {if_done_before(command)}")
     return Words(change.WHOLE_TASK, "nothing in the scope has changed; git-ignored files do not count", fix)
+
+
+@words_for.register
+def _conflict(gap: change.Conflict, command: Spelling) -> Words:
+    return Words(gap.path, "is unmerged", "Resolve the conflict and `git add` the file, or abort the merge or rebase")
+
+
+@words_for.register
+def _ignored_file(gap: change.IgnoredFile, command: Spelling) -> Words:
+    waive = command("waive ignored-file --why TEXT")
+    fix = f"Move it, or mend the rule that `git check-ignore -v` shows. Ask the user: if it must stay out, `{waive}`"
+    return Words(gap.path, "is source that git ignores, so a clone would lack it", fix)
+
+
+@words_for.register
+def _checkout_narrowed(gap: change.CheckoutNarrowed, command: Spelling) -> Words:
+    theirs = command(f"amend --why TEXT {theirs_flags(gap.paths)}")
+    fix = f"Check it out again, as with `git sparse-checkout disable`. Ask the user: if they narrowed it, `{theirs}`"
+    return Words(gap.path, "has been left out of the checkout since intake, so no check sees it", fix)
+
+
+def if_done_before(command: Spelling) -> str:
+    return f"If it was done before intake, `{command('cancel --reason stale_premise')}`, and give `intake` --base HEAD"

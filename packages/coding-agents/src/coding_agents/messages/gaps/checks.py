@@ -28,8 +28,7 @@ def _check_stale(gap: checks.CheckStale, command: Spelling) -> Words:
 @words_for.register
 def _changed_during_check(gap: checks.ChangedDuringCheck, command: Spelling) -> Words:
     fix = f"`{command('check')}` again"
-    if gap.any_tracked:
-        fix += ". Ask the user, if it rewrites a tracked file every time, for a --check that does not"
+    fix += ", with nobody editing. Ask the user, if the check changes them every time, for a --check that does not"
     return Words(gap.id, f"{gap.run.describe()}, but these changed while it ran: {files(gap.paths)}", fix)
 
 

@@ -78,6 +78,12 @@ def _files(report: Report) -> Iterator[str]:
     yield f"### {report.files_title} (measured)"
     listed = some([f"- {code(path)} {kind}" for path, kind in report.files.items()], FILES_LISTED, "\n") or "None."
     yield listed if len(report.files) <= FILES_OPEN else folded(counted(len(report.files), "file"), listed)
+    left_out = [f"- {code(path)}: {why}" for path, why in report.left_out.items()]
+    if report.evidence.covered:
+        left_out.append(f"- {counted(report.evidence.covered, 'file')} that other receipts cover")
+    if left_out:
+        yield "### Left out, though git would commit them (measured)"
+        yield some(left_out, FILES_OPEN, "\n")
 
 
 def _findings(report: Report) -> Iterator[str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from coding_agents.messages.lines import LEFT_OUT_AS
 from coding_agents.receipt.evidence import StatedAssignment, StatedVerdict, TaskEvidence
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.text import counted, some
@@ -111,7 +112,17 @@ class Report:
 
     @cached_property
     def files(self) -> dict[str, str]:
-        return {path: _kind_of_change(*pair) for path, pair in self.changes.items()}
+        """What became of each."""
+        kinds = {path: _kind_of_change(*change) for path, change in self.changes.items()}
+        for path in self.evidence.earlier:
+            if path in kinds:
+                kinds[path] += ", partly or wholly before intake"
+        return kinds
+
+    @cached_property
+    def left_out(self) -> dict[str, str]:
+        """Why each file that git would commit beside the change is no part of it."""
+        return {path: LEFT_OUT_AS[why.reason] for path, why in self.evidence.left_out.items()}
 
     @cached_property
     def attachments(self) -> list[str]:

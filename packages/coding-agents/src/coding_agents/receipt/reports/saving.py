@@ -13,7 +13,7 @@ from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.markup import is_sealed
 from control_plane_schema.documents.records import ReportWritten
 from control_plane_schema.documents.reply import Refusal, Reply, refusal
-from control_plane_schema.documents.scope import is_glob
+from control_plane_schema.documents.scope import Scope, is_glob
 from control_plane_schema.documents.tree import ABSENT, STATE_FOLDERS
 from control_plane_schema.journal.files import read_or_empty, replace
 from control_plane_schema.journal.journal import Journal
@@ -107,7 +107,7 @@ def _journals(call: Call) -> list[Journal[Task]]:
 
 def _would_hide(call: Call, journals: list[Journal[Task]], path: str) -> bool:
     """Whether the path held a project's file, whose loss a report in its place would cover up."""
-    if is_glob(path):
+    if is_glob(path) or any(Scope(journal.state.terms.forbid).covers(path) for journal in journals):
         return True
     if any(path in journal.state.ledger.by_products for journal in journals):
         return False

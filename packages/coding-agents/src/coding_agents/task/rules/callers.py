@@ -27,7 +27,11 @@ class CalledByWorkersChild(GapDetails):
 class AnothersTask(GapDetails):
     code = "which-task"
     own: str
-    other: str
+    others: list[str]
+
+
+def has_a_part(tasks: Mapping[str, Task], caller: Actor) -> bool:
+    return any(caller.id in task.leads or caller.id in task.workers for task in tasks.values())
 
 
 def likeliest_tasks(tasks: Mapping[str, Task], caller: Actor, assignment: str) -> list[str]:

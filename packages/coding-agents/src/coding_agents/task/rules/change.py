@@ -36,6 +36,25 @@ class OutOfScope(GapDetails):
 
 
 @dataclass
+class Conflict(GapDetails):
+    code = "conflict"
+    path: str
+
+
+@dataclass
+class IgnoredFile(GapDetails):
+    code = "ignored-file"
+    path: str
+
+
+@dataclass
+class CheckoutNarrowed(GapDetails):
+    code = "checkout-narrowed"
+    path: str
+    paths: list[str]
+
+
+@dataclass
 class NothingChanged(GapDetails):
     code = "no-change"
     was_edited_before: bool
@@ -53,6 +72,7 @@ def commits_are_allowed(task: Task, facts: Facts) -> Iterator[GapDetails]:
 
 def scope_is_kept(task: Task, facts: Facts) -> Iterator[GapDetails]:
     strays = task.terms.writable().uncovered(facts.changes)
+    strays += filter(facts.ownership.is_tasks, facts.tree.ignored.forbidden)
     forbidden = set(filter(Scope(task.terms.forbid).covers, strays))
     may_widen = not task.terms.is_audit and not task.sources.order
     for path in strays:
@@ -63,6 +83,19 @@ def something_changed(task: Task, facts: Facts) -> Iterator[GapDetails]:
     is_ordered_again = task.sources.order and task.sources.order.again
     if task.terms.is_audit or is_ordered_again or WHOLE_TASK in task.waived("no-change"):
         return
-    writable = task.terms.writable()
-    if not any(map(writable.covers, facts.changes)):
-        yield NothingChanged(was_edited_before=any(map(writable.covers, task.start.files)))
+    in_scope = list(filter(task.terms.writable().covers, facts.changes))
+    if all(facts.changes[path].after == task.earlier.get(path) for path in in_scope):
+        yield NothingChanged(was_edited_before=bool(in_scope))
+
+
+def nothing_is_hidden(task: Task, facts: Facts) -> Iterator[GapDetails]:
+    """What the checks see on disk must be what git would commit."""
+    for path in facts.tree.unmerged:
+        yield Conflict(path)
+    waived = task.waived("ignored-file")
+    for path in facts.tree.ignored.sources:
+        if path not in waived and facts.ownership.is_tasks(path):
+            yield IgnoredFile(path)
+    narrowed = facts.tree.narrowed_since(task.start)
+    for path in narrowed:
+        yield CheckoutNarrowed(path, narrowed)

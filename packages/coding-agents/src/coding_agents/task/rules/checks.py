@@ -40,7 +40,6 @@ class ChangedDuringCheck(CheckGap):
     code = "check-stale"
     run: Run
     paths: list[str]
-    any_tracked: bool
 
 
 @dataclass

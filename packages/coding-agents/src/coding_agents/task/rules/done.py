@@ -2,6 +2,7 @@
 
 With no gap left, these hold:
 - every change lies in the scope, the brief is the frozen one, and HEAD obeys the commit policy;
+- the disk holds what git would commit: no conflict, no new source that it ignores, no narrower checkout;
 - no assignment is open;
 - every check passed on this tree and executed a test if it counts any, and no test was weakened;
 - a fix has a failing run and a cause;
@@ -16,6 +17,7 @@ from coding_agents.task.state import Task
 _RULES = (
     change.brief_is_frozen,
     change.commits_are_allowed,
+    change.nothing_is_hidden,
     change.scope_is_kept,
     workers.assignments_are_in,
     change.something_changed,

@@ -4,13 +4,20 @@ from dataclasses import dataclass
 
 from coding_agents.task.facts import Facts
 from coding_agents.task.rules import GapDetails
-from coding_agents.task.rules.change import WHOLE_TASK
+from coding_agents.task.rules.change import WHOLE_TASK, IgnoredFile
 from coding_agents.task.rules.checks import CheckFailed, NoTests, TestsWeakened, waivable_failures
 from coding_agents.task.rules.done import judge
 from coding_agents.task.state import Task
 from control_plane_schema.documents.gap_codes import GapCode
 
-WAIVABLE: tuple[GapCode, ...] = ("no-change", "no-tests", "tests-weakened", "no-failing-run", "check-failed")
+WAIVABLE: tuple[GapCode, ...] = (
+    "no-change",
+    "no-tests",
+    "tests-weakened",
+    "no-failing-run",
+    "check-failed",
+    "ignored-file",
+)
 
 
 @dataclass
@@ -68,5 +75,7 @@ def _subjects_of(gap: GapDetails) -> list[str]:
             return waivable_failures(gap.run)
         case TestsWeakened():
             return [gap.subject]
+        case IgnoredFile():
+            return [gap.path]
         case _:
             return [WHOLE_TASK]

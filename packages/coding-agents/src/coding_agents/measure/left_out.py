@@ -1,0 +1,24 @@
+"""Lists what git would commit beside a task's change."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from coding_agents.task.diffs import LeftOutFiles, left_out
+from coding_agents.task.facts import Changeset
+from coding_agents.task.state import Task
+from control_plane_schema.documents.receipt import LeftOut
+from control_plane_schema.documents.tree import ABSENT
+from control_plane_schema.tree.git import GitFailed, entries_at
+from control_plane_schema.tree.snapshot import committable_caches
+
+
+def measure_left_out(root: Path, task: Task, now: Changeset) -> LeftOutFiles:
+    committed, caches = set(), []
+    with suppress(GitFailed):  # A task can be closed even where its first commit is lost.
+        caches = committable_caches(root, now.tree)
+        if task.start.head != task.start.base[""]:
+            at_head = entries_at(root, task.start.head)
+            committed = {path for path, change in now.tree.files.items() if change.after == at_head.get(path, ABSENT)}
+    found = left_out(task, now, committed)
+    found.named.update(dict.fromkeys(caches, LeftOut(reason="cache")))
+    return found

@@ -1,0 +1,15 @@
+"""What a file is, going by its name alone."""
+
+import re
+from posixpath import splitext
+
+_SOURCE = re.compile(
+    r"\.(?:py[ix]?|[cm]?[jt]s|[jt]sx|go|rs|java|rb|cs|php|c|h|cc|cpp|cxx|hh|hpp|m|mm|cu|swift|kts?|scala|groovy"
+    r"|clj[sc]?|fs|vb|exs?|erl|hs|ml|elm|dart|lua|pl|pm|t|[rR]|jl|zig|nim|sol|f90|vue|svelte|astro|sh|bash|zsh|bats"
+    r"|ps1|sql|proto|tf)"
+)
+
+
+def has_source_extension(path: str) -> bool:
+    """Whether this is a program's source file in any usual language. Tests are source files too."""
+    return bool(_SOURCE.fullmatch(splitext(path)[1]))
