@@ -74,7 +74,7 @@ def test_a_check_may_declare_its_paths(prices, tmp_path):
     for edit in {}, {"prices/new.py": ""}, {"tests/new.py": ""}:
         prices.write(edit)
         prices.agents("check").ok()
-    assert (tmp_path / "runs").read_text() == "12212"
+    assert sorted((tmp_path / "runs").read_text()) == list("11222")
 
 
 def test_checks_may_run_side_by_side(prices, tmp_path):

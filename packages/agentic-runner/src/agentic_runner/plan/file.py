@@ -4,16 +4,13 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
-import tomlkit
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
-from tomlkit.exceptions import ParseError, TOMLKitError
 
-from agentic_runner.plan.faults import Faults, Place, likely
-from agentic_runner.plan.form import Branch, Plan, PlannedCheck, TomlTable
+from agentic_runner.plan.form import Branch, Plan, PlannedCheck
 from agentic_runner.plan.rules import UNREADABLE, examine
-from control_plane_schema.documents.reply import Refusal, refusal
-from control_plane_schema.documents.text import clip
+from control_plane_schema.documents.reply import refusal
+from control_plane_schema.documents.toml_faults import HOW_TO_WRITE, Faults, Place, TomlTable, likely, read_toml
 
 T = TypeVar("T", bound=TomlTable)
 MAX_BYTES, MAX_BRANCHES = 1_000_000, 5000
@@ -35,19 +32,11 @@ _OTHER_WORDS = {
     "why": "reason",
     "command": "run cmd",
 }
-_FORMS = {
-    "string_type": 'Write one text in quotes, as in "text"',
-    "list_type": 'Write a list, as in ["one", "two"]',
-    "bool_type": "Write true or false, without quotes",
-    "int_type": "Write a whole number, without quotes",
-    "model_type": 'Write a command in quotes, or { command = "…" }',
-}
 
 
 def read_plan(path: Path, root: Path) -> Plan:
-    text = _text(path)
-    faults = Faults(path.name, text)
-    data = _known_keys(Plan, _parse(text, path.name), (), faults)
+    data, faults = read_toml(path.name, _bytes(path), "plan-invalid")
+    data = _known_keys(Plan, data, (), faults)
     tables = data.get("branch")
     if not isinstance(tables, dict) or not tables:
         fix = "Give each part of the job a table [branch.NAME], in single brackets, with owner, goal and outputs"
@@ -66,44 +55,16 @@ def read_plan(path: Path, root: Path) -> Plan:
     return plan
 
 
-def _text(path: Path) -> str:
+def _bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise _invalid(path.name, f"cannot be read: {error.strerror}", "Name the plan's TOML file") from None
+        fix = "Name the plan's TOML file"
+        raise refusal("plan-invalid", f"cannot be read: {error.strerror}", fix, path.name) from None
     if len(data) > MAX_BYTES:
         raise refusal("too-large", "is over 1 MB", "Move long texts into briefs, or split the job", path.name)
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise _invalid(f"{path.name}:{line}", "is not UTF-8", "Save it as UTF-8") from None
-    if "\0" in text:
-        raise _invalid(path.name, "is UTF-16 or binary, not UTF-8 text", "Save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _parse(text: str, name: str) -> dict[str, Any]:
-    try:
-        return tomlkit.parse(text).unwrap()
-    except ParseError as error:
-        line = "".join(text.split("\n")[error.line - 1 : error.line])
-        raise _invalid(f"{name}:{error.line}", f"is not TOML: {error}", _syntax_fix(line)) from None
-    except (TOMLKitError, ValueError, RecursionError) as error:
-        raise _invalid(name, f"is not TOML: {error}", "Give each table and each key once") from None
-
-
-def _syntax_fix(line: str) -> str:
-    if any(mark in line for mark in "\u201c\u201d\u2018\u2019"):
-        return "Use straight quotes in place of the curly ones"
-    if line.startswith("```"):
-        return "Remove the Markdown fence around the plan"
-    if "\u00a0" in line:
-        return "Use a plain space in place of the no-break space"
-    if "\\" in line:
-        return "Write paths with /, and put a text that has a backslash in single quotes"
-    return 'Write key = "text" or key = ["one", "two"], and give each table and each key once'
+    return data
 
 
 def _table(model: type[T], data: dict[str, Any], place: Place, faults: Faults) -> T:
@@ -133,7 +94,7 @@ def _report(details: ErrorDetails, place: Place, faults: Faults) -> None:
     elif key == "due":
         faults.add((*place, key), details["msg"], 'Write a duration in quotes, as in "30m"')
     else:
-        faults.add((*place, key), details["msg"], _FORMS.get(details["type"], "Keep within that limit"))
+        faults.add((*place, key), details["msg"], HOW_TO_WRITE.get(details["type"], "Keep within that limit"))
 
 
 def _set_aside(data: dict[str, Any], key: str) -> None:
@@ -169,7 +130,3 @@ def _known_keys(model: type[TomlTable], data: dict[str, Any], place: Place, faul
             fix = f"Remove it; the keys here are {', '.join(fields)}"
         faults.add((*place, key), "unknown key", fix)
     return known
-
-
-def _invalid(subject: str, message: str, fix: str) -> Refusal:
-    return refusal("plan-invalid", clip(message, 300), fix, subject)

@@ -2,17 +2,13 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints
+from pydantic import BeforeValidator, Field
 
 from agentic_runner.plan.templates import glob_of, is_template
-from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.contract import DEFAULT_TIMEOUT
+from control_plane_schema.documents.toml_faults import Text, Texts, TomlTable
 
 CODING = "coding-agents"
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
 
 
 def _tables(value: Any) -> Any:
@@ -21,18 +17,6 @@ def _tables(value: Any) -> Any:
     if not isinstance(value, list):
         return value
     return [{"command": each} if isinstance(each, str) else each for each in value]
-
-
-def _tidy(text: str) -> str:
-    return text.strip().replace("\r\n", "\n")
-
-
-Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_tidy)]
-Texts = Annotated[list[Text], Field(max_length=5000), BeforeValidator(_listed, json_schema_input_type=str | list[str])]
-
-
-class TomlTable(Document):
-    model_config = ConfigDict(extra="forbid", strict=True)
 
 
 class PlannedCheck(TomlTable):

@@ -6,13 +6,13 @@ from difflib import SequenceMatcher
 from graphlib import CycleError
 from pathlib import Path
 
-from agentic_runner.plan.faults import Faults, Place, likely
 from agentic_runner.plan.form import CODING, Branch, Plan, PlannedCheck
 from agentic_runner.plan.graph import Graph
 from agentic_runner.plan.matching import files_of
 from agentic_runner.plan.templates import is_template
 from control_plane_schema.documents.scope import Scope, anchor, is_glob, normalise
 from control_plane_schema.documents.text import printable, seconds_in, some
+from control_plane_schema.documents.toml_faults import Faults, Place, likely
 from control_plane_schema.documents.tree import STATE_FOLDERS
 from control_plane_schema.run.agent_commands import launched_agent
 

@@ -18,6 +18,7 @@ from agentic_runner.receipt.waiting import waiting
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.receipt import Outcome
+from control_plane_schema.documents.rules import tally_of_checks
 from control_plane_schema.documents.text import counted, one_line
 from control_plane_schema.journal.journal import Journal
 
@@ -70,8 +71,7 @@ def _tally(evidence: JobEvidence) -> str:
         f"{counted(len(evidence.files), 'file')} changed",
     ]
     if evidence.contract.checks:
-        passed = sum(run.outcome == "passed" for run in evidence.runs)
-        parts.append(f"{passed}/{len(evidence.contract.checks)} checks passed")
+        parts.append(tally_of_checks(evidence.runs, len(evidence.contract.checks)))
     judged = [branch for branch in evidence.branches if branch.criteria]
     if judged:
         parts.append(f"{sum(branch.review is not None for branch in judged)}/{len(judged)} reviews passed")

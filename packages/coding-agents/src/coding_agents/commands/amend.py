@@ -1,3 +1,4 @@
+from itertools import zip_longest
 from typing import Annotated
 
 from typer import Option
@@ -8,13 +9,14 @@ from coding_agents.commands.lookup import refuse_workers, writing
 from coding_agents.contract.amendment import history_of, prepare_amendment
 from coding_agents.contract.brief import freeze, with_pointers_followed
 from coding_agents.contract.load import draft_terms, with_brief, with_order
+from coding_agents.contract.project_terms import amended_project
 from coding_agents.measure.brief import frozen_text
 from coding_agents.measure.changes import measure_changes, with_ignored
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.task.outline import STANDARD_INPUT
-from coding_agents.task.sources import Flags, Sources
+from coding_agents.task.sources import CheckChange, Flags, Sources
 from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
 from control_plane_schema.console import options as shared
@@ -35,6 +37,8 @@ def amend(
     scope_add: Annotated[Texts, Option(metavar="PATH", help="Widen the scope by this.")] = None,
     forbid: flag.Forbids = None,
     check: flag.Checks = None,
+    check_add: Annotated[Texts, Option(metavar="COMMAND", help="Add a check, in the place of one dropped.")] = None,
+    check_drop: Annotated[Texts, Option(metavar="ID", help="Drop one check, even the project's.")] = None,
     timeout: flag.Timeout = None,
     kind: flag.Kinds = None,
     solo: flag.Solo = None,
@@ -61,6 +65,7 @@ def amend(
         refuse_workers(call, journal)
         task, old_terms = journal.state, journal.state.terms
         others = [other for other in open_journals(call, Task) if other.id != journal.id]
+        typed.check_changes = _check_changes(old_terms, check_drop or [], check_add or [])
         frozen = frozen_text(journal)
         sources = with_pointers_followed(call, _sources(call, task, typed, order, brief), typed, milestone, frozen)
         draft = draft_terms(call, sources, history_of(task), frozen)
@@ -79,6 +84,16 @@ def amend(
     return reply_with_step(call, journal, facts, f"{journal.id} epoch {task.epoch}", *news, contract=draft.terms)
 
 
+def _check_changes(terms: Terms, dropped: list[str], added: list[str]) -> list[CheckChange]:
+    """A dropped check is named by its command, or by its id among others."""
+    old = []
+    for typed in dropped:
+        names = [typed] if typed.strip() in terms.commands else id_list([stated(typed, "--check-drop")])
+        old += [shared.chosen_checks(terms.checks, name)[0].command for name in names]
+    new = [stated(command, "--check-add") for command in added]
+    return [CheckChange(*pair) for pair in zip_longest(old, new, fillvalue="")]
+
+
 def _sources(call: Call, task: Task, typed: Flags, order: str, brief: str) -> Sources:
     decisions = [item.id for item in task.terms.decisions]
     unknown = [id for id in typed.drop if id not in decisions]
@@ -86,6 +101,7 @@ def _sources(call: Call, task: Task, typed: Flags, order: str, brief: str) -> So
         fix = f"--drop takes a decision ({some(decisions) or 'there is none'}); for a criterion, edit the brief"
         raise refusal("unknown-id", "no such decision", fix, some(unknown))
     sources = task.sources.model_copy(update={"flags": task.sources.flags.amended_by(typed)})
+    sources.project = amended_project(sources.project, typed)
     if order:
         sources = with_order(call, sources, order)
     if brief:

@@ -4,9 +4,12 @@ from typer import Option
 
 from coding_agents.commands.lookup import writing
 from coding_agents.measure.changes import measure_changes
+from coding_agents.measure.check_order import quickest_first, remember_times
 from coding_agents.measure.checks import TaskPolicy, borrow_passes
 from coding_agents.measure.facts import gather_facts
+from coding_agents.measure.formatters import Formatting, run_formatters
 from coding_agents.measure.output.trouble import failure_tail
+from coding_agents.messages import lines
 from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import reply_with_step
@@ -48,13 +51,18 @@ def check(
         before = measure_changes(call, journal)
         if not fresh:
             borrow_passes(call, journal, before)
+    formatting = run_formatters(call, journal, before)
+    before = formatting.now
     batch = Batch(call.store, journal, call.caller, before.tree, TaskPolicy(call, journal, before))
-    batch.run(checks, journal.state.terms.timeout, fresh, progress)
+    batch.run(quickest_first(call.store, checks), journal.state.terms.timeout, fresh, progress)
+    remember_times(call.store, batch.ran.values())
 
     facts = gather_facts(call, journal, cast(Snapshot, batch.tree))
     gaps = _gaps(journal.state, facts, batch, checks)
     runs = {each.id: facts.runs.get(each.id) for each in checks}
-    told = _results(call, facts, batch, checks, {gap.id for gap in gaps})
+    told = _formatted(call, formatting) + _results(call, facts, batch, checks, {gap.id for gap in gaps})
+    if not checks:
+        told.append("This task has no check")
     if gaps:
         data = {"task": journal.id, "runs": runs}
         return Reply(lines=told, gaps=in_words(gaps, spelling_for(call, journal)), data=data)
@@ -70,6 +78,14 @@ def _gaps(task: Task, facts: Facts, batch: Batch, checks: list[Check]) -> list[C
     return [by_id[each.id] for each in checks if each.id in by_id]
 
 
+def _formatted(call: Call, formatting: Formatting) -> list[str]:
+    """A formatter that fails is no gap: the checks judge the files as it left them."""
+    told = [f"Formatted: {lines.files(formatting.rewritten)}"] if formatting.rewritten else []
+    for run in formatting.failures[:_TAILS_SHOWN]:
+        told.append(f"Formatter `{run.command}`: {run.describe()}; log: {call.printed(call.root / run.log)}")
+    return told
+
+
 def _results(call: Call, facts: Facts, batch: Batch, checks: list[Check], with_gap: set[str]) -> list[str]:
     """A line for each check that has no gap to speak for it, and the log of each that has just failed."""
     told, failures = [], 0
@@ -78,7 +94,7 @@ def _results(call: Call, facts: Facts, batch: Batch, checks: list[Check], with_g
         if run is None:
             continue
         if each.id not in with_gap:
-            result = run.describe() if run.counts else f"{run.describe()} (tests not counted)"
+            result = run.describe() if run.counts or run.cannot_fail else f"{run.describe()} (tests not counted)"
             told.append(f"{each.id} {result}" if is_new else f"{each.id} {result}, already run")
         if is_new and run.outcome != "passed":
             log = call.root / run.log

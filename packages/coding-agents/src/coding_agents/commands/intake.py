@@ -13,7 +13,9 @@ from coding_agents.commands.lookup import (
 from coding_agents.contract.brief import freeze, outline_lines
 from coding_agents.contract.carryover import draft_with_decisions
 from coding_agents.contract.load import Draft, refuse_other_brief, with_brief, with_order
-from coding_agents.contract.opening import Opening, Start, prepare_opening
+from coding_agents.contract.opening import Opening, Start, baseline_commit, prepare_opening
+from coding_agents.contract.project_file import read_project
+from coding_agents.contract.project_terms import overruled_flags
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines, outline
 from coding_agents.messages.steps import reply_with_step
@@ -67,6 +69,7 @@ def intake(
     if kind == "audit" and not has_subject and (base or concern):
         typed.goal = f"Review the changes since {base}" if base else "Review the code"
     sources = _sources(call, Sources(flags=typed, milestone=milestone), brief, order)
+    sources.project = read_project(call.root, baseline_commit(call, base))
     if dry_run:
         return _answer_open_order(call, sources) or _show_contract(call, sources)
     if kind == "audit":
@@ -157,10 +160,13 @@ def _opening_lines(journal: Journal[Task], draft: Draft, facts: Facts) -> list[s
     told = [f"{journal.id} open"]
     if draft.notes:
         told = [f"{journal.id} open: {draft.notes[0]}", *draft.notes[1:]]
-    if draft.brief:  # What was typed as flags is not said back.
+    if draft.brief or draft.sources.project:  # What was typed as flags is not said back.
         told += lines.scope("Scope", terms.scope, terms.forbid) + lines.checks(terms) + outline.at_intake(terms.brief)
     earlier = [path for path in facts.changes if path in journal.state.earlier]
     if earlier:
         told.append(f"Already edited, and now part of this task: {lines.files(earlier)}. If not, `amend --theirs PATH`")
+    if draft.sources.project:
+        told += lines.items(item for item in terms.decisions if item.id in terms.project_decisions)
+        told += overruled_flags(draft.sources)
     told += [f"Open question: {clip(text, 200)}" for text in terms.questions[:5]]
     return told + [clip(notice, 300) for notice in journal.state.notices[:10]]

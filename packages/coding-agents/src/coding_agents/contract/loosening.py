@@ -30,7 +30,7 @@ def loosened_by_flags(root: Path, draft: Draft) -> list[str]:
         return []
     terms = draft.terms
     beyond_brief = Flags(kind=terms.kind, solo=terms.solo, rounds=terms.rounds)
-    sources = draft.sources.model_copy(update={"flags": beyond_brief})
+    sources = draft.sources.model_copy(update={"flags": beyond_brief, "project": None})
     as_written = merge(root, draft.brief, sources, History(decided=terms.decisions))
     if not as_written.commit_policy:
         as_written.commits = True

@@ -1,4 +1,4 @@
-"""Merges a brief, an order and flags into a task's terms. A flag has the last word."""
+"""Merges a brief, an order, the project file and flags into a task's terms. A flag overrides the first two."""
 
 import re
 from collections.abc import Sequence
@@ -7,8 +7,10 @@ from typing import NamedTuple, TypeVar
 
 from coding_agents.briefs.brief import Brief
 from coding_agents.contract.numbering import Unnumbered, keep_ids_of_reworded, number
+from coding_agents.contract.project_terms import fixed_checks, with_project_checks
+from coding_agents.task.project import Project
 from coding_agents.task.roles import CONCERNS
-from coding_agents.task.sources import Flags, Sources
+from coding_agents.task.sources import CheckChange, Flags, Sources
 from coding_agents.task.terms import Terms
 from control_plane_schema.console.options import id_list, scope_entries
 from control_plane_schema.documents.contract import Check, Contract, Item
@@ -30,10 +32,15 @@ class History(NamedTuple):
 def merge(root: Path, brief: Brief | None, sources: Sources, history: History) -> Terms:
     flags, written = sources.flags, brief or Brief()
     order = sources.order.contract if sources.order else Contract()
+    project = sources.project or Project()
+    usual_scope = [] if flags.kind == "audit" else project.scope
     terms = Terms(
         goal=_goal(flags, order, written),
-        scope=_paths(_given(flags.scope, order.scope or written.scope) + flags.scope_add, root),
-        forbid=_paths(_given(flags.forbid, order.forbid + written.forbid), root),
+        scope=_paths(_given(flags.scope, order.scope or written.scope or usual_scope) + flags.scope_add, root),
+        forbid=_paths(_given(flags.forbid, order.forbid + written.forbid) + project.forbid, root),
+        generated=[] if sources.order else project.generated,  # An order's scope is never widened.
+        formatters=project.format,
+        proof=project.proof,
         constraints=order.constraints,
         requirements=written.requirements,
         non_goals=written.non_goals,
@@ -41,7 +48,7 @@ def merge(root: Path, brief: Brief | None, sources: Sources, history: History) -
         permissions=written.permissions,
         stop_conditions=written.stop_conditions,
         commit_policy=written.commit_policy,
-        commits=_given(flags.commits, _allows_commits(sources, written)),
+        commits=project.commits is not False and _given(flags.commits, _allows_commits(sources, written)),
         timeout=_given(flags.timeout, order.timeout),
         concerns=_concerns(flags.concern or []),
     )
@@ -57,10 +64,14 @@ def merge(root: Path, brief: Brief | None, sources: Sources, history: History) -
         terms.goal = terms.criteria[0].text
 
     criterion_ids = [item.id for item in terms.criteria]
-    decisions = _decisions(order, written, history, criterion_ids)
+    decisions = _decisions(order, written, project, history, criterion_ids)
     terms.decisions = [item for item in decisions if item.id not in flags.drop]
-    commands = _commands(flags, order, written)
+    terms.project_decisions = _project_decisions(terms.decisions, project, history)
+    commands = _commands(flags, order, written, project)
     terms.checks = _checks(number("C", commands, history.issued, criterion_ids), flags, order, root)
+    for check in terms.checks:
+        if check.command in fixed_checks(sources):
+            check.paths = []
     return terms
 
 
@@ -80,7 +91,8 @@ def _goal(flags: Flags, order: Contract, brief: Brief) -> str:
 
 def _allows_commits(sources: Sources, brief: Brief) -> bool:
     if sources.order is None:
-        return brief.commits
+        is_usual = bool(sources.project and sources.project.commits)
+        return brief.commits if brief.commit_policy else brief.commits or is_usual
     brief_objects = bool(brief.commit_policy) and not brief.commits
     return sources.order.contract.commits and not brief_objects
 
@@ -109,10 +121,14 @@ def _criteria(flags: Flags, order: Contract, brief: Brief) -> list[Unnumbered]:
     return criteria
 
 
-def _decisions(order: Contract, brief: Brief, history: History, criterion_ids: list[str]) -> list[Item]:
-    """Those that came by `decide`, and those that the order or the brief adds."""
+def _decisions(
+    order: Contract, brief: Brief, project: Project, history: History, criterion_ids: list[str]
+) -> list[Item]:
+    """Those that came by `decide`, and those that the order, the brief or the project adds."""
     written: list[Unnumbered] = [(item.id, item.text) for item in order.decisions]
     added = {decision_key(text): (id, text) for id, text in written + brief.decisions}
+    for text in project.decisions:
+        added.setdefault(decision_key(text), (None, text))
     for item in history.decided:
         added.pop(decision_key(item.text), None)
     taken = [item.id for item in history.decided] + criterion_ids
@@ -120,10 +136,22 @@ def _decisions(order: Contract, brief: Brief, history: History, criterion_ids: l
     return sorted(decisions, key=lambda item: (len(item.id), item.id))
 
 
-def _commands(flags: Flags, order: Contract, brief: Brief) -> list[Unnumbered]:
+def _project_decisions(decisions: list[Item], project: Project, history: History) -> list[str]:
+    return [item.id for item in decisions if item.text in project.decisions and item not in history.decided]
+
+
+def _commands(flags: Flags, order: Contract, brief: Brief, project: Project) -> list[Unnumbered]:
     typed = _given(flags.check, [check.command for check in order.checks] + brief.checks)
-    distinct = dict.fromkeys(command.strip() for command in typed)
-    return [(None, command) for command in distinct if command]
+    commands = with_project_checks(list(dict.fromkeys(command.strip() for command in typed)), project)
+    for change in flags.check_changes:
+        commands = _changed(commands, change)
+    return [(None, command) for command in dict.fromkeys(commands) if command]
+
+
+def _changed(commands: list[str], change: CheckChange) -> list[str]:
+    if change.dropped and change.dropped in commands:
+        return [change.added if command == change.dropped else command for command in commands]
+    return [*commands, change.added]
 
 
 def _checks(numbered: list[Item], flags: Flags, order: Contract, root: Path) -> list[Check]:

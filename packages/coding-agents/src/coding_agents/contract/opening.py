@@ -83,6 +83,8 @@ def prepare_opening(
 
 def _notices(call: Call, draft: Draft, start: Start, now: Tree, still_left: EarlierEntries) -> list[str]:
     notices = []
+    if draft.sources.project and draft.sources.project.remark:
+        notices.append(draft.sources.project.remark)
     overridden = loosened_by_flags(call.root, draft)
     if overridden:
         notices.append(f"Flags at intake overrode the brief: {'; '.join(overridden)}")
@@ -114,6 +116,11 @@ def _at_base(now: Tree, kept: list[str]) -> Tree:
     """The tree with every edit taken back, except in the `kept` paths."""
     edited = Scope(kept).uncovered(now.files)
     return now.shifted({path: Change(now.files[path].after, now.files[path].before) for path in edited})
+
+
+def baseline_commit(call: Call, base: str) -> str:
+    """That of a task opened now. `base` is the value of `--base`, if any."""
+    return _fork_point(call, base) if base else resolve(call.root, "HEAD")
 
 
 def _fork_point(call: Call, base: str) -> str:

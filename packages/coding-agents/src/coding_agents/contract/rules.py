@@ -1,5 +1,6 @@
 """What keeps drafted terms from being a contract."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from control_plane_schema.documents.scope import Scope, normalise
 from control_plane_schema.run.agent_commands import launched_agent
 
 LIMITS = {"criteria": 2000, "checks": 200, "scope": 5000, "forbid": 5000, "concerns": 32}
+_PROSE_ENDINGS = (".md", ".markdown", ".rst")
 
 
 @dataclass
@@ -88,7 +90,7 @@ def defects(
     terms = draft.terms
     return [
         *_bad_entries(root, terms),
-        *_missing_parts(draft, verb, likely_checks),
+        *_missing_parts(root, draft, verb, likely_checks),
         *_agents(terms, verb),
         *_over_limits(terms),
         *_unknown_checks(terms, typed),
@@ -105,14 +107,20 @@ def _bad_entries(root: Path, terms: Terms) -> Iterator[GapDetails]:
         yield BadEntry(str(error))
 
 
-def _missing_parts(draft: Draft, verb: str, likely_checks: list[str]) -> Iterator[GapDetails]:
+def _missing_parts(root: Path, draft: Draft, verb: str, likely_checks: list[str]) -> Iterator[GapDetails]:
     terms = draft.terms
     if not terms.criteria:
         yield NoCriteria(verb, has_brief=draft.brief is not None)
     if not terms.scope and not terms.is_audit:
         yield NoScope(verb)
-    if not terms.checks and not terms.is_audit:
+    if not terms.checks and not terms.is_audit and not _is_only_prose(root, terms.scope):
         yield NoChecks(verb, likely_checks)
+
+
+def _is_only_prose(root: Path, scope: list[str]) -> bool:
+    """A folder could come to hold anything, so every entry must name such files."""
+    prose = [entry for entry in scope if entry.lower().endswith(_PROSE_ENDINGS) and not os.path.isdir(root / entry)]
+    return bool(scope) and prose == scope
 
 
 def _agents(terms: Terms, verb: str) -> Iterator[GapDetails]:
@@ -141,7 +149,9 @@ def _against_order(root: Path, draft: Draft) -> Iterator[GapDetails]:
     order, terms = draft.sources.order, draft.terms
     if order is None:
         return
-    as_ordered = merge(root, draft.brief, draft.sources.model_copy(update={"flags": Flags()}), History())
+    as_ordered = merge(
+        root, draft.brief, draft.sources.model_copy(update={"flags": Flags(), "project": None}), History()
+    )
     if not draft.brief and not order.contract.criteria and terms.goal == as_ordered.goal:
         as_ordered.criteria = []  # Criteria of one's own spell the goal out; they drop nothing.
     for loosening in contract_loosened(as_ordered, terms):
@@ -152,8 +162,9 @@ def _against_order(root: Path, draft: Draft) -> Iterator[GapDetails]:
 
 def _overlaps(terms: Terms, others: Mapping[str, Terms]) -> Iterator[GapDetails]:
     for id, theirs in others.items():
-        barred = Scope(terms.forbid + theirs.forbid)
-        own = Scope(barred.uncovered(terms.written_entries()))
-        shared = own.overlap(barred.uncovered(theirs.written_entries()))
+        if terms.is_audit or theirs.is_audit:
+            continue
+        nobodys = Scope(terms.forbid + theirs.forbid + terms.generated + theirs.generated)
+        shared = Scope(nobodys.uncovered(terms.scope)).overlap(nobodys.uncovered(sorted(theirs.scope)))
         if shared:
             yield TasksOverlap(id, shared)

@@ -48,7 +48,7 @@ class TaskPolicy:
         if owner == "by-product":
             return "new"
         # Only the caller is known not to be writing meanwhile.
-        writers = [writer for writer in task.running_writers() if not writer.is_held_by(self._call.caller)]
+        writers = task.other_writers(self._call.caller)
         is_being_edited = any(Scope(task.scope_of(writer)).covers(path) for writer in writers)
         if is_being_edited or ownership.forbidden.covers(path) or owner in ("brief", "user", "sibling"):
             return "never"

@@ -8,7 +8,11 @@ from pathlib import Path
 from coding_agents.measure.contents import text_on_disk
 from coding_agents.measure.output.outcome import judged
 from coding_agents.source.scripts.after_tests import steps_after_tests
+from coding_agents.source.scripts.recipes import recipes_behind
+from coding_agents.source.texts import UnreadableError
 from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.run.idle import cannot_fail
+from control_plane_schema.run.shell import every_command, program, unwrap
 
 _ALWAYS_SUMS_UP = re.compile(r"\b(?:pytest|unittest)\b")
 _SESSION_BEGAN = re.compile(r"\n=+ test session starts =+\n|\nrunning \d+ tests?\n")
@@ -21,11 +25,23 @@ def interpret(root: Path, check: Check, run: Run, output: str, earlier: Iterable
     if run.counts and run.counts.failed and _may_hide_failures(root, run.command):
         run.counts.complete = False
     if run.outcome == "passed" and run.counts is None:
+        run.cannot_fail = run.cannot_fail or _runs_idle_script(root, run.command)
         if any(each.command == run.command and each.counts for each in earlier):
             run.outcome, run.cause = "no-tests", "printed no summary of its tests, though it did before"
         elif _ended_before_its_summary(run.command, output):
             run.outcome, run.cause = "no-tests", "ended before the summary of its tests"
     return run
+
+
+def _runs_idle_script(root: Path, command: str) -> bool:
+    """As `npm test` does where the script is `echo "no tests yet"`."""
+    commands = list(every_command(command))
+    words = unwrap(commands[0]) if len(commands) == 1 else ()
+    try:
+        recipes = recipes_behind(words, ".", partial(text_on_disk, root), packages=()) if words else []
+    except UnreadableError:
+        return False
+    return bool(recipes) and all(cannot_fail(recipe.script) for recipe in recipes)
 
 
 def _may_hide_failures(root: Path, command: str) -> bool:
@@ -43,7 +59,5 @@ def _ended_before_its_summary(command: str, output: str) -> bool:
         return True
     if not _ALWAYS_SUMS_UP.search(command) or re.search(r"[|>`(]", command):
         return False
-    from control_plane_schema.run.shell import every_command, program, unwrap
-
     *_, last = (), *every_command(command)
     return program(unwrap(last)) in ("pytest", "unittest")

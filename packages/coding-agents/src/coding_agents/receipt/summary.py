@@ -9,6 +9,7 @@ from coding_agents.task.rules.reviews import least_independence
 from coding_agents.task.state import Task
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.receipt import Independence, LeftOut, Outcome
+from control_plane_schema.documents.rules import tally_of_checks
 from control_plane_schema.documents.text import counted, one_line, some
 
 REVIEW_WORDS: dict[Independence | None, str] = {
@@ -24,9 +25,11 @@ def headline(task: Task, facts: Facts, outcome: Outcome, reason: str) -> str:
     if reason:
         return f"{outcome}: {one_line(reason)}"
     parts = [_audit_result(task, facts) if task.terms.is_audit else f"{counted(len(facts.changes), 'file')} changed"]
-    if task.terms.checks:
-        parts.append(_checks_passed(task, facts))
-    parts.append(REVIEW_WORDS[least_independence(task, facts)])
+    if task.terms.checks or not task.terms.is_audit:
+        parts.append(tally_of_checks(facts.runs.values(), len(task.terms.checks)))
+    independence = least_independence(task, facts)
+    is_unchecked = independence == "checks-alone" and all(run.cannot_fail for run in facts.runs.values())
+    parts.append("solo, not reviewed" if is_unchecked else REVIEW_WORDS[independence])
     failing = waived_failures(task, facts)
     opening = f"{outcome}, {counted(len(failing), 'test')} failing" if failing else outcome
     return f"{opening}: {', '.join(parts)}"
@@ -47,13 +50,6 @@ def _audit_result(task: Task, facts: Facts) -> str:
     rejected = [judgement for judgement in facts.judgements().values() if judgement.result != "pass"]
     unresolved = [finding for finding in task.findings if not finding.resolved_by]
     return f"audit with {counted(len(rejected) + len(unresolved), 'finding')}"
-
-
-def _checks_passed(task: Task, facts: Facts) -> str:
-    passed = [run for run in facts.runs.values() if run.outcome == "passed"]
-    tests = sum(run.counts.passed for run in facts.runs.values() if run.counts)
-    words = f"{len(passed)}/{len(task.terms.checks)} checks passed"
-    return f"{words} ({counted(tests, 'test')})" if tests else words
 
 
 def _age_of_failures(failing: list[str], at_baseline: dict[str, Run]) -> Iterator[str]:

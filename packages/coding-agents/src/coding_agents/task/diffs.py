@@ -49,7 +49,7 @@ def changed_during(task: Task, start: Tree | None, now: Changeset) -> list[str]:
 def changed_by(task: Task, assignment: Assignment, start: Tree | None, now: Changeset) -> list[str]:
     if not assignment.writes:
         return []
-    own = Scope(task.scope_of(assignment), task.terms.forbid)
+    own = Scope(task.scope_of(assignment) + task.terms.generated, task.terms.forbid)
     files = []
     for path in changed_during(task, start, now):
         was_taken_back = assignment.role == "repairer" and path not in now.changes  # That is a repair too.

@@ -23,7 +23,7 @@ def of(task: Task) -> HookSummary:
         workers=_readers(task),
     )
     for assignment in task.running():
-        writable = (assignment.scope or scope) if assignment.writes else []
+        writable = task.scope_of(assignment) + task.terms.generated if assignment.writes else []
         if assignment.holder:
             summary.add_holder(assignment.holder.id, assignment.name, writable)
     return summary

@@ -1,10 +1,20 @@
 """Where a task's terms come from. An amendment reads them again."""
 
+from typing import NamedTuple
+
 from pydantic import field_validator
 
+from coding_agents.task.project import Project
 from coding_agents.task.terms import Kind
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.order import Order, Source
+
+
+class CheckChange(NamedTuple):
+    """Two commands, either of which may be "". With both, the added one takes the other's place."""
+
+    dropped: str
+    added: str
 
 
 class Flags(Document):
@@ -28,6 +38,7 @@ class Flags(Document):
     parallel: list[str] | None = None
     junit: list[str] | None = None
     drop: list[str] = []
+    check_changes: list[CheckChange] = []
 
     @field_validator("criteria_from", mode="before")
     @classmethod
@@ -40,6 +51,7 @@ class Flags(Document):
         amended = self.model_copy(update=later.model_dump(exclude_none=True))
         if later.scope is None:
             amended.scope_add = self.scope_add + later.scope_add
+        amended.check_changes = (self.check_changes if later.check is None else []) + later.check_changes
         amended.drop = self.drop + later.drop
         return amended
 
@@ -49,4 +61,5 @@ class Sources(Document):
     milestone: str = ""
     order: Order | None = None
     order_file: Source | None = None
+    project: Project | None = None  # As it was at intake.
     flags: Flags = Flags.model_construct()

@@ -89,6 +89,10 @@ class Task(Document):
     def running_writers(self) -> list[Assignment]:
         return [assignment for assignment in self.running() if assignment.writes]
 
+    def other_writers(self, caller: Actor) -> list[Assignment]:
+        """Those who may be editing files while the caller acts."""
+        return [writer for writer in self.running_writers() if not writer.is_held_by(caller)]
+
     def scope_of(self, assignment: Assignment) -> list[str]:
         return assignment.scope or self.terms.scope
 

@@ -28,6 +28,10 @@ class Terms(Contract):
     solo: bool = False
     concerns: list[str] = []
     rounds: int = 3
+    generated: list[str] = []  # May change in any task.
+    formatters: list[str] = []
+    project_decisions: list[str] = []  # The ids of those that only the project file makes.
+    proof: int | None = 0  # Its budget in seconds: None for the default, and 0 for no proof.
 
     @property
     def is_audit(self) -> bool:
@@ -38,7 +42,7 @@ class Terms(Contract):
         return [check.command for check in self.checks]
 
     def writable(self) -> Scope:
-        return Scope([] if self.is_audit else self.scope, self.forbid)
+        return Scope([] if self.is_audit else self.scope + self.generated, self.forbid)
 
     def written_entries(self) -> list[str]:
         return sorted(self.writable().entries)
@@ -99,7 +103,8 @@ class Terms(Contract):
         return lines
 
     def is_goal_only(self) -> bool:
-        return [item.text for item in self.judged_items()] == [self.goal]
+        """The project's decisions bind, but are no reason for a review."""
+        return [item.text for item in self.judged_items() if item.id not in self.project_decisions] == [self.goal]
 
     def required_reviews(self) -> list[str]:
         if self.concerns:

@@ -17,7 +17,7 @@ Texts = list[str] | None
 Why = Annotated[str, Option("--why", metavar="TEXT", help="The reason, for the receipt.")]
 Blocked = Annotated[str | None, Option("--blocked", metavar="WHY", help="Stop here, as not done.")]
 Fresh = Annotated[bool, Option("--fresh", help="Also run those that passed on this tree.")]
-Only = Annotated[str, Option("--only", metavar="COMMAND", help="Run the one check that is spelt so.")]
+Only = Annotated[str, Option("--only", metavar="ID|COMMAND", help="Run this one check.")]
 Theirs = Annotated[Texts, Option("--theirs", metavar="PATH", help="Leave the user's own edit out.")]
 Rebase = Annotated[bool, Option("--rebase", help="Adopt commits that came from outside.")]
 Repair = Annotated[bool, Option("--repair", help="Keep a damaged journal's intact part; set the rest aside.")]
@@ -52,10 +52,10 @@ def chosen_checks(checks: list[Check], only: str) -> list[Check]:
     """The check that `--only` names, or else all of them."""
     if not only:
         return checks
-    chosen = [check for check in checks if check.command == only.strip()]
+    chosen = [check for check in checks if only.strip() in (check.id, check.command)]
     if not chosen:
         known = some([f"{check.id} `{check.command}`" for check in checks], 20, "; ")
-        raise refusal("unknown-id", "no check is spelt so", f"Use one of: {known}", only)
+        raise refusal("unknown-id", "no such check", f"Use one of: {known}", only)
     return chosen
 
 

@@ -76,8 +76,11 @@ class Run(Document):
     waived: bool = False
     junit: JUnitPaths = []
     unseen: str = ""  # As the tree had it.
+    cannot_fail: bool = False  # The command exits 0 whatever the files hold.
 
     def describe(self) -> str:
+        if self.outcome == "passed" and self.cannot_fail:
+            return f"{self.counts or 'ran'}, but cannot fail"
         words = {
             "passed": str(self.counts or "passed"),
             "failed": str(self.counts) if self.counts and self.counts.failed else f"failed, exit {self.exit}",

@@ -15,6 +15,7 @@ GapCode = Literal[
     "order-invalid",
     "order-loosened",
     "plan-invalid",
+    "project-invalid",
     "scope-overlap",
     # The change
     "brief-changed",

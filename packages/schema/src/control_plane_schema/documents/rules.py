@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from control_plane_schema.documents.actor import Actor
-from control_plane_schema.documents.contract import Check, Contract
+from control_plane_schema.documents.contract import Check, Contract, Run
 from control_plane_schema.documents.scope import Scope
-from control_plane_schema.documents.text import clip
+from control_plane_schema.documents.text import clip, counted
 from control_plane_schema.documents.tree import Tree
 
 
@@ -26,6 +26,20 @@ def still_uncommitted(leftovers: Mapping[str, str], now: Tree) -> dict[str, str]
 def unclaimed(theirs: list[str], claimed: Scope) -> list[str]:
     """The user's paths that they may go on editing, since the work has no claim on them."""
     return [path for path in theirs if not claimed.overlap([path])]
+
+
+def tally_of_checks(runs: Collection[Run], total: int) -> str:
+    """For a headline, of `total` checks. One that cannot fail is never counted as a pass."""
+    telling = [run for run in runs if not run.cannot_fail]
+    idle = len(runs) - len(telling)
+    if idle == total:
+        return "no check that can fail" if idle else "no check ran"
+    passed = sum(run.outcome == "passed" for run in telling)
+    tests = sum(run.counts.passed for run in telling if run.counts)
+    words = f"{passed}/{total - idle} checks passed"
+    if tests:
+        words += f" ({counted(tests, 'test')})"
+    return f"{words}, {idle} more cannot fail" if idle else words
 
 
 def contract_loosened(old: Contract, new: Contract) -> Iterator[str]:

@@ -45,6 +45,8 @@ def execute(
         with process:  # Leaving closes the warden's input, and waits until it has ended every process.
             finished = _follow(process, output, started + timeout, stop or threading.Event())
     seconds = math.floor((time.monotonic() - started) * 100) / 100
+    from control_plane_schema.run.idle import cannot_fail  # Slow to import.
+
     return Run(
         command=command,
         tree="",
@@ -53,6 +55,7 @@ def execute(
         seconds=seconds,
         ended=started_at + seconds,
         log=os.path.relpath(log, root),
+        cannot_fail=process.returncode == 0 and cannot_fail(command),
     )
 
 

@@ -83,7 +83,8 @@ def something_changed(task: Task, facts: Facts) -> Iterator[GapDetails]:
     is_ordered_again = task.sources.order and task.sources.order.again
     if task.terms.is_audit or is_ordered_again or WHOLE_TASK in task.waived("no-change"):
         return
-    in_scope = list(filter(task.terms.writable().covers, facts.changes))
+    named = Scope(task.terms.scope, task.terms.forbid)  # Generated files alone are no work.
+    in_scope = list(filter(named.covers, facts.changes))
     if all(facts.changes[path].after == task.earlier.get(path) for path in in_scope):
         yield NothingChanged(was_edited_before=bool(in_scope))
 

@@ -1,0 +1,113 @@
+"""The form of the project file, and all that can be wrong with one."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from coding_agents.task.project import PROJECT_FILE, Project
+from control_plane_schema.documents.scope import normalise
+from control_plane_schema.documents.text import one_line, seconds_in
+from control_plane_schema.documents.toml_faults import HOW_TO_WRITE, Faults, Texts, TomlTable, likely, read_toml
+from control_plane_schema.run.agent_commands import launched_agent
+
+_OTHER_WORDS = {
+    "tests": "checks",
+    "test": "checks",
+    "lint": "checks",
+    "formatters": "format",
+    "fmt": "format",
+    "paths": "scope",
+    "exclude": "forbid",
+    "rules": "decisions",
+}
+
+
+class ProjectForm(TomlTable):
+    checks: Texts = []
+    format: Texts = []
+    scope: Texts = []
+    generated: Texts = []
+    forbid: Texts = []
+    decisions: Texts = []
+    commits: bool | None = None
+    proof: Any = True
+
+
+def parse_project(root: Path, data: bytes) -> Project:
+    """Refuses a faulty file, with every fault that it has."""
+    table, faults = read_toml(PROJECT_FILE, data, "project-invalid")
+    form = _validated(_known_keys(table, faults), faults)
+    project = Project(
+        checks=_commands("checks", form.checks, faults),
+        format=_commands("format", form.format, faults),
+        scope=_paths(root, "scope", form.scope, faults),
+        generated=_paths(root, "generated", form.generated, faults),
+        forbid=_paths(root, "forbid", form.forbid, faults),
+        decisions=[one_line(text) for text in form.decisions if text],
+        commits=form.commits,
+        proof=_proof_seconds(form.proof, faults),
+    )
+    faults.refuse_any()
+    return project
+
+
+def _known_keys(table: dict[str, Any], faults: Faults) -> dict[str, Any]:
+    keys = ProjectForm.model_fields
+    known = {}
+    for key, value in table.items():
+        meant = _OTHER_WORDS.get(key.lower()) or likely(key, keys)
+        if key in keys:
+            known[key] = value
+        elif isinstance(value, dict):
+            faults.add((key,), "the file has no tables", "Remove that heading, and keep its keys")
+        elif meant:
+            faults.add((key,), "unknown key", f"Did you mean {meant}?")
+        else:
+            faults.add((key,), "unknown key", f"Remove it; the keys are {', '.join(keys)}")
+    return known
+
+
+def _validated(table: dict[str, Any], faults: Faults) -> ProjectForm:
+    """Without the keys whose values have the wrong form."""
+    try:
+        return ProjectForm.model_validate(table)
+    except ValidationError as error:
+        for fault in error.errors():
+            key = str(fault["loc"][0])
+            faults.add((key,), fault["msg"], HOW_TO_WRITE.get(fault["type"], "Keep within that limit"))
+            table.pop(key, None)
+    return ProjectForm.model_validate(table)
+
+
+def _commands(key: str, typed: list[str], faults: Faults) -> list[str]:
+    commands = list(dict.fromkeys(filter(None, typed)))
+    for command in commands:
+        agent = launched_agent(command)
+        if agent:
+            faults.add((key,), f"would start {agent}", "Remove that command", "worker-launch")
+        if key == "checks" and "{files}" in command:
+            faults.add((key,), "{files} is only for format", "Let the check look at the whole project")
+        if key == "format" and ("{file}" in command or "{}" in command.split()):
+            faults.add((key,), "unknown placeholder", "Did you mean {files}?")
+    return commands
+
+
+def _paths(root: Path, key: str, typed: list[str], faults: Faults) -> list[str]:
+    entries = []
+    for entry in typed:
+        try:
+            entries += normalise(entry, str(root))
+        except ValueError as error:
+            faults.add((key,), str(error), "Give paths from the repository's root")
+    return list(dict.fromkeys(entries))
+
+
+def _proof_seconds(value: Any, faults: Faults) -> int | None:
+    if isinstance(value, bool):
+        return None if value else 0
+    try:
+        return seconds_in(str(value))
+    except ValueError as error:
+        faults.add(("proof",), str(error), 'Write a duration in quotes, as in "2m", or false')
+        return None
