@@ -56,8 +56,10 @@ def test_an_editable_install_runs_the_copy_and_stays_untouched(start, monkeypatc
 
 def test_tests_that_import_the_work_tree_measure_nothing(shop):
     (shop.folder / "where").write_text(str(shop.root))
+    shop.write({"run.sh": f"(cd $(cat {shop.folder}/where) && env -u PYTHONPATH {UNITTEST})\n", "check": "sh run.sh"})
+    shop.commit()
     shop.write(FIXED)
-    proof = shop.prove(f"cd $(cat {shop.folder}/where) && env -u PYTHONPATH {UNITTEST}")
+    proof = shop.prove("sh check")
     assert (proof.state, proof.doubts, proof.baselines) == ("not-measured", [], [])
     assert "broken" in proof.why
 
@@ -80,7 +82,9 @@ def test_a_command_cannot_write_to_the_repository(shop):
     (shop.folder / "where").write_text(str(shop.root))
     before = shop.stamps()
     with opened(shop) as scratch:
-        printed = output(scratch, f"cd $(cat {shop.folder}/where); touch new .git/new; rm shop/cart.py; : > .gitignore")
+        printed = output(
+            scratch, f"cd $(cat {shop.folder}/where) && touch new .git/new || rm .gitignore || : > shop/cart.py"
+        )
         assert printed.count("Permission denied") == 4
         assert not scratch.allow_denied_writes(f"Permission denied: '{shop.root}/new'")
     assert shop.stamps() == before

@@ -4,11 +4,12 @@ from posixpath import dirname, splitext
 
 from coding_agents.measure.output.outcome import executed
 from coding_agents.measure.output.trouble import failure_tail
+from coding_agents.proof.functions import is_product
 from coding_agents.proof.lab import Lab, NotMeasuredError, Result
 from coding_agents.proof.patch import Patch
 from coding_agents.proof.scratch.overlay import Files, Version
 from coding_agents.proof.suite import Suite, is_like, run_control
-from coding_agents.source.paths import belongs_to_tests, is_source
+from coding_agents.source.paths import belongs_to_tests, is_script, is_source
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.text import one_line, some
 
@@ -39,13 +40,19 @@ def require_that_the_copy_runs(suites: list[Suite], patch: Patch) -> None:
     """Raises `NotMeasuredError` unless a test notices the changed package broken, or else every source file."""
     lab = suites[0].lab
     lab.begin("making sure that the tests run the copy")
-    sources = [path for path in lab.copy.paths if is_source(path) and not belongs_to_tests(path)]
+    commands = " ".join(suite.command for suite in suites)
+    sources = [path for path in lab.copy.paths if _is_under_test(path) and path not in commands]
     packages = {dirname(path) for path in patch.source_paths if is_source(path)}
     for paths in ([path for path in sources if dirname(path) in packages], sources):
         broken = _broken(patch, paths)
         if broken and any(_notices(suite, broken) for suite in suites):
             return
     raise NotMeasuredError("the tests pass in a copy whose source is broken, so they do not run the copy's source")
+
+
+def _is_under_test(path: str) -> bool:
+    """A broken script or setting would stop the tests wherever they import the source from."""
+    return is_source(path) and is_product(path) and not is_script(path) and not belongs_to_tests(path)
 
 
 def _notices(suite: Suite, broken: Files) -> bool:

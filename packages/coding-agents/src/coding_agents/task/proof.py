@@ -26,7 +26,7 @@ class BaselineRun(Document):
     command: str
     outcome: Outcome
     counts: Counts | None = None
-    counts_now: Counts | None = None  # Counted in the same way; a plain `go test` counts only packages.
+    counts_now: Counts | None = None  # Counted in the copy too, where a runner may show more of its tests.
     # For a check that fails now and runs no tests, such as a linter: its lines that the baseline did not print.
     new_complaints: list[str] | None = None
 

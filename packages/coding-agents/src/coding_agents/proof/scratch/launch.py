@@ -21,6 +21,7 @@ _NO_INSTALLING = {
 _PYTEST_REPORT = re.compile(r"(\bpytest\b[^;&|\n]*? -r[a-zA-Z]+)\b")
 _PYTHON_PATH = re.compile(r"\bPYTHONPATH=(?=[\w./:-]*(?:\s|$))")
 _UNITTEST = re.compile(r"-m unittest(?: discover)?(?=\s|$)")
+_GO_TEST = re.compile(r"\bgo test(?! -C)(?=\s|$)")
 _SHARED_CARGO_TARGET = re.compile(r"(CARGO_TARGET_DIR=|--target-dir[= ])(?:\"[^\"]*\"|'[^']*'|[^\s;&|]+)")
 
 
@@ -46,6 +47,8 @@ class Launcher:
         command = self._aimed_at_copy(command)
         command = _PYTEST_REPORT.sub(r"\1fEp", command)
         command = _UNITTEST.sub(lambda call: call[0] + unittest_flags, command)
+        if stops_at_failure:
+            command = _GO_TEST.sub(r"\g<0> -failfast", command)
         command = _PYTHON_PATH.sub(lambda start: f"{start[0]}{shlex.quote(str(self._startup))}:", command)
         return _SHARED_CARGO_TARGET.sub(lambda option: option[1] + shlex.quote(str(self.cargo_target)), command)
 
@@ -64,10 +67,8 @@ class Launcher:
         }
         _prepend(variables, "PYTHONPATH", str(self._startup), os.pathsep)
         _prepend(variables, "PYTEST_ADDOPTS", "-rfEp --continue-on-collection-errors")
-        _prepend(variables, "GOFLAGS", "-v")
         if stops_at_failure:
             _prepend(variables, "PYTEST_ADDOPTS", "-x --tb=no")
-            _prepend(variables, "GOFLAGS", "-failfast")
             variables[STOP_VARIABLE] = "1"
         if in_sandbox(os.environ):
             streams = str(self._startup / "streams.cjs")
