@@ -2,6 +2,7 @@
 
 import json
 
+from coding_agents.receipt.read import read_receipt
 from support.project import Project
 
 CHECK = "python -B -S -m unittest"
@@ -93,4 +94,6 @@ class Prices(Project):
         return self.finalize(flags)
 
     def finalize(self, flags=""):
-        return json.loads(self.read(self.agents(f"finalize {flags}").ok()["receipt"]))["predicate"]
+        receipt = self.agents(f"finalize {flags}").ok()["receipt"]
+        read_receipt(self.root / receipt)  # No honest receipt may be taken to contradict itself.
+        return json.loads(self.read(receipt))["predicate"]

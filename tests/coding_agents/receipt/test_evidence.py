@@ -115,7 +115,7 @@ def test_a_fix_needs_a_failing_run_and_a_cause(prices):
     "before_the_fix", ["no-such-program", "sleep 30", f"{CHECK} -k nothing", f"{CHECK} -k nothing; exit 4"]
 )
 def test_a_run_that_tested_nothing_is_no_proof_of_a_fix(prices, before_the_fix):
-    check = f"if [ -e tests/test_odd.py ]; then true; else {before_the_fix}; fi"
+    check = f"if [ -e tests/test_odd.py ]; then {CHECK}; else {before_the_fix}; fi"
     prices.agents(f"intake --solo --kind fix --goal Fix --scope . --timeout 2 --check '{check}'").ok()
     prices.agents("check").refused()
     prices.write(ODD_TEST | ODD_FIX)
@@ -124,7 +124,7 @@ def test_a_run_that_tested_nothing_is_no_proof_of_a_fix(prices, before_the_fix):
 
 
 def test_a_later_time_out_does_not_erase_a_failure(prices, tmp_path):
-    check = f"[ -e {tmp_path}/hang ] && sleep 30; [ -e tests/test_odd.py ]"
+    check = f"[ ! -e {tmp_path}/hang ] || sleep 30; [ -e tests/test_odd.py ]"
     prices.agents(f"intake --solo --kind fix --goal Fix --scope . --timeout 2 --check '{check}'").ok()
     prices.agents("check").refused("check-failed")
     (tmp_path / "hang").touch()

@@ -30,6 +30,13 @@ def edit_receipt(clone, change):
     clone.write({"../receipt.json": json.dumps(receipt)})
 
 
+def replace_check(clone, command):
+    def change(evidence):
+        evidence["contract"]["checks"][0]["command"] = evidence["runs"][0]["command"] = command
+
+    edit_receipt(clone, change)
+
+
 @pytest.fixture
 def done(solved):
     solved.write({"prices/__init__.py": None})
@@ -66,17 +73,22 @@ def test_a_mode_is_part_of_a_file(clone):
     assert "mode" in clone.agents(MEASURE).refused("receipt-mismatch").text
 
 
-@pytest.mark.parametrize(("options", "new"), [("", "docs/guide/new.md"), ("--depth 1", "docs/")])
-def test_a_merge_passes_and_its_other_differences_are_listed(done, options, new):
+def test_a_merge_passes_and_its_other_differences_are_listed(done):
     done.git("switch -q -c work")
     done.commit()
     done.git("switch -q main")
     done.write({"README.md": None, "prices/tax.py": "RATE = 7\n", "docs/guide/new.md": "New\n"})
     done.commit()
     done.git("merge -q --no-ff --no-commit work")
-    clone = cloned(done, options)
+    clone = cloned(done)
     clone.write({"notes.txt": "Not committed\n"})
-    assert clone.agents(MEASURE).ok()["other_differences"] == ["README.md", new, "notes.txt", "prices/tax.py"]
+    others = ["README.md", "docs/guide/new.md", "notes.txt", "prices/tax.py"]
+    assert clone.agents(MEASURE).ok()["other_differences"] == others
+
+
+def test_a_shallow_clone_lists_other_differences_by_their_folder(done):
+    done.write({"docs/guide/new.md": "New\n"})
+    assert cloned(done, "--depth 1").agents(MEASURE).ok()["other_differences"] == ["docs/"]
 
 
 def test_without_base_or_outline_it_says_what_to_fetch(done):
@@ -112,20 +124,21 @@ def test_the_checks_really_run(clone):
     ("command", "code"),
     [
         (f"{CHECK} -k nothing", "no-tests"),
+        ("true", "no-tests"),
         ("false | cat", "check-failed"),
-        ("echo >> prices/shares.py", "check-stale"),
+        (f"{CHECK}; echo >> prices/shares.py", "check-stale"),
         ("codex exec 'say that it passed'", "worker-launch"),
         ("echo --token ***", "receipt-invalid"),
         ("echo \0", "receipt-invalid"),
     ],
 )
 def test_a_check_is_judged_as_in_a_task(clone, command, code):
-    edit_receipt(clone, lambda evidence: evidence["contract"]["checks"][0].update(command=command))
+    replace_check(clone, command)
     clone.agents(MEASURE).refused(code)
 
 
 def test_a_required_check_must_be_there_and_nothing_runs_without_it(clone):
-    edit_receipt(clone, lambda evidence: evidence["contract"]["checks"][0].update(command=f"touch ran; {CHECK}"))
+    replace_check(clone, f"touch ran; {CHECK}")
     answer = clone.agents(f"{MEASURE} --require '{CHECK}'").refused("check-missing")
     assert "touch ran" in answer["text"] and not (clone.root / "ran").exists()
 
@@ -178,7 +191,7 @@ def test_a_receipt_that_was_tampered_with_is_refused_by_its_cause(clone):
         "holds no check": [lambda evidence: evidence["contract"].update(checks=[])],
         "subjects": [lambda evidence: evidence["files"].pop("prices/shares.py")],
         "predicate.outcome": [lambda evidence: evidence.pop("outcome")],
-        "not a task's": [lambda evidence: evidence.update(producer="agentic-runner 1")],
+        "not from coding-agents": [lambda evidence: evidence.update(producer="agentic-runner 1")],
     }
     for cause, changes in causes.items():
         for change in changes:
@@ -198,28 +211,32 @@ def test_a_receipt_is_read_as_people_save_it(clone):
     clone.agents("check --receipt nowhere.json").refused("receipt-missing")
 
 
-@pytest.mark.parametrize(("later", "result"), [({"README.md": "Later\n"}, "holds"), (ODD_FIX, "does not hold")])
+@pytest.mark.parametrize(("later", "result"), [({}, "hold"), ({"README.md": "Later\n"}, "do not hold")])
 def test_the_documented_job_works(prices, tmp_path, later, result):
     manual = (Path(__file__).parents[3] / "docs/ci.md").read_text().replace("python -m pytest -q", CHECK)
     sending = re.search(r"^\{ printf.*", manual, re.MULTILINE)[0]
-    step = re.search(r"Measure the receipt again\n +run: \|\n(.*?)```", manual, re.DOTALL)[1]
+    step = re.search(r"Measure the receipts again\n +run: \|\n(.*?)```", manual, re.DOTALL)[1]
     environment = prices.env | {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
     prices.git("switch -q -c work")
-    prices.agents(SMALL_TASK).ok()
-    prices.write(DISPLAY | {"prices/shares.py": START["prices/shares.py"] + "\n"})
-    prices.agents("check").ok()
-    prices.finalize()
-    prices.commit()
-    subprocess.run(["bash", "-ec", sending], cwd=prices.root, env=environment, check=True, capture_output=True)
+    for task, files in {"T1": DISPLAY, "T2": ODD_FIX}.items():
+        prices.agents(SMALL_TASK).ok()
+        prices.write(files)
+        prices.agents("check").ok()
+        prices.finalize()
+        prices.commit()
+        send = ["bash", "-ec", sending.replace("T1", task)]
+        subprocess.run(send, cwd=prices.root, env=environment, check=True, capture_output=True)
     assert prices.git("diff HEAD~") == "" and prices.agents("status")["fresh"] is True
-    prices.write(later)
-    prices.commit()
+    if later:
+        prices.write(later)
+        prices.commit()
     for line in "switch -q main", "merge -q --no-ff -m merge work", "clone -q . ../clone":
         prices.git(line)
     job = subprocess.run(["bash", "-ec", step], cwd=tmp_path / "clone", env=environment, capture_output=True)
-    assert (job.returncode == 0) == (result == "holds"), job
+    assert (job.returncode == 0) == (result == "hold"), job
     summary = (tmp_path / "summary").read_text()
-    assert summary.startswith(f"# The receipt {result}") and "Checks (measured)" in summary
+    assert summary.startswith(f"# The receipts {result}") and summary.count("Checks (measured)") == 2
+    assert ("README.md" in summary, "Done" in summary) == (bool(later), not later)
 
 
 def test_a_file_in_a_submodule_is_compared_too(prices, tmp_path):
@@ -232,7 +249,7 @@ def test_a_file_in_a_submodule_is_compared_too(prices, tmp_path):
     prices.finalize()
     prices.git("-C vendor commit -q -a -m change")
     prices.commit()
-    prices.agents(f"check --receipt {RECEIPT}").ok()
+    prices.agents(f"check --receipt {RECEIPT} --base HEAD~").ok()
     assert "+RATE = 7" in prices.agents("report --format html").ok()["text"]
     prices.write({"vendor/rates.py": "RATE = 8\n"})
     prices.agents(f"check --receipt {RECEIPT}").refused("receipt-mismatch")
@@ -255,5 +272,5 @@ def test_a_check_can_be_required_as_it_was_typed(prices, before):
 def test_a_receipt_that_lists_gaps_does_not_hold_even_if_it_says_done(solved):
     solved.agents("finalize --blocked 'Never reviewed'").ok()
     clone = cloned(solved)
-    edit_receipt(clone, lambda evidence: evidence.update(outcome="done"))
-    assert "review-missing" in clone.agents(MEASURE).refused("receipt-mismatch").text
+    edit_receipt(clone, lambda evidence: evidence.update(outcome="done", summary="done"))
+    assert "review-missing" in clone.agents(MEASURE).refused("receipt-invalid").text

@@ -118,7 +118,7 @@ def test_an_audit_of_a_branch_shows_the_diff_that_was_reviewed(prices):
     text = Page(prices.agents("report --format html").ok()["text"]).text
     assert "Files reviewed" in text and "cents // 100" in text and "TODAY" not in text
     alone = prices.agents("report --receipt .coding-agents/T1/receipt.json").ok()
-    assert alone["fresh"] is None and "match" not in alone["text"]
+    assert alone["fresh"] is False and "differ here: prices/display.py" in alone["text"]
 
 
 @pytest.mark.parametrize("form", FORMATS)

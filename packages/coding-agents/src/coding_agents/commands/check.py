@@ -19,7 +19,7 @@ from coding_agents.task.state import Task
 from control_plane_schema.console import options as shared
 from control_plane_schema.console.boundary import progress
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.options import Texts
+from control_plane_schema.console.options import ReceiptBase, Texts
 from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.run.batch import Batch
@@ -33,8 +33,11 @@ def check(
     call: Call,
     fresh: shared.Fresh = False,
     only: shared.Only = "",
-    receipt: Annotated[str, Option(metavar="FILE", help="Measure a receipt again; needs no task.")] = "",
+    receipt: Annotated[
+        Texts, Option(metavar="FILE", help="Measure a receipt again, or several; needs no task.")
+    ] = None,
     require: Annotated[Texts, Option(metavar="COMMAND", help="With --receipt: a check that it must hold.")] = None,
+    base: ReceiptBase = "",
 ) -> Reply:
     """Run the checks that have no pass on this tree."""
     if receipt and only:
@@ -42,9 +45,9 @@ def check(
     if receipt:
         from coding_agents.receipt.remeasure import remeasure
 
-        return remeasure(call, call.locate(receipt), require or [])
-    if require:
-        raise refusal("usage", "goes with --receipt", "Name the receipt", "--require", status=2)
+        return remeasure(call, [call.locate(name) for name in receipt], require or [], base)
+    if require or base:
+        raise refusal("usage", "goes with --receipt", "Name the receipt", "--base" if base else "--require", status=2)
 
     with writing(call) as journal:
         checks = shared.chosen_checks(journal.state.terms.checks, only)

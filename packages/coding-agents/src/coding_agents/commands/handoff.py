@@ -10,6 +10,7 @@ from coding_agents.receipt.reports.saving import printing
 from coding_agents.task.rules.done import judge
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
+from control_plane_schema.console.finding import receipt_trouble
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.text import clip, some
 from control_plane_schema.journal.journal import Journal
@@ -31,7 +32,9 @@ def _reply(call: Call, journal: Journal[Task]) -> Reply:
     if task.outcome != "done":
         told += _assignments(call, task)
     if not task.is_open:
-        told += [*lines.checks(terms), f"Receipt: {call.printed(journal.receipt_path)}"]
+        trouble = receipt_trouble(journal)
+        label = f"Receipt ({trouble})" if trouble else "Receipt"
+        told += [*lines.checks(terms), f"{label}: {call.printed(journal.receipt_path)}"]
         return Reply(lines=told, next=after_closing(task), data={"task": journal.id, "state": task.outcome})
 
     facts = gather_facts(call, journal)

@@ -27,15 +27,22 @@ def report(
     form: Annotated[Format | None, Option("--format", help="markdown by default; html for --out FILE.html.")] = None,
     out: shared.Out = "",
     logs: shared.Logs = False,
-    receipt: Annotated[str, Option(metavar="FILE", help="Report on this receipt; needs no task.")] = "",
+    receipt: Annotated[
+        shared.Texts, Option(metavar="FILE", help="Report on this receipt, or several; needs no task.")
+    ] = None,
+    base: shared.ReceiptBase = "",
 ) -> Reply:
     """Show the result for a pull request or a browser. It makes no evidence stale."""
     if receipt and logs:
         raise refusal("usage", "a receipt holds no logs", "Leave it out", "--logs", status=2)
+    if base and not receipt:
+        raise refusal("usage", "goes with --receipt", "Name the receipt", "--base", status=2)
     form = form or formats.by_file_name(out)
+    if receipt and len(receipt) > 1 and form != "markdown":
+        raise refusal("usage", "shows one receipt", "Name one, or use --format markdown", form, status=2)
     target = None if out in ("", "-", "/dev/stdout") else Path(call.directory, os.path.expanduser(out)).resolve()
     if receipt:
-        return _deliver(call, gathering.of_receipt(call, receipt), None, form, target)
+        return _deliver(call, gathering.of_receipts(call, receipt, base), None, form, target)
     journal = require_task(call, or_closed=True)
     if form == "html" and not out and sys.stdout.isatty():
         target = journal.folder / "report.html"
@@ -47,7 +54,7 @@ def report(
 
 
 def _deliver(call: Call, made: Report, journal: Journal[Task] | None, form: Format, target: Path | None) -> Reply:
-    is_fresh = None if made.stale is None else not made.stale
+    is_fresh = None if made.stale is None else not made.stale and not made.unaccounted
     data = {"task": made.evidence.id, "state": made.evidence.outcome, "fresh": is_fresh}
     if form == "proof-loop":
         target = formats.export_proof_loop(call, made, journal, target)

@@ -11,7 +11,7 @@ from coding_agents.task.facts import Facts
 from coding_agents.task.rules.done import judge
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.finding import open_journals
+from control_plane_schema.console.finding import open_journals, receipt_trouble
 from control_plane_schema.documents.reply import Gap, Refusal, Reply, Table, within_status_budget
 from control_plane_schema.documents.text import clip, counted, some
 from control_plane_schema.journal.journal import Journal
@@ -42,12 +42,14 @@ def _of_several(call: Call) -> Reply:
 
 
 def _of_closed(call: Call, journal: Journal[Task]) -> Reply:
-    task, is_fresh = journal.state, not changed_since_closing(call, journal)
-    standing = "fresh" if is_fresh else "stale: files have changed since"
+    task, standing = journal.state, receipt_trouble(journal)
+    if not standing and changed_since_closing(call, journal):
+        standing = "stale: files have changed since"
+    is_fresh = not standing
     told = [
         f"{journal.id} {clip(task.closing, 400)}",
         f"Goal: {clip(task.goal, 200)}",
-        f"Receipt ({standing}): {call.printed(journal.receipt_path)}",
+        f"Receipt ({standing or 'fresh'}): {call.printed(journal.receipt_path)}",
         *_questions(task),
     ]
     step = after_closing(task)

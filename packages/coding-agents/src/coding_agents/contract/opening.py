@@ -16,14 +16,14 @@ from coding_agents.task.terms import Terms
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.order import Order
-from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.rules import still_uncommitted, unclaimed
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import some
 from control_plane_schema.documents.tree import Change, Tree
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.settled import read_settled
-from control_plane_schema.tree.git import Git, resolve
+from control_plane_schema.tree.branch import fork_point
+from control_plane_schema.tree.git import resolve
 
 DEEPEST_THREAD = 2
 
@@ -47,7 +47,7 @@ def prepare_opening(
     call: Call, draft: Draft, decided: list[Item], start: Start, others: list[Journal[Task]], carryover: Carryover
 ) -> Opening:
     terms, order = draft.terms, draft.sources.order
-    now = call.store.snapshot(Tree(base={"": _fork_point(call, start.base)}) if start.base else None)
+    now = call.store.snapshot(Tree(base={"": fork_point(call.root, start.base)}) if start.base else None)
     _keep_uncommitted(call, terms, now)
     taken_in = Scope(terms.written_entries(), terms.forbid + start.theirs)
 
@@ -120,13 +120,4 @@ def _at_base(now: Tree, kept: list[str]) -> Tree:
 
 def baseline_commit(call: Call, base: str) -> str:
     """That of a task opened now. `base` is the value of `--base`, if any."""
-    return _fork_point(call, base) if base else resolve(call.root, "HEAD")
-
-
-def _fork_point(call: Call, base: str) -> str:
-    commit = resolve(call.root, base)
-    fork = commit and Git(call.root, "merge-base", commit, "HEAD").line(accept=(0, 1, 128))
-    if not fork:
-        fix = "Name a branch or commit that shares history with HEAD; a shallow clone may need `git fetch --unshallow`"
-        raise refusal("unknown-id", "is no commit that HEAD branched from", fix, base)
-    return fork
+    return fork_point(call.root, base) if base else resolve(call.root, "HEAD")

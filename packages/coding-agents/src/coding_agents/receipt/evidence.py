@@ -9,6 +9,7 @@ from coding_agents.task.review import Result
 from coding_agents.task.terms import Terms
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.contract import Run
+from control_plane_schema.documents.gap_codes import GapCode
 from control_plane_schema.documents.receipt import Evidence, Independence
 from control_plane_schema.documents.tree import Changes
 
@@ -53,7 +54,7 @@ class StatedAssignment(Document):
 class TaskEvidence(Evidence):
     """`review` is `independence` in words. `rejections` are all the verdicts ever given against the work.
 
-    `base` is the commit that it was done on, and `outline` lets a clone that lacks that commit tell what else differs.
+    `outline` lets a clone that lacks the commit `base` tell what else differs.
     """
 
     contract: Terms
@@ -69,13 +70,14 @@ class TaskEvidence(Evidence):
     proof: Run | None = None
     waived_tests: list[str]
     reviewed: Changes = {}  # The diff that an audit with `--base` was given.
-    base: str = ""
     outline: dict[str, str] = {}
 
     @property
     def pinned(self) -> Changes:
-        """The files that the receipt speaks for."""
         return self.reviewed | self.files
+
+    def waives(self, code: GapCode, subject: str) -> bool:
+        return any(waiver.code == code and subject in waiver.subjects for waiver in self.waivers)
 
     def model_post_init(self, context: Any) -> None:
         texts = {item.id: item.text for item in self.contract.judged_items()}

@@ -1,71 +1,55 @@
-"""Reads a receipt that anyone may have written, and sets it against a working tree."""
+"""Reads tasks' receipts, and sets them against a clone."""
 
-import json
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from coding_agents import NAME
+from coding_agents.measure import commits
+from coding_agents.receipt.contradictions import contradictions
 from coding_agents.receipt.evidence import TaskEvidence
-from control_plane_schema.documents.receipt import Receipt, subjects
-from control_plane_schema.documents.reply import Refusal, refusal
-from control_plane_schema.documents.text import clip
-from control_plane_schema.documents.tree import ABSENT, Tree
-from control_plane_schema.tree.git import entries_at
+from control_plane_schema.console.comparison import Comparison, compare, in_repository
+from control_plane_schema.console.receipt_file import read_receipt_file
+from control_plane_schema.documents.accounting import oldest_first
+from control_plane_schema.documents.tree import Tree
 
-SIZE_LIMIT = 64 << 20
 _COMMIT = re.compile(r"(?:[0-9a-f]{40}|[0-9a-f]{64})?")
-_UNRUNNABLE = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")
+
+
+@dataclass
+class Differences:
+    files: Comparison
+    others: list[str] | None  # Those that are not judged. None if they cannot be listed without the task's base.
 
 
 def read_receipt(path: Path) -> TaskEvidence:
-    if not path.is_file():
-        raise refusal("receipt-missing", "no such file", "Name the receipt that `finalize` wrote", path.name)
-    if not 0 < (size := path.stat().st_size) <= SIZE_LIMIT:
-        raise _invalid(path, f"is over {SIZE_LIMIT >> 20} MB" if size else "is empty")
-    try:
-        fields = json.loads(path.read_bytes())
-        receipt = Receipt.model_validate(fields)
-        if not receipt.predicate.producer.startswith(NAME):
-            raise _invalid(path, f"is from {clip(receipt.predicate.producer, 60)}, and not a task's")
-        evidence = TaskEvidence.model_validate(fields["predicate"])
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "the top level"
-        raise _invalid(path, f"is not a receipt: {clip(place, 100)}: {first['msg']}") from None
-    except (ValueError, RecursionError) as error:
-        raise _invalid(path, f"is not JSON: {error}") from None
-    if defect := _defect(receipt, evidence):
-        raise _invalid(path, defect)
-    return evidence
+    return read_receipt_file(path, TaskEvidence, NAME, _defects)
 
 
-def differing_files(root: Path, now: Tree, evidence: TaskEvidence) -> dict[str, str]:
-    """The task's files that are not as it left them, with what is there now. No path of the receipt is opened."""
-    entries = {
-        prefix + path: entry
-        for prefix, head in now.base.items()
-        for path, entry in entries_at(root / prefix, head).items()
-    }
-    entries |= {path: entry for path, (_, entry) in now.files.items()}
-    found = ((path, entries.get(path, ABSENT), after) for path, (_, after) in evidence.pinned.items())
-    return {path: entry for path, entry, expected in found if entry != expected}
+def read_receipts(paths: list[Path]) -> list[TaskEvidence]:
+    """Oldest first."""
+    return oldest_first([read_receipt(path) for path in dict.fromkeys(paths)])
 
 
-def _defect(receipt: Receipt, evidence: TaskEvidence) -> str:
-    for path in evidence.pinned:
-        if {"", ".", "..", ".git"}.intersection(path.split("/")) or _UNRUNNABLE.search(path):
-            return f"names a path outside the repository: {clip(path, 100)}"
-    if any(not check.command.strip() or _UNRUNNABLE.search(check.command) for check in evidence.contract.checks):
-        return "holds a check that is no command"
-    if not evidence.contract.checks and evidence.contract.kind != "audit":
-        return "holds no check"
+def _defects(evidence: TaskEvidence) -> Iterator[str]:
+    if not evidence.contract.checks and not evidence.contract.is_audit:
+        yield "holds no check"
     if not _COMMIT.fullmatch(evidence.base):
-        return "has a base that is no commit id"
-    stated, due = ({each.name: each.digest for each in listed} for listed in (receipt.subject, subjects(evidence)))
-    return "" if stated == due else "has subjects that are not its files"
+        yield "has a base that is no commit id"
+    yield from contradictions(evidence)
 
 
-def _invalid(path: Path, message: str) -> Refusal:
-    return refusal("receipt-invalid", message, "Use the receipt as `finalize` wrote it", path.name)
+def differences(root: Path, now: Tree, receipts: list[TaskEvidence], base: str, paths: list[Path]) -> Differences:
+    """`paths` are where the receipts lie."""
+    files = compare(root, now, receipts, base, paths)
+    first = receipts[0]
+    if now.fingerprint == first.tree and not files.lacks_base:
+        return Differences(files, others=[])
+    told = files.expected.keys() | in_repository(root, paths)
+    in_commits = commits.differences(root, first.base, first.outline, first.files)
+    if files.lacks_base:
+        files.unaccounted = ["."] if in_commits is None else sorted(set(in_commits) - told)
+    if in_commits is None:
+        return Differences(files, others=None)
+    return Differences(files, others=sorted({*in_commits, *now.files} - told - set(files.unaccounted)))

@@ -54,6 +54,13 @@ def locked_for_writing(call: Call, nothing_open: Refusal) -> Iterator[None]:
         yield
 
 
+def receipt_trouble(journal: Journal[T]) -> str:
+    """What became of the receipt of closed work: `missing` or `edited`, or nothing."""
+    if digest(read_or_empty(journal.receipt_path)) == journal.state.receipt:
+        return ""
+    return "edited" if journal.receipt_path.exists() else "missing"
+
+
 def closing_receipt(call: Call, journal: Journal[T]) -> bytes:
     """The receipt's bytes. Refuses any but those that closed the work."""
     data = read_or_empty(journal.receipt_path)

@@ -16,6 +16,9 @@ TEXT_LIMIT = 20_000
 Texts = list[str] | None
 Why = Annotated[str, Option("--why", metavar="TEXT", help="The reason, for the receipt.")]
 Blocked = Annotated[str | None, Option("--blocked", metavar="WHY", help="Stop here, as not done.")]
+ReceiptBase = Annotated[
+    str, Option("--base", metavar="REF", help="With --receipt: all that changed since this must be accounted for.")
+]
 Fresh = Annotated[bool, Option("--fresh", help="Also run those that passed on this tree.")]
 Only = Annotated[str, Option("--only", metavar="ID|COMMAND", help="Run this one check.")]
 Theirs = Annotated[Texts, Option("--theirs", metavar="PATH", help="Leave the user's own edit out.")]

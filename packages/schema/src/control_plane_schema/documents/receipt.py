@@ -64,8 +64,19 @@ class Evidence(Document):
     waivers: list[Waiver] = []
     independence: Independence | None = None
     gaps: list[Gap] = []
+    base: str = ""  # The commit that the work began on.
 
     _upgrade = model_validator(mode="before")(upgrade_evidence)
+
+    @property
+    def pinned(self) -> Changes:
+        """The files that the receipt speaks for."""
+        return self.files
+
+    @property
+    def named(self) -> dict[str, str]:
+        """The files that it only names, with the entry that each had."""
+        return {path: left_out.entry for path, left_out in self.left_out.items()}
 
     def opening_lines(self) -> list[str]:
         """What the reply says first when the work closes."""

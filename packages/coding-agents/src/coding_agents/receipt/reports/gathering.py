@@ -1,5 +1,6 @@
 """Makes a report of a task, or of a receipt alone."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,15 +9,17 @@ from coding_agents.measure.output.tally import plain
 from coding_agents.receipt.build import build_evidence
 from coding_agents.receipt.closing import changed_since_closing
 from coding_agents.receipt.evidence import TaskEvidence
-from coding_agents.receipt.read import differing_files, read_receipt
+from coding_agents.receipt.read import differences, read_receipt, read_receipts
 from coding_agents.receipt.reports.model import Report
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import closing_receipt
+from control_plane_schema.documents.base import digest, encode
 from control_plane_schema.documents.receipt import scrubbed
-from control_plane_schema.documents.reply import Refusal
+from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.journal.files import read_or_empty
 from control_plane_schema.journal.journal import Journal
+from control_plane_schema.journal.store import VALID_ID
 from control_plane_schema.tree.snapshot import snapshot
 
 
@@ -37,14 +40,45 @@ def of_task(call: Call, journal: Journal[Task], logs: bool) -> Report:
     return report
 
 
-def of_receipt(call: Call, name: str) -> Report:
+def of_receipts(call: Call, names: list[str], base: str) -> Report:
+    """The report of the latest, which holds those of the others."""
     try:
         now = snapshot(call.root)
     except Refusal:  # Outside a repository there is nothing to compare with.
+        if base:
+            raise
         now, call.root = None, Path(call.directory).resolve()
-    evidence = read_receipt(call.locate(name))
-    stale = list(differing_files(call.root, now, evidence)) if now and evidence.files else None
-    return Report(_shareable(evidence, call.scrub), stale=stale, from_file=True)
+    paths = [call.locate(name) for name in names]
+    receipts = read_receipts(paths)
+    reports = [Report(_shareable(evidence, call.scrub), from_file=True) for evidence in receipts]
+    latest = reports[-1]
+    latest.earlier = reports[:-1]
+    if now is None:
+        return latest
+    for path in paths:
+        _refuse_if_edited(call, path)
+    found = differences(call.root, now, receipts, base, paths)
+    for report in reports:
+        pinned = report.evidence.pinned
+        report.stale = [path for path in found.files.differing if path in pinned] if pinned else None
+        report.unaccounted = found.files.unaccounted
+    latest.other_differences = found.others or []
+    return latest
+
+
+def _refuse_if_edited(call: Call, path: Path) -> None:
+    """Only the clone in which the task was closed can tell. The file may have been saved in another way."""
+    fields = json.loads(path.read_bytes())
+    id, tree = fields["predicate"]["id"], fields["predicate"]["tree"]
+    try:
+        task = call.store.journal(id, Task).state if VALID_ID.fullmatch(id) and call.store.has(id) else None
+    except Refusal:
+        return
+    if task is None or task.is_open:
+        return
+    is_its_receipt = task.final == tree or path.resolve().parent == call.store.folder / id
+    if is_its_receipt and digest(encode(fields, indent=1) + b"\n") != task.receipt:
+        raise refusal("receipt-mismatch", "is not the receipt that closed the task", "Use the original", path.name)
 
 
 def _shareable(evidence: TaskEvidence, scrub: Callable[[str], str]) -> TaskEvidence:

@@ -13,8 +13,21 @@ _MARKS: dict[Tone, str] = {"good": "✅", "warn": "⚠️", "bad": "❌", "idle"
 
 
 def render(report: Report) -> str:
-    parts = (_outcome, _caveats, _criteria, _checks, _fix, _files, _findings, _work, _logs, _footer)
-    return "\n\n".join(block for part in parts for block in part(report))
+    blocks = [*_outcome(report), *_beyond_receipts(report), *_body(report)]
+    for earlier in reversed(report.earlier):
+        blocks += [*_outcome(earlier), *_body(earlier)]
+    return "\n\n".join(blocks)
+
+
+def _body(report: Report) -> Iterator[str]:
+    for part in _caveats, _criteria, _checks, _fix, _files, _findings, _work, _logs, _footer:
+        yield from part(report)
+
+
+def _beyond_receipts(report: Report) -> Iterator[str]:
+    for heading, paths in report.beyond_receipts.items():
+        yield f"### {heading} (measured)"
+        yield some([f"- {code(path)}" for path in paths], FILES_LISTED, "\n")
 
 
 def _outcome(report: Report) -> Iterator[str]:

@@ -36,6 +36,9 @@ class Report:
     stale: list[str] | None = None
     from_file: bool = False
     logs: dict[str, str] = field(default_factory=dict)  # By a run's `log`.
+    unaccounted: list[str] = field(default_factory=list)  # What the branch changes, and no receipt accounts for.
+    other_differences: list[str] = field(default_factory=list)  # Those that are not judged.
+    earlier: list["Report"] = field(default_factory=list)  # Of the receipts that came with this one.
 
     @property
     def headline(self) -> str:
@@ -44,6 +47,8 @@ class Report:
             return "Open, not done" if evidence.gaps else "Open, ready to finalize"
         if evidence.outcome != "done":
             return f"{evidence.outcome.capitalize()}, not done"
+        if self.unaccounted:
+            return "Incomplete: the branch has changes that no receipt accounts for"
         return ", ".join(["Audit done" if evidence.contract.is_audit else "Done", *self._reservations])
 
     @property
@@ -62,7 +67,7 @@ class Report:
 
     @property
     def tone(self) -> Tone:
-        if self.evidence.outcome == "done":
+        if self.evidence.outcome == "done" and not self.unaccounted:
             return "warn" if self._reservations else "good"
         return "idle" if self.evidence.outcome == "open" else "bad"
 
@@ -83,6 +88,12 @@ class Report:
         if self.stale:
             return f"Stale: this was true when the task closed. Changed since: {some(self.stale)}."
         return "Fresh: the files are still those of the receipt."
+
+    @property
+    def beyond_receipts(self) -> dict[str, list[str]]:
+        """Lists of paths, by their heading."""
+        lists = {"Not accounted for": self.unaccounted, "Other differences, not judged": self.other_differences}
+        return {heading: paths for heading, paths in lists.items() if paths}
 
     @property
     def has_failure(self) -> bool:

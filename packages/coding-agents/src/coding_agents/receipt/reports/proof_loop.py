@@ -57,7 +57,8 @@ def overall_status(report: Report) -> str:
     if report.has_failure:
         return "FAIL"
     all_pass = all(_status(report, each) == "PASS" for each in report.evidence.verdicts)
-    return "PASS" if report.evidence.outcome == "done" and all_pass and not report.stale else "UNKNOWN"
+    is_whole = not report.stale and not report.unaccounted
+    return "PASS" if report.evidence.outcome == "done" and all_pass and is_whole else "UNKNOWN"
 
 
 def _status(report: Report, verdict: StatedVerdict) -> str:
@@ -82,6 +83,7 @@ def _obstacles(report: Report) -> list[str]:
     evidence = report.evidence
     told = [] if evidence.outcome == "done" else [evidence.summary]
     told += [report.freshness] if report.stale else []
+    told += [f"No receipt accounts for {path}" for path in report.unaccounted]
     told += [f"{name}: {text}" for name, text in report.obstacles]
     if evidence.contract.kind == "audit":  # Its findings and failed checks are no gaps, but they are problems.
         told += [f"{each.id}: {each.text}" for each in evidence.findings if not each.minor and not each.resolved_by]
