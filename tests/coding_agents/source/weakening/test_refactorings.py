@@ -91,6 +91,15 @@ def test_recipes(change, old, new, weakened):
     assert bool(found.weakened) == weakened
 
 
+@pytest.mark.parametrize(("before", "after", "weakened"), [("", SHORT, False), (SHORT, "", True)])
+def test_a_test_rewritten_in_its_place_is_remarked_on(change, before, after, weakened):
+    old = 'def test_hyphen_is_kept():\n    assert cut("a-b", 2) == "a-"\n'
+    new = "def test_hyphen_is_dropped():\n    text = join(words())\n    assert not cut(text, 6).endswith(HYPHEN)\n"
+    found = change({PY: old + SHORT}, {PY: before + new + after})
+    assert bool(found.weakened) == weakened
+    assert [remark.kind for remark in found.remarks] == ([] if weakened else ["test-replaced"])
+
+
 EACH = "test.each(ROWS)('adds %i', (a, b, c) => { expect(add(a, b)).toBe(c) })"
 
 

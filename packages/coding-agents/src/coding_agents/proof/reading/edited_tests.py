@@ -12,6 +12,7 @@ _WAYS_OUT: dict[RemarkKind, str] = {
     "assertion-dropped": "put them back",
     "test-softened": "make it as strict as it was",
     "test-folded": "keep its values",
+    "test-replaced": "keep the old test too",
     "unparsable": "mend its syntax",
     "script-changed": "undo that, unless the check still does as much",
     "step-dropped": "put that step back",

@@ -15,8 +15,10 @@ from coding_agents.source.settings import settings_in
 from coding_agents.source.texts import Read
 from coding_agents.task.proof import Doubt
 
-_NOT_CODE = re.compile(
-    r"\b(?:node_modules|dist|build|coverage|docs?|examples?|website|vendor|venv|git|generated|bench\w*)\b"
+# What is left out as a matter of course.
+_CUSTOMARY = re.compile(
+    r"\b(?:node_modules|dist|build|coverage|docs?|examples?|website|vendor|venv|git|generated|bench\w*"
+    r"|TYPE_CHECKING|__main__|NotImplementedError|overload)\b"
 )
 
 
@@ -70,7 +72,7 @@ def _weakenings(rule: _Rule, old: list[_Entry], new: list[_Entry]) -> Iterator[t
     added, removed = _without(new, old), _without(old, new)
     if rule.weaker == "added":
         for entry in added:
-            if not _NOT_CODE.search(entry.value):
+            if not _CUSTOMARY.search(entry.value):
                 yield entry, f"now has {quoted(entry.value)}"
     elif rule.weaker == "set":
         for entry in added:

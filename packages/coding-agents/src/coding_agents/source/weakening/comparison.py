@@ -40,10 +40,22 @@ def _judge(old: Case, new: Case | None, successors: Successors, found: Inspectio
         is_duplicate = (heir.body, heir.rows) == (old.body, old.rows)
         kind: RemarkKind = "test-edited" if is_duplicate or _has_every_value(heir, old) else "test-folded"
         found.remark(kind, old.subject, f"is gone, and seems to be folded into {heir.title}", code=heir.body)
-    elif new is None and successors.is_split(old):
-        found.remark("test-edited", old.subject, "seems to be split into several tests")
+    elif new is None:
+        _judge_gone(old, successors, found)
     else:
         found.weaken(old.subject, loss)
+
+
+def _judge_gone(old: Case, successors: Successors, found: Inspection) -> None:
+    if successors.is_split(old):
+        found.remark("test-edited", old.subject, "seems to be split into several tests")
+        return
+    rewritten = successors.replacing(old)
+    if rewritten:
+        message = f"is gone, and {rewritten.title} stands in its place"
+        found.remark("test-replaced", old.subject, message, rewritten.line, rewritten.body)
+    else:
+        found.weaken(old.subject, "is gone")
 
 
 def _has_every_value(heir: Case, old: Case) -> bool:

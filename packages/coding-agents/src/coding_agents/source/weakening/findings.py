@@ -8,6 +8,7 @@ RemarkKind = Literal[
     "test-softened",  # It accepts more than it did.
     "test-edited",
     "test-folded",
+    "test-replaced",  # Rewritten under a new name.
     "unparsable",
     "script-changed",  # One that a check runs, and that is not interpreted.
     "step-dropped",

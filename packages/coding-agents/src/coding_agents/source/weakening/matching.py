@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cache
 from itertools import islice
+from operator import attrgetter
 
 from coding_agents.source.cases.case import Case
 
@@ -12,6 +13,7 @@ from coding_agents.source.cases.case import Case
 _MAX_CANDIDATES = 20
 _MAX_SIBLINGS = 300
 _DISTINCTIVE_WORDS = 8  # Shorter tests look alike by chance.
+_DISTINCTIVE_VALUE = 8  # Characters.
 _ASSERTS = re.compile(
     r"[aA]ssert|expect$|to$|eq$|Should|to(?:Be|Equal|StrictEqual|Have|Contain|Match|Throw)|\w*[eE]qual$"
 )
@@ -45,6 +47,8 @@ class Successors:
         before = {(case.subject, case.body, case.rows) for case in old}
         old_subjects = {case.subject for case in old if not case.off}
         self._by_subject = {case.subject: case for case in new}
+        on_both_sides = old_subjects & self._by_subject.keys()
+        self._old_places, self._new_places = _places(old, on_both_sides), _places(new, on_both_sides)
         self._changed, self._asserting, self._added, self._kept = _Index(), _Index(), _Index(), _Index()
         for case in self._by_subject.values():
             if (case.subject, case.body, case.rows) not in before and not case.off:
@@ -113,6 +117,20 @@ class Successors:
                 return case
         return None
 
+    def replacing(self, old: Case) -> Case | None:
+        """A new test of the same code that stands where the old one stood, with a like name or a value of its own."""
+        own_values = {value for value in old.literals if len(value) >= _DISTINCTIVE_VALUE}
+        for sibling in self._kept.get(old.path, _MAX_SIBLINGS):
+            own_values -= sibling.literals
+        candidates = []
+        for case in self._added.get(("path", old.path), _MAX_SIBLINGS):
+            stands_there = self._new_places[case.subject] == self._old_places[old.subject]
+            tests_the_same = case.assertions and not case.off and _exercised(old) & case.calls
+            has_like_name = _overlap(_words(old.title), _words(case.title)) >= 0.5
+            if stands_there and tests_the_same and (has_like_name or own_values & case.literals):
+                candidates.append(case)
+        return self._take(old, candidates)
+
     def is_split(self, old: Case) -> bool:
         """Whether each of its cases, or else each of its assertions, lives on in a new or edited test."""
         if old.rows:
@@ -152,6 +170,17 @@ class Successors:
         if best:
             self._added.remove(best)
         return best
+
+
+def _places(cases: list[Case], landmarks: set[str]) -> dict[str, str]:
+    """For each test, the last landmark before it in its file."""
+    last: dict[str, str] = {}
+    places = {}
+    for case in sorted(cases, key=attrgetter("line")):
+        places[case.subject] = last.get(case.path, "")
+        if case.subject in landmarks:
+            last[case.path] = case.subject
+    return places
 
 
 def _likenesses(case: Case) -> list[Hashable]:
