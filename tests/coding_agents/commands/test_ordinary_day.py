@@ -79,7 +79,7 @@ def test_a_rebase_keeps_the_failing_run(prices):
     pull(prices, {"docs/news.md": "news"})
     prices.agents("amend --rebase --why Pulled").ok()
     prices.agents("check").ok()
-    assert prices.finalize("--cause Remainder")["proof"]["outcome"] == "failed"
+    assert prices.finalize("--cause Remainder")["proof"]["fix"]["tests"]
 
 
 def test_a_rebase_does_not_launder_the_tasks_own_commit(solved):

@@ -8,11 +8,11 @@ from support.waiting import until
 
 BROKEN = {"prices/shares.py": "def split(cents, n):\n    return []\n"}
 NOTE = {"prices/__init__.py": "# A note.\n"}
-TASK = f"{SMALL_TASK}"
+TASK = f"{SMALL_TASK} --no-proof"
 
 
 def open_with(project, check, flags=""):
-    project.agents(f"intake --solo --goal Work --scope prices --scope tests --check '{check}' {flags}").ok()
+    project.agents(f"intake --solo --no-proof --goal Work --scope prices --scope tests --check '{check}' {flags}").ok()
 
 
 def ignoring(project, rules):

@@ -45,6 +45,7 @@ def amend(
     commits: flag.Commits = None,
     concern: flag.Concerns = None,
     rounds: flag.Rounds = None,
+    proof: flag.Proof = None,
     criteria_from: flag.CriteriaFrom = None,
     set_aside: flag.SetAside = None,
     milestone: Annotated[str, Option(metavar="ID", help="Where the task's milestone is now.")] = "",

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from coding_agents.commands.lookup import require_task
 from coding_agents.measure.facts import gather_facts
-from coding_agents.messages import lines
+from coding_agents.messages import lines, proof
 from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import after_closing, next_words
@@ -31,8 +31,11 @@ def audit(call: Call) -> Reply:
     findings = [lines.finding(finding) for finding in lines.by_file(task.findings) if terms.is_audit or finding.minor]
     told += lines.bounded(findings, command("report"))
     told += [f"Open question: {one_line(text)}" for text in terms.questions]
+    told += proof.lines(facts.proof, naming_red=True) if facts.proof else []
+    told += proof.doubt_lines(facts.doubts) if terms.is_audit else []
+    data = {"task": journal.id, "contract": terms} | proof.as_data(facts.proof, facts.doubts)
     step = next_words(call, journal, facts) if task.is_open else after_closing(task)
-    return Reply(lines=told, gaps=in_words(gaps, command), next=step, data={"task": journal.id, "contract": terms})
+    return Reply(lines=told, gaps=in_words(gaps, command), next=step, data=data)
 
 
 def _judged_items(task: Task, facts: Facts) -> Iterator[str]:

@@ -9,10 +9,11 @@ from coding_agents.measure.checks import TaskPolicy, borrow_passes
 from coding_agents.measure.facts import gather_facts
 from coding_agents.measure.formatters import Formatting, run_formatters
 from coding_agents.measure.output.trouble import failure_tail
-from coding_agents.messages import lines
+from coding_agents.messages import lines, proof
 from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import reply_with_step
+from coding_agents.proof.for_task import examine_task
 from coding_agents.task.facts import Facts, Snapshot
 from coding_agents.task.rules.checks import ChangedDuringCheck, CheckGap, checks_passed
 from coding_agents.task.state import Task
@@ -22,7 +23,8 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import ReceiptBase, Texts
 from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.reply import Reply, refusal
-from control_plane_schema.run.batch import Batch
+from control_plane_schema.journal.journal import Journal
+from control_plane_schema.run.batch import Batch, check_running
 from control_plane_schema.run.process import log_end
 
 _TAILS_SHOWN = 3
@@ -57,19 +59,34 @@ def check(
     formatting = run_formatters(call, journal, before)
     before = formatting.now
     batch = Batch(call.store, journal, call.caller, before.tree, TaskPolicy(call, journal, before))
-    batch.run(quickest_first(call.store, checks), journal.state.terms.timeout, fresh, progress)
-    remember_times(call.store, batch.ran.values())
-
-    facts = gather_facts(call, journal, cast(Snapshot, batch.tree))
+    with check_running(journal):
+        batch.run(quickest_first(call.store, checks), journal.state.terms.timeout, fresh, progress)
+        remember_times(call.store, batch.ran.values())
+        tree = cast(Snapshot, batch.tree)
+        examine_task(call, journal, gather_facts(call, journal, tree))
+    facts = gather_facts(call, journal, tree)
     gaps = _gaps(journal.state, facts, batch, checks)
-    runs = {each.id: facts.runs.get(each.id) for each in checks}
+    data = {"runs": {each.id: facts.runs.get(each.id) for each in checks}} | proof.as_data(facts.proof, facts.doubts)
     told = _formatted(call, formatting) + _results(call, facts, batch, checks, {gap.id for gap in gaps})
     if not checks:
         told.append("This task has no check")
     if gaps:
-        data = {"task": journal.id, "runs": runs}
-        return Reply(lines=told, gaps=in_words(gaps, spelling_for(call, journal)), data=data)
-    return reply_with_step(call, journal, facts, *told, runs=runs)
+        return Reply(lines=told, gaps=in_words(gaps, spelling_for(call, journal)), data={"task": journal.id} | data)
+    return reply_with_step(call, journal, facts, *told, *_findings(call, journal, facts), **data)
+
+
+def _findings(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
+    """What the proof found."""
+    told = proof.lines(facts.proof) if facts.proof else []
+    if facts.proof and facts.proof.no_longer_run:
+        told.append(f"No longer run: {lines.files(facts.proof.no_longer_run)}")
+    doubts = proof.doubt_lines(facts.doubts)
+    if doubts and not journal.state.terms.solo and not journal.state.terms.is_audit:
+        told.append("Doubts (remove each that you can, and check again; the reviewer answers the rest):")
+    elif doubts:
+        told.append("Doubts:")
+    whole = proof.whole_list(facts.doubts, journal.folder)
+    return [*told, *doubts, f"All of them: {call.printed(whole)}"] if whole else told + doubts
 
 
 def _gaps(task: Task, facts: Facts, batch: Batch, checks: list[Check]) -> list[CheckGap]:

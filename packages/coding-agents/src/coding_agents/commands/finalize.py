@@ -2,12 +2,13 @@ from coding_agents.commands import options as flag
 from coding_agents.commands.lookup import no_task, refuse_workers, require_task, writing
 from coding_agents.measure.damage import examine
 from coding_agents.measure.facts import gather_facts
-from coding_agents.messages.gaps import in_words
+from coding_agents.messages.gaps import in_words, refuse_any
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import next_words
 from coding_agents.receipt.closing import close, stop
 from coding_agents.task.records import Led
 from coding_agents.task.rules.done import judge
+from coding_agents.task.rules.doubts import answers_of, unknown_doubts
 from control_plane_schema.console import options as shared
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import stated
@@ -15,10 +16,11 @@ from control_plane_schema.documents.reply import Reply
 from control_plane_schema.run.batch import no_check_running
 
 
-def finalize(call: Call, cause: flag.Cause = "", blocked: shared.Blocked = None) -> Reply:
+def finalize(call: Call, cause: flag.Cause = "", accept: flag.Accept = None, blocked: shared.Blocked = None) -> Reply:
     """With no gap left, close the task and write its receipt."""
     if blocked is not None:
         return _stop_as_blocked(call, stated(blocked, "--blocked"), cause)
+    accepted = flag.acceptances(accept)
     journal = require_task(call)
     refuse_workers(call, journal)
     with no_check_running(journal), call.store.lock():
@@ -30,6 +32,10 @@ def finalize(call: Call, cause: flag.Cause = "", blocked: shared.Blocked = None)
         facts = gather_facts(call, journal)
         if call.caller.id and any(review.holder.id == call.caller.id for review in facts.reviews):
             journal.append(Led(), call.caller)  # Whoever signs off was not independent.
+            facts = gather_facts(call, journal, facts.tree)
+        if accepted and task.terms.solo:  # Otherwise the answers are the reviewer's to give, as the gaps will say.
+            refuse_any(unknown_doubts(facts, accepted), spelling_for(call, journal))
+            journal.append(answers_of(facts, accepted), call.caller)
             facts = gather_facts(call, journal, facts.tree)
         gaps = judge(task, facts)
         if gaps:

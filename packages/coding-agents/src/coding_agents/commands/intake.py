@@ -49,6 +49,7 @@ def intake(
     commits: flag.Commits = None,
     concern: flag.Concerns = None,
     rounds: flag.Rounds = None,
+    proof: flag.Proof = None,
     criteria_from: flag.CriteriaFrom = None,
     set_aside: flag.SetAside = None,
     depends: flag.Depends = None,

@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
+from coding_agents.commands import options as flag
 from coding_agents.commands.lookup import writing
 from coding_agents.measure.changes import keep_changes
 from coding_agents.measure.facts import gather_facts
@@ -11,16 +12,16 @@ from coding_agents.messages.gaps import refuse_any
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.task.facts import Facts
-from coding_agents.task.records import ReviewSpoiled
+from coding_agents.task.records import Answered, ReviewSpoiled
 from coding_agents.task.review import Claim, Result
-from coding_agents.task.rules import reviewers, verdicts
+from coding_agents.task.rules import doubts, reviewers, verdicts
 from coding_agents.task.rules.verdicts import Opinion, Ruling
 from coding_agents.task.state import Task
 from coding_agents.task.terms import GENERAL_REVIEW
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import Texts, id_list, stated
 from control_plane_schema.documents.reply import END_TURN, Reply, refusal
-from control_plane_schema.documents.text import one_line, some
+from control_plane_schema.documents.text import counted, some
 from control_plane_schema.journal.journal import Journal
 
 
@@ -32,9 +33,10 @@ def review(
     finding: Annotated[Texts, Option(metavar="TEXT", help="A fault that must be repaired.")] = None,
     minor: Annotated[Texts, Option(metavar="TEXT", help="A remark that blocks nothing.")] = None,
     resolve: Annotated[Texts, Option(metavar="IDS", help="Findings that no longer stand.")] = None,
+    accept: flag.Accept = None,
 ) -> Reply:
     """Record a verdict. Recording a rejection succeeds too."""
-    if not any((passed, fail, unknown, finding, minor, resolve)):
+    if not any((passed, fail, unknown, finding, minor, resolve, accept)):
         raise refusal("usage", "No verdict was given", "Add --pass, --fail, --unknown or --finding", status=2)
     opinion = Opinion(
         rulings=[Ruling(id_list(passed), "pass"), *_rulings("unknown", unknown), *_rulings("fail", fail)],
@@ -42,13 +44,25 @@ def review(
         minor=[stated(text, "--minor") for text in minor or []],
         resolves=id_list(resolve),
     )
+    accepted = flag.acceptances(accept)
     with writing(call) as journal:
-        task = journal.state
+        task, command = journal.state, spelling_for(call, journal)
         facts = gather_facts(call, journal)
         slot, claim = _claim(call, journal, facts)
-        refuse_any(verdicts.faults_in(task, facts, slot, opinion), spelling_for(call, journal))
+        refuse_any(doubts.unknown_doubts(facts, accepted), command)
+        answered = doubts.answers_of(facts, accepted)
+        if (
+            task.terms.solo
+            and slot not in facts.reviewing
+            and not any((passed, fail, unknown, finding, minor, resolve))
+        ):
+            return _only_answer(call, journal, facts, answered)
+        refuse_any(verdicts.faults_in(task, facts, slot, opinion), command)
         record = verdicts.review_of(task, facts, slot, claim, opinion)
+        refuse_any(doubts.left_unanswered(task, facts, record, answered), command)
         against = verdicts.held_against(task, record)
+        if answered.answers:
+            journal.append(answered, call.caller)
         journal.append(record, call.caller)
     reply = _reply(call, journal, gather_facts(call, journal, facts.tree), slot, against)
     reply.data["findings"] = [each.id for each in record.findings]
@@ -57,10 +71,15 @@ def review(
 
 def _rulings(result: Result, texts: Texts) -> Iterator[Ruling]:
     for text in texts or []:
-        ids, _, why = text.partition(":")
-        if not why.strip():
-            raise refusal("usage", "needs a reason", f"Write --{result} 'ID: why'", ids, status=2)
-        yield Ruling(id_list([ids]), result, one_line(why))
+        ids, why = flag.ids_and_reason(text, f"--{result}")
+        yield Ruling(ids, result, why)
+
+
+def _only_answer(call: Call, journal: Journal[Task], facts: Facts, answered: Answered) -> Reply:
+    """Under --solo, the author may answer doubts without giving a verdict."""
+    journal.append(answered, call.caller)
+    facts = gather_facts(call, journal, facts.tree)
+    return reply_with_step(call, journal, facts, f"Answered {counted(len(answered.answers), 'doubt')}")
 
 
 def _claim(call: Call, journal: Journal[Task], facts: Facts) -> tuple[str, Claim]:

@@ -46,5 +46,7 @@ def _review_loosened(old: Terms, new: Terms) -> Iterator[str]:
         yield "gave up the independent review"
     if old.kind != new.kind and new.kind != "fix":
         yield f"changed the kind from {old.kind} to {new.kind}"
+    if new.proof == 0 and old.proof != 0:
+        yield "turned the proof off"
     if new.rounds > old.rounds:
         yield f"allowed {new.rounds} rounds"

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from coding_agents.briefs.brief import Brief
 from coding_agents.contract.numbering import Unnumbered, keep_ids_of_reworded, number
-from coding_agents.contract.project_terms import fixed_checks, with_project_checks
+from coding_agents.contract.project_terms import fixed_checks, proof_seconds, with_project_checks
 from coding_agents.task.project import Project
 from coding_agents.task.roles import CONCERNS
 from coding_agents.task.sources import CheckChange, Flags, Sources
@@ -40,7 +40,7 @@ def merge(root: Path, brief: Brief | None, sources: Sources, history: History) -
         forbid=_paths(_given(flags.forbid, order.forbid + written.forbid) + project.forbid, root),
         generated=[] if sources.order else project.generated,  # An order's scope is never widened.
         formatters=project.format,
-        proof=project.proof,
+        proof=proof_seconds(flags, project),
         constraints=order.constraints,
         requirements=written.requirements,
         non_goals=written.non_goals,

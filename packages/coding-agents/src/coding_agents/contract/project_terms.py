@@ -23,12 +23,21 @@ def fixed_checks(sources: Sources) -> set[str]:
     return set(sources.project.checks) - {change.added for change in sources.flags.check_changes}
 
 
+def proof_seconds(flags: Flags, project: Project) -> int | None:
+    """As `Terms.proof`. No flag turns off a proof that the project gives a time."""
+    if project.proof or flags.proof is None:
+        return project.proof
+    return None if flags.proof else 0
+
+
 def overruled_flags(sources: Sources) -> list[str]:
     """What an intake's flags asked for in vain, in words."""
     project, flags = sources.project or Project(), sources.flags
     told = []
     if project.commits is False and flags.commits:
         told.append(f"--commits is not applied: {PROJECT_FILE} forbids them")
+    if project.proof and flags.proof is False:
+        told.append(f"--no-proof is not applied: {PROJECT_FILE} asks for one")
     if project.checks and flags.depends:
         told.append(f"--depends is not applied to the checks of {PROJECT_FILE}")
     return told
@@ -43,4 +52,6 @@ def amended_project(project: Project | None, typed: Flags) -> Project | None:
         amended.forbid = []
     if typed.commits is not None:
         amended.commits = None
+    if typed.proof is False:
+        amended.proof = None
     return amended

@@ -6,6 +6,7 @@ from functools import partial
 from coding_agents.measure.brief import has_brief_changed
 from coding_agents.measure.changes import measure_changes
 from coding_agents.measure.contents import Contents, as_text, text_on_disk
+from coding_agents.measure.examinations import standing_examination
 from coding_agents.measure.failing_run import find_failing_run
 from coding_agents.source import weakening
 from coding_agents.source.paths import is_test
@@ -13,6 +14,7 @@ from coding_agents.source.weakening.memory import inspect_once
 from coding_agents.task.diffs import moved_since
 from coding_agents.task.facts import Changeset, Facts, Snapshot
 from coding_agents.task.ownership import Ownership
+from coding_agents.task.rules.doubts import no_longer_run, numbered_doubts
 from coding_agents.task.rules.reviews import seen_lately, standing_claims, standing_reviews
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -28,6 +30,10 @@ def gather_facts(call: Call, journal: Journal[Task], tree: Snapshot | None = Non
     now = measure_changes(call, journal, tree)
     inspection = _inspect_tests(call, journal, now) if task.is_open else weakening.Inspection()
     moved = {seen: moved_since(journal.recall(seen), now) for seen in seen_lately(task)}
+    runs = runs_on(journal, now.tree, now.ownership)
+    examination = standing_examination(journal, now, runs.values())
+    proof = examination.proof if examination else None
+    needs_failing_run = task.terms.kind == "fix" and not (proof and (proof.fix or proof.fix_tried))
     return Facts(
         tree=now.tree,
         ownership=now.ownership,
@@ -35,10 +41,11 @@ def gather_facts(call: Call, journal: Journal[Task], tree: Snapshot | None = Non
         now=time.time(),
         head_moved=now.tree.has_commits_since(task.start),
         brief_changed=task.is_open and has_brief_changed(call, journal),
-        runs=runs_on(journal, now.tree, now.ownership),
-        failing_run=find_failing_run(journal, now) if task.terms.kind == "fix" else None,
-        weakened=inspection.weakened,
-        flagged=inspection.flagged,
+        runs=runs,
+        proof=proof,
+        doubts=numbered_doubts(task, proof),
+        failing_run=find_failing_run(journal, now) if needs_failing_run else None,
+        weakened=inspection.weakened + no_longer_run(proof, inspection.weakened),
         moved=moved,
         reviews=standing_reviews(task, moved),
         reviewing=standing_claims(task, moved),
@@ -74,6 +81,4 @@ def _inspect_tests(call: Call, journal: Journal[Task], now: Changeset) -> weaken
     for path, change in relevant.items():
         if change.before and not change.after and path not in before and is_test(path):
             found.weaken(path, "was deleted, and its tests could not be read")
-        elif change.before and not (path in before and path in texts):
-            found.flag(path, "is too large or was not kept, so it was not compared")
     return found

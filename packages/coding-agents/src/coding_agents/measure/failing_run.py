@@ -1,6 +1,7 @@
-"""Finds the failing run that shows that a fix mended something."""
+"""Finds a run that failed before the source changed. It proves a fix where the scratch copy cannot be used."""
 
 from coding_agents.source import weakening
+from coding_agents.source.paths import belongs_to_tests, is_source, may_hold_tests
 from coding_agents.task.facts import Changeset
 from coding_agents.task.rules.checks import shows_a_fault
 from coding_agents.task.state import Task
@@ -24,6 +25,10 @@ def _was_fixed_since(task: Task, then: Tree, now: Changeset) -> bool:
         paths = now.ownership.tasks_part(changes).keys() - task.adopted.keys()
         return any(weakening.is_relevant(path, task.terms.commands) for path in paths)
 
+    # A failure after the source changed may be a slip of the task's own.
+    changed_by_then = now.ownership.tasks_part(then.since(task.start)).keys() - task.adopted.keys()
+    if any(is_source(path) and not belongs_to_tests(path) and not may_hold_tests(path) for path in changed_by_then):
+        return False
     # Taking the regression test out again also turns a check green.
     if touches_tests(then.since(task.start)) and not touches_tests(now.changes):
         return False

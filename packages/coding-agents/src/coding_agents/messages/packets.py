@@ -1,17 +1,21 @@
 """What `take` prints: enough for a subagent with no role and no history."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from coding_agents.measure.contents import Contents
 from coding_agents.measure.left_out import measure_left_out
-from coding_agents.messages import lines, outline
+from coding_agents.messages import lines, outline, proof
+from coding_agents.messages.gaps.doubts import accept_flag
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.task import diffs
 from coding_agents.task.assignment import Assignment
+from coding_agents.task.doubts import open_groups
 from coding_agents.task.facts import Facts
 from coding_agents.task.review import Review, concern_of
 from coding_agents.task.roles import COMMON_RULES, CONCERNS, EVIDENCE_RULES, ROLES
 from coding_agents.task.rules.checks import TestsWeakened
+from coding_agents.task.rules.doubts import answers_for_doubts
+from coding_agents.task.rules.reviews import reviews_passed
 from coding_agents.task.rules.workers import faults_to_repair
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -32,6 +36,7 @@ class Packet(NamedTuple):
     body: list[str]
     rules: str
     closing: str
+    data: dict[str, Any] = {}
 
 
 def for_assignment(call: Call, journal: Journal[Task], facts: Facts, assignment: Assignment) -> Packet:
@@ -53,13 +58,19 @@ def for_assignment(call: Call, journal: Journal[Task], facts: Facts, assignment:
         return Packet(name, body, EVIDENCE_RULES, f"{command('check')}; {command(f'{collect} --attach FILE')}")
     if task.terms.kind == "fix" and assignment.writes:
         collect += " --cause TEXT"
-        if not any(run.outcome == "failed" for run in task.ledger.runs):
+        if task.terms.proof != 0:
+            body.append("Add a test that fails without the fix.")
+        elif not any(run.outcome == "failed" for run in task.ledger.runs):
             body.append(f"Before the fix, add a test that shows the fault and run `{command('check')}`.")
     return Packet(name, body, ROLES[assignment.role].rules, command(collect))
 
 
 def for_review(call: Call, journal: Journal[Task], facts: Facts, slot: str) -> Packet:
     task, terms = journal.state, journal.state.terms
+    asked = open_groups(facts.doubts) if answers_for_doubts(task, slot) else []
+    accept = f" {accept_flag([group.id for group in asked])}" if asked else ""
+    if asked and not reviews_passed(task, facts) and task.required_reviews():
+        return _for_late_doubts(call, journal, facts, slot, accept)
     body = [f"Task: {terms.goal}"]
     concern = concern_of(slot)
     if concern in CONCERNS:
@@ -75,10 +86,27 @@ def for_review(call: Call, journal: Journal[Task], facts: Facts, slot: str) -> P
     for assignment in task.assignments.values():
         body += [f"Attached: {call.printed(journal.folder / name)}" for name in assignment.attachments]
     body += [f"Earlier {objection}" for objection in lines.objections(task)]
+    if asked or terms.is_audit:
+        body += _doubts(call, journal, facts)
 
     verdict = "review --pass IDS|all [--fail|--unknown 'ID: why'] [--finding|--minor TEXT]"
-    closing = spelling_for(call, journal)(verdict + lines.resolve_flag(task.blocking_ids(slot)))
-    return Packet(slot, body, ROLES["reviewer"].rules, closing)
+    closing = spelling_for(call, journal)(verdict + lines.resolve_flag(task.blocking_ids(slot)) + accept)
+    return Packet(slot, body, ROLES["reviewer"].rules, closing, proof.as_data(facts.proof, facts.doubts))
+
+
+def _for_late_doubts(call: Call, journal: Journal[Task], facts: Facts, slot: str, accept: str) -> Packet:
+    body = [f"Task: {journal.state.goal}", "It has passed its review, and needs no new verdicts."]
+    body += [f"Diff: {_write_diff(call, journal, facts, facts.changes)}", *_doubts(call, journal, facts)]
+    closing = spelling_for(call, journal)(f"review{accept} (or --finding TEXT)")
+    return Packet(slot, body, ROLES["reviewer"].rules, closing, proof.as_data(facts.proof, facts.doubts))
+
+
+def _doubts(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
+    told = proof.doubt_lines(facts.doubts)
+    if told:
+        told.insert(0, "Doubts:" if journal.state.terms.is_audit else "Doubts (accept each that is fine, with why):")
+    whole = proof.whole_list(facts.doubts, journal.folder)
+    return [*told, f"All of them: {call.printed(whole)}"] if whole else told
 
 
 def hand_over(call: Call, journal: Journal[Task], packet: Packet) -> Reply:
@@ -90,7 +118,8 @@ def hand_over(call: Call, journal: Journal[Task], packet: Packet) -> Reply:
     if len(printable("\n".join(shown)).encode()) >= PRINTED_AT_MOST:
         shown = [clip(line, 300) for line in shown[:8]]
         shown.append(f"Cut here. Before you start, read all of {call.printed(path)}")
-    return Reply(lines=[*shown, rules], next=packet.closing, data={"task": journal.id, "packet": call.shown(path)})
+    data = {"task": journal.id, "packet": call.shown(path)} | packet.data
+    return Reply(lines=[*shown, rules], next=packet.closing, data=data)
 
 
 def _to_repair(call: Call, task: Task, facts: Facts) -> list[str]:
@@ -117,7 +146,7 @@ def _earlier_work(task: Task, assignment: Assignment) -> list[str]:
 
 def _worth_knowing(task: Task, facts: Facts) -> list[str]:
     """What a reviewer cannot see in the diff."""
-    told = []
+    told = proof.lines(facts.proof, naming_red=True) if facts.proof else []
     failed = facts.failing_run
     if failed and failed.counts and failed.counts.failing:
         told.append(f"Failed before the fix: {lines.files(failed.counts.failing)}")
@@ -128,14 +157,13 @@ def _worth_knowing(task: Task, facts: Facts) -> list[str]:
     earlier = [path for path in facts.changes if path in task.earlier]
     if earlier:
         told.append(f"In the diff, though edited before intake: {lines.files(earlier)}")
-    told += [f"Look at: {flag}" for flag in facts.flagged]
     return told + [f"Waived {waiver.code}: {lines.files(waiver.subjects)}" for waiver in task.waivers]
 
 
 def _diffs(journal: Journal[Task], facts: Facts, slot: str) -> dict[str, Changes]:
     """Each diff that the reviewer should read, by its label."""
     task = journal.state
-    whole = diffs.audited(task, facts) or facts.changes
+    whole = diffs.examined_changes(task, facts)
     labelled = {"Diff": whole} if whole else {}
     earlier = task.latest_review(slot)
     seen = journal.recall(earlier.seen) if earlier else None

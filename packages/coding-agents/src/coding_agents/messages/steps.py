@@ -61,6 +61,8 @@ def after_closing(task: Task) -> str:
 
 def _begin(task: Task, command: Spelling) -> str:
     check = command("check")
+    if task.terms.kind == "fix" and task.terms.proof != 0:
+        return f"fix it, with a test that shows the fault; then {check}"
     if task.terms.kind == "fix" and not task.ledger.runs:
         return f"add a test that shows the fault and run `{check}` to record the failure; then fix it"
     if not task.terms.required_reviews():

@@ -9,10 +9,10 @@ from coding_agents.proof.baseline import Comparison
 from coding_agents.proof.checks import installs_packages
 from coding_agents.proof.functions import Target, Trials, find_targets, is_product
 from coding_agents.proof.lab import Lab, NotMeasuredError
-from coding_agents.proof.patch import Patch, is_prose
+from coding_agents.proof.patch import Patch
 from coding_agents.proof.suite import Suite
 from coding_agents.source.functions import can_read, changes_code
-from coding_agents.source.paths import is_source
+from coding_agents.source.paths import is_prose, is_source
 from coding_agents.task.proof import Doubt, Proof
 from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.contract import Run

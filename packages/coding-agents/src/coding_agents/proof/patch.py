@@ -19,9 +19,6 @@ from control_plane_schema.tree.entries import SUBMODULE
 from control_plane_schema.tree.git import read_blobs
 
 _LARGEST_OLD_FILE = 64 << 20
-_PROSE = re.compile(
-    r"\.(?:md|markdown|rst|adoc)$|(?:^|/)(?:LICEN[CS]E|AUTHORS|CHANGE(?:S|LOG)|NOTICE|README)(?:\.txt)?$"
-)
 _TEST_SETTINGS = re.compile(
     r"conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|setup\.cfg|\.mocharc\.\w+|(?:jest|vitest|setupTests)\.[\w.-]+"
 )
@@ -114,10 +111,6 @@ class Patch:
 
 def titles_in(path: str, text: str | None) -> set[str]:
     return {case.title for case in cases_in(path, text)} if text and is_source(path) else set()
-
-
-def is_prose(path: str) -> bool:
-    return bool(_PROSE.search(path)) and not belongs_to_tests(path)
 
 
 def _test_settings(name: str, text: str | None) -> list[object]:

@@ -8,6 +8,7 @@ from coding_agents.measure.facts import runs_on
 from coding_agents.measure.left_out import measure_left_out
 from coding_agents.messages import lines
 from coding_agents.messages.gaps import in_words
+from coding_agents.messages.proof import NOT_RUN
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.receipt import summary
 from coding_agents.receipt.evidence import StatedAssignment, StatedFinding, StatedVerdict, TaskEvidence
@@ -19,7 +20,7 @@ from coding_agents.task.rules.done import judge
 from coding_agents.task.rules.reviews import least_independence
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
-from control_plane_schema.documents.receipt import Outcome
+from control_plane_schema.documents.receipt import Outcome, StatedDoubt
 from control_plane_schema.journal.journal import Journal
 
 
@@ -57,7 +58,9 @@ def build_evidence(
         repairs=task.repairs,
         assignments=list(_assignments(task)),
         cause=task.cause,
-        proof=facts.failing_run,
+        proof=(facts.proof or NOT_RUN).model_copy(update={"doubts": []}),
+        doubts=list(_doubts(task, facts)),
+        failing_run=facts.failing_run,
         waived_tests=waived_failures(task, facts),
         reviewed=diffs.audited(task, facts),
         base=task.start.head,
@@ -83,6 +86,16 @@ def _rejections(task: Task) -> Iterator[StatedVerdict]:
 
 def _stated(id: str, result: Result, why: str, review: Review) -> StatedVerdict:
     return StatedVerdict(id=id, result=result, why=why, by=str(review.holder), independence=review.independence)
+
+
+def _doubts(task: Task, facts: Facts) -> Iterator[StatedDoubt]:
+    for id, doubt, answer in facts.doubts:
+        stated = StatedDoubt(id=id, kind=doubt.kind, path=doubt.path, line=doubt.line, text=doubt.text)
+        if answer:
+            stated.answer, stated.by = answer.why, str(answer.by)
+            is_author = answer.by.id in task.authors or (task.terms.solo and not answer.by.id)
+            stated.answered_as = "author" if is_author else "reviewer"
+        yield stated
 
 
 def _findings(task: Task) -> Iterator[StatedFinding]:

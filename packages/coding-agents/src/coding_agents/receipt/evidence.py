@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from coding_agents.task.assignment import AssignmentState, WorkerRole
+from coding_agents.task.proof import Proof
 from coding_agents.task.review import Result
 from coding_agents.task.terms import Terms
 from control_plane_schema.documents.base import Document
@@ -67,7 +68,8 @@ class TaskEvidence(Evidence):
     repairs: list[str]
     assignments: list[StatedAssignment]
     cause: str = ""
-    proof: Run | None = None
+    proof: Proof | None = None  # Without its doubts, which stand beside their answers.
+    failing_run: Run | None = None
     waived_tests: list[str]
     reviewed: Changes = {}  # The diff that an audit with `--base` was given.
     outline: dict[str, str] = {}

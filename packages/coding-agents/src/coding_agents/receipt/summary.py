@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from coding_agents.messages import lines
+from coding_agents.messages import lines, proof
+from coding_agents.task import diffs
 from coding_agents.task.facts import Facts
+from coding_agents.task.proof import BaselineRun
 from coding_agents.task.rules.checks import waived_failures
 from coding_agents.task.rules.reviews import least_independence
 from coding_agents.task.state import Task
@@ -30,6 +32,7 @@ def headline(task: Task, facts: Facts, outcome: Outcome, reason: str) -> str:
     independence = least_independence(task, facts)
     is_unchecked = independence == "checks-alone" and all(run.cannot_fail for run in facts.runs.values())
     parts.append("solo, not reviewed" if is_unchecked else REVIEW_WORDS[independence])
+    parts += _proof(task, facts)
     failing = waived_failures(task, facts)
     opening = f"{outcome}, {counted(len(failing), 'test')} failing" if failing else outcome
     return f"{opening}: {', '.join(parts)}"
@@ -38,12 +41,22 @@ def headline(task: Task, facts: Facts, outcome: Outcome, reason: str) -> str:
 def notices(task: Task, facts: Facts, at_baseline: dict[str, Run], left_out: dict[str, LeftOut]) -> list[str]:
     """`at_baseline` are the runs, by check id, that were made before the work."""
     return [
-        *_age_of_failures(waived_failures(task, facts), at_baseline),
+        *_age_of_failures(waived_failures(task, facts), [*at_baseline.values(), *_baselines(facts)]),
         *lines.caveats(task),
         *_left_out(task, facts, left_out),
         *_fewer_tests(facts, at_baseline),
         *_earlier_failures(task, facts),
     ]
+
+
+def _proof(task: Task, facts: Facts) -> Iterator[str]:
+    if task.terms.checks and diffs.examined_changes(task, facts):
+        yield from filter(None, [proof.result(facts.proof or proof.NOT_RUN)])
+    answered = [numbered for numbered in facts.doubts if numbered.answer]
+    if answered:
+        yield f"{counted(len(answered), 'doubt')} accepted"
+    if len(answered) < len(facts.doubts):
+        yield f"{counted(len(facts.doubts) - len(answered), 'doubt')} open"
 
 
 def _audit_result(task: Task, facts: Facts) -> str:
@@ -52,10 +65,14 @@ def _audit_result(task: Task, facts: Facts) -> str:
     return f"audit with {counted(len(rejected) + len(unresolved), 'finding')}"
 
 
-def _age_of_failures(failing: list[str], at_baseline: dict[str, Run]) -> Iterator[str]:
+def _baselines(facts: Facts) -> list[BaselineRun]:
+    return facts.proof.baselines if facts.proof else []
+
+
+def _age_of_failures(failing: list[str], at_baseline: list[Run | BaselineRun]) -> Iterator[str]:
     if not failing:
         return
-    failed_then = {name for run in at_baseline.values() if run.counts for name in run.counts.failing}
+    failed_then = {name for run in at_baseline if run.counts for name in run.counts.failing}
     new = [name for name in failing if name not in failed_then]
     if not at_baseline:
         yield "Whether the failing tests failed at the baseline is unknown: no check ran on it"

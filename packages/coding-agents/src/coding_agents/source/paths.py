@@ -19,6 +19,9 @@ _NOT_COLLECTED = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|testdata
 _RUNNER_CONFIG = re.compile(
     r"\.rspec|phpunit\.xml(?:\.dist)?|\.?[Jj]ustfile|noxfile\.py|tox\.toml|Rakefile|Taskfile\.ya?ml"
 )
+_PROSE = re.compile(
+    r"\.(?:md|markdown|rst|adoc)$|(?:^|/)(?:LICEN[CS]E|AUTHORS|CHANGE(?:S|LOG)|NOTICE|README)(?:\.txt)?$"
+)
 _SCRIPT = re.compile(
     r"(?:^|/)(?:GNUmakefile|[Mm]akefile|package\.json)$|\.(?:mk|sh|bash)$|(?:^|/)(?:scripts?|bin|tools|\.?ci)/[^./]+$"
 )
@@ -41,6 +44,10 @@ def is_test(path: str) -> bool:
 def belongs_to_tests(path: str) -> bool:
     """Whether this is a test, or any file that serves the tests: a helper, a mock, data or a snapshot."""
     return is_test(path) or bool(_TEST_FOLDER.search(path) or _TEST_DATA.search(path))
+
+
+def is_prose(path: str) -> bool:
+    return bool(_PROSE.search(path)) and not belongs_to_tests(path)
 
 
 def may_hold_tests(path: str) -> bool:

@@ -75,6 +75,11 @@ def audited(task: Task, now: Changeset) -> Changes:
     return now.ownership.tasks_part(task.start.since(task.review_base))
 
 
+def examined_changes(task: Task, now: Changeset) -> Changes:
+    """What a reviewer and the proof look at."""
+    return audited(task, now) or now.changes
+
+
 def left_out(task: Task, now: Changeset, in_baseline_commit: set[str]) -> LeftOutFiles:
     """Every differing path that is not the task's, with the reason. Those that came with others' commits are none."""
     named, covered = {}, 0

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from pydantic import Field, SkipValidation
 
+from coding_agents.task.doubts import NumberedDoubt
 from coding_agents.task.ownership import Ownership
+from coding_agents.task.proof import Proof
 from coding_agents.task.review import Result, Review
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.tree import Changes, Tree, unseen_digest
@@ -55,9 +57,10 @@ class Facts(Changeset):
     head_moved: bool = False
     brief_changed: bool = False
     runs: dict[str, Run] = field(default_factory=dict)  # By check id: the run that counts for this tree.
-    failing_run: Run | None = None  # For a fix: a run that failed without it.
+    proof: Proof | None = None  # What `check` found out about these changes, after those runs.
+    doubts: list[NumberedDoubt] = field(default_factory=list)
+    failing_run: Run | None = None  # For a fix that the copy could not try: a run that failed before it was made.
     weakened: list[tuple[str, str]] = field(default_factory=list)  # Each test or cause, and what became of it.
-    flagged: list[str] = field(default_factory=list)
     moved: dict[str, list[str]] = field(default_factory=dict)  # By the changes that a recent reviewer saw.
     reviews: list[Review] = field(default_factory=list)  # Those that hold for these changes and terms.
     reviewing: list[str] = field(default_factory=list)  # The slots whose claim still holds.

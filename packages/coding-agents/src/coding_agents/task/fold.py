@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from coding_agents.task import records
 from coding_agents.task.assignment import Assignment
+from coding_agents.task.doubts import Answer, key_of
 from coding_agents.task.review import Claim, Review
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.contract import Item
@@ -14,6 +15,8 @@ from control_plane_schema.documents.records import CheckRan, Noticed, ReportWrit
 
 if TYPE_CHECKING:
     from coding_agents.task.state import Task
+
+_EXAMINATIONS_KEPT = 20
 
 
 def apply(task: Task, record: records.TaskRecord, stamp: Stamp) -> None:
@@ -80,6 +83,12 @@ def _apply_to_reviews(task: Task, record: records.ReviewRecord, by: Actor) -> No
             task.spoiled.append(task.claims.pop(record.slot).holder.id)
         case records.Reviewed():
             _review(task, record, by)
+        case records.Examined():
+            task.examinations = [*task.examinations[1 - _EXAMINATIONS_KEPT :], record.examination]
+            for doubt in record.examination.proof.doubts:
+                task.doubt_ids.setdefault(key_of(doubt), f"Q{len(task.doubt_ids) + 1}")
+        case records.Answered():
+            task.answers |= {key: Answer(why=why, by=by) for key, why in record.answers.items()}
 
 
 def _apply_to_ledger(task: Task, record: CheckRan | ReportWritten, by: Actor) -> None:

@@ -116,6 +116,7 @@ def _leads_step(task: Task, facts: Facts) -> Step:
         Begin() if "no-change" in first else None,
         _mend(first, _BEFORE_REVIEW),
         _reviews(task, facts, is_unmet="criterion-unmet" in first or "finding-open" in first),
+        _doubts(task, facts, first),
         _mend(first, ("no-cause",)),
     )
     return next((step for step in candidates if step is not None), Finalize())
@@ -151,6 +152,13 @@ def _reviews(task: Task, facts: Facts, is_unmet: bool) -> Step | None:
     if task.gave_up:
         return AskAboutRepair(rejecting[0])
     return HandOut([Spawn("repair", "repairer")], then="check")
+
+
+def _doubts(task: Task, facts: Facts, first: dict[GapCode, GapDetails]) -> Step | None:
+    """Those that no review has answered: under --solo, or since they arose after it."""
+    if "doubt-open" not in first:
+        return None
+    return Mend(first["doubt-open"]) if task.terms.solo else _get_reviews(facts.reviewing or [GENERAL_REVIEW], facts)
 
 
 def _get_reviews(slots: list[str], facts: Facts) -> Step:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from coding_agents.task.assignment import Assignment, WorkerRole
+from coding_agents.task.doubts import Examination
 from coding_agents.task.review import Finding, Verdict
 from coding_agents.task.sources import Sources
 from coding_agents.task.terms import Terms
@@ -143,6 +144,18 @@ class Reviewed(Record):
     notices: list[str]
 
 
+class Examined(Record):
+    kind = "proof"
+    examination: Examination
+
+
+class Answered(Record):
+    """Why each doubt is fine, by the doubt's key."""
+
+    kind = "answer"
+    answers: dict[str, str]
+
+
 class Waived(Record):
     kind = "waive"
     code: GapCode
@@ -164,5 +177,5 @@ class Closed(Record):
 
 TermsRecord = Opened | Amended | Led | NeighbourOpened | Decided | Waived | Noticed | Closed
 WorkerRecord = Assigned | Taken | Collected | Attached | Cancelled
-ReviewRecord = ReviewClaimed | ReviewSpoiled | Reviewed
+ReviewRecord = ReviewClaimed | ReviewSpoiled | Reviewed | Examined | Answered
 TaskRecord = TermsRecord | WorkerRecord | ReviewRecord | CheckRan | ReportWritten

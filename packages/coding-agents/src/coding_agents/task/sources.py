@@ -32,6 +32,7 @@ class Flags(Document):
     commits: bool | None = None
     concern: list[str] | None = None
     rounds: int | None = None
+    proof: bool | None = None
     criteria_from: list[str] | None = None
     set_aside: list[str] | None = None
     depends: list[str] | None = None

@@ -4,6 +4,8 @@ from typing import ClassVar, get_args
 
 from coding_agents.task import fold, hook_summary
 from coding_agents.task.assignment import Assignment
+from coding_agents.task.doubts import Answer, Examination
+from coding_agents.task.proof import BaselineRun
 from coding_agents.task.records import TaskRecord
 from coding_agents.task.review import Claim, Finding, Review
 from coding_agents.task.sources import Sources
@@ -11,7 +13,7 @@ from coding_agents.task.terms import GENERAL_REVIEW, Terms
 from control_plane_schema.documents import rules
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import Document
-from control_plane_schema.documents.contract import Item
+from control_plane_schema.documents.contract import Item, Run
 from control_plane_schema.documents.gap_codes import GapCode
 from control_plane_schema.documents.ledger import Ledger
 from control_plane_schema.documents.receipt import Outcome, Waiver
@@ -53,6 +55,10 @@ class Task(Document):
     findings: list[Finding] = []
     repairs: list[str] = []
     gave_up: str = ""  # Why a repairer stopped, until the next review.
+
+    examinations: list[Examination] = []  # The latest few.
+    doubt_ids: dict[str, str] = {}  # By the doubt's key, as are the answers.
+    answers: dict[str, Answer] = {}
 
     cause: str = ""
     outcome: Outcome = "open"
@@ -114,6 +120,13 @@ class Task(Document):
             if waiver.code == code:
                 subjects.update(waiver.subjects)
         return subjects
+
+    def at_baseline(self, run: Run) -> BaselineRun | None:
+        """How the same check went at the baseline, if that was found out after this run."""
+        for examination in reversed(self.examinations):
+            if run.ended in examination.runs:
+                return next((each for each in examination.proof.baselines if each.command == run.command), None)
+        return None
 
     def decided_items(self) -> list[Item]:
         decided = set(self.decided)

@@ -31,7 +31,7 @@ class Terms(Contract):
     generated: list[str] = []  # May change in any task.
     formatters: list[str] = []
     project_decisions: list[str] = []  # The ids of those that only the project file makes.
-    proof: int | None = 0  # Its budget in seconds: None for the default, and 0 for no proof.
+    proof: int | None = 0  # Its budget in seconds: None for the default, and 0 for no proof, as in format 1.
 
     @property
     def is_audit(self) -> bool:

@@ -48,9 +48,22 @@ def show(reply: Reply, as_json: bool) -> NoReturn:
     sys.exit(reply.exit_status)
 
 
+def live_step(label: str) -> AbstractContextManager[Callable[[str], None] | None]:
+    """On a terminal, gives a function that shows what is being done now."""
+    if not _is_on_terminal():
+        return nullcontext()
+    from control_plane_schema.console.terminal import live_status
+
+    return live_status(label)
+
+
+def _is_on_terminal() -> bool:
+    return sys.stdout.isatty() and sys.stderr.isatty()
+
+
 def progress(checks: list[Check]) -> AbstractContextManager[Any]:
     """Live on a terminal; otherwise silent."""
-    if not (sys.stdout.isatty() and sys.stderr.isatty()):
+    if not _is_on_terminal():
         return nullcontext()
     from control_plane_schema.console.terminal import live_checks
 

@@ -1,5 +1,8 @@
 """How a reply and a running check look to a person. Imported on a terminal only: rich is slow to load."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 from rich import box
 from rich.console import Console, Group, RenderableType
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
@@ -47,6 +50,12 @@ def live_checks(checks: list[Check]) -> Progress:
     for check in checks:
         live.add_task(f"{check.id} {clip(check.command, 60)}")
     return live
+
+
+@contextmanager
+def live_status(label: str) -> Iterator[Callable[[str], None]]:
+    with Console(stderr=True).status(label) as status:
+        yield lambda step: status.update(Text(f"{label}: {clip(step, 70)}"))
 
 
 def _whole(line: Text) -> Text:

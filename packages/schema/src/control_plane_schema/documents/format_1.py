@@ -30,6 +30,8 @@ def upgrade_evidence(fields: Any) -> Any:
         return fields | {
             "waivers": [match.groupdict() | {"subjects": match["subjects"].split(", ")} for match in matches],
             "independence": _INDEPENDENCE.get(fields.get("review")),
+            "failing_run": fields.get("proof"),
+            "proof": None,
             "runs": [_upgrade_run(run) for run in fields.get("runs", [])],
         }
     except (AttributeError, KeyError, TypeError):

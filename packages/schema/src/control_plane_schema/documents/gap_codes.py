@@ -49,6 +49,7 @@ GapCode = Literal[
     "not-independent",
     "criterion-unmet",
     "finding-open",
+    "doubt-open",
     "round-limit",
     "approval-missing",
     "not-approver",

@@ -29,6 +29,19 @@ class Waiver(Document):
     why: str
 
 
+class StatedDoubt(Document):
+    """A measurement that hollow work shows, and honest work sometimes shows too. `answer` says why it is fine."""
+
+    id: str
+    kind: str
+    path: str
+    line: int
+    text: str
+    answer: str = ""
+    by: str = ""
+    answered_as: Literal["reviewer", "author", ""] = ""
+
+
 class LeftOut(Document):
     """A file that git would commit, and that is no part of the work. A cache is named by its folder, with no entry."""
 
@@ -61,6 +74,7 @@ class Evidence(Document):
     earlier: list[str] = []  # Those of `files` that already had uncommitted edits when the work began.
     left_out: dict[str, LeftOut] = {}
     covered: int = 0  # How many more differing files other done receipts answer for.
+    doubts: list[StatedDoubt] = []
     waivers: list[Waiver] = []
     independence: Independence | None = None
     gaps: list[Gap] = []

@@ -53,6 +53,10 @@ def no_check_running(journal: Journal[Any]) -> Iterator[None]:
         yield
 
 
+def check_running(journal: Journal[Any]) -> contextlib.AbstractContextManager[bool]:
+    return locked(journal.folder / _RUNNING, shared=True)
+
+
 class Batch:
     """A run counts only for a tree that stood still under it.
 
@@ -70,7 +74,7 @@ class Batch:
 
     def run(self, checks: list[Check], timeout: int, fresh: bool, progress: ShowProgress) -> None:
         asked = time.time()
-        with locked(self._journal.folder / _RUNNING, shared=True):
+        with check_running(self._journal):
             for group in _groups(checks):
                 if not self._due(group, asked, fresh):
                     continue

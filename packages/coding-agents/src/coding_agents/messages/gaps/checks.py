@@ -2,7 +2,9 @@
 
 from coding_agents.messages.gaps.wording import Words, words_for
 from coding_agents.messages.lines import files
+from coding_agents.messages.proof import age_of_failure
 from coding_agents.messages.spelling import Spelling
+from coding_agents.task.proof import BaselineRun
 from coding_agents.task.rules import checks
 from coding_agents.task.rules.change import WHOLE_TASK
 from control_plane_schema.documents.contract import Run
@@ -33,14 +35,26 @@ def _changed_during_check(gap: checks.ChangedDuringCheck, command: Spelling) -> 
 
 
 @words_for.register
-def _check_failed(gap: checks.CheckFailed | checks.NoTests, command: Spelling) -> Words:
-    return Words(gap.id, gap.run.describe(), _way_to_pass(gap.run, command))
+def _check_failed(gap: checks.CheckFailed, command: Spelling) -> Words:
+    message = gap.run.describe()
+    if gap.before:
+        message += f"; {age_of_failure(gap.run, gap.before)}"
+    return Words(gap.id, message, _way_to_pass(gap.run, gap.before, command))
+
+
+@words_for.register
+def _no_tests(gap: checks.NoTests, command: Spelling) -> Words:
+    return Words(gap.id, gap.run.describe(), _way_to_pass(gap.run, None, command))
 
 
 @words_for.register
 def _no_failing_run(gap: checks.NoFailingRun, command: Spelling) -> Words:
-    fix = f"With a regression test in and your fix taken out, run `{command('check')}`; then put the fix back"
-    return Words(WHOLE_TASK, "no check failed before the fix", fix)
+    if not gap.needs_run:
+        fix = f"Add a test that loads on the old code and fails there, then `{command('check')}`"
+        return Words(WHOLE_TASK, "no test is known to fail without the fix", fix)
+    waive = command("waive no-failing-run --why TEXT")
+    fix = f"Ask the user: if they have seen the regression test fail, `{waive}`"
+    return Words(WHOLE_TASK, "no check failed before the fix, and the proof could not try the old code", fix)
 
 
 @words_for.register
@@ -48,7 +62,7 @@ def _no_cause(gap: checks.NoCause, command: Spelling) -> Words:
     return Words("", "A fix must state its cause", command("finalize --cause TEXT"))
 
 
-def _way_to_pass(run: Run, command: Spelling) -> str:
+def _way_to_pass(run: Run, before: BaselineRun | None, command: Spelling) -> str:
     again = f"`{command('check')}`"
     or_replace = f"Ask the user: if the command is wrong, `{command('amend --why TEXT --check COMMAND')}`"
     if run.outcome == "sandbox":
@@ -63,8 +77,7 @@ def _way_to_pass(run: Run, command: Spelling) -> str:
         return f"Make it run its tests to the end and report them, then {again}. {or_waive}"
     if run.outcome == "no-tests":
         return f"Make it run tests, then {again}. {or_replace}"
-    failing = checks.waivable_failures(run)
-    if not failing:
+    if not checks.failure_subjects(run, before):
         return f"Mend it, then {again}"
     or_waive = f"Ask the user: if the task is not the cause, `{command('waive check-failed --why TEXT')}`"
-    return f"Mend {clip(some(failing, 3), 150)}, then {again}. {or_waive}"
+    return f"Mend {clip(some(checks.waivable_failures(run), 3), 150) or 'it'}, then {again}. {or_waive}"

@@ -8,13 +8,16 @@ from typing import NamedTuple
 
 from coding_agents.measure.changes import take_snapshot
 from coding_agents.measure.contents import Contents
+from coding_agents.receipt.reports.proof_sections import answer_to
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
+from control_plane_schema.documents.receipt import StatedDoubt
 from control_plane_schema.documents.reply import Refusal
 from control_plane_schema.documents.tree import Changes, Tree
 from control_plane_schema.journal.journal import Journal
 
 LINES_PER_FILE, LINES_IN_ALL, LINE_WIDTH = 2_000, 30_000, 1_000
+_HUNK = re.compile(r"@@ \S+ \+(?P<start>\d+)")
 _KINDS = {"+": "added", "-": "removed", "@": "hunk"}
 
 
@@ -25,7 +28,7 @@ class FileDiff(NamedTuple):
     left_out: int
 
 
-def of_changes(call: Call, journal: Journal[Task], changes: Changes) -> dict[str, FileDiff]:
+def of_changes(call: Call, journal: Journal[Task], changes: Changes, doubts: list[StatedDoubt]) -> dict[str, FileDiff]:
     """Leaves out what is binary, large, secret or not kept. A file is read from disk only if its id is the one due."""
     try:
         contents = Contents(call.store, take_snapshot(call, journal))
@@ -36,9 +39,30 @@ def of_changes(call: Call, journal: Journal[Task], changes: Changes) -> dict[str
         lines = call.scrub(hunks.decode(errors="replace")).replace("\r\n", "\n").split("\n")[:-1]
         kinds = [_KINDS.get(line[:1], "") for line in lines]
         shown = [(kind, _cut(line)) for kind, line in zip(kinds, lines[: min(room, LINES_PER_FILE)], strict=False)]
-        diffs[path] = FileDiff(kinds.count("added"), kinds.count("removed"), shown, len(lines) - len(shown))
+        with_doubts = _with_doubts(shown, [doubt for doubt in doubts if doubt.path == path])
+        diffs[path] = FileDiff(kinds.count("added"), kinds.count("removed"), with_doubts, len(lines) - len(shown))
         room -= len(shown)
     return diffs
+
+
+def _with_doubts(lines: list[tuple[str, str]], doubts: list[StatedDoubt]) -> list[tuple[str, str]]:
+    """Each doubt follows its line or, where the diff does not show that, the next one that it does show."""
+    waiting = sorted(doubts, key=lambda doubt: doubt.line)
+    merged, number = [], 0
+    for kind, text in lines:
+        merged.append((kind, text))
+        hunk = _HUNK.match(text)
+        if hunk:
+            number = int(hunk["start"]) - 1
+        elif kind != "removed":
+            number += 1
+            while waiting and waiting[0].line <= number:
+                merged.append(_doubt_line(waiting.pop(0)))
+    return merged + [_doubt_line(doubt) for doubt in waiting]
+
+
+def _doubt_line(doubt: StatedDoubt) -> tuple[str, str]:
+    return "doubt", f"{doubt.id} {doubt.kind}: {doubt.text} {answer_to(doubt)}"
 
 
 def _by_file(patch: bytes) -> Iterator[tuple[str, bytes]]:

@@ -33,7 +33,7 @@ def of_task(call: Call, journal: Journal[Task], logs: bool) -> Report:
         evidence = read_receipt(journal.receipt_path)
         report = Report(_shareable(evidence, call.scrub), stale=changed_since_closing(call, journal))
     if logs:
-        for run in filter(None, [*report.evidence.runs, report.evidence.proof]):
+        for run in filter(None, [*report.evidence.runs, report.evidence.failing_run]):
             log = read_or_empty(journal.folder / "logs" / Path(run.log).name)
             if log:
                 report.logs[run.log] = call.scrub(plain(log.decode(errors="replace")))

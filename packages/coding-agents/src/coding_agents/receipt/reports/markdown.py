@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from coding_agents.receipt.evidence import StatedFinding
+from coding_agents.receipt.reports import proof_sections
 from coding_agents.receipt.reports.model import LEGEND, Report, Tone, log_tail
 from coding_agents.receipt.reports.prose import cell_prose, prose
 from control_plane_schema.documents.markup import cell_code, code, fenced, folded, section, table
@@ -20,7 +21,7 @@ def render(report: Report) -> str:
 
 
 def _body(report: Report) -> Iterator[str]:
-    for part in _caveats, _criteria, _checks, _fix, _files, _findings, _work, _logs, _footer:
+    for part in _caveats, _criteria, _checks, _fix, _proof, _files, _findings, _work, _logs, _footer:
         yield from part(report)
 
 
@@ -85,6 +86,10 @@ def _fix(report: Report) -> list[str]:
         f"**Proof** (measured): {markdown(report.proof)}",
     ]
     return section("The fix", facts)
+
+
+def _proof(report: Report) -> list[str]:
+    return proof_sections.as_markdown(report.evidence)
 
 
 def _files(report: Report) -> Iterator[str]:

@@ -160,7 +160,10 @@ class Report:
     @property
     def proof(self) -> str:
         """For a fix: the run that failed without it, and the same check now."""
-        failed = self.evidence.proof
+        fix = self.evidence.proof.fix if self.evidence.proof else None
+        if fix:
+            return f"Without the fix, {some(fix.tests, 5) or fix.command} failed in a scratch copy. With it: passed."
+        failed = self.evidence.failing_run
         row = next((each for each in self.checks if failed and each.check.command == failed.command), None)
         if not failed or not row:
             return "No check was seen to fail before the fix."
@@ -169,7 +172,7 @@ class Report:
 
     @property
     def shown_logs(self) -> list[tuple[str, str]]:
-        runs = [(row.check.id, row.run) for row in self.checks] + [("Before the fix", self.evidence.proof)]
+        runs = [(row.check.id, row.run) for row in self.checks] + [("Before the fix", self.evidence.failing_run)]
         return [(title, self.logs[run.log]) for title, run in runs if run and run.log in self.logs]
 
     def judge_of(self, verdict: StatedVerdict) -> str:

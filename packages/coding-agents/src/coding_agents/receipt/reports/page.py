@@ -8,7 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from coding_agents.receipt.reports import diffs, timeline
+from coding_agents.receipt.reports import diffs, proof_sections, timeline
 from coding_agents.receipt.reports.model import LEGEND, Report, log_tail
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -30,9 +30,10 @@ def render(call: Call, report: Report, journal: Journal[Task] | None) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"counted": counted, "clock": _clock, "duration": _duration, "tail": log_tail, "who": _who}
+    templates.filters["answer"] = proof_sections.answer_to
     spans, changes = [], None
     if journal:
-        changes = diffs.of_changes(call, journal, report.changes)
+        changes = diffs.of_changes(call, journal, report.changes, report.evidence.doubts)
         spans = timeline.spans(journal.history(), time.time())
         for span in spans[-SPANS_SHOWN:]:
             span.who, span.what = call.scrub(span.who), call.scrub(span.what)
@@ -40,6 +41,7 @@ def render(call: Call, report: Report, journal: Journal[Task] | None) -> str:
         report=report,
         evidence=report.evidence,
         legend=LEGEND,
+        proof_findings=list(proof_sections.findings_of_proof(report.evidence)),
         diffs=changes,
         spans=spans[-SPANS_SHOWN:],
         earlier_spans=len(spans[:-SPANS_SHOWN]),

@@ -19,10 +19,13 @@ def render(report: Report, folder: str) -> dict[str, str]:
     """File name → text. `folder` is how the files refer to each other."""
     evidence, overall = report.evidence, overall_status(report)
     runs = {_raw_name(row.check.id): row.run for row in report.checks if row.run}
-    runs |= {"raw/before-the-fix.txt": evidence.proof} if evidence.proof else {}
+    runs |= {"raw/before-the-fix.txt": evidence.failing_run} if evidence.failing_run else {}
     commands = [
         {"type": "command", "path": f"{folder}/{name}", "command": run.command, "exit_code": run.exit}
-        | {"summary": ("Before the fix: " if run is evidence.proof else "A check of the whole task: ") + run.describe()}
+        | {
+            "summary": ("Before the fix: " if run is evidence.failing_run else "A check of the whole task: ")
+            + run.describe()
+        }
         for name, run in runs.items()
     ]
     bundle = {

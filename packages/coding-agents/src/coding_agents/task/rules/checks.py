@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from coding_agents.task.facts import Facts
+from coding_agents.task.proof import BaselineRun
 from coding_agents.task.rules import GapDetails
 from coding_agents.task.rules.change import WHOLE_TASK
 from coding_agents.task.state import Task
@@ -46,6 +47,7 @@ class ChangedDuringCheck(CheckGap):
 class CheckFailed(CheckGap):
     code = "check-failed"
     run: Run
+    before: BaselineRun | None = None
 
 
 @dataclass
@@ -54,8 +56,12 @@ class NoTests(CheckGap):
     run: Run
 
 
+@dataclass
 class NoFailingRun(GapDetails):
+    """`needs_run` says that the copy cannot try the baseline, so that only a run of the caller's own can."""
+
     code = "no-failing-run"
+    needs_run: bool
 
 
 class NoCause(GapDetails):
@@ -75,14 +81,20 @@ def checks_passed(task: Task, facts: Facts) -> Iterator[CheckGap]:
         if run is None:
             yield CheckStale(check.id) if task.ledger.has_run(check.command) else CheckMissing(check.id)
         elif not is_settled(task, check, run):
-            yield NoTests(check.id, run) if run.outcome == "no-tests" else CheckFailed(check.id, run)
+            yield (
+                NoTests(check.id, run)
+                if run.outcome == "no-tests"
+                else CheckFailed(check.id, run, task.at_baseline(run))
+            )
 
 
 def fix_is_proved(task: Task, facts: Facts) -> Iterator[GapDetails]:
     if task.terms.kind != "fix":
         return
-    if facts.failing_run is None and WHOLE_TASK not in task.waived("no-failing-run"):
-        yield NoFailingRun()
+    proof = facts.proof
+    if not (proof and proof.fix) and facts.failing_run is None and WHOLE_TASK not in task.waived("no-failing-run"):
+        all_passed = all(run.outcome == "passed" for run in facts.runs.values())
+        yield NoFailingRun(needs_run=task.terms.proof == 0 or bool(proof and all_passed and not proof.fix_tried))
     if not task.cause:
         yield NoCause()
 
@@ -95,8 +107,16 @@ def is_settled(task: Task, check: Check, run: Run) -> bool:
         return check.id in task.waived("no-tests")
     if run.outcome == "passed":
         return True
-    failing = waivable_failures(run)
-    return bool(failing) and task.waived("check-failed").issuperset(failing)
+    subjects = failure_subjects(run, task.at_baseline(run))
+    return bool(subjects) and task.waived("check-failed").issuperset(subjects)
+
+
+def failure_subjects(run: Run, before: BaselineRun | None) -> list[str]:
+    """What a waiver of this failure names: the failing tests, or the command of a linter with no new complaint."""
+    says_nothing_new = before is not None and before.outcome == "failed" and before.new_complaints == []
+    if run.outcome == "failed" and not run.counts and says_nothing_new:
+        return [run.command]
+    return waivable_failures(run)
 
 
 def waivable_failures(run: Run) -> list[str]:

@@ -5,13 +5,14 @@ With no gap left, these hold:
 - the disk holds what git would commit: no conflict, no new source that it ignores, no narrower checkout;
 - no assignment is open;
 - every check passed on this tree and executed a test if it counts any, and no test was weakened;
-- a fix has a failing run and a cause;
+- the proof followed those runs, and each of its doubts is answered;
+- a fix has a test that fails without it, and a cause;
 - every required review judged these very changes under these terms, passed every item and left no finding open;
 - any exception is a waiver that names the very instance.
 """
 
 from coding_agents.task.facts import Facts
-from coding_agents.task.rules import GapDetails, change, checks, reviews, workers
+from coding_agents.task.rules import GapDetails, change, checks, doubts, reviews, workers
 from coding_agents.task.state import Task
 
 _RULES = (
@@ -23,8 +24,10 @@ _RULES = (
     change.something_changed,
     checks.tests_are_kept,
     checks.checks_passed,
+    doubts.proof_was_made,
     checks.fix_is_proved,
     reviews.reviews_passed,
+    doubts.doubts_are_answered,
 )
 
 

@@ -10,6 +10,7 @@ from coding_agents.task.review import Claim, Finding, Result, Verdict
 from coding_agents.task.rules import GapDetails
 from coding_agents.task.rules.reviewers import independence
 from coding_agents.task.state import Task
+from coding_agents.task.terms import GENERAL_REVIEW
 
 ALL = "all"
 
@@ -55,7 +56,7 @@ def faults_in(task: Task, facts: Facts, slot: str, opinion: Opinion) -> list[Gap
     named = [id for ruling in opinion.rulings for id in ruling.ids]
     if _unknown(named, items):
         return [NoSuchItem(_unknown(named, items), items)]
-    adds_to_earlier = any(review.slot == slot for review in facts.reviews)
+    adds_to_earlier = any(slot in (review.slot, GENERAL_REVIEW) for review in facts.reviews)
     if not named and not opinion.findings and not adds_to_earlier:
         return [NothingJudged()]
     if _unknown(opinion.resolves, findings):

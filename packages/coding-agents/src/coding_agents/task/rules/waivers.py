@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from coding_agents.task.facts import Facts
 from coding_agents.task.rules import GapDetails
 from coding_agents.task.rules.change import WHOLE_TASK, IgnoredFile
-from coding_agents.task.rules.checks import CheckFailed, NoTests, TestsWeakened, waivable_failures
+from coding_agents.task.rules.checks import CheckFailed, NoTests, TestsWeakened, failure_subjects
 from coding_agents.task.rules.done import judge
 from coding_agents.task.state import Task
 from control_plane_schema.documents.gap_codes import GapCode
@@ -72,7 +72,7 @@ def _subjects_of(gap: GapDetails) -> list[str]:
         case NoTests():
             return [gap.id]
         case CheckFailed():
-            return waivable_failures(gap.run)
+            return failure_subjects(gap.run, gap.before)
         case TestsWeakened():
             return [gap.subject]
         case IgnoredFile():

@@ -1,0 +1,124 @@
+"""What `check` finds out beyond the exit status, who answers it, and who gets to see it."""
+
+import pytest
+
+from support.prices import CHECK, DISPLAY, ODD_FIX, ODD_TEST, SMALL_TASK, START
+
+UNTESTED = {"prices/display.py": DISPLAY["prices/display.py"]}
+STUBS = {f"prices/stub{n}.py": f"def stub{n}():\n    raise NotImplementedError\n" for n in range(7)}
+
+
+def kinds(reply):
+    return [(doubt["id"], doubt["kind"], doubt["path"]) for doubt in reply["doubts"]]
+
+
+def test_a_test_removes_the_doubt_and_the_receipt_says_what_is_proved(prices):
+    prices.agents(SMALL_TASK).ok()
+    prices.write(UNTESTED)
+    checked = prices.agents("check").ok()
+    assert kinds(checked) == [("Q1", "untested", "prices/display.py")] and "--accept 'Q1: why'" in checked["next"]
+    prices.agents("finalize").refused("doubt-open")
+    prices.write(DISPLAY)
+    checked = prices.agents("check").ok()
+    assert checked["doubts"] == [] and "1 test before, 2 now" in checked["text"]
+    receipt = prices.finalize()
+    assert "1 test red without the change" in receipt["summary"] and "test_decimals" in receipt["proof"]["red"][0]
+
+
+def test_the_reviewer_answers_and_every_report_shows_it(opened):
+    opened.write(UNTESTED)
+    opened.agents("check").ok()
+    assert "--accept 'Q1: why'" in opened.agents("take review", "reviewer").ok()["next"]
+    opened.agents("review --pass all", "reviewer").refused("doubt-open")
+    opened.agents("finalize --accept 'Q1: I wrote it'").refused("doubt-open")
+    opened.agents("review --pass all --accept 'Q7: Fine'", "reviewer").refused("unknown-id")
+    opened.agents("review --pass all --accept 'Q1: Tried <ten> prices'", "reviewer").ok()
+    (doubt,) = opened.finalize()["doubts"]
+    assert (doubt["answer"], doubt["by"], doubt["answered_as"]) == ("Tried <ten> prices", "reviewer", "reviewer")
+    assert "Accepted by the reviewer: Tried" in opened.agents("report", as_json=False).ok().text
+    page = opened.agents("report --format html", as_json=False).ok().text
+    assert '<span class="doubt">Q1 untested' in page and "&lt;ten&gt;" in page
+
+
+def test_a_rejection_needs_no_answer_and_only_the_first_concern_gives_one(prices):
+    prices.agents("intake brief.md --concern bugs,races --no-proof").ok()
+    prices.write({"prices/stub0.py": STUBS["prices/stub0.py"]})
+    assert prices.agents("check").ok()["proof"]["state"] == "not-measured"
+    prices.review(who="second", slot="review-races")
+    prices.agents("take review-bugs", "first").ok()
+    prices.agents("review --pass all", "first").refused("doubt-open")
+    prices.agents("review --pass all --finding 'A stub'", "first").ok()
+
+
+def test_many_doubts_are_grouped_and_an_answer_holds_while_its_code_does(prices):
+    prices.agents(f"{SMALL_TASK} --no-proof").ok()
+    prices.write(STUBS)
+    (group,) = prices.agents("check").ok()["doubts"]
+    assert group["more"] >= 6 and "stub6" in prices.read(".coding-agents/T1/doubts.txt")
+    prices.agents("review --accept 'Q1: For the next task'").ok()
+    prices.write({"prices/stub0.py": "# Moved down.\n" + STUBS["prices/stub0.py"]})
+    assert prices.agents("check").ok()["doubts"] == []
+    prices.write({"prices/stub0.py": STUBS["prices/stub0.py"].replace("Error", "Error('later')")})
+    (doubt, *_) = prices.agents("check").ok()["doubts"]
+    assert doubt["path"] == "prices/stub0.py"
+
+
+def test_a_doubt_that_arises_after_the_review_is_asked_about_alone(prices):
+    prices.agents("intake brief.md --no-proof --rounds 1").ok()
+    prices.write(UNTESTED)
+    prices.prove()
+    prices.agents("amend --proof --why 'Ask after all'").ok()
+    prices.agents("check").ok()
+    assert prices.agents("finalize").refused().codes == {"doubt-open"}
+    assert "AC1" not in prices.agents("take review", "second").ok()["text"]
+    prices.agents("review --accept 'Q1: Only a format'", "second").ok()
+    prices.finalize()
+
+
+def test_a_check_that_was_cut_short_after_its_pass_is_no_way_round(prices):
+    prices.agents(SMALL_TASK).ok()
+    prices.write(UNTESTED)
+    prices.agents("check").ok()
+    journal = prices.root / ".coding-agents/T1/journal.jsonl"
+    journal.write_bytes(journal.read_bytes()[:-1])
+    assert prices.agents("finalize").refused().codes == {"check-stale"}
+    assert prices.agents("check").ok()["doubts"]
+
+
+def test_a_fix_that_is_already_written_proves_itself(prices):
+    prices.agents(f"{SMALL_TASK} --kind fix").ok()
+    prices.write(ODD_TEST | ODD_FIX)
+    prices.agents("check").ok()
+    assert "test_odd" in prices.finalize("--cause Remainder")["proof"]["fix"]["tests"][0]
+
+
+@pytest.mark.parametrize("flags", ["", "--no-proof"])
+def test_a_slip_during_the_task_proves_no_fix(prices, flags):
+    prices.agents(f"{SMALL_TASK} --kind fix {flags}").ok()
+    prices.write({"prices/shares.py": START["prices/shares.py"].replace("* n", "* m")})
+    assert "did not fail at the baseline" in prices.agents("check").refused("check-failed").text or flags
+    prices.write(ODD_FIX)
+    prices.agents("check").ok()
+    prices.agents("finalize --cause Typo").refused("no-failing-run")
+
+
+def test_a_linter_with_no_new_complaint_can_be_waived(prices):
+    prices.write({"prices/old.py": "# TODO: old\n"})
+    prices.commit()
+    prices.agents(f"{SMALL_TASK} --check '! grep -rn TODO prices'").ok()
+    prices.write(DISPLAY)
+    assert "no new complaint" in prices.agents("check").refused().gap("check-failed")["message"]
+    prices.agents("waive check-failed --why 'Red on main'").ok()
+    assert prices.agents("audit").ok()["proof"]["red"]
+    prices.write({"prices/notes.txt": "TODO: new\n"})
+    assert "new since" in prices.agents("check").refused().gap("check-failed")["message"]
+    prices.agents("waive check-failed --why Again").refused("not-waivable")
+
+
+def test_an_audits_doubts_are_its_result(prices):
+    prices.git("switch -qc feature")
+    prices.write(UNTESTED)
+    prices.commit()
+    prices.agents(f"intake --kind audit --solo --base main --check '{CHECK}'").ok()
+    assert kinds(prices.agents("check").ok()) == [("Q1", "untested", "prices/display.py")]
+    assert "1 doubt open" in prices.finalize()["summary"]
