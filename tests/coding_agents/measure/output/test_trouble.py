@@ -52,6 +52,8 @@ def test_missing_program_behind_another(output, missing):
         ("    _socket.socket.__init__(self)\nE   PermissionError: [Errno 1] Operation not permitted", "no network"),
         ("Failed to establish a new connection: [Errno 1] Operation not permitted", "no network"),
         ("cause: tcp open error\ncause: Operation not permitted (os error 1)", "no network"),
+        ("[Errno 8] nodename nor servname provided, or not known", "no network"),
+        ("dial tcp: lookup example.invalid: no such host", "no network"),
         ("[Errno -3] Temporary failure in name resolution", "no network"),
         ("    os.chown(path, 0, 0)\nPermissionError: [Errno 1] Operation not permitted", None),
         ("AssertionError: the field is read-only", None),
@@ -60,6 +62,11 @@ def test_missing_program_behind_another(output, missing):
 )
 def test_sandbox_cause(output, cause):
     assert sandbox_cause(output) == cause
+
+
+def test_seatbelt_denies_a_write_in_other_words():
+    output = "failed to open file `.cache/uv/.git`: Operation not permitted (os error 1)"
+    assert (sandbox_cause(output), sandbox_cause(output, is_seatbelt=True)) == (None, "a denied operation")
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def _count_from_junit(run: Run, output: str, root: Path) -> None:
 
 def _denied_by_sandbox(output: str) -> str | None:
     if in_sandbox(os.environ):
-        return sandbox_cause(output)
+        return sandbox_cause(output, is_seatbelt=os.environ.get("CODEX_SANDBOX") == "seatbelt")
     # On Linux, a sandbox that allows the network sets no variable, but it still guards Codex's own folder.
     home = codex_home()
     if "CODEX_THREAD_ID" not in os.environ or not home.exists() or os.access(home, os.W_OK):

@@ -26,12 +26,15 @@ _SANDBOX_CAUSES = {
     "no network": re.compile(
         r"(?i)temporary failure in name resolution|could(?: not|n't) resolve (?:host|proxy)|network is unreachable"
         r"|\bEAI_AGAIN\b|\bENETUNREACH\b|\bENOTFOUND\b|dns error|failed to lookup address"
+        r"|nodename nor servname provided|\blookup \S+.{0,80}: no such host"
         r"|\b(?:listen|connect|connection|bind|socket|dial)\b.{0,120}(?:\bEPERM\b|operation not permitted)"
         r"|failed to connect to \S+ port \d+ after 0 ms|tcp open error"
         # Python names the refused call only in the frames above the error.
         r"|socket.{0,200}+\n(?:.{0,200}+\n){0,3}?(?:\S+ +)?PermissionError: \[Errno 1\]"
     ),
 }
+# Seatbelt denies a write in the words that elsewhere mean a lack of rights.
+_DENIED_BY_SEATBELT = re.compile(r"(?i)operation not permitted|(?<!\.)\bEPERM\b")
 _RULER = re.compile(r"^[-=_!*~#^⎯─━ ]{3,}+|(?<=\S) [-=_!*~#⎯─━]{3,}$|.*⎯$")
 # Lines that say nothing of a failure: passes, counts and times, and frames of the runner itself.
 _NOISE = re.compile(
@@ -63,10 +66,13 @@ def in_sandbox(env: Mapping[str, str]) -> bool:
     return is_temporary or not os.access(home, os.W_OK)
 
 
-def sandbox_cause(output: str) -> str | None:
+def sandbox_cause(output: str, is_seatbelt: bool = False) -> str | None:
     """What the sandbox denied, in a few words."""
     end = plain(output[-_END:])
-    return next((cause for cause, pattern in _SANDBOX_CAUSES.items() if pattern.search(end)), None)
+    for cause, pattern in _SANDBOX_CAUSES.items():
+        if pattern.search(end):
+            return cause
+    return "a denied operation" if is_seatbelt and _DENIED_BY_SEATBELT.search(end) else None
 
 
 def failure_tail(output: str, limit: int = 600) -> str:
