@@ -56,6 +56,9 @@ def _open_work(evidence: TaskEvidence) -> Iterator[str]:
     for finding in evidence.findings:
         if finding.blocks and not evidence.contract.is_audit:
             yield f"the finding {finding.id} is open"
+    for doubt in evidence.doubts:
+        if not doubt.answer and not evidence.contract.is_audit:
+            yield f"the doubt {doubt.id} has no answer"
     for assignment in evidence.assignments:
         if assignment.state not in ("collected", "cancelled"):
             yield f"the assignment {assignment.name} is {assignment.state}"
@@ -116,7 +119,7 @@ def _fix(evidence: TaskEvidence) -> Iterator[str]:
         return
     if not evidence.cause:
         yield "its fix has no cause"
-    failed_before = evidence.proof is not None and evidence.proof.outcome == "failed"
+    failed_before = evidence.failing_run or (evidence.proof and evidence.proof.fix)
     if not failed_before and not _is_waived(evidence, "no-failing-run"):
         yield "no check failed before its fix"
 
@@ -129,6 +132,8 @@ def _summary(evidence: TaskEvidence) -> Iterator[str]:
         r"(\d+)/\d+ checks passed": sum(run.outcome == "passed" for run in telling),
         r"/(\d+) checks passed": len(telling),
         r"checks passed \((\d+) tests?\)": sum(run.counts.passed for run in evidence.runs if run.counts),
+        r"(\d+) doubts? accepted": sum(bool(doubt.answer) for doubt in evidence.doubts),
+        r"(\d+) tests? red without": len(evidence.proof.red) if evidence.proof else 0,
         r"(\d+) tests? failing": len(evidence.waived_tests),
     }
     for pattern, figure in figures.items():
