@@ -122,7 +122,11 @@ class Lead:
         for child in self.children if "wait, close_agent" in self.step else []:
             yield from v1("close_agent", target=child)
         self.children = []
-        yield from self.run(re.search(r"then `(.*?)`", self.step)[1])
+        command = re.search(r"then `(.*?)`", self.step)[1]
+        if " finalize" in command:  # After a rejection it refuses, and gives the next step.
+            self.replies.append((yield from shell(command)).output)
+        else:
+            yield from self.run(command)
 
     def finish(self):
         """Follows each step until the task is closed, and gives the closing reply."""

@@ -167,7 +167,7 @@ def test_cost_does_not_grow_and_a_new_thread_hears_only_what_is_left(opened):
         opened.agents(f"assign part{number:02} --goal Part --scope prices/p{number:02}.py").ok()
         if number < 49:
             sizes.append(len(opened.agents(f"take part{number:02}", f"w{number}", as_json=False).ok().text))
-    assert len(set(sizes)) == 1
+    assert len(set(sizes[1:])) == 1  # The first was the only writer, and is told to run the checks.
     assert len(opened.agents("status", "new", as_json=False).text.encode()) <= 1200
     for number in range(49):
         opened.write({f"prices/p{number:02}.py": ""})

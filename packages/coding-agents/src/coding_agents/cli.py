@@ -23,6 +23,7 @@ PROGRAM = Program(
         "status": "status",
         "audit": "audit --json",
         "finalize": "finalize --cause 'The slice kept the separator'",
+        "reopen": "reopen --why 'A comment on the pull request'",
         "cancel": "cancel parser --reason stale_premise",
         "handoff": "handoff",
         "list": "list",

@@ -49,7 +49,8 @@ def assign(
         return Reply(lines=[f"{name} waits for {some(awaited)}"], next=f"assign more, or `{command('status')}`")
     step = HandOut([spawn_for(task.assignments[name])])
     dispatcher = Dispatcher(call, task, command, reviewing=[])
-    return Reply(next=dispatcher.hand_out(step, promised=len(task.ready()) - 1, meanwhile="assign more or "))
+    call_for_it = dispatcher.hand_out(step, promised=len(task.ready()) - 1, meanwhile="assign more or ")
+    return Reply(lines=[f"{name} assigned"], next=call_for_it)
 
 
 def _seconds(due: str) -> int:

@@ -1,13 +1,14 @@
-"""Refuses terms that cannot be a contract, for `intake` and `amend`."""
+"""Refuses terms that cannot be a contract, for `intake`, `amend` and `reopen`."""
 
 import coding_agents.messages.gaps.contract  # noqa: F401 - registers the words for these gaps
 from coding_agents.contract.brief import outline_lines
 from coding_agents.contract.load import Draft
-from coding_agents.contract.rules import defects
-from coding_agents.messages.gaps import in_words
+from coding_agents.contract.rules import defects, overlaps
+from coding_agents.messages.gaps import in_words, refuse_any
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task.sources import Flags
 from coding_agents.task.state import Task
+from coding_agents.task.terms import Terms
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import Refusal
 from control_plane_schema.journal.journal import Journal
@@ -25,3 +26,7 @@ def refuse_defects(call: Call, draft: Draft, verb: str, typed: Flags, others: li
     if gaps:
         told = draft.notes + outline_lines(draft.outline)
         raise Refusal(*gaps, lines=told, data={"contract": draft.terms, "outline": draft.outline})
+
+
+def refuse_overlaps(terms: Terms, others: list[Journal[Task]]) -> None:
+    refuse_any(list(overlaps(terms, {other.id: other.state.terms for other in others})), Spelling())

@@ -28,7 +28,7 @@ def _reply(call: Call, journal: Journal[Task]) -> Reply:
     task, terms = journal.state, journal.state.terms
     told = [f"{journal.id} {task.closing or 'open'}", f"Goal: {terms.goal}"]
     told += lines.scope("Scope", terms.scope, terms.forbid) + terms.binding_lines() + outline.for_packet(call, journal)
-    told += _history(task, whole=spelling_for(call, journal)("report"))
+    told += lines.background(task) + _history(task, whole=spelling_for(call, journal)("report"))
     if task.outcome != "done":
         told += _assignments(call, task)
     if not task.is_open:

@@ -166,8 +166,8 @@ def _opening_lines(journal: Journal[Task], draft: Draft, facts: Facts) -> list[s
     earlier = [path for path in facts.changes if path in journal.state.earlier]
     if earlier:
         told.append(f"Already edited, and now part of this task: {lines.files(earlier)}. If not, `amend --theirs PATH`")
-    if draft.sources.project:
-        told += lines.items(item for item in terms.decisions if item.id in terms.project_decisions)
-        told += overruled_flags(draft.sources)
+    unseen = [*terms.project_decisions, *(journal.state.decided if draft.sources.milestone else [])]
+    told += lines.items(item for item in terms.decisions if item.id in unseen)
+    told += lines.background(journal.state) + overruled_flags(draft.sources)
     told += [f"Open question: {clip(text, 200)}" for text in terms.questions[:5]]
     return told + [clip(notice, 300) for notice in journal.state.notices[:10]]

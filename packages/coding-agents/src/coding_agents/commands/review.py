@@ -12,7 +12,7 @@ from coding_agents.messages.gaps import refuse_any
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.task.facts import Facts
-from coding_agents.task.records import Answered, ReviewSpoiled
+from coding_agents.task.records import Answered, Reviewed, ReviewSpoiled
 from coding_agents.task.review import Claim, Result
 from coding_agents.task.rules import doubts, reviewers, verdicts
 from coding_agents.task.rules.verdicts import Opinion, Ruling
@@ -64,7 +64,9 @@ def review(
         if answered.answers:
             journal.append(answered, call.caller)
         journal.append(record, call.caller)
-    reply = _reply(call, journal, gather_facts(call, journal, facts.tree), slot, against)
+    reply = _reply(call, journal, gather_facts(call, journal, facts.tree), record, against)
+    if answered.answers:
+        reply.lines.append(f"Accepted: {some([id for each in accepted for id in each.ids])}")
     reply.data["findings"] = [each.id for each in record.findings]
     return reply
 
@@ -98,12 +100,17 @@ def _claim(call: Call, journal: Journal[Task], facts: Facts) -> tuple[str, Claim
     return slot or GENERAL_REVIEW, claim
 
 
-def _reply(call: Call, journal: Journal[Task], facts: Facts, slot: str, against: list[str]) -> Reply:
-    task, judged = journal.state, facts.judgements()
+def _reply(call: Call, journal: Journal[Task], facts: Facts, record: Reviewed, against: list[str]) -> Reply:
+    task, judged, slot = journal.state, facts.judgements(), record.slot
     unjudged = [id for id in task.terms.judged_ids() if id not in judged]
-    line = "Recorded" if unjudged else "Passed"
+    passed = [id for id, verdict in record.verdicts.items() if verdict.result == "pass"]
+    line = f"Passed: {some(passed)}" if passed else "Recorded"
     if against:
-        line = f"Rejected: {some(against)}"
+        line = f"Rejected: {some(against)}; passed: {some(passed) or 'none'}"
+    noted = {"minor": [each.id for each in record.findings if each.minor], "resolved": record.resolved}
+    for label, ids in noted.items():
+        if ids:
+            line += f"; {label}: {some(ids)}"
     if unjudged:
         line += f"; not judged: {some(unjudged)}"
     reply = reply_with_step(call, journal, facts, line)

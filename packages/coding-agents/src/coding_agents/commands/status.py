@@ -54,7 +54,7 @@ def _of_closed(call: Call, journal: Journal[Task]) -> Reply:
     ]
     step = after_closing(task)
     if not task.sources.order:  # A new request starts here too, and must learn how the command is spelt.
-        step += f"; for new work, {call.command('intake BRIEF')}"
+        step += f"; for new work, {call.command('intake BRIEF')}; for more on this, `reopen --why TEXT`"
     data = {"task": journal.id, "state": task.outcome, "fresh": is_fresh, "receipt": call.shown(journal.receipt_path)}
     return Reply(lines=told, next=step, data=data)
 

@@ -5,7 +5,7 @@ from coding_agents.contract.load import Draft, draft_terms
 from coding_agents.contract.merge import History, decision_key
 from coding_agents.contract.numbering import number
 from coding_agents.measure.changes import measure_changes
-from coding_agents.task.carryover import Carryover
+from coding_agents.task.carryover import JOURNAL, Carryover, MilestoneClosed
 from coding_agents.task.sources import Sources
 from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
@@ -18,15 +18,46 @@ from control_plane_schema.tree.git import entries_at
 
 
 def draft_with_decisions(call: Call, sources: Sources, carryover: Carryover) -> tuple[Draft, list[Item]]:
-    """The terms, and those of their decisions that were made before intake or for an unfinished task."""
+    """The terms, and those of their decisions that were made before intake or for an earlier task."""
     decided = carryover.decisions
     draft = draft_terms(call, sources, History(decided))
     known = {decision_key(item.text) for item in draft.terms.decisions}
-    carried = [(None, text) for text in carryover.decided_about(draft.terms.scope) if decision_key(text) not in known]
+    plan = carryover.plan_of(sources)
+    earlier = carryover.decided_about(draft.terms.scope) + plan.decided + _still_written(plan.written, draft.text)
+    carried = [(None, text) for text in dict.fromkeys(earlier) if decision_key(text) not in known]
     if carried:
         decided = decided + number("D", carried, issued=draft.terms.decisions)
         draft = draft_terms(call, sources, History(decided))
+    draft.sources.earlier_reports = plan.reports
     return draft, decided
+
+
+def _still_written(decisions: list[str], plan_text: str) -> list[str]:
+    """One that an earlier milestone's own lines made holds until the user takes it out of the plan."""
+    plan = decision_key(plan_text) if decisions else ""
+    return [text for text in decisions if decision_key(text) in plan]
+
+
+def hand_to_next_milestone(call: Call, task: Task) -> None:
+    assert task.sources.brief
+    journal = call.store.journal(JOURNAL, Carryover)
+    terms, from_plan = task.terms, journal.state.plan_of(task.sources).written
+    binding = [item for item in terms.decisions if item.id not in terms.project_decisions]
+    decided = [item.text for item in task.decided_items() if item.text not in from_plan]
+    closed = MilestoneClosed(
+        plan=task.sources.brief.path,
+        decided=decided,
+        written=[item.text for item in binding if item.text not in decided],
+        dropped=[item.text for item in task.retired if item.id in task.sources.flags.drop],
+        reports=_reports(task),
+    )
+    journal.append(closed, call.caller)
+
+
+def _reports(task: Task) -> list[str]:
+    said = [(each.name, each.summary) for each in task.assignments.values() if each.role != "repairer"]
+    said += [("repair", summary) for summary in task.repairs]
+    return [f"{task.sources.milestone}, {name}: {summary}" for name, summary in said if summary]
 
 
 def strays_of(call: Call, others: list[Journal[Task]], terms: Terms) -> EarlierEntries:

@@ -95,7 +95,7 @@ def defects(
         *_over_limits(terms),
         *_unknown_checks(terms, typed),
         *_against_order(root, draft),
-        *_overlaps(terms, others),
+        *overlaps(terms, others),
     ]
 
 
@@ -160,7 +160,7 @@ def _against_order(root: Path, draft: Draft) -> Iterator[GapDetails]:
         yield OrderLoosened(order.branch, "made it an audit")
 
 
-def _overlaps(terms: Terms, others: Mapping[str, Terms]) -> Iterator[GapDetails]:
+def overlaps(terms: Terms, others: Mapping[str, Terms]) -> Iterator[GapDetails]:
     for id, theirs in others.items():
         if terms.is_audit or theirs.is_audit:
             continue

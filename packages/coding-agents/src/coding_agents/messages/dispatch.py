@@ -3,7 +3,7 @@
 from coding_agents.codex.installed_roles import installed_role
 from coding_agents.codex.trust import is_trusted
 from coding_agents.messages.spelling import Spelling
-from coding_agents.task.next_step import HandOut, Spawn
+from coding_agents.task.next_step import HandOut, Spawn, spawn_for, verb_after
 from coding_agents.task.state import Task
 from control_plane_schema.console import spawning
 from control_plane_schema.console.call import Call
@@ -30,7 +30,7 @@ class Dispatcher:
         self._holders |= {slot: task.claims[slot].holder for slot in reviewing}
 
     def wait_for(self, held: list[Spawn]) -> str:
-        then = f"{self._wait}, then `{self._command('status')}`"
+        then = f"{self._wait}, then `{self._then(held)}`"
         for spawn in held:
             if not self._host.is_elsewhere(self._holders[spawn.name]):
                 return f"{then}. {spawning.if_lost('a worker', self._command(f'take {spawn.name} --over'))}"
@@ -52,21 +52,29 @@ class Dispatcher:
             return f"no thread is free: {meanwhile}{self._wait}, then `{self._command('status')}`"
         # A delegated task shares the host's threads with its siblings, so it takes one at a time.
         due = step.spawns[:1] if self._caller.depth else step.spawns[: max(free, 1)]
-        return f"{self._calls(due, spare=free - len(due))}; {meanwhile}{self._wait}, then `{self._command(step.then)}`"
+        calls, called = self._calls(due, spare=free - len(due))
+        if promised < free:  # Otherwise some of those that are ready were given no call.
+            called += [spawn_for(each) for each in self._task.ready() if promised and spawn_for(each) not in called]
+        return f"{calls}; {meanwhile}{self._wait}, then `{self._then(called)}`"
+
+    def _then(self, awaited: list[Spawn]) -> str:
+        running = [spawn_for(assignment) for assignment in self._task.running()]
+        return self._command(verb_after(self._task, awaited + running))
 
     def _without_subagents(self, step: HandOut) -> str:
         depth = self._caller.depth
         has_parent = bool(depth) or (depth is None and self._task.sources.order is not None)
         if not has_parent:
             return f"Ask the user: no subagents here, so self-review? `{self._command('amend --solo --why TEXT')}`"
-        call, then = self._spawn_call(step.spawns[0]), self._command(step.then)
+        call, then = self._spawn_call(step.spawns[0]), self._then(step.spawns[:1])
         return f"end your turn, asking your parent for {call}; once resumed, `{then}`"
 
     def _holds_thread(self, holder: Actor) -> bool:
         is_caller = bool(holder.id) and holder.id == self._caller.id
         return not is_caller and not self._host.is_elsewhere(holder)
 
-    def _calls(self, spawns: list[Spawn], spare: int) -> str:
+    def _calls(self, spawns: list[Spawn], spare: int) -> tuple[str, list[Spawn]]:
+        """The calls in words, and the spawns for which there was room."""
         closing = self._closing(spare)
         calls = spawning.calls_that_fit(map(self._spawn_call, spawns), _CALL_BYTES - len(closing))
         text = closing + "\n".join(calls)
@@ -75,7 +83,7 @@ class Dispatcher:
             text += " (if refused, retry without agent_type)"
         if self._caller.depth:
             text += " (if refused, end your turn and ask your parent to make the call)"
-        return text
+        return text, spawns[: len(calls)]
 
     def _closing(self, spare: int) -> str:
         """A finished V1 child keeps its thread, and a parent that was compacted no longer knows its id."""

@@ -1,13 +1,13 @@
 """The lines in which packets, status and handoff describe a task."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from coding_agents.task.assignment import Assignment
 from coding_agents.task.review import Finding, concern_of
 from coding_agents.task.rules import workers
 from coding_agents.task.state import Task
-from coding_agents.task.terms import Terms
+from coding_agents.task.terms import REQUIREMENTS, Terms
 from control_plane_schema.console.spawning import reach
 from control_plane_schema.documents.actor import Host
 from control_plane_schema.documents.contract import Item, Run
@@ -16,6 +16,7 @@ from control_plane_schema.documents.text import clip, counted, one_line, some
 
 _PLACE = re.compile(r"[\w.@\[\]/-]*[\w\]]\.[A-Za-z]\w*|[\w.-]+/[\w./-]+")
 _MOST_LINES = 100
+_MOST_REPORTS = 12
 LEFT_OUT_AS: dict[LeftOutReason, str] = {
     "brief": "the brief",
     "by-product": "written by a check or a report",
@@ -41,6 +42,20 @@ def scope(label: str, entries: list[str], forbid: list[str]) -> list[str]:
     return [line]
 
 
+def labelled_terms(terms: Terms, covers: Collection[str] = ()) -> list[str]:
+    """The binding lines, with a heading above the criteria, the decisions and the requirements."""
+    headings = {item.id: "Criteria:" for item in terms.criteria} | {item.id: "Decisions:" for item in terms.decisions}
+    headings[REQUIREMENTS] = "Requirements:"
+    told, current = [], None
+    for line in terms.binding_lines(covers):
+        heading = headings.get(line.partition(" ")[0])
+        if heading and heading != current:
+            told.append(heading)
+        told.append(line)
+        current = heading
+    return told
+
+
 def checks(terms: Terms, runs: Mapping[str, Run] | None = None) -> list[str]:
     """Each check, with its result where `runs` has one by its id."""
     lines = []
@@ -50,6 +65,13 @@ def checks(terms: Terms, runs: Mapping[str, Run] | None = None) -> list[str]:
             line += f": {runs[check.id].describe()}"
         lines.append(line)
     return lines
+
+
+def background(task: Task) -> list[str]:
+    """Why the task is open again, and what the workers of the milestone before it reported."""
+    told = [f"Reopened: {one_line(why)}" for why in task.reopenings[-1:]]
+    reports = [f"From {clip(report, 600)}" for report in task.sources.earlier_reports]
+    return told + some(reports, _MOST_REPORTS, "\n").splitlines()
 
 
 def by_file(findings: Iterable[Finding]) -> list[Finding]:

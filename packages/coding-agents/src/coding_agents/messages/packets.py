@@ -16,12 +16,12 @@ from coding_agents.task.roles import COMMON_RULES, CONCERNS, EVIDENCE_RULES, ROL
 from coding_agents.task.rules.checks import TestsWeakened
 from coding_agents.task.rules.doubts import answers_for_doubts
 from coding_agents.task.rules.reviews import reviews_passed
-from coding_agents.task.rules.workers import faults_to_repair
+from coding_agents.task.rules.workers import faults_to_repair, is_only_writer
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.reply import Reply
-from control_plane_schema.documents.text import clip, counted, one_line, printable
+from control_plane_schema.documents.text import clip, counted, one_line, printable, some
 from control_plane_schema.documents.tree import Changes
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
@@ -50,8 +50,9 @@ def for_assignment(call: Call, journal: Journal[Task], facts: Facts, assignment:
         body += lines.scope("Edit only", task.scope_of(assignment), task.terms.forbid)
     else:
         body += lines.scope("Look at", assignment.scope, [])
-    body += task.terms.binding_lines(assignment.covers) + outline.for_packet(call, journal)
-    body += lines.checks(task.terms) + _earlier_work(task, assignment)
+    body += lines.labelled_terms(task.terms, assignment.covers) + outline.for_packet(call, journal)
+    runs_checks = bool(task.terms.checks) and assignment.writes and is_only_writer(task, assignment)
+    body += _checks_for(task, assignment, runs_checks) + lines.background(task) + _earlier_work(task, assignment)
 
     collect = f"collect {name} --summary TEXT (or --blocked WHY)"
     if assignment.role == "evidence":
@@ -62,7 +63,8 @@ def for_assignment(call: Call, journal: Journal[Task], facts: Facts, assignment:
             body.append("Add a test that fails without the fix.")
         elif not any(run.outcome == "failed" for run in task.ledger.runs):
             body.append(f"Before the fix, add a test that shows the fault and run `{command('check')}`.")
-    return Packet(name, body, ROLES[assignment.role].rules, command(collect))
+    closing = f"{command('check')} && {command(collect)}" if runs_checks else command(collect)
+    return Packet(name, body, ROLES[assignment.role].rules, closing)
 
 
 def for_review(call: Call, journal: Journal[Task], facts: Facts, slot: str) -> Packet:
@@ -79,7 +81,11 @@ def for_review(call: Call, journal: Journal[Task], facts: Facts, slot: str) -> P
         body.append(f"Your concern: {concern}")
     if terms.is_audit:
         body += lines.scope("Audit", terms.scope, [])
-    body += terms.binding_lines() + outline.for_packet(call, journal) + lines.checks(terms, facts.runs)
+    body += lines.labelled_terms(terms) + outline.for_packet(call, journal)
+    if terms.checks:
+        is_measured = all(check.id in facts.runs for check in terms.checks)
+        body.append("Checks, already run on this very tree:" if is_measured else "Checks:")
+    body += lines.checks(terms, facts.runs) + lines.background(task)
     for label, changes in _diffs(journal, facts, slot).items():
         body.append(f"{label}, {counted(len(changes), 'file')}: {_write_diff(call, journal, facts, changes)}")
     body += _worth_knowing(task, facts) + lines.left_out(*measure_left_out(call.root, task, facts))
@@ -88,6 +94,7 @@ def for_review(call: Call, journal: Journal[Task], facts: Facts, slot: str) -> P
     body += [f"Earlier {objection}" for objection in lines.objections(task)]
     if asked or terms.is_audit:
         body += _doubts(call, journal, facts)
+    body.append(f"`all` covers {some(terms.judged_ids(), 12)}{', and no doubt' if accept else ''}.")
 
     verdict = "review --pass IDS|all [--fail|--unknown 'ID: why'] [--finding|--minor TEXT]"
     closing = spelling_for(call, journal)(verdict + lines.resolve_flag(task.blocking_ids(slot)) + accept)
@@ -120,6 +127,16 @@ def hand_over(call: Call, journal: Journal[Task], packet: Packet) -> Reply:
         shown.append(f"Cut here. Before you start, read all of {call.printed(path)}")
     data = {"task": journal.id, "packet": call.shown(path)} | packet.data
     return Reply(lines=[*shown, rules], next=packet.closing, data=data)
+
+
+def _checks_for(task: Task, assignment: Assignment, runs_checks: bool) -> list[str]:
+    """A run by hand counts for nothing, and one beside another writer soon goes stale."""
+    if not task.terms.checks:
+        return []
+    if runs_checks or assignment.role == "evidence":
+        return ["Checks (run by `check`, not by hand):", *lines.checks(task.terms)]
+    advice = "; run only your own tests" if assignment.writes else ""
+    return [f"Checks (the parent's{advice}):", *lines.checks(task.terms)]
 
 
 def _to_repair(call: Call, task: Task, facts: Facts) -> list[str]:

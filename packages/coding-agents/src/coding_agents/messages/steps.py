@@ -3,9 +3,10 @@
 import shlex
 from typing import Any
 
+from coding_agents import NAME
 from coding_agents.messages.dispatch import Dispatcher
 from coding_agents.messages.gaps.change import if_done_before
-from coding_agents.messages.gaps.wording import words_for
+from coding_agents.messages.gaps.wording import Words, words_for
 from coding_agents.messages.lines import resolve_flag
 from coding_agents.messages.spelling import Spelling, spelling_for
 from coding_agents.task import next_step as steps
@@ -14,6 +15,7 @@ from coding_agents.task.outline import STANDARD_INPUT
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import END_TURN, Reply, program
+from control_plane_schema.documents.text import clip
 from control_plane_schema.journal.journal import Journal
 
 
@@ -25,7 +27,7 @@ def next_words(call: Call, journal: Journal[Task], facts: Facts) -> str:
     task, command = journal.state, spelling_for(call, journal)
     match steps.next_step(task, facts, call.caller):
         case steps.Mend(gap):
-            return words_for(gap, command).fix
+            return _mend(words_for(gap, command))
         case steps.Begin():
             begin = _begin(task, command)
             return f"{begin}. {if_done_before(command)}" if facts.changes else begin
@@ -57,6 +59,22 @@ def after_closing(task: Task) -> str:
         following = Spelling()(f"intake {shlex.quote(sources.brief.path)} --milestone next")
         return f"tell the user, and stop. Only if they ask or authorised the whole plan: {following}"
     return "tell the user"
+
+
+def after_reopening(call: Call, journal: Journal[Task], facts: Facts) -> str:
+    """Only the caller knows whether there is anything to edit."""
+    step = next_words(call, journal, facts)
+    check = spelling_for(call, journal)("check")
+    if isinstance(steps.next_step(journal.state, facts, call.caller), steps.Finalize):
+        return f"edit, then `{check}`; if nothing is to change, `{step}`"
+    return f"make any edits, then {check}" if step == check else step
+
+
+def _mend(words: Words) -> str:
+    """A way out that is more than one command must say what it is about."""
+    if words.fix.startswith(program(NAME)):
+        return words.fix
+    return f"{clip(f'{words.subject} {words.message}', 200)}. {words.fix}"
 
 
 def _begin(task: Task, command: Spelling) -> str:

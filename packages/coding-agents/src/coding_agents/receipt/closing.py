@@ -5,6 +5,7 @@ import time
 from functools import partial
 
 from coding_agents.briefs.file import read_text
+from coding_agents.contract.carryover import hand_to_next_milestone
 from coding_agents.measure.brief import frozen_text
 from coding_agents.measure.changes import keep_changes, measure_changes
 from coding_agents.measure.facts import gather_facts
@@ -50,6 +51,7 @@ def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, re
     if task.sources.brief and task.sources.milestone and outcome != "cancelled":
         milestone_note = [_record_milestone(call, journal, facts, evidence)]
         _name_as_left_out(call, evidence, task.sources.brief.path)
+        hand_to_next_milestone(call, task)
     receipt = statement(evidence, partial(shareable, root=str(call.root), environment=_maskable(call, task, facts)))
     keep_changes(call, journal, facts)
     final = journal.keep(facts.tree)

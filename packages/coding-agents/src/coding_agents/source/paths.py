@@ -25,6 +25,10 @@ _PROSE = re.compile(
 _SCRIPT = re.compile(
     r"(?:^|/)(?:GNUmakefile|[Mm]akefile|package\.json)$|\.(?:mk|sh|bash)$|(?:^|/)(?:scripts?|bin|tools|\.?ci)/[^./]+$"
 )
+_DEPENDENCIES = re.compile(
+    r"(?:^|/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml|pyproject\.toml|requirements[^/]*\.(?:txt|in)|Pipfile|Cargo\.toml"
+    r"|go\.(?:mod|sum)|Gemfile|composer\.json|pom\.xml|build\.gradle(?:\.kts)?|[^/]+\.(?:lockb?|csproj))$"
+)
 
 
 def is_source(path: str) -> bool:
@@ -78,3 +82,8 @@ def is_script(path: str) -> bool:
 
 def is_under(path: str, folder: str) -> bool:
     return folder in ("", ".") or path == folder or path.startswith((f"{folder}/", f"{folder}::"))
+
+
+def names_dependencies(path: str) -> bool:
+    """Whether it is a manifest or a lock file, which changes when a dependency is added."""
+    return bool(_DEPENDENCIES.search(path))

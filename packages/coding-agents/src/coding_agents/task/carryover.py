@@ -1,8 +1,9 @@
-"""What passes from one task to the next: decisions made before intake, and work that was left unfinished."""
+"""What passes from one task to the next: decisions, work that was left unfinished, and a milestone's lessons."""
 
 from typing import ClassVar, NamedTuple, get_args
 
 from coding_agents.task.records import Decided
+from coding_agents.task.sources import Sources
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.records import Noticed, Record, Stamp
@@ -29,7 +30,38 @@ class PassedOn(Record):
     still_left: dict[str, str]
 
 
-CarryoverRecord = Decided | LeftUnfinished | PassedOn | Noticed
+class TakenBack(Record):
+    """An unfinished task was reopened, and answers again for what it left in this scope."""
+
+    kind = "take-back"
+    scope: list[str]
+
+
+class MilestoneClosed(Record):
+    """`decided` came by `decide`, and `written` stood in the plan. `reports` are the workers' own words."""
+
+    kind = "milestone"
+    plan: str
+    decided: list[str]
+    written: list[str]
+    dropped: list[str]
+    reports: list[str]
+
+
+class PlanSoFar(Document):
+    """What the milestones of one plan hand to the next: every decision, and the reports of the last."""
+
+    decided: list[str] = []
+    written: list[str] = []
+    reports: list[str] = []
+
+    def after(self, closed: MilestoneClosed) -> "PlanSoFar":
+        decided = [text for text in dict.fromkeys(self.decided + closed.decided) if text not in closed.dropped]
+        written = [text for text in dict.fromkeys(self.written + closed.written) if text not in closed.dropped]
+        return PlanSoFar(decided=decided, written=written, reports=closed.reports)
+
+
+CarryoverRecord = Decided | LeftUnfinished | PassedOn | TakenBack | MilestoneClosed | Noticed
 
 
 class Unfinished(NamedTuple):
@@ -44,6 +76,7 @@ class Carryover(Document):
     unfinished: list[Unfinished] = []
     leftovers: dict[str, str] = {}  # Path → its entry before the unfinished task touched it.
     notices: list[str] = []
+    plans: dict[str, PlanSoFar] = {}  # By the plan's path.
 
     def apply(self, record: CarryoverRecord, stamp: Stamp) -> None:
         match record:
@@ -57,11 +90,22 @@ class Carryover(Document):
                 taken = Scope(record.scope)
                 self.unfinished = [task for task in self.unfinished if not taken.overlap(task.scope)]
                 self.decisions, self.leftovers, self.notices = [], record.still_left, []
+            case TakenBack():
+                self.unfinished = [task for task in self.unfinished if task.scope != record.scope]
+                self.leftovers = {path: self.leftovers[path] for path in Scope(record.scope).uncovered(self.leftovers)}
+            case MilestoneClosed():
+                self.plans[record.plan] = self.plans.get(record.plan, PlanSoFar()).after(record)
             case Noticed():
                 self.notices.append(record.text)
 
     def summary(self) -> None:
         """The hooks need not know of it."""
+
+    def plan_of(self, sources: Sources) -> PlanSoFar:
+        """Empty for a task that is no milestone."""
+        if sources.brief and sources.milestone:
+            return self.plans.get(sources.brief.path, PlanSoFar())
+        return PlanSoFar()
 
     def decided_about(self, scope: list[str]) -> list[str]:
         """What the user confirmed for an unfinished task on the same files, which still holds for the next one."""

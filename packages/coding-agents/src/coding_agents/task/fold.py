@@ -40,6 +40,8 @@ def _apply_to_terms(task: Task, record: records.TermsRecord, stamp: Stamp) -> No
             _begin_epoch(task, record, stamp.by)
         case records.Amended():
             _begin_epoch(task, record, stamp.by)
+        case records.Reopened():
+            _reopen(task, record, stamp.by)
         case records.Led():
             _add_lead(task, stamp.by)
         case records.Decided():
@@ -110,6 +112,16 @@ def _begin_epoch(task: Task, record: records.Epoch, by: Actor) -> None:
     task.theirs += record.theirs
     task.earlier |= record.earlier
     task.marks = record.marks
+    _add_lead(task, by)
+
+
+def _reopen(task: Task, record: records.Reopened, by: Actor) -> None:
+    task.outcome, task.final, task.closing, task.receipt = "open", "", "", ""
+    task.adopted |= dict.fromkeys(record.baseline.since(task.start))
+    task.baseline = record.baseline
+    task.epoch += 1
+    task.reopenings.append(record.why)
+    task.notices += record.notices
     _add_lead(task, by)
 
 

@@ -44,10 +44,9 @@ class Begin(NamedTuple):
 
 
 class HandOut(NamedTuple):
-    """Spawn workers, after whom the verb `then` is due."""
+    """Spawn workers."""
 
     spawns: list[Spawn]
-    then: str = "status"
 
 
 class Await(NamedTuple):
@@ -90,6 +89,16 @@ def next_step(task: Task, facts: Facts, caller: Actor) -> Step:
     if isinstance(step, Await) and own in [spawn.name for spawn in step.held]:
         return HandIn(own)
     return step
+
+
+def verb_after(task: Task, busy: list[Spawn]) -> str:
+    """What the parent runs once these have all answered. Each of the verbs leads on from whatever it finds."""
+    names = {spawn.name for spawn in busy}
+    if any(spawn.role == "reviewer" for spawn in busy):
+        is_complete = names >= set(task.required_reviews()) and (task.terms.kind != "fix" or task.cause)
+        return "finalize" if is_complete else "status"
+    is_last = all(assignment.name in names for assignment in task.open_assignments())
+    return "check" if is_last and any(spawn.role in ("implementer", "repairer") for spawn in busy) else "status"
 
 
 def spawn_for(assignment: Assignment) -> Spawn:
@@ -151,7 +160,7 @@ def _reviews(task: Task, facts: Facts, is_unmet: bool) -> Step | None:
         return _get_reviews(facts.reviewing or [GENERAL_REVIEW], facts)
     if task.gave_up:
         return AskAboutRepair(rejecting[0])
-    return HandOut([Spawn("repair", "repairer")], then="check")
+    return HandOut([Spawn("repair", "repairer")])
 
 
 def _doubts(task: Task, facts: Facts, first: dict[GapCode, GapDetails]) -> Step | None:

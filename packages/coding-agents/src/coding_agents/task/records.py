@@ -175,7 +175,16 @@ class Closed(Record):
     receipt: str
 
 
-TermsRecord = Opened | Amended | Led | NeighbourOpened | Decided | Waived | Noticed | Closed
+class Reopened(Record):
+    """`baseline` has moved past the commits that were made while the task was closed."""
+
+    kind = "reopen"
+    why: str
+    baseline: Tree
+    notices: list[str] = []
+
+
+TermsRecord = Reopened | Opened | Amended | Led | NeighbourOpened | Decided | Waived | Noticed | Closed
 WorkerRecord = Assigned | Taken | Collected | Attached | Cancelled
 ReviewRecord = ReviewClaimed | ReviewSpoiled | Reviewed | Examined | Answered
 TaskRecord = TermsRecord | WorkerRecord | ReviewRecord | CheckRan | ReportWritten

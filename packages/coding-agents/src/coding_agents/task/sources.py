@@ -63,4 +63,5 @@ class Sources(Document):
     order: Order | None = None
     order_file: Source | None = None
     project: Project | None = None  # As it was at intake.
+    earlier_reports: list[str] = []  # From the workers of the milestone before.
     flags: Flags = Flags.model_construct()

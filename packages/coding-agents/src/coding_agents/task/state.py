@@ -60,6 +60,7 @@ class Task(Document):
     doubt_ids: dict[str, str] = {}  # By the doubt's key, as are the answers.
     answers: dict[str, Answer] = {}
 
+    reopenings: list[str] = []  # The reason for each.
     cause: str = ""
     outcome: Outcome = "open"
     final: str = ""  # The tree that it closed on.

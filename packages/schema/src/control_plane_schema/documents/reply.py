@@ -53,7 +53,7 @@ class Reply(Document):
 
     def as_text(self) -> str:
         lines = self.lines + gap_lines(self.gaps)
-        was_just_said = bool(self.gaps) and self.gaps[-1].fix == self.next
+        was_just_said = bool(self.gaps) and self.next.endswith(self.gaps[-1].fix)
         if self.next and not was_just_said:
             lines.append(f"Next: {self.next}")
         return printable("\n".join(lines))

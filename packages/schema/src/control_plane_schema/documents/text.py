@@ -49,10 +49,15 @@ def flags(flag: str, values: Iterable[str]) -> str:
 
 
 def theirs_flags(paths: list[str]) -> str:
-    """The flags that leave these paths out as the user's own, or their form where they would be long."""
+    """The flags that leave these paths out as the user's own."""
+    return path_flags("--theirs", paths)
+
+
+def path_flags(flag: str, paths: list[str]) -> str:
+    """The flag for each path, or its form where that would be long."""
     if len(paths) <= 3 and len("".join(paths)) < 150:
-        return flags("--theirs", paths)
-    return "--theirs PATH"
+        return flags(flag, paths)
+    return f"{flag} PATH"
 
 
 def secrets(environment: Mapping[str, str]) -> list[str]:

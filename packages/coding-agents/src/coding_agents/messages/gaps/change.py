@@ -2,8 +2,9 @@
 
 from coding_agents.messages.gaps.wording import Words, words_for
 from coding_agents.messages.spelling import Spelling
+from coding_agents.source.paths import names_dependencies
 from coding_agents.task.rules import change
-from control_plane_schema.documents.text import theirs_flags
+from control_plane_schema.documents.text import path_flags, theirs_flags
 
 
 @words_for.register
@@ -22,12 +23,16 @@ def _committed(gap: change.Committed, command: Spelling) -> Words:
 
 @words_for.register
 def _out_of_scope(gap: change.OutOfScope, command: Spelling) -> Words:
-    ways = [f"if the edit is theirs, `{command(f'amend --why TEXT {theirs_flags(gap.strays)}')}`"]
+    choices = [("if the edit is theirs", theirs_flags(gap.strays))]
     if gap.head_moved:
-        ways.append("if it came with a pull, --rebase")
-    if gap.may_widen:
-        widen = "--forbid with what stays forbidden" if gap.any_forbidden else "--scope-add PATH"
-        ways.append(f"if the task needs it, {widen}")
+        choices.append(("if it came with a pull", "--rebase"))
+    if gap.may_widen and gap.any_forbidden:
+        choices.append(("if the task needs it", "--forbid with what stays forbidden"))
+    elif gap.may_widen:
+        position = 0 if all(map(names_dependencies, gap.strays)) else len(choices)  # The likeliest comes first.
+        choices.insert(position, ("if the task needs it", path_flags("--scope-add", gap.strays)))
+    condition, flags = choices[0]
+    ways = [f"{condition}, `{command(f'amend --why TEXT {flags}')}`", *map(", ".join, choices[1:])]
     message = "changed, though forbidden" if gap.is_forbidden else "changed outside the scope"
     return Words(gap.path, message, f"Ask the user: {'; '.join(ways)}. Undo it only if you know that it is yours")
 

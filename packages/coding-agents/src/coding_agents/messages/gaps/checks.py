@@ -39,12 +39,12 @@ def _check_failed(gap: checks.CheckFailed, command: Spelling) -> Words:
     message = gap.run.describe()
     if gap.before:
         message += f"; {age_of_failure(gap.run, gap.before)}"
-    return Words(gap.id, message, _way_to_pass(gap.run, gap.before, command))
+    return Words(gap.id, message, _way_to_pass(gap.id, gap.run, gap.before, command))
 
 
 @words_for.register
 def _no_tests(gap: checks.NoTests, command: Spelling) -> Words:
-    return Words(gap.id, gap.run.describe(), _way_to_pass(gap.run, None, command))
+    return Words(gap.id, gap.run.describe(), _way_to_pass(gap.id, gap.run, None, command))
 
 
 @words_for.register
@@ -62,9 +62,10 @@ def _no_cause(gap: checks.NoCause, command: Spelling) -> Words:
     return Words("", "A fix must state its cause", command("finalize --cause TEXT"))
 
 
-def _way_to_pass(run: Run, before: BaselineRun | None, command: Spelling) -> str:
+def _way_to_pass(id: str, run: Run, before: BaselineRun | None, command: Spelling) -> str:
     again = f"`{command('check')}`"
-    or_replace = f"Ask the user: if the command is wrong, `{command('amend --why TEXT --check COMMAND')}`"
+    replace = command(f"amend --why TEXT --check-drop {id} --check-add COMMAND")
+    or_replace = f"Ask the user: if the command is wrong, `{replace}`"
     if run.outcome == "sandbox":
         only = command(f"check {flags('--only', [run.command])}")
         return f"Ask the user: approve this once, outside the sandbox; the code needs no repair for it: {only}"

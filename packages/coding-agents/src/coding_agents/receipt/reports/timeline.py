@@ -60,6 +60,8 @@ class _Timeline:
         match record:
             case records.Opened():
                 self._moment(stamp, "opened the task")
+            case records.Reopened():
+                self._moment(stamp, "reopened the task")
             case records.Amended():
                 self._moment(stamp, f"amended it: {record.why}", "warn")
             case records.Decided():

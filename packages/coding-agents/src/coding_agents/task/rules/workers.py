@@ -109,6 +109,11 @@ def terms_digest(task: Task, assignment: Assignment) -> str:
     return digest_of([terms.goal, terms.binding_lines(assignment.covers), is_within_scope, *terms.context_digests])[:12]
 
 
+def is_only_writer(task: Task, assignment: Assignment) -> bool:
+    """Whether no other writer is open, so that the tree which this one leaves is the one to check."""
+    return not any(other.writes and other.name != assignment.name for other in task.open_assignments())
+
+
 def within_depth(task: Task, caller: Actor, name: str) -> list[GapDetails]:
     depth = caller.depth or 0
     return [TooDeep(name, depth)] if depth > task.deepest else []

@@ -1,0 +1,67 @@
+from coding_agents.commands.defects import refuse_overlaps
+from coding_agents.commands.lookup import carryover_journal, refuse_workers
+from coding_agents.contract.reopening import prepare_reopening
+from coding_agents.measure.facts import gather_facts
+from coding_agents.measure.leads import last_led
+from coding_agents.messages.steps import after_reopening
+from coding_agents.task.carryover import TakenBack
+from coding_agents.task.state import Task
+from control_plane_schema.console import options as shared
+from control_plane_schema.console.call import Call
+from control_plane_schema.console.finding import locked_for_writing, open_journals
+from control_plane_schema.console.options import stated
+from control_plane_schema.documents.reply import Refusal, Reply, program, refusal
+from control_plane_schema.documents.text import clip
+from control_plane_schema.journal.journal import Journal
+
+
+def reopen(call: Call, why: shared.Why) -> Reply:
+    """Open the latest closed task again, with its contract, findings and answers."""
+    why = stated(why, "--why")
+    with locked_for_writing(call, _nothing_closed(call)):
+        others = open_journals(call, Task)
+        journal = _closed_task(call, others)
+        refuse_workers(call, journal, *others)
+        _refuse_ordered(journal)
+        task = journal.state
+        refuse_overlaps(task.terms, others)
+
+        if task.outcome != "done":
+            carryover_journal(call).append(TakenBack(scope=task.terms.scope), call.caller)
+        for record in prepare_reopening(call, journal, why):
+            journal.append(record, call.caller)
+        if journal.receipt_path.exists():  # It must not pass for the receipt of what is now open.
+            journal.receipt_path.replace(journal.folder / f"receipt-{task.epoch - 1}.json")
+        call.store.set_latest(journal.id)
+    facts = gather_facts(call, journal)
+    told = [f"{journal.id} reopened: {clip(task.goal, 120)}"]
+    return Reply(lines=told, next=after_reopening(call, journal, facts), data={"task": journal.id, "state": "open"})
+
+
+def _closed_task(call: Call, still_open: list[Journal[Task]]) -> Journal[Task]:
+    """The one that `--task` names, else the last that the caller led, else the latest."""
+    if call.chosen and not call.store.has(call.chosen):
+        raise refusal("unknown-id", "no such task", call.command("list"), call.chosen)
+    own = [journal.id for journal in still_open if call.caller.id in journal.state.leads and journal.state.reopenings]
+    recent, _ = call.store.recent_ids(limit=1)
+    candidates = [call.chosen, *own, last_led(call.store, call.caller), *reversed(recent)]
+    name = next(filter(None, candidates), "")
+    if not name:
+        raise _nothing_closed(call)
+    journal = call.store.journal(name, Task)
+    if journal.state.is_open:
+        raise refusal("no-task", "is open already", call.command(f"status --task {name}"), name)
+    if journal.state.baseline is None:
+        raise _nothing_closed(call)
+    return journal
+
+
+def _refuse_ordered(journal: Journal[Task]) -> None:
+    order = journal.state.sources.order
+    if order:
+        fix = f"`{program('agentic-runner')} take {order.branch}` orders it anew; once the job is closed, use `intake`"
+        raise refusal("superseded", "answered a job's order, and the job holds its receipt", fix, journal.id)
+
+
+def _nothing_closed(call: Call) -> Refusal:
+    return refusal("no-task", "No task has been closed here", call.command("intake BRIEF"))

@@ -1,0 +1,49 @@
+"""Makes the records that open a closed task again."""
+
+from coding_agents.measure.changes import take_snapshot
+from coding_agents.task.records import Reopened
+from coding_agents.task.state import Task
+from control_plane_schema.console.call import Call
+from control_plane_schema.documents.base import digest
+from control_plane_schema.documents.records import Record, ReportWritten
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import some
+from control_plane_schema.documents.tree import Tree
+from control_plane_schema.journal.journal import Journal
+from control_plane_schema.tree.outside import Outside, OwnCommits, move_baseline
+
+_LARGEST_RECEIPT = 64 << 20
+
+
+def prepare_reopening(call: Call, journal: Journal[Task], why: str) -> list[Record]:
+    task = journal.state
+    now = take_snapshot(call, journal)
+    final = journal.recall(task.final) or task.start
+    baseline = task.start
+    if now.has_commits_since(final):
+        baseline = _past_commits(call, task, final, now)
+    by_others = baseline.since(task.start)
+    notices = [f"Others' commits while it was closed changed {some(by_others, 20)}"] if by_others else []
+    if final.has_commits_since(task.start) and not task.terms.commits and baseline is not task.start:
+        notices.append("Commits were made against the policy before it was closed")
+    copies = [ReportWritten(path=path, entry=entry) for path, entry in _copies_of_receipt(call, task, final, now)]
+    return [*copies, Reopened(why=why, baseline=baseline, notices=notices)]
+
+
+def _past_commits(call: Call, task: Task, final: Tree, now: Tree) -> Tree:
+    """The baseline at the new HEAD. What the task had changed, or may change, stays the task's when it is committed."""
+    claimed = Scope([*task.terms.written_entries(), *task.terms.forbid, *final.since(task.start)])
+    own = OwnCommits(task.opened, claimed.covers, words="")
+    baseline, _ = move_baseline(call.root, task.start, now, Outside(commits=True, edits=[]), own)
+    return baseline
+
+
+def _copies_of_receipt(call: Call, task: Task, final: Tree, now: Tree) -> list[tuple[str, str]]:
+    """People commit the receipt with the work, for CI. That is no change of the task's."""
+    copies = []
+    for path, change in now.since(final).items():
+        file = call.root / path
+        may_be_one = path.endswith(".json") and file.is_file() and file.stat().st_size <= _LARGEST_RECEIPT
+        if may_be_one and digest(file.read_bytes()) == task.receipt:
+            copies.append((path, change.after))
+    return copies
