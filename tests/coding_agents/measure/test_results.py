@@ -28,6 +28,16 @@ def test_a_runner_that_was_counted_must_print_its_summary(prices):
     prices.agents("check").ok()
 
 
+def test_so_must_one_that_was_counted_at_the_baseline(prices):
+    prices.write({"run.sh": CHECK})
+    prices.commit()
+    open_with(prices, "sh run.sh")
+    prices.write(EXITS)
+    assert "at the baseline" in prices.agents("check").refused("no-tests").text
+    prices.agents("waive no-tests --why 'It is quiet now'").ok()
+    assert "no-tests" not in prices.agents("audit").codes
+
+
 @pytest.mark.parametrize("check", [CHECK, "python -m pytest -q -p no:cacheprovider"])
 def test_a_runner_that_ends_before_its_summary_has_not_passed(prices, check):
     open_with(prices, check)

@@ -219,7 +219,7 @@ def test_the_documented_job_works(prices, tmp_path, later, result):
     environment = prices.env | {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
     prices.git("switch -q -c work")
     for task, files in {"T1": DISPLAY, "T2": ODD_FIX}.items():
-        prices.agents(SMALL_TASK).ok()
+        prices.agents(f"{SMALL_TASK} --no-proof").ok()
         prices.write(files)
         prices.agents("check").ok()
         prices.finalize()

@@ -10,7 +10,7 @@ AGAIN = {"prices/display.py": DISPLAY["prices/display.py"] + "# Again\n"}
 
 
 def work(project, files, flags=""):
-    project.agents(f"{SMALL_TASK} {flags}").ok()
+    project.agents(f"{SMALL_TASK} --no-proof {flags}").ok()
     project.write(files)
     project.agents("check").ok()
     project.finalize()

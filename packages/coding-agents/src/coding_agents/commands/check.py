@@ -40,6 +40,7 @@ def check(
     ] = None,
     require: Annotated[Texts, Option(metavar="COMMAND", help="With --receipt: a check that it must hold.")] = None,
     base: ReceiptBase = "",
+    with_proof: Annotated[bool, Option("--proof", help="With --receipt: repeat the proof too.")] = False,
 ) -> Reply:
     """Run the checks that have no pass on this tree."""
     if receipt and only:
@@ -47,9 +48,10 @@ def check(
     if receipt:
         from coding_agents.receipt.remeasure import remeasure
 
-        return remeasure(call, [call.locate(name) for name in receipt], require or [], base)
-    if require or base:
-        raise refusal("usage", "goes with --receipt", "Name the receipt", "--base" if base else "--require", status=2)
+        return remeasure(call, [call.locate(name) for name in receipt], require or [], base, with_proof)
+    for flag, value in {"--require": require, "--base": base, "--proof": with_proof}.items():
+        if value:
+            raise refusal("usage", "goes with --receipt", "Name the receipt", flag, status=2)
 
     with writing(call) as journal:
         checks = shared.chosen_checks(journal.state.terms.checks, only)

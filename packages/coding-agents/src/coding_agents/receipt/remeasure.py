@@ -3,15 +3,18 @@
 import os
 import tempfile
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from coding_agents.measure.output.tally import read_log
 from coding_agents.measure.output.trouble import failure_tail
 from coding_agents.measure.results import interpret
+from coding_agents.messages import proof as proof_words
 from coding_agents.messages.lines import files
 from coding_agents.receipt.evidence import TaskEvidence
 from coding_agents.receipt.read import Differences, differences, read_receipts
+from coding_agents.task.proof import Proof
 from coding_agents.task.rules.checks import waivable_failures
 from control_plane_schema.console.boundary import progress
 from control_plane_schema.console.call import Call
@@ -41,38 +44,67 @@ class _Due(NamedTuple):
         return f"{self.label} `{one_line(self.check.command)}`"
 
 
-def remeasure(call: Call, paths: list[Path], required: list[str], base: str) -> Reply:
+@dataclass
+class _Findings:
+    gaps: list[Gap]
+    lines: list[str]
+    runs: dict[str, Run] = field(default_factory=dict)
+    proof: Proof | None = None
+
+
+def remeasure(call: Call, paths: list[Path], required: list[str], base: str, with_proof: bool) -> Reply:
     receipts, now = read_receipts(paths), snapshot(call.root)
     required = [_as_shared(command.strip(), call.root) for command in required]
     found, due = differences(call.root, now, receipts, base, paths), _due_checks(receipts)
-    gaps = [*_not_done(receipts), *_unfit_checks(due, required), *file_gaps(found.files, _ANEW)]
-    lines = [*_claims(receipts), *_file_lines(found, receipts[0].base)]
-    runs: dict[str, Run] = {}
-    if gaps:
-        lines += [f"{each}: not run" for each in due]
+    findings = _Findings(
+        gaps=[*_not_done(receipts), *_unfit_checks(due, required), *file_gaps(found.files, _ANEW)],
+        lines=[*_claims(receipts), *_file_lines(found, receipts[0].base)],
+    )
+    if findings.gaps:
+        findings.lines += [f"{each}: not run" for each in due]
     else:
-        for each in due:
-            run, tail = _run(call.root, each)
-            runs[each.label] = run
-            lines.append(f"{each}: {run.describe()}")
-            if not _is_accepted(each.evidence, run, each.check.command in required):
-                gaps.append(_failure(each.label, run))
-                lines += [f"  {line}" for line in tail.splitlines()]
-            elif run.outcome != "passed":
-                lines.append(f"  Accepted, as in the receipt: {some(waivable_failures(run), 20) or run.outcome}")
-        after = snapshot(call.root, Tree(large=now.large))
-        gaps += map(_rewritten, differing_entries(call.root, after, found.files.expected))
+        _run_checks(call.root, due, required, findings)
+        now = snapshot(call.root, Tree(large=now.large))
+        findings.gaps += map(_rewritten, differing_entries(call.root, now, found.files.expected))
+    if with_proof and not findings.gaps:
+        _repeat_proof(call, now, receipts, findings)
+    return _reply(receipts, found, findings)
+
+
+def _run_checks(root: Path, due: list[_Due], required: list[str], findings: _Findings) -> None:
+    for each in due:
+        run, tail = _run(root, each)
+        findings.runs[each.label] = run
+        findings.lines.append(f"{each}: {run.describe()}")
+        if not _is_accepted(each.evidence, run, each.check.command in required):
+            findings.gaps.append(_failure(each.label, run))
+            findings.lines += [f"  {line}" for line in tail.splitlines()]
+        elif run.outcome != "passed":
+            findings.lines.append(f"  Accepted, as in the receipt: {some(waivable_failures(run), 20) or run.outcome}")
+
+
+def _repeat_proof(call: Call, now: Tree, receipts: list[TaskEvidence], findings: _Findings) -> None:
+    from coding_agents.receipt.repeated_proof import proof_gaps, repeat_proof  # It imports the parsers.
+
+    findings.proof = repeat_proof(call, now, receipts, list(findings.runs.values()))
+    findings.lines += proof_words.lines(findings.proof)
+    findings.gaps += proof_gaps(findings.proof, receipts, _ANEW)
+
+
+def _reply(receipts: list[TaskEvidence], found: Differences, findings: _Findings) -> Reply:
+    gaps = findings.gaps
     data = {
         "task": receipts[-1].id,
         "holds": not gaps,
-        "runs": runs,
+        "runs": findings.runs,
+        "proof": findings.proof,
         "base": found.files.base or None,
         "unaccounted": found.files.unaccounted,
         "other_differences": found.others,
     }
     verdicts = counted(sum(len(evidence.verdicts) for evidence in receipts), "verdict")
     step = "" if gaps else f"read the {verdicts}: no command can measure those again"
-    return Reply(lines=[_headline(receipts, holds=not gaps), *lines], gaps=gaps, next=step, data=data)
+    return Reply(lines=[_headline(receipts, holds=not gaps), *findings.lines], gaps=gaps, next=step, data=data)
 
 
 def _headline(receipts: list[TaskEvidence], holds: bool) -> str:

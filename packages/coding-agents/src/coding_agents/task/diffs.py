@@ -69,10 +69,12 @@ def unaccounted(task: Task, assignment: Assignment, changed: list[str], accounte
 
 
 def audited(task: Task, now: Changeset) -> Changes:
-    """The branch that an audit with `--base` reviews."""
+    """The branch that an audit with `--base` reviews, with what earlier tasks changed on it."""
     if task.review_base is None:
         return {}
-    return now.ownership.tasks_part(task.start.since(task.review_base))
+    on_branch = task.start.since(task.review_base)
+    owners = ("task", "covered", "unfinished")
+    return {path: change for path, change in on_branch.items() if now.ownership.whose(path) in owners}
 
 
 def examined_changes(task: Task, now: Changeset) -> Changes:

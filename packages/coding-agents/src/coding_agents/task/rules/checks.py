@@ -80,12 +80,23 @@ def checks_passed(task: Task, facts: Facts) -> Iterator[CheckGap]:
         run = facts.runs.get(check.id)
         if run is None:
             yield CheckStale(check.id) if task.ledger.has_run(check.command) else CheckMissing(check.id)
-        elif not is_settled(task, check, run):
-            yield (
-                NoTests(check.id, run)
-                if run.outcome == "no-tests"
-                else CheckFailed(check.id, run, task.at_baseline(run))
-            )
+        elif _lost_its_summary(task, run) and check.id not in task.waived("no-tests"):
+            cause = "printed no summary of its tests, though it did at the baseline"
+            yield NoTests(check.id, run.model_copy(update={"outcome": "no-tests", "cause": cause}))
+        elif is_settled(task, check, run):
+            continue
+        elif run.outcome == "no-tests":
+            yield NoTests(check.id, run)
+        else:
+            yield CheckFailed(check.id, run, task.at_baseline(run))
+
+
+def _lost_its_summary(task: Task, run: Run) -> bool:
+    """The copy asks runners for more output, so it must lack the summary too."""
+    before = task.at_baseline(run)
+    if run.outcome != "passed" or run.counts or before is None or task.terms.is_audit:
+        return False
+    return before.counts is not None and before.counts.executed > 0 and before.counts_now is None
 
 
 def fix_is_proved(task: Task, facts: Facts) -> Iterator[GapDetails]:
