@@ -65,7 +65,7 @@ def _warden_source() -> str:
 
 
 def _as_script(command: str) -> str:
-    if "\n" not in command and ";" not in command:
+    if not re.search(r"[\n;]|\bwait\b", command):
         return command
     from control_plane_schema.run.strict import failing_with_any_line  # Only this needs the parser.
 

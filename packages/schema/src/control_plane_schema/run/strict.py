@@ -23,12 +23,19 @@ _CLAUSES = ("elif_clause", "else_clause")
 _BODY_FOLLOWS = {"if_statement": "then", "elif_clause": "then", "case_item": ")"}
 _STATUS = re.compile(rb"\$\{?(?:\?|PIPESTATUS)")
 _KEEPS_STATUS = re.compile(rb"(?:local |export )?(\w+)=\S+")
+_NOTE_JOB = '_check_jobs="${_check_jobs-} $!";'
+# Bash's own `wait` drops the statuses of the jobs. One that was ended by a signal, as a server is, has not failed.
+_WAIT = (
+    b'wait() { if [ $# != 0 ]; then builtin wait "$@"; return; fi; local job status jobs="${_check_jobs-}"; '
+    b"_check_jobs=; for job in $jobs; do builtin wait $job 2>/dev/null && continue; status=$?; "
+    b"[ $status -gt 128 ] || return $status; done; builtin wait; }; "
+)
 _ONLY_PRINTS = re.compile(rb"(?:echo|printf) [^&|]*")
 
 
 class _Guard(NamedTuple):
     offset: int
-    leave: str  # `exit`, or in a function `return`.
+    code: str
 
 
 def failing_with_any_line(script: str) -> str:
@@ -44,8 +51,10 @@ def failing_with_any_line(script: str) -> str:
     # `set -e` catches what the grammar misreads, but would stop a script before it could test a status.
     if is_misread or not _STATUS.search(source):
         pieces.append(b"set -e; ")
+    if any(guard.code == _NOTE_JOB for guard in guards):
+        pieces.append(_WAIT)
     for guard in sorted(guards):
-        pieces += [source[end : guard.offset], f" case $? in 0) ;; *) {guard.leave} $? ;; esac; ".encode()]
+        pieces += [source[end : guard.offset], f" {guard.code} ".encode()]
         end = guard.offset
     return b"".join([*pieces, source[end:]]).decode(errors="surrogateescape")
 
@@ -62,6 +71,7 @@ def _is_misread(tree: Node) -> bool:
 
 
 def _guards(node: Node, leave: str) -> Iterator[_Guard]:
+    """`leave` is `exit`, or in a function `return`."""
     if node.type in _SEQUENCES:
         yield from _guards_of_sequence(node, leave)
         return
@@ -89,11 +99,13 @@ def _guards_of_sequence(sequence: Node, leave: str) -> Iterator[_Guard]:
         if not is_strict or _is_status_tested(later):
             continue
         yield from _guards(statement, leave)
+        is_job = statement.next_sibling is not None and statement.next_sibling.type == "&"
+        code = _NOTE_JOB if is_job else f"case $? in 0) ;; *) {leave} $? ;; esac;"
         # It goes before what follows, since a statement may end in a comment or a here-document.
         if later and later[0].type not in _CLAUSES:
-            yield _Guard(later[0].start_byte, leave)
+            yield _Guard(later[0].start_byte, code)
         elif sequence.type == "do_group":  # Any other last statement gives its status to what encloses it.
-            yield _Guard(sequence.children[-1].start_byte, leave)
+            yield _Guard(sequence.children[-1].start_byte, code)
 
 
 def _statements(sequence: Node) -> list[Node]:
