@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from difflib import SequenceMatcher
 from graphlib import CycleError
 from pathlib import Path
@@ -88,7 +89,8 @@ def _as_items(entry: str, root: Path) -> str:
 
 def _people(branch: Branch, place: Place, faults: Faults) -> None:
     # A near miss must not quietly make this an owner that needs no receipt.
-    spelt = re.sub(r"[\W_]+", "-", branch.owner.rpartition(":")[2].lower()).strip("-")
+    plain = unicodedata.normalize("NFKC", branch.owner).rpartition(":")[2].lower()
+    spelt = re.sub(r"[\W_]+", "-", plain).strip("-")
     if spelt == CODING:
         branch.owner = CODING
     elif not branch.owner:
