@@ -395,7 +395,7 @@ def test_only_a_finished_task_beside_a_job_is_no_stray_change(tmp_path, closing)
     job.agents("review --pass all", "coder").ok()
     job.agents(closing, "coder").ok()
     if closing == "finalize":
-        assert job.evidence()["neighbours"] == dict.fromkeys(DISPLAY, "T1")
+        assert job.left_out("neighbour") == set(DISPLAY)
     else:
         job.converge().refused("out-of-scope")
 

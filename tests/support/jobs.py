@@ -54,6 +54,9 @@ class Steered(Prices):
     def evidence(self):
         return json.loads(self.read(self.converge().ok()["receipt"]))["predicate"]
 
+    def left_out(self, reason):
+        return {path for path, why in self.evidence()["left_out"].items() if why["reason"] == reason}
+
     def order(self, name, who=None, flags=""):
         return json.loads(self.read(self.runner(f"take {name} {flags}", who or name).ok()["order"]))
 

@@ -126,6 +126,20 @@ def test_an_output_with_too_many_files_can_be_narrowed(job):
         job.runner(line, before=lower_the_limit).ok()
 
 
+def test_a_forbidden_file_is_watched_though_git_ignores_it(unplanned):
+    job = unplanned
+    job.write({"docs/keys.gif": "old", "docs/logo.gif": "old"})
+    job.branches["article"] |= {"scope": ["docs"], "forbid": ["docs/*.gif"], "checks": ["touch docs/made.gif"]}
+    job.plan().ok()
+    job.deliver("article", ARTICLE | {"docs/keys.gif": "new", "docs/logo.gif": None})
+    job.deliver("video", VIDEO)
+    job.amend()
+    assert [gap["subject"] for gap in job.converge().refused()["gaps"]] == ["docs/keys.gif", "docs/logo.gif"]
+    job.write({"docs/logo.gif": "old"})
+    job.amend("--theirs docs/keys.gif")
+    job.converge().ok()
+
+
 def test_a_brief_is_frozen_once_work_rests_on_it(job):
     job.branches["article"]["brief"] = "brief.md"
     job.amend()

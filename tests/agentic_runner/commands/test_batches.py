@@ -55,8 +55,7 @@ def test_only_what_changed_is_ordered_and_it_must_be_done(batch):
     batch.write({"es/article-7.md": "Nuevo\n"})
     assert batch.runner("deliver es", "es").refused("no-change").gap("no-change")["subject"] == "es/article-1.md"
     batch.deliver("es", {"es/article-1.md": "Nuevo\n"})
-    evidence = batch.evidence()
-    assert set(evidence["edited_inputs"]) == {"en/article-1.md", "en/article-2.md", "en/article-7.md"}
+    assert batch.left_out("input") == {"en/article-1.md", "en/article-2.md", "en/article-7.md"}
     batch.write({"en/article-1.md": "Newer\n"})
     assert not batch.runner("status")["fresh"]
 

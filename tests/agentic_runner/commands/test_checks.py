@@ -1,6 +1,10 @@
+import os
+import subprocess
+
 import pytest
 
 from support.jobs import ARTICLE, VIDEO, Steered, branch
+from support.project import finished
 
 COUNTED = "echo >> ../runs"
 
@@ -76,6 +80,20 @@ def test_a_check_that_rewrites_an_output_makes_it_stale(delivered):
     delivered.amend()
     assert "changed while it ran" in delivered.runner("check").refused("check-stale").text
     delivered.runner("converge").refused("branch-stale")
+
+
+def test_converge_waits_for_a_check_that_is_running(delivered):
+    delivered.keys["checks"] = ["test ! -e ../hold || { cat ../hold; false; }"]
+    delivered.amend()
+    delivered.runner("check").ok()
+    os.mkfifo(hold := delivered.root.parent / "hold")
+    checking = delivered.start("agentic-runner", "check --fresh")
+    with hold.open("w"):
+        converging = delivered.start("agentic-runner", "converge")
+        with pytest.raises(subprocess.TimeoutExpired):
+            converging.wait(2)
+    finished(checking).refused("check-failed")
+    finished(converging).refused("check-failed")
 
 
 def test_a_flaky_pass_is_on_the_record(delivered):

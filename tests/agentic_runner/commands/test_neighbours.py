@@ -27,8 +27,8 @@ def test_the_caller_or_the_branch_chooses_the_job(two):
 
 
 def test_an_open_neighbours_files_are_left_out_by_name(two):
-    evidence = two.evidence()
-    assert evidence["neighbours"] == {"logo.svg": "J2", "logo.toml": "J2"}
+    assert two.left_out("neighbour") == {"logo.svg", "logo.toml"}
+    assert two.runner("status")["job"] == "J1"
     two.runner("cancel --reason user_stop").refused("no-job")
     two.runner("deliver article", "artist").ok()
     two.runner("converge", "other").ok()

@@ -89,7 +89,7 @@ def test_every_path_has_one_explanation(story):
         "other.md": Whose.STRAY,
     }
     story.files = dict.fromkeys(expected, "x")
-    holdings = story.board(neighbours=Neighbours(claims={"art": "J2"}, finished={"lib.py": "T1"})).holdings
+    holdings = story.board(neighbours=Neighbours(claims={"art": "J2"}, finished={"lib.py"})).holdings
     assert {path: holdings.ownership.of(path) for path in expected} == expected
     assert list(holdings.changes) == ["other.md", "text.md"]
 
@@ -112,6 +112,16 @@ def test_staleness_has_its_cause_and_spreads(story, path, cause):
     assert codes(judge(story.board(), runs(lint="passed", ping="passed"))) == []
     story.files[path] = "two"
     assert story.board().stale == {"text": (cause, [path]), "publish": ("needs", ["text"])}
+
+
+def test_an_unmerged_or_narrowed_tree_stops_the_job_and_an_action(story):
+    story.job.start.sparse = []
+    story.deliver("text", {"text.md": "one"})
+    story.approve("text")
+    board = story.board(runs=runs(lint="passed"))
+    board.facts.tree.unmerged, board.facts.tree.sparse = ["old.md"], ["tests"]
+    assert codes(bars_to_taking(board, "publish", LEAD, False, True)) == ["conflict", "checkout-narrowed"]
+    assert codes(judge(board, {}))[:2] == ["conflict", "checkout-narrowed"]
 
 
 def test_the_next_step_depends_on_who_asks(story):

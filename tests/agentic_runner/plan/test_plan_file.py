@@ -70,7 +70,10 @@ def test_a_check_may_name_its_paths_and_run_beside_others(read):
     assert plan.branch["video"].checks[0].model_dump() == {"command": "ls", "paths": ["media"], "parallel": True}
 
 
-@pytest.mark.parametrize("spelt", ["Coding Agents", "coding_agents", "\uff43\uff4f\uff44\uff49\uff4e\uff47-agents", "$coding-agents:coding-agents"])
+@pytest.mark.parametrize(
+    "spelt",
+    ["Coding Agents", "coding_agents", "\uff43\uff4f\uff44\uff49\uff4e\uff47-agents", "$coding-agents:coding-agents"],
+)
 def test_coding_agents_is_known_however_it_is_spelt(read, spelt):
     assert read(PLAN.replace('"writer"', f'"{spelt}"')).branch["article"].owner == "coding-agents"
 

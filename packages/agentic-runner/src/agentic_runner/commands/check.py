@@ -18,7 +18,15 @@ from agentic_runner.measure.runs import runs_of
 from agentic_runner.messages.gaps import worded
 from agentic_runner.messages.ways import deliver_command
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.options import Fresh, Only, chosen_checks
+from control_plane_schema.console.options import (
+    Fresh,
+    Only,
+    ReceiptBase,
+    Receipts,
+    Required,
+    chosen_checks,
+    refuse_receipt_misuse,
+)
 from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.journal.journal import Journal
@@ -27,8 +35,22 @@ from control_plane_schema.run.process import log_end
 _TAILS_SHOWN, _TAIL_BYTES = 3, 600
 
 
-def check(call: Call, name: NameOrJob = "", fresh: Fresh = False, only: Only = "") -> Reply:
+def check(
+    call: Call,
+    name: NameOrJob = "",
+    fresh: Fresh = False,
+    only: Only = "",
+    receipt: Receipts = None,
+    require: Required = None,
+    base: ReceiptBase = "",
+) -> Reply:
     """Run the checks that have no pass on this tree, each distinct command once."""
+    refuse_receipt_misuse(receipt, bool(name or only), {"--require": require, "--base": base})
+    if receipt:
+        from agentic_runner.receipt.remeasure import remeasure
+
+        return remeasure(call, [call.locate(file) for file in receipt], require or [], base)
+
     with writing(call, name) as journal:
         board = read_board(call, journal)
         borrow_undelivered_runs(call, journal, board)

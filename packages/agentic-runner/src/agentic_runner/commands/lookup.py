@@ -8,14 +8,16 @@ from agentic_runner.job.choosing import candidates, has_part_in
 from agentic_runner.job.rules.callers import branch_worked_on
 from agentic_runner.job.state import Job
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.finding import find_journal, latest_journal, locked_for_writing
+from control_plane_schema.console.finding import find_journal, locked_for_writing
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.documents.text import clip, some
 from control_plane_schema.journal.journal import Journal
+from control_plane_schema.journal.leads import last_led
 
 
 def find_job(call: Call, or_closed: bool = False, branch: str = "") -> Journal[Job] | None:
-    return find_journal(call, Job, partial(_choose, call, branch), or_closed)
+    """With `or_closed`, the caller's own closed job stands in for a neighbour's open one, and else the latest."""
+    return find_journal(call, Job, partial(_choose, call, branch, or_closed), or_closed)
 
 
 def job_meant(call: Call, or_closed: bool = False, branch: str = "") -> Journal[Job]:
@@ -45,28 +47,22 @@ def refuse_owners(call: Call, job: Job) -> None:
         raise refusal("not-yours", "you work on this branch, and that is for the job's lead", fix, name)
 
 
-def _choose(call: Call, branch: str, journals: list[Journal[Job]]) -> Journal[Job] | None:
+def _choose(call: Call, branch: str, or_closed: bool, journals: list[Journal[Job]]) -> Journal[Job] | None:
     if not journals:
         return None
+    is_outsider = not any(has_part_in(journal.state, call.caller) for journal in journals)
+    own = last_led(call.store, call.caller) if is_outsider and not branch else ""
+    if own:  # A thread whose job has closed never falls through to somebody else's.
+        return call.store.journal(own, Job) if or_closed else None
     by_id = {journal.id: journal for journal in journals}
     ids = candidates({journal.id: journal.state for journal in journals}, branch, call.caller)
     if len(ids) > 1:
         told = some([f"{name} ({clip(by_id[name].state.goal, 60)})" for name in ids], 5)
         raise refusal("which-job", f"{told} are open", "Run it again with --job ID")
     chosen = by_id[ids[0]]
-    if not branch and _led_another(call, chosen.state):
-        return None
     if len(journals) > 1:
         call.chosen = chosen.id  # So that the commands in the reply name it.
     return chosen
-
-
-def _led_another(call: Call, job: Job) -> bool:
-    """A thread whose own job has just closed never falls through to somebody else's."""
-    if has_part_in(job, call.caller):
-        return False
-    latest = latest_journal(call, Job)
-    return latest is not None and not latest.state.is_open and call.caller.id in latest.state.leads
 
 
 def _no_job(call: Call) -> Refusal:

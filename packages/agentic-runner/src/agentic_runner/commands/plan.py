@@ -14,6 +14,7 @@ from agentic_runner.job.records import Amended, FrozenBrief, Opened
 from agentic_runner.job.state import Job
 from agentic_runner.measure.baseline import amended_baseline
 from agentic_runner.measure.facts import read_board
+from agentic_runner.measure.forbidden import amended_marks, marks_for
 from agentic_runner.measure.papers import edited_briefs, freeze
 from agentic_runner.measure.survey import survey, survey_job
 from agentic_runner.messages.standings import headline, standing_lines, standing_table
@@ -124,7 +125,7 @@ def _open(call: Call, job_id: str, tree: Survey, papers: Papers) -> Journal[Job]
     last, graph = latest_journal(call, Job), Graph(papers.plan.branch)
     start = opening(tree, graph, last.state, last.id) if last else opening(tree, graph, Job(), "")
     journal = call.store.journal(job_id, Job)
-    journal.append(Opened(**papers._asdict(), **start._asdict()), call.caller)
+    journal.append(Opened(**papers._asdict(), **start._asdict(), marks=marks_for(call.root, papers.plan)), call.caller)
     call.store.set_latest(job_id)
     return journal
 
@@ -144,6 +145,7 @@ def _amend(call: Call, journal: Journal[Job], tree: Survey, papers: Papers, outs
         **papers._asdict(),
         why=why,
         baseline=baseline,
+        marks=amended_marks(call.root, job, new, outside.edits),
         notices=[f"Amended ({why}): {'; '.join(news)}"] if news else [],
         theirs=unclaimed(outside.edits, Scope(new.writes)),
         reopened=reopened,

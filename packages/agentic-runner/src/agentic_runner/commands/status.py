@@ -5,7 +5,7 @@ from agentic_runner.job.state import Job
 from agentic_runner.measure.facts import read_board
 from agentic_runner.receipt.freshness import board_if_measurable, changed_since_closing
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.finding import closing_receipt, open_journals
+from control_plane_schema.console.finding import open_journals, receipt_trouble
 from control_plane_schema.documents.reply import Refusal, Reply
 from control_plane_schema.documents.text import clip, some
 from control_plane_schema.journal.journal import Journal
@@ -37,17 +37,16 @@ def _several(call: Call) -> Reply:
     return Reply(lines=some(lines, 8, "\n").splitlines(), next=call.command("status --job ID"), data=data)
 
 
-def _condition(call: Call, journal: Journal[Job], board: Board | None) -> str:
-    try:
-        closing_receipt(call, journal)
-    except Refusal as refused:
-        return f"not fresh: it {refused.gaps[0].message}"
+def _condition(journal: Journal[Job], board: Board | None) -> str:
+    trouble = receipt_trouble(journal)
+    if trouble:
+        return trouble
     return "stale: files have changed" if changed_since_closing(journal, board) else _FRESH
 
 
 def _closed(call: Call, journal: Journal[Job]) -> Reply:
     job, board = journal.state, board_if_measurable(call, journal)
-    condition = _condition(call, journal, board)
+    condition = _condition(journal, board)
     lines = [
         f"{journal.id} {clip(job.closing, 400)}",
         f"Goal: {clip(job.goal, 200)}",

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pydantic import Field
 
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import Tree
 
 AS_AT_BASE = "="
@@ -26,17 +25,10 @@ class Survey(Tree):
 
 @dataclass(frozen=True)
 class Neighbours:
-    """Other work in the same tree. Both maps lead to its id."""
+    """Other work in the same tree."""
 
-    claims: dict[str, str] = field(default_factory=dict)  # The scopes of open jobs, and any job's own papers.
-    finished: dict[str, str] = field(default_factory=dict)  # Files that are just as a done receipt has them.
-
-    def id_of(self, path: str) -> str:
-        """Whose the path is, or "" if it is no neighbour's."""
-        for entry, other in self.claims.items():
-            if Scope([entry]).covers(path):
-                return other
-        return self.finished.get(path, "")
+    claims: dict[str, str] = field(default_factory=dict)  # What another open job writes, reads or follows → its id.
+    finished: set[str] = field(default_factory=set)  # The files that are just as done work left them.
 
 
 @dataclass(frozen=True)
@@ -46,6 +38,7 @@ class Facts:
     now: float
     tree: Survey
     edited_briefs: list[str]
+    changed_forbidden: list[str] = field(default_factory=list)  # Of those that git ignores.
     neighbours: Neighbours = field(default_factory=Neighbours)
     runs: Runs = field(default_factory=dict)
     report: str = ""  # The path of a report that is being written.

@@ -11,7 +11,7 @@ from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.order import Source
 from control_plane_schema.documents.receipt import Independence, Outcome
 from control_plane_schema.documents.records import CheckRan, Noticed, Record, ReportWritten
-from control_plane_schema.documents.tree import Tree
+from control_plane_schema.documents.tree import Mark, Tree
 
 
 class FrozenBrief(Document):
@@ -53,12 +53,13 @@ class TaskReceipt(Document):
 
 
 class Planned(Record):
-    """What the first plan and every amendment have in common."""
+    """What the first plan and every amendment have in common. `marks` are of forbidden files that git ignores."""
 
     plan: Plan
     file: Source
     briefs: dict[str, FrozenBrief]
     baseline: Tree
+    marks: dict[str, Mark] = {}
     notices: list[str]
 
     @field_serializer("plan")

@@ -32,7 +32,7 @@ from control_plane_schema.documents.order import Source
 from control_plane_schema.documents.receipt import Outcome
 from control_plane_schema.documents.records import CheckRan, Noticed, Record, ReportWritten, Stamp
 from control_plane_schema.documents.summary import HookSummary
-from control_plane_schema.documents.tree import Tree
+from control_plane_schema.documents.tree import Mark, Tree
 
 
 class Accepted(NamedTuple):
@@ -55,6 +55,7 @@ class Job(Document):
     papers: list[str] = []  # Every file that has been its plan or a frozen brief.
     briefs: dict[str, FrozenBrief] = {}
     watched: list[str] = []  # The outputs and inputs, which are measured even where git ignores them.
+    marks: dict[str, Mark] = {}
     theirs: list[str] = []
     leftovers: dict[str, str] = {}  # Path → its entry before an unfinished job touched it.
 
@@ -172,7 +173,7 @@ class Job(Document):
             if self.plan.branch.get(name) != branch:
                 self.progress.setdefault(name, Progress()).planned = stamp.number
         self.plan, self.plan_file = record.plan, record.file
-        self.baseline, self.briefs = record.baseline, record.briefs
+        self.baseline, self.briefs, self.marks = record.baseline, record.briefs, record.marks
         self.papers = list(dict.fromkeys([*self.papers, record.file.path, *record.briefs]))
         self.watched = list(dict.fromkeys(self.watched + record.plan.named_files))
         self.notices += record.notices

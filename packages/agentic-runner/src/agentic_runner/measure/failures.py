@@ -8,6 +8,7 @@ from agentic_runner.job.board import Board
 from agentic_runner.job.ownership import Whose
 from agentic_runner.job.rules.checks import CheckFailed, Elsewhere
 from control_plane_schema.documents.gap_codes import GapDetails
+from control_plane_schema.documents.scope import Scope
 from control_plane_schema.run.process import log_end
 
 _LOG_BYTES = 100_000
@@ -33,8 +34,7 @@ def _in_others_hands(board: Board, own: str) -> list[Elsewhere]:
     for name in board.in_state("running"):
         if name != own:
             found += [Elsewhere(path, name) for path in board.holdings.unanswered(name)]
-    neighbours = board.facts.neighbours
-    for path in board.holdings.differing_as(Whose.NEIGHBOUR):
-        if path not in neighbours.finished:
-            found.append(Elsewhere(path, neighbours.id_of(path)))
+    changed = board.holdings.differing_as(Whose.NEIGHBOUR)
+    for entry, job_id in board.facts.neighbours.claims.items():
+        found += [Elsewhere(path, job_id) for path in filter(Scope([entry]).covers, changed)]
     return found

@@ -94,6 +94,10 @@ class Plan(TomlTable):
         return [entry for branch in self.branch.values() for entry in branch.output_patterns + branch.reads]
 
     @property
+    def forbidden(self) -> list[str]:
+        return [entry for branch in self.branch.values() for entry in branch.forbid]
+
+    @property
     def reads(self) -> list[str]:
         return list(dict.fromkeys(entry for branch in self.branch.values() for entry in branch.reads))
 

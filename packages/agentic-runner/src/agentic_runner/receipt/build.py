@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.ownership import Whose
 from agentic_runner.job.rules.convergence import judge
 from agentic_runner.job.signoff import is_approved, is_reviewed
 from agentic_runner.job.state import Job
@@ -13,6 +12,7 @@ from agentic_runner.messages.approvals import how_given
 from agentic_runner.messages.gaps import worded
 from agentic_runner.messages.standings import why_stale
 from agentic_runner.receipt.evidence import Attestation, BranchEvidence, JobEvidence, Rejection, Review
+from agentic_runner.receipt.left_out import left_out
 from agentic_runner.receipt.notices import notes, notices
 from agentic_runner.receipt.waiting import waiting
 from control_plane_schema.console.call import Call
@@ -45,9 +45,8 @@ def build_evidence(call: Call, journal: Journal[Job], board: Board, outcome: Out
         approvals=[_attestation(board, name) for name, branch in job.plan.branch.items() if branch.approver],
         ignored=sorted(tree.ignored & board.holdings.changes.keys()),
         notes=list(notes(board)),
-        papers=[path for path in job.exempt() if not path.startswith("/")],
-        edited_inputs={path: board.holdings.differing[path].after for path in board.holdings.differing_as(Whose.INPUT)},
-        neighbours={path: board.facts.neighbours.id_of(path) for path in board.holdings.differing_as(Whose.NEIGHBOUR)},
+        left_out=left_out(call.root, board),
+        base=job.start.head,
         waiting=list(waiting(call, board)) if outcome == "open" else [],
     )
     evidence.summary = f"{_outcome(evidence)}: {one_line(reason) or _tally(evidence)}"

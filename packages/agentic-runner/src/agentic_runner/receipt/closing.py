@@ -14,6 +14,8 @@ from control_plane_schema.documents.reply import Refusal, Reply, program
 from control_plane_schema.documents.text import some
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
+from control_plane_schema.journal.leads import note_leads
+from control_plane_schema.journal.settled import note_settled
 
 
 def stop(call: Call, journal: Journal[Job], outcome: Outcome, reason: str) -> Reply:
@@ -38,12 +40,23 @@ def close(call: Call, journal: Journal[Job], board: Board, outcome: Outcome, rea
         leftovers=unfinished | board.job.leftovers,
         receipt=digest(receipt),
     )
+    _settle(call, board, is_done=outcome == "done")
+    note_leads(call.store, journal.id, board.job.leads)
     journal.append(record, call.caller)  # Last, so that a closed job always has its receipt.
     call.store.set_latest(journal.id)
     lines = evidence.opening_lines() + open_tasks(board.job, board.in_state("running"))
     lines.append(f"Receipt: {call.printed(journal.receipt_path)}")
     data = {"job": journal.id, "state": outcome, "receipt": call.shown(journal.receipt_path)}
     return Reply(lines=lines, next="tell the user", data=data)
+
+
+def _settle(call: Call, board: Board, is_done: bool) -> None:
+    """Lets other work in this tree know these bytes. The plan and the briefs are no work, however the job ended."""
+    tree = board.facts.tree
+    changes = {path: change for path, change in board.holdings.changes.items() if path not in tree.ignored}
+    note_settled(call.store, tree, changes, is_done, board.facts.now)
+    papers = {path: tree.files[path] for path in board.job.exempt() if path in tree.files}
+    note_settled(call.store, tree, papers, True, board.facts.now)
 
 
 def open_tasks(job: Job, stopped: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.order import Source
 from control_plane_schema.documents.receipt import Evidence, Independence
+from control_plane_schema.documents.tree import Changes
 
 
 class Review(Document):
@@ -64,9 +65,7 @@ class Waiting(Document):
 
 
 class JobEvidence(Evidence):
-    """Besides `files`, these differ from the job's start: `papers` (its plans and briefs), `edited_inputs` with their
-    entries, and `neighbours`, each with the id of the other task or job whose it is. `notes` tell of no risk.
-    """
+    """`notes` are worth knowing, and tell of no risk."""
 
     epoch: int
     reason: str = ""
@@ -74,7 +73,9 @@ class JobEvidence(Evidence):
     approvals: list[Attestation]
     ignored: list[str]  # Those of `files` that a clone will not have.
     notes: list[str] = []
-    papers: list[str] = []
-    edited_inputs: dict[str, str] = {}
-    neighbours: dict[str, str] = {}
     waiting: list[Waiting] = []
+
+    @property
+    def pinned(self) -> Changes:
+        ignored = set(self.ignored)
+        return {path: change for path, change in self.files.items() if path not in ignored}

@@ -13,6 +13,13 @@ from control_plane_schema.documents.tree import Change
 _FILES_OPEN, _FILES_LISTED, _MOST_WAITING = 20, 1000, 50
 _HEADLINES = {"done": "✅ Done", "open": "⏳ Open, not done", "blocked": "❌ Blocked", "cancelled": "❌ Cancelled"}
 _TOLD_ELSEWHERE = ("branch-open", "branch-stale", "approval-missing", "review-missing", "check-missing")
+_LEFT_OUT_AS = {
+    "brief": "the plan or a brief",
+    "input": "inputs that were edited",
+    "earlier": "edits from before the job began",
+    "user": "the user's own",
+    "neighbour": "another task's or job's",
+}
 _LEGEND = "Measured: the tool observed it. Judged: a reviewer's verdict. Attested: someone's own word."
 
 
@@ -129,13 +136,12 @@ def _files(evidence: JobEvidence) -> Iterator[str]:
     listed = some(lines, _FILES_LISTED, "\n") or "None."
     yield "### Files changed (measured)"
     yield listed if len(lines) <= _FILES_OPEN else folded(counted(len(lines), "file"), listed)
-    if evidence.edited_inputs:
-        yield f"Inputs that were edited meanwhile: {_paths(list(evidence.edited_inputs))}"
     if evidence.by_products:
         yield f"Left out, as written by a check or a report: {_paths(evidence.by_products)}"
-    for other in dict.fromkeys(evidence.neighbours.values()):
-        paths = [path for path, whose in evidence.neighbours.items() if whose == other]
-        yield f"Left out, as the work of {markdown(other)}: {_paths(paths)}"
+    for reason, words in _LEFT_OUT_AS.items():
+        paths = [path for path, left_out in evidence.left_out.items() if left_out.reason == reason]
+        if paths:
+            yield f"Left out, as {words}: {_paths(paths)}"
 
 
 def _kind_of(change: Change) -> str:

@@ -20,9 +20,9 @@ from coding_agents.task.state import Task
 from control_plane_schema.console import options as shared
 from control_plane_schema.console.boundary import progress
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.options import ReceiptBase, Texts
+from control_plane_schema.console.options import ReceiptBase
 from control_plane_schema.documents.contract import Check
-from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.reply import Reply
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.run.batch import Batch, check_running
 from control_plane_schema.run.process import log_end
@@ -35,23 +35,17 @@ def check(
     call: Call,
     fresh: shared.Fresh = False,
     only: shared.Only = "",
-    receipt: Annotated[
-        Texts, Option(metavar="FILE", help="Measure a receipt again, or several; needs no task.")
-    ] = None,
-    require: Annotated[Texts, Option(metavar="COMMAND", help="With --receipt: a check that it must hold.")] = None,
+    receipt: shared.Receipts = None,
+    require: shared.Required = None,
     base: ReceiptBase = "",
     with_proof: Annotated[bool, Option("--proof", help="With --receipt: repeat the proof too.")] = False,
 ) -> Reply:
     """Run the checks that have no pass on this tree."""
-    if receipt and only:
-        raise refusal("usage", "a receipt is measured whole", "Leave it out", "--only", status=2)
+    shared.refuse_receipt_misuse(receipt, bool(only), {"--require": require, "--base": base, "--proof": with_proof})
     if receipt:
         from coding_agents.receipt.remeasure import remeasure
 
         return remeasure(call, [call.locate(name) for name in receipt], require or [], base, with_proof)
-    for flag, value in {"--require": require, "--base": base, "--proof": with_proof}.items():
-        if value:
-            raise refusal("usage", "goes with --receipt", "Name the receipt", flag, status=2)
 
     with writing(call) as journal:
         checks = shared.chosen_checks(journal.state.terms.checks, only)

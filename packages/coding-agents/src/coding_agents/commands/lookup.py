@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from coding_agents.measure.leads import last_led
 from coding_agents.messages.gaps import refuse_any
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task import carryover
@@ -15,6 +14,7 @@ from control_plane_schema.console.finding import find_journal, locked_for_writin
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.documents.text import some
 from control_plane_schema.journal.journal import Journal
+from control_plane_schema.journal.leads import last_led
 
 
 def find_task(

@@ -47,13 +47,8 @@ def mark_forbidden(root: Path, forbid: list[str]) -> dict[str, Mark]:
 
 def _forbidden(root: Path, task: Task, now: Tree, runs: list[Run], listed: list[str]) -> list[str]:
     present = ignored.forbidden_files(root, listed, task.terms.forbid)
-    changed = ignored.changed_files(root, task.marks, present, runs)
-    # One that has no mark may only have come to be ignored; then its age tells.
-    return [
-        path
-        for path in changed
-        if path not in now.files and (path in task.marks or ignored.changed_at(root / path) >= task.opened)
-    ]
+    changed = ignored.changed_since(root, task.marks, present, runs, task.opened)
+    return [path for path in changed if path not in now.files]
 
 
 def _sources(root: Path, task: Task, now: Tree, runs: list[Run], listed: list[str]) -> dict[str, float]:

@@ -18,6 +18,7 @@ _PLACE = re.compile(r"[\w.@\[\]/-]*[\w\]]\.[A-Za-z]\w*|[\w.-]+/[\w./-]+")
 _MOST_LINES = 100
 _MOST_REPORTS = 12
 LEFT_OUT_AS: dict[LeftOutReason, str] = {
+    "input": "a job's input",
     "brief": "the brief",
     "by-product": "written by a check or a report",
     "cache": "caches that git does not ignore",

@@ -9,7 +9,6 @@ from coding_agents.contract.carryover import hand_to_next_milestone
 from coding_agents.measure.brief import frozen_text
 from coding_agents.measure.changes import keep_changes, measure_changes
 from coding_agents.measure.facts import gather_facts
-from coding_agents.measure.leads import note_leads
 from coding_agents.messages import lines
 from coding_agents.messages.steps import after_closing
 from coding_agents.receipt.build import build_evidence
@@ -30,6 +29,7 @@ from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import clip, shareable, some
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
+from control_plane_schema.journal.leads import note_leads
 from control_plane_schema.journal.settled import note_settled
 from control_plane_schema.tree.entries import read_entries
 

@@ -47,6 +47,13 @@ def _default_base(root: Path, now: Tree, receipts: Sequence[Evidence]) -> str:
     return merged_into(root, now.head)
 
 
+def comparison_lines(comparison: Comparison) -> Iterator[str]:
+    expected, differing = len(comparison.expected), len(comparison.differing)
+    yield f"Files: {expected - differing}/{expected} match" if expected else "Files: none changed, so none is compared"
+    if comparison.base and not comparison.unaccounted and not differing:
+        yield f"Every change since {comparison.base[:12]} is accounted for"
+
+
 def file_gaps(comparison: Comparison, anew: str) -> Iterator[Gap]:
     """`anew` says how to get a receipt for the files as they are."""
     for path, found in comparison.differing.items():

@@ -16,6 +16,10 @@ TEXT_LIMIT = 20_000
 Texts = list[str] | None
 Why = Annotated[str, Option("--why", metavar="TEXT", help="The reason, for the receipt.")]
 Blocked = Annotated[str | None, Option("--blocked", metavar="WHY", help="Stop here, as not done.")]
+Receipts = Annotated[
+    Texts, Option("--receipt", metavar="FILE", help="Measure a receipt again, or several; needs no state.")
+]
+Required = Annotated[Texts, Option("--require", metavar="COMMAND", help="With --receipt: a check that it must hold.")]
 ReceiptBase = Annotated[
     str, Option("--base", metavar="REF", help="With --receipt: all that changed since this must be accounted for.")
 ]
@@ -38,6 +42,15 @@ def stated(text: str, flag: str) -> str:
     if not text.strip():
         raise refusal("usage", "must not be empty", "Run it again with a few words there", flag, status=2)
     return text.strip()
+
+
+def refuse_receipt_misuse(receipts: Texts, narrowed: bool, companions: dict[str, object]) -> None:
+    """`narrowed` says that only some of the checks were asked for. `companions` are the flags that need one."""
+    if receipts and narrowed:
+        raise refusal("usage", "a receipt is measured whole", "Name no part of it", "--receipt", status=2)
+    for flag, value in companions.items():
+        if value and not receipts:
+            raise refusal("usage", "goes with --receipt", "Name the receipt", flag, status=2)
 
 
 def scope_entries(typed: Iterable[str] | None, root: Path) -> list[str]:

@@ -14,7 +14,9 @@ from control_plane_schema.documents.text import clip
 from control_plane_schema.documents.tree import Changes, content_id
 
 Independence = Literal["independent", "unknown", "self-reviewed", "checks-alone"]
-LeftOutReason = Literal["brief", "by-product", "cache", "earlier", "user", "neighbour", "unfinished", "sibling"]
+LeftOutReason = Literal[
+    "brief", "by-product", "cache", "earlier", "user", "neighbour", "unfinished", "sibling", "input"
+]
 _NOTICES_SHOWN = 10
 Outcome = Literal["open", "done", "blocked", "cancelled"]
 _FIXED_WORDS = ("outcome", "kind", "result", "independence", "state", "standing", "producer", "code", "entry")

@@ -72,6 +72,12 @@ def changed_files(root: Path, marks: dict[str, Mark], present: list[str], runs: 
     return changed
 
 
+def changed_since(root: Path, marks: dict[str, Mark], present: list[str], runs: list[Run], began: float) -> list[str]:
+    """As `changed_files`. One that has no mark may only have come to be ignored; then its age tells."""
+    changed = changed_files(root, marks, present, runs)
+    return [path for path in changed if path in marks or changed_at(root / path) >= began]
+
+
 def changed_at(path: Path) -> float:
     """When the file was last written, renamed or given another mode; 0 if it is gone."""
     try:

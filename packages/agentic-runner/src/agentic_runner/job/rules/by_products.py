@@ -10,8 +10,7 @@ from control_plane_schema.documents.scope import Scope
 def may_be_by_product(before: Board, path: str) -> bool:
     """An output, a forbidden path, the plan, a brief or the user's own file never is."""
     job = before.job
-    forbidden = [entry for branch in job.plan.branch.values() for entry in branch.forbid]
-    if Scope(job.watched + forbidden).covers(path):
+    if Scope(job.watched + job.plan.forbidden).covers(path):
         return False
     return (
         before.holdings.ownership.is_the_jobs(path)

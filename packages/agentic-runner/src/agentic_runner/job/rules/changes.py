@@ -29,6 +29,28 @@ class Stray(GapDetails):
     among: list[str]
 
 
+@dataclass
+class Conflict(GapDetails):
+    code = "conflict"
+    path: str
+
+
+@dataclass
+class CheckoutNarrowed(GapDetails):
+    code = "checkout-narrowed"
+    path: str
+    among: list[str]
+
+
+def whole_tree(board: Board) -> Iterator[GapDetails]:
+    """A check can speak only for a tree that is all there, and merged."""
+    for path in board.facts.tree.unmerged:
+        yield Conflict(path)
+    narrowed = board.facts.tree.narrowed_since(board.job.start)
+    for path in narrowed:
+        yield CheckoutNarrowed(path, narrowed)
+
+
 def briefs(board: Board) -> Iterator[BriefEdited]:
     """A brief is frozen once work rests on it."""
     in_use = {branch.brief for name, branch in board.graph.branches.items() if board.job.progress[name].makers}
@@ -53,5 +75,8 @@ def commits(board: Board) -> Iterator[Committed]:
 
 def scope(board: Board) -> Iterator[Stray]:
     strays = [path for path in board.holdings.differing_as(Whose.STRAY) if path not in board.facts.tree.ignored]
+    for path in board.facts.changed_forbidden:
+        if board.holdings.ownership.of(path) is Whose.STRAY and path not in strays:
+            strays.append(path)
     for path in strays:
         yield Stray(path, strays)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.changes import commits, own_brief
+from agentic_runner.job.rules.changes import commits, own_brief, whole_tree
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.gap_codes import GapDetails
 
@@ -60,6 +60,8 @@ def bars_to_taking(board: Board, name: str, caller: Actor, over: bool, brief_exi
         yield from own_brief(board, name)
     if board.graph.branches[name].commits:  # Or taking it would excuse the commits made before.
         yield from commits(board)
+    if board.graph.branches[name].is_action:
+        yield from whole_tree(board)
     if not over:
         yield from _held(board, name, caller)
 

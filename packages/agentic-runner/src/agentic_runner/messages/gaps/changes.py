@@ -1,7 +1,7 @@
 """The words for an edited brief, a commit and a stray change."""
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.changes import BriefEdited, Committed, Stray
+from agentic_runner.job.rules.changes import BriefEdited, CheckoutNarrowed, Committed, Conflict, Stray
 from agentic_runner.messages.gaps.words import Words, words_for
 from agentic_runner.messages.spelling import amend_command
 from control_plane_schema.console.call import Call
@@ -19,6 +19,18 @@ def _committed(gap: Committed, call: Call, board: Board) -> Words:
     rebase = amend_command(call, board.job, "--rebase")
     fix = f"Ask the user: for their own commits or a pull, `{rebase}`; to allow the owners', plan commits = true"
     return Words("HEAD", "moved, though commits are forbidden", fix)
+
+
+@words_for.register(Conflict)
+def _conflict(gap: Conflict, call: Call, board: Board) -> Words:
+    return Words(gap.path, "is unmerged", "Have its owner resolve it and `git add` it, or abort the merge or rebase")
+
+
+@words_for.register(CheckoutNarrowed)
+def _checkout_narrowed(gap: CheckoutNarrowed, call: Call, board: Board) -> Words:
+    theirs = amend_command(call, board.job, theirs_flags(gap.among))
+    fix = f"`git sparse-checkout disable` brings it back. Ask the user: if they narrowed it, `{theirs}`"
+    return Words(gap.path, "has left the checkout since the job began, so no check sees it", fix)
 
 
 @words_for.register(Stray)

@@ -1,4 +1,4 @@
-"""Remembers the closed task that each thread last led, so that no closed journal need be read to tell."""
+"""Remembers the closed task or job that each thread last led, so that no closed journal need be read to tell."""
 
 from pathlib import Path
 
@@ -8,15 +8,15 @@ from control_plane_schema.journal.files import read_or_empty, replace
 from control_plane_schema.journal.store import Store
 
 
-def note_leads(store: Store, task_id: str, threads: list[str]) -> None:
+def note_leads(store: Store, work_id: str, threads: list[str]) -> None:
     for thread in threads:
-        replace(_note(store, thread), task_id.encode(), sync=False)
+        replace(_note(store, thread), work_id.encode(), sync=False)
 
 
 def last_led(store: Store, caller: Actor) -> str:
-    """The task's id; "" if there is none, or its folder was deleted."""
-    task_id = read_or_empty(_note(store, caller.id)).decode(errors="replace")
-    return task_id if store.has(task_id) else ""
+    """Its id; "" if there is none, or its folder was deleted."""
+    work_id = read_or_empty(_note(store, caller.id)).decode(errors="replace")
+    return work_id if store.has(work_id) else ""
 
 
 def _note(store: Store, thread: str) -> Path:
