@@ -417,3 +417,15 @@ def test_rejected_code_needs_a_new_task_and_takes_no_touch_up(job):
     job.runner("deliver code", "code").ok()
     job.runner("approve code --as maintainer").ok()
     job.converge().ok()
+
+
+def test_a_tasks_doubt_and_its_answer_reach_the_jobs_report(job):
+    job.agents(f"intake --order {job.runner('take code', 'code').ok()['order']}", "code").ok()
+    job.write(SOLUTION | {"prices/levy.py": "def tax(cents):\n    raise NotImplementedError\n"})
+    ids = ",".join(doubt["id"] for doubt in job.agents("check", "code").ok()["doubts"])
+    job.agents("take review", "reviewer").ok()
+    job.agents(f"review --pass all --accept '{ids}: Tax comes next week'", "reviewer").ok()
+    job.agents("finalize", "code").ok()
+    job.runner("deliver code", "code").ok()
+    report = job.runner("report", as_json=False).ok().text
+    assert "Doubt at prices/levy.py" in report and "Its reviewer answered: Tax comes next week" in report

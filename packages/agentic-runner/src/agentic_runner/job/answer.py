@@ -45,6 +45,7 @@ def delivery_of_task(board: Board, name: str, answer: Answer) -> Delivered:
         ticket=answer.ticket,
         id=evidence.id,
         summary=evidence.summary,
+        doubts=evidence.doubts,
         checks=[check for check in evidence.contract.checks if check.command not in answer.spellings],
         waived=[answer.as_planned(run.command) for run in evidence.runs if run.outcome != "passed"],
     )

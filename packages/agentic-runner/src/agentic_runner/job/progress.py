@@ -17,6 +17,7 @@ from agentic_runner.job.records import (
 )
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.receipt import StatedDoubt
 from control_plane_schema.documents.records import Stamp
 
 State = Literal["open", "running", "blocked", "cancelled", "delivered", "rejected"]
@@ -64,6 +65,12 @@ class Progress(Document):
     def task(self) -> TaskReceipt | None:
         """The coding task that answered for its latest delivery."""
         return self.deliveries[-1].task if self.deliveries else None
+
+    @property
+    def doubts(self) -> list[StatedDoubt]:
+        """Those of all its coding tasks, since a later one answers only for what changed since."""
+        tasks = {delivery.task.id: delivery.task for delivery in self.deliveries if delivery.task}
+        return [doubt for task in tasks.values() for doubt in task.doubts]
 
     @property
     def is_handed_in(self) -> bool:

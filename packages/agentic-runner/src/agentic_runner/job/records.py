@@ -9,7 +9,7 @@ from agentic_runner.plan.form import Plan
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.order import Source
-from control_plane_schema.documents.receipt import Independence, Outcome
+from control_plane_schema.documents.receipt import Independence, Outcome, StatedDoubt
 from control_plane_schema.documents.records import CheckRan, Noticed, Record, ReportWritten
 from control_plane_schema.documents.tree import Mark, Tree
 
@@ -50,6 +50,7 @@ class TaskReceipt(Document):
     summary: str
     checks: list[Check] = []
     waived: list[str] = []  # The commands that did not pass.
+    doubts: list[StatedDoubt] = []
 
 
 class Planned(Record):

@@ -103,6 +103,7 @@ def _branch(board: Board, name: str) -> BranchEvidence:
         by=str(progress.holder or ""),
         files=board.holdings.files(name),
         checks=[check.command for check in branch.checks],
+        doubts=progress.doubts,
         criteria=branch.criteria,
         rejections=[Rejection(by=rejection.by, why=rejection.why) for rejection in progress.rejections],
     )

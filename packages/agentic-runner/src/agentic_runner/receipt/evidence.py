@@ -2,7 +2,7 @@
 
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.order import Source
-from control_plane_schema.documents.receipt import Evidence, Independence
+from control_plane_schema.documents.receipt import Evidence, Independence, StatedDoubt
 from control_plane_schema.documents.tree import Changes
 
 
@@ -37,6 +37,7 @@ class BranchEvidence(Document):
     task: str = ""
     receipt: Source | None = None
     summary: str = ""
+    doubts: list[StatedDoubt] = []
     checks: list[str] = []
     criteria: list[str] = []
     review: Review | None = None

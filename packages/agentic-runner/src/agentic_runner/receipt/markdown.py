@@ -95,12 +95,12 @@ def _account(branch: BranchEvidence, approval: Attestation | None) -> list[str]:
         lines.append(f"Summary (attested): {branch.summary}")
     if branch.task:
         lines.append(f"Coding task (measured and judged): {branch.task}")
+    for doubt in branch.doubts:
+        lines.append(
+            f"Doubt at {doubt.path}:{doubt.line}: {doubt.text}. Its {doubt.answered_as} answered: {doubt.answer}"
+        )
     lines += [f"Rejected by {rejection.by}: {rejection.why}" for rejection in branch.rejections]
-    verdict = "Met (judged)" if branch.review else "Not judged met"
-    lines += [f"{verdict}: {criterion}" for criterion in branch.criteria]
-    if branch.review:
-        reviewer = "an independent reviewer" if branch.review.independence == "independent" else "independence unknown"
-        lines.append(_joined(f"Reviewed by {branch.review.by} ({reviewer})", branch.review.note))
+    lines += _review(branch)
     if approval and approval.given:
         lines.append(_joined(f"Approved by {approval.approver} (attested; {approval.how})", approval.note))
     elif approval:
@@ -108,6 +108,15 @@ def _account(branch: BranchEvidence, approval: Attestation | None) -> list[str]:
     if branch.touched_up:
         lines.append(f"Touched up by its approver: {some(branch.touched_up, 20)}")
     return [markdown(line) for line in lines]
+
+
+def _review(branch: BranchEvidence) -> list[str]:
+    review = branch.review
+    if review is None:
+        return [f"Not judged met: {criterion}" for criterion in branch.criteria]
+    reviewer = "an independent reviewer" if review.independence == "independent" else "independence unknown"
+    met = [f"Met (judged): {criterion}" for criterion in branch.criteria]
+    return [*met, _joined(f"Reviewed by {review.by} ({reviewer})", review.note)]
 
 
 def _joined(statement: str, remark: str) -> str:

@@ -2,7 +2,6 @@ from coding_agents.commands.defects import refuse_overlaps
 from coding_agents.commands.lookup import carryover_journal, refuse_workers
 from coding_agents.contract.reopening import prepare_reopening
 from coding_agents.measure.facts import gather_facts
-from coding_agents.measure.leads import last_led
 from coding_agents.messages.steps import after_reopening
 from coding_agents.task.carryover import TakenBack
 from coding_agents.task.state import Task
@@ -13,6 +12,7 @@ from control_plane_schema.console.options import stated
 from control_plane_schema.documents.reply import Refusal, Reply, program, refusal
 from control_plane_schema.documents.text import clip
 from control_plane_schema.journal.journal import Journal
+from control_plane_schema.journal.leads import last_led
 
 
 def reopen(call: Call, why: shared.Why) -> Reply:
