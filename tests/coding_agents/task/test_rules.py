@@ -98,5 +98,5 @@ def test_a_waiver_names_the_present_instances():
 
 def test_a_worker_means_its_own_task_and_cannot_steer_it():
     tasks = {"T1": task_with(leads=["other"]), "T2": task_with(leads=["lead"], workers={"worker": "part"})}
-    assert callers.likeliest_tasks(tasks, WORKER, "") == ["T2"]
+    assert callers.likeliest_tasks(tasks, WORKER, "", set()) == ["T2"]
     assert codes(callers.only_for_parent(tasks["T2"], "T2", WORKER)) == ["not-yours"]

@@ -31,7 +31,7 @@ def job_meant(call: Call, or_closed: bool = False, branch: str = "") -> Journal[
 def writing(call: Call, *branches: str) -> Iterator[Journal[Job]]:
     """The open job, under the lock. Each branch that is named must be in its plan."""
     named = list(filter(None, branches))
-    with locked_for_writing(call, _no_job(call)):
+    with locked_for_writing(call, _no_job):
         journal = job_meant(call, branch=named[0] if named else "")
         known = journal.state.plan.branch
         for branch in named:

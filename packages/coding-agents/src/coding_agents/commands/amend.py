@@ -5,11 +5,12 @@ from typer import Option
 
 from coding_agents.commands import options as flag
 from coding_agents.commands.defects import refuse_defects
-from coding_agents.commands.lookup import refuse_workers, writing
+from coding_agents.commands.lookup import catch_up, refuse_workers, writing
 from coding_agents.contract.amendment import history_of, prepare_amendment
 from coding_agents.contract.brief import freeze, with_pointers_followed
 from coding_agents.contract.load import draft_terms, with_brief, with_order
 from coding_agents.contract.project_terms import amended_project
+from coding_agents.measure.branches import bind_here, tasks_here
 from coding_agents.measure.brief import frozen_text
 from coding_agents.measure.changes import measure_changes, with_ignored
 from coding_agents.measure.facts import gather_facts
@@ -21,7 +22,6 @@ from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
 from control_plane_schema.console import options as shared
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.finding import open_journals
 from control_plane_schema.console.options import Texts, id_list, scope_entries, stated
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.text import clip, some
@@ -57,15 +57,16 @@ def amend(
     drop: Annotated[Texts, Option(metavar="IDS", help="Withdraw a decision.")] = None,
     theirs: shared.Theirs = None,
     rebase: shared.Rebase = False,
+    here: Annotated[bool, Option("--here", help="Bind the task to the branch that is checked out.")] = False,
 ) -> Reply:
     """Read the brief again, apply the flags, and start a new epoch."""
     typed = flag.contract_flags(locals())
     typed.drop = id_list(drop)
     why = stated(why, "--why")
-    with writing(call) as journal:
+    with writing(call, on_any_branch=here) as journal:
         refuse_workers(call, journal)
         task, old_terms = journal.state, journal.state.terms
-        others = [other for other in open_journals(call, Task) if other.id != journal.id]
+        others = [other for other in tasks_here(call) if other.id != journal.id]
         typed.check_changes = _check_changes(old_terms, check_drop or [], check_add or [])
         frozen = frozen_text(journal)
         sources = with_pointers_followed(call, _sources(call, task, typed, order, brief), typed, milestone, frozen)
@@ -79,7 +80,9 @@ def amend(
         now = measure_changes(call, journal)
         record, loosened = prepare_amendment(call, task, now, draft, outside, others, why)
         freeze(journal.folder, draft.terms.brief, draft.text)
+        record.binding = bind_here(call, task.binding) if here else task.binding
         journal.append(record, call.caller)
+        catch_up(call, journal)
     news = [clip(line, 300) for line in (loosened + _added_lines(old_terms, draft.terms))[:20]]
     facts = gather_facts(call, journal, with_ignored(call, task, now.tree))
     return reply_with_step(call, journal, facts, f"{journal.id} epoch {task.epoch}", *news, contract=draft.terms)

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from coding_agents.commands.lookup import require_task
+from coding_agents.commands.lookup import reading
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines, proof
 from coding_agents.messages.gaps import in_words
@@ -17,7 +17,7 @@ from control_plane_schema.documents.text import one_line
 
 def audit(call: Call) -> Reply:
     """Set the contract against the evidence, with every gap. Writes nothing."""
-    journal = require_task(call, or_closed=True)
+    journal = reading(call)
     task, terms, command = journal.state, journal.state.terms, spelling_for(call, journal)
     facts = gather_facts(call, journal)
     gaps = judge(task, facts)

@@ -24,7 +24,7 @@ def cancel(
     reason: Annotated[Reason, Option(help="Why.")],
 ) -> Reply:
     """Retire an assignment, or the whole task."""
-    with writing(call, name) as journal:
+    with writing(call, name, on_any_branch=not name) as journal:
         refuse_workers(call, journal)
         if name:
             return _cancel_work(call, journal, name, reason)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from coding_agents.commands.lookup import carryover_journal, find_task, refuse_workers, require_task
+from coding_agents.commands.lookup import carryover_journal, catch_up, is_between_tasks, refuse_workers, require_task
 from coding_agents.contract.numbering import next_decision_id
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages.steps import reply_with_step
@@ -18,9 +18,10 @@ def decide(call: Call, text: Annotated[str, Argument(help="What the user confirm
     """Record a confirmed decision, before or during a task."""
     text = one_line(stated(text, "TEXT"))
     with call.store.lock():
-        journal = require_task(call) if call.chosen else find_task(call, may_be_new=True)
-        if journal is None:
+        if not call.chosen and is_between_tasks(call):
             return _decide_before_intake(call, text)
+        journal = require_task(call)
+        catch_up(call, journal)
         refuse_workers(call, journal)
         task = journal.state
         id, note = _id_of(text, task.terms.decisions), ""

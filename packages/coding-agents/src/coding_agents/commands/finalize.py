@@ -1,5 +1,5 @@
 from coding_agents.commands import options as flag
-from coding_agents.commands.lookup import no_task, refuse_workers, require_task, writing
+from coding_agents.commands.lookup import catch_up, no_task, refuse_workers, require_task, writing
 from coding_agents.measure.damage import examine
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages.gaps import in_words, refuse_any
@@ -28,6 +28,7 @@ def finalize(call: Call, cause: flag.Cause = "", accept: flag.Accept = None, blo
         task = journal.state
         if not task.is_open:
             raise no_task(call)
+        catch_up(call, journal)
         task.cause = cause.strip() or task.cause
         facts = gather_facts(call, journal)
         if call.caller.id and any(review.holder.id == call.caller.id for review in facts.reviews):
@@ -46,7 +47,7 @@ def finalize(call: Call, cause: flag.Cause = "", accept: flag.Accept = None, blo
 def _stop_as_blocked(call: Call, why: str, cause: str) -> Reply:
     """Takes one command, whatever the state."""
     examine(call, repair=True)
-    with writing(call) as journal:
+    with writing(call, on_any_branch=True) as journal:
         refuse_workers(call, journal)
         journal.state.cause = cause.strip() or journal.state.cause
         return stop(call, journal, "blocked", why)

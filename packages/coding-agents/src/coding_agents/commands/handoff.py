@@ -1,6 +1,6 @@
 import time
 
-from coding_agents.commands.lookup import require_task
+from coding_agents.commands.lookup import reading
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines, outline
 from coding_agents.messages.dispatch import host_of
@@ -20,7 +20,7 @@ _ASSIGNMENTS_SHOWN = 40
 
 def handoff(call: Call) -> Reply:
     """Print all that a new thread or person needs. Writes nothing."""
-    journal = require_task(call, or_closed=True)
+    journal = reading(call)
     return printing(call, journal, lambda: _reply(call, journal))
 
 

@@ -16,6 +16,7 @@ from coding_agents.contract.load import Draft, refuse_other_brief, with_brief, w
 from coding_agents.contract.opening import Opening, Start, baseline_commit, prepare_opening
 from coding_agents.contract.project_file import read_project
 from coding_agents.contract.project_terms import overruled_flags
+from coding_agents.measure.branches import tasks_here
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines, outline
 from coding_agents.messages.steps import reply_with_step
@@ -131,7 +132,7 @@ def _show_contract(call: Call, sources: Sources) -> Reply:
 
 
 def _open(call: Call, sources: Sources, wanted_id: str, start: Start) -> Reply:
-    others, carryover = open_journals(call, Task), carryover_journal(call)
+    others, carryover = tasks_here(call), carryover_journal(call)
     refuse_workers(call, *others)
     draft, decided = draft_with_decisions(call, sources, carryover.state)
     refuse_defects(call, draft, "intake", sources.flags, others)

@@ -1,45 +1,56 @@
 """Finds the task that a call is about, and refuses a caller whose task it is not."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from coding_agents.messages.gaps import refuse_any
+from coding_agents.measure.branches import is_here, tasks_here
+from coding_agents.measure.upstream import follow_upstream
+from coding_agents.measure.worktrees import tasks_in_other_worktrees
+from coding_agents.messages.gaps import in_words, refuse_any
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task import carryover
 from coding_agents.task.carryover import Carryover
-from coding_agents.task.rules.callers import AnothersTask, has_a_part, likeliest_tasks, only_for_parent
+from coding_agents.task.rules import callers
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import find_journal, locked_for_writing
+from control_plane_schema.documents.records import Stamp
 from control_plane_schema.documents.reply import Refusal, refusal
-from control_plane_schema.documents.text import some
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.leads import last_led
 
 
-def find_task(
-    call: Call, or_closed: bool = False, assignment: str = "", may_be_new: bool = False
-) -> Journal[Task] | None:
+def find_task(call: Call, or_closed: bool = False, assignment: str = "") -> Journal[Task] | None:
     """With `or_closed`, the latest task stands in where none is open. `assignment` is a name that the caller gave.
 
-    A thread whose own task has closed never comes upon another's by accident: it gets its own or, where it may be
-    starting on new work, none. Otherwise it is refused.
+    The task may live on another branch.
     """
 
     def choose(journals: list[Journal[Task]]) -> Journal[Task] | None:
         by_id = {journal.id: journal for journal in journals}
         tasks = {id: journal.state for id, journal in by_id.items()}
-        own = last_led(call.store, call.caller) if not has_a_part(tasks, call.caller) else ""
-        if own and tasks and or_closed:
-            return call.store.journal(own, Task)
-        if own and tasks and not may_be_new:
-            refuse_any([AnothersTask(own, list(tasks))], Spelling())
-        ids = [] if own else likeliest_tasks(tasks, call.caller, assignment)
+        elsewhere = {id for id, task in tasks.items() if not is_here(call, task)}
+        ids = callers.likeliest_tasks(tasks, call.caller, assignment, elsewhere)
+        own = last_led(call.store, call.caller) if tasks else ""
+        is_stranger = not callers.has_a_part(tasks, call.caller)
+        if own and or_closed and (is_stranger or elsewhere.issuperset(ids)):
+            closed = call.store.journal(own, Task)
+            if is_stranger or is_here(call, closed.state):
+                return closed
+        if own and is_stranger:  # Its own task has closed, and it must not come upon another's by accident.
+            refuse_any([callers.AnothersTask(own, ids)], Spelling())
         if len(ids) > 1:
-            raise refusal("which-task", f"{some(ids)} are open", "Run it again with --task ID")
+            refuse_any([callers.SeveralTasks(ids)], Spelling())
         return by_id[ids[0]] if ids else None
 
     return find_journal(call, Task, choose, or_closed)
+
+
+def is_between_tasks(call: Call) -> bool:
+    """Whether the caller is starting on new work: no task is open here, or its own has closed."""
+    tasks = {journal.id: journal.state for journal in tasks_here(call)}
+    return not tasks or (bool(last_led(call.store, call.caller)) and not callers.has_a_part(tasks, call.caller))
 
 
 def require_task(call: Call, or_closed: bool = False, assignment: str = "") -> Journal[Task]:
@@ -49,11 +60,37 @@ def require_task(call: Call, or_closed: bool = False, assignment: str = "") -> J
     return journal
 
 
+def reading(call: Call) -> Journal[Task]:
+    """The open task, or else the latest, for a command that writes nothing."""
+    journal = require_task(call, or_closed=True)
+    look_at(call, journal)
+    return journal
+
+
 @contextmanager
-def writing(call: Call, assignment: str = "") -> Iterator[Journal[Task]]:
+def writing(call: Call, assignment: str = "", on_any_branch: bool = False) -> Iterator[Journal[Task]]:
     """The open task, under the lock that appending needs."""
-    with locked_for_writing(call, no_task(call)):
-        yield require_task(call, assignment=assignment)
+    with locked_for_writing(call, no_task):
+        journal = require_task(call, assignment=assignment)
+        if not on_any_branch or is_here(call, journal.state):
+            catch_up(call, journal)
+        yield journal
+
+
+def catch_up(call: Call, journal: Journal[Task]) -> None:
+    """Under the lock: refuses a task of another branch, and records the commits that others have brought."""
+    _refuse_other_branch(call, journal)
+    followed = follow_upstream(call, journal.state)
+    if followed:
+        journal.append(followed, call.bystander)
+
+
+def look_at(call: Call, journal: Journal[Task]) -> None:
+    """As `catch_up`, but for this reading alone."""
+    _refuse_other_branch(call, journal)
+    followed = follow_upstream(call, journal.state)
+    if followed:
+        journal.state.apply(followed, Stamp(call.bystander, time.time(), journal.length))
 
 
 def carryover_journal(call: Call) -> Journal[Carryover]:
@@ -62,9 +99,17 @@ def carryover_journal(call: Call) -> Journal[Carryover]:
 
 def refuse_workers(call: Call, *journals: Journal[Task]) -> None:
     for journal in journals:
-        refuse_any(only_for_parent(journal.state, journal.id, call.caller), Spelling())
+        refuse_any(callers.only_for_parent(journal.state, journal.id, call.caller), Spelling())
 
 
 def no_task(call: Call) -> Refusal:
+    for root, ids in tasks_in_other_worktrees(call).items():
+        return Refusal(*in_words([callers.TaskInOtherWorktree(str(root), ids)], Spelling()))
     fix = f"`{call.command('intake BRIEF')}`; `status` shows the latest closed one"
     return refusal("no-task", "No task is open", fix)
+
+
+def _refuse_other_branch(call: Call, journal: Journal[Task]) -> None:
+    task = journal.state
+    if task.is_open and not is_here(call, task):
+        refuse_any([callers.WrongBranch(journal.id, task.binding.branch, call.branch)], Spelling())

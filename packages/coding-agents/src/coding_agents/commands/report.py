@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from coding_agents.commands.lookup import (
-    require_task,
+    reading,
 )
 from coding_agents.receipt.reports import formats, gathering, saving
 from coding_agents.receipt.reports.formats import Format
@@ -43,7 +43,7 @@ def report(
     target = None if out in ("", "-", "/dev/stdout") else Path(call.directory, os.path.expanduser(out)).resolve()
     if receipt:
         return _deliver(call, gathering.of_receipts(call, receipt, base), None, form, target)
-    journal = require_task(call, or_closed=True)
+    journal = reading(call)
     if form == "html" and not out and sys.stdout.isatty():
         target = journal.folder / "report.html"
 

@@ -1,5 +1,6 @@
-from coding_agents.commands.lookup import carryover_journal, find_task
+from coding_agents.commands.lookup import carryover_journal, find_task, look_at, no_task
 from coding_agents.measure.facts import gather_facts
+from coding_agents.measure.worktrees import tasks_in_other_worktrees
 from coding_agents.messages import lines
 from coding_agents.messages.dispatch import host_of
 from coding_agents.messages.gaps import in_words
@@ -24,12 +25,19 @@ def status(call: Call) -> Reply:
     """Say where the task stands, and the next step. Writes nothing."""
     try:
         journal = find_task(call, or_closed=True)
+        if journal:
+            look_at(call, journal)
     except Refusal as refused:
         if refused.gaps[0].code == "state-damaged":
             return Reply(gaps=refused.gaps, status=0, data={"state": None})
+        if refused.gaps[0].code == "wrong-branch":
+            step = f"{refused.gaps[0].fix}; for other work here, {call.command('intake BRIEF')}"
+            return Reply(gaps=refused.gaps, next=step, status=0, data={"state": "open"})
         if refused.gaps[0].code == "which-task":
             return _of_several(call)
         raise
+    if journal is None and tasks_in_other_worktrees(call):
+        return Reply(gaps=no_task(call).gaps, status=0, data={"state": None})
     if journal is None:
         decided = counted(len(carryover_journal(call).state.decisions), "decision")
         return Reply(lines=[f"No task; {decided} recorded"], next=call.command("intake BRIEF"), data={"state": None})

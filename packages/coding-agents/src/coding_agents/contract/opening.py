@@ -6,9 +6,11 @@ from coding_agents.contract.carryover import inherit, ordered_changes, strays_of
 from coding_agents.contract.earlier import EarlierEntries, before_edits
 from coding_agents.contract.load import Draft
 from coding_agents.contract.loosening import loosened_by_flags
+from coding_agents.measure.branches import bind_here
 from coding_agents.measure.contents import Contents
 from coding_agents.measure.ignored_files import mark_forbidden
 from coding_agents.source import weakening
+from coding_agents.task.binding import Binding
 from coding_agents.task.carryover import Carryover
 from coding_agents.task.records import Opened
 from coding_agents.task.state import Task
@@ -76,6 +78,7 @@ def prepare_opening(
         notices=carryover.notices + _notices(call, draft, start, now, still_left),
         theirs=unclaimed(start.theirs, Scope(terms.written_entries() + terms.forbid)),
         earlier={path: now.files[path].after for path in earlier if path not in inherited},
+        binding=bind_here(call, Binding()),
         marks=mark_forbidden(call.root, terms.forbid),
     )
     return Opening(record, now, still_left)

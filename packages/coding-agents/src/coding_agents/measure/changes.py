@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 
+from coding_agents.measure.branches import is_here
 from coding_agents.measure.contents import Contents
 from coding_agents.measure.ignored_files import ignored_changes
 from coding_agents.task.facts import Changeset, Snapshot
@@ -64,7 +65,7 @@ def _neighbours(call: Call, task_id: str) -> list[Scope]:
     for name in set(call.store.open_ids()) - {task_id}:
         with suppress(Refusal):
             other = call.store.journal(name, Task).state
-            if other.is_open:
+            if other.is_open and is_here(call, other):
                 scopes.append(other.terms.writable())
     return scopes
 

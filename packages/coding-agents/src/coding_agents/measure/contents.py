@@ -54,6 +54,10 @@ class Contents:
                     replace(folder / entry[7:], data, mode=0o600, sync=False)
                     room -= len(data)
 
+    def keep_bytes(self, entry: str, data: bytes) -> None:
+        """Keeps a version of a file that is neither on disk nor in git."""
+        replace(self._store.subfolder("_blobs") / entry[7:], data, mode=0o600, sync=False)
+
     def read(self, entries: Mapping[str, str]) -> dict[str, bytes]:
         """Leaves out what is absent, secret, too large or lost."""
         found: dict[str, bytes] = {}

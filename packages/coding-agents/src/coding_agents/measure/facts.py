@@ -8,10 +8,10 @@ from coding_agents.measure.changes import measure_changes
 from coding_agents.measure.contents import Contents, as_text, text_on_disk
 from coding_agents.measure.examinations import standing_examination
 from coding_agents.measure.failing_run import find_failing_run
+from coding_agents.measure.hunks import moved_hunks
 from coding_agents.source import weakening
 from coding_agents.source.paths import is_test
 from coding_agents.source.weakening.memory import inspect_once
-from coding_agents.task.diffs import moved_since
 from coding_agents.task.facts import Changeset, Facts, Snapshot
 from coding_agents.task.ownership import Ownership
 from coding_agents.task.rules.doubts import no_longer_run, numbered_doubts
@@ -29,7 +29,7 @@ def gather_facts(call: Call, journal: Journal[Task], tree: Snapshot | None = Non
     task = journal.state
     now = measure_changes(call, journal, tree)
     inspection = _inspect_tests(call, journal, now) if task.is_open else weakening.Inspection()
-    moved = {seen: moved_since(journal.recall(seen), now) for seen in seen_lately(task)}
+    moved = {seen: moved_hunks(call.store, journal.recall(seen), now) for seen in seen_lately(task)}
     runs = runs_on(journal, now.tree, now.ownership)
     examination = standing_examination(journal, now, runs.values())
     proof = examination.proof if examination else None

@@ -19,6 +19,7 @@ def measure_left_out(root: Path, task: Task, now: Changeset) -> LeftOutFiles:
         if task.start.head != task.start.base[""]:
             at_head = entries_at(root, task.start.head)
             committed = {path for path, change in now.tree.files.items() if change.after == at_head.get(path, ABSENT)}
+    committed |= {path for path, entry in task.followed.items() if not now.tree.differs(path, from_=entry)}
     found = left_out(task, now, committed)
     found.named.update(dict.fromkeys(caches, LeftOut(reason="cache")))
     return found

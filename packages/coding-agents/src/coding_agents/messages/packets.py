@@ -184,7 +184,7 @@ def _diffs(journal: Journal[Task], facts: Facts, slot: str) -> dict[str, Changes
     labelled = {"Diff": whole} if whole else {}
     earlier = task.latest_review(slot)
     seen = journal.recall(earlier.seen) if earlier else None
-    since = diffs.changes_since(seen, facts) if seen else {}
+    since = diffs.changes_since(seen, facts.moved_since(earlier.seen), facts) if earlier and seen else {}
     if not earlier or not since:
         return labelled
     if _passed_everything(task, earlier):

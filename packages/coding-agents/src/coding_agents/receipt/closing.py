@@ -2,10 +2,12 @@
 
 import os
 import time
+from contextlib import suppress
 from functools import partial
 
 from coding_agents.briefs.file import read_text
 from coding_agents.contract.carryover import hand_to_next_milestone
+from coding_agents.measure.branches import is_here
 from coding_agents.measure.brief import frozen_text
 from coding_agents.measure.changes import keep_changes, measure_changes
 from coding_agents.measure.facts import gather_facts
@@ -36,9 +38,10 @@ from control_plane_schema.tree.entries import read_entries
 
 def stop(call: Call, journal: Journal[Task], outcome: Outcome, reason: str) -> Reply:
     """Closes the task as not done. That is always possible, even where the tree cannot be measured."""
-    try:
-        facts = gather_facts(call, journal)
-    except Refusal:
+    facts = None
+    with suppress(Refusal):
+        facts = gather_facts(call, journal) if is_here(call, journal.state) else None
+    if facts is None:
         facts = gather_facts(call, journal, Snapshot.including(journal.state.start, IgnoredChanges()))
         _tell_next_task(call, f"{journal.id} was stopped when its changes could not be measured; none was reviewed")
     return close(call, journal, facts, outcome, reason)

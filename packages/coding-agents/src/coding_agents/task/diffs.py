@@ -30,13 +30,17 @@ def moved_since(seen: Tree | None, now: Changeset) -> list[str]:
     return sorted(moved)
 
 
-def changes_since(seen: Tree, now: Changeset) -> Changes:
+def changes_since(seen: Tree, moved: list[str], now: Changeset) -> Changes:
     """What became of each path that moved since a reviewer saw it."""
     changes = {}
-    for path in moved_since(seen, now):
-        before = seen.files[path].after if path in seen.files else now.changes[path].before
-        after = now.changes[path].after if path in now.changes else seen.files[path].before
-        changes[path] = Change(before, after)
+    for path in moved:
+        then, present = seen.files.get(path), now.changes.get(path)
+        if then and present and then.before == present.before:
+            changes[path] = Change(then.after, present.after)
+        elif present:  # It is new to the change, or others' hunks have come into it since.
+            changes[path] = present
+        elif then:
+            changes[path] = Change(then.after, then.before)
     return changes
 
 

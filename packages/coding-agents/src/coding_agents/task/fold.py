@@ -42,6 +42,8 @@ def _apply_to_terms(task: Task, record: records.TermsRecord, stamp: Stamp) -> No
             _begin_epoch(task, record, stamp.by)
         case records.Reopened():
             _reopen(task, record, stamp.by)
+        case records.Followed():
+            _follow(task, record)
         case records.Led():
             _add_lead(task, stamp.by)
         case records.Decided():
@@ -111,7 +113,7 @@ def _begin_epoch(task: Task, record: records.Epoch, by: Actor) -> None:
     task.notices += record.notices
     task.theirs += record.theirs
     task.earlier |= record.earlier
-    task.marks = record.marks
+    task.marks, task.binding = record.marks, record.binding
     _add_lead(task, by)
 
 
@@ -123,6 +125,13 @@ def _reopen(task: Task, record: records.Reopened, by: Actor) -> None:
     task.reopenings.append(record.why)
     task.notices += record.notices
     _add_lead(task, by)
+
+
+def _follow(task: Task, record: records.Followed) -> None:
+    for path, change in record.baseline.since(task.start).items():
+        task.adopted[path] = None
+        task.followed[path] = change.after
+    task.baseline, task.upstream = record.baseline, record.upstream
 
 
 def _take(task: Task, record: records.Taken, stamp: Stamp) -> None:

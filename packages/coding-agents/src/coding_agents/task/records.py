@@ -3,6 +3,7 @@
 from typing import Literal
 
 from coding_agents.task.assignment import Assignment, WorkerRole
+from coding_agents.task.binding import Binding
 from coding_agents.task.doubts import Examination
 from coding_agents.task.review import Finding, Verdict
 from coding_agents.task.sources import Sources
@@ -27,6 +28,7 @@ class Epoch(Record):
     theirs: list[str] = []
     earlier: dict[str, str] = {}
     marks: dict[str, Mark] = {}
+    binding: Binding = Binding.model_construct()
 
 
 class Opened(Epoch):
@@ -44,6 +46,14 @@ class Opened(Epoch):
 class Amended(Epoch):
     kind = "amend"
     why: str
+
+
+class Followed(Record):
+    """The baseline moved past others' commits. `upstream` are the newest of them that HEAD now has."""
+
+    kind = "follow"
+    baseline: Tree
+    upstream: list[str]
 
 
 class Led(Record):
@@ -184,7 +194,7 @@ class Reopened(Record):
     notices: list[str] = []
 
 
-TermsRecord = Reopened | Opened | Amended | Led | NeighbourOpened | Decided | Waived | Noticed | Closed
+TermsRecord = Reopened | Opened | Amended | Followed | Led | NeighbourOpened | Decided | Waived | Noticed | Closed
 WorkerRecord = Assigned | Taken | Collected | Attached | Cancelled
 ReviewRecord = ReviewClaimed | ReviewSpoiled | Reviewed | Examined | Answered
 TaskRecord = TermsRecord | WorkerRecord | ReviewRecord | CheckRan | ReportWritten

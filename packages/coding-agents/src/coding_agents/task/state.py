@@ -4,6 +4,7 @@ from typing import ClassVar, get_args
 
 from coding_agents.task import fold, hook_summary
 from coding_agents.task.assignment import Assignment
+from coding_agents.task.binding import Binding
 from coding_agents.task.doubts import Answer, Examination
 from coding_agents.task.proof import BaselineRun
 from coding_agents.task.records import TaskRecord
@@ -40,6 +41,9 @@ class Task(Document):
     earlier: dict[str, str] = {}  # Path → its entry when the task took in its uncommitted edit.
     marks: dict[str, Mark] = {}  # Of the forbidden files that git ignores.
     adopted: dict[str, None] = {}  # Paths in which an amendment moved the baseline.
+    binding: Binding = Binding.model_construct()
+    upstream: list[str] = []  # The newest of others' commits that the baseline has taken in.
+    followed: dict[str, str] = {}  # Path → the entry that those commits gave it in the baseline.
     ledger: Ledger = Ledger.model_construct()
 
     sessions: list[str] = []

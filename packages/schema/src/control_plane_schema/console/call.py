@@ -16,7 +16,7 @@ from control_plane_schema.documents.reply import Refusal, program
 from control_plane_schema.documents.text import shareable
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.store import Store
-from control_plane_schema.tree.git import find_root
+from control_plane_schema.tree.git import Git, find_root
 
 
 @dataclass
@@ -36,6 +36,11 @@ class Call:
     @cached_property
     def store(self) -> Store:
         return Store(self.root, self.program.name, self.program.version)
+
+    @cached_property
+    def branch(self) -> str:
+        """The git branch that is checked out; "" where HEAD is detached."""
+        return Git(self.root, "symbolic-ref", "-q", "HEAD").line(accept=(0, 1)).removeprefix("refs/heads/")
 
     @cached_property
     def caller(self) -> Actor:

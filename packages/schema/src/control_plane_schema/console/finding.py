@@ -46,10 +46,10 @@ def find_journal(
 
 
 @contextmanager
-def locked_for_writing(call: Call, nothing_open: Refusal) -> Iterator[None]:
+def locked_for_writing(call: Call, nothing_open: Callable[[Call], Refusal]) -> Iterator[None]:
     """Holds the store's lock, but makes no state folder only to say that nothing is open."""
     if not call.store.folder.exists():
-        raise nothing_open
+        raise nothing_open(call)
     with call.store.lock():
         yield
 

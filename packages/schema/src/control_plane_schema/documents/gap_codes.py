@@ -64,6 +64,7 @@ GapCode = Literal[
     "usage",
     "no-task",
     "which-task",
+    "wrong-branch",
     "no-job",
     "which-job",
     "job-open",

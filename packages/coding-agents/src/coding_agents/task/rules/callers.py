@@ -30,17 +30,42 @@ class AnothersTask(GapDetails):
     others: list[str]
 
 
+@dataclass
+class SeveralTasks(GapDetails):
+    code = "which-task"
+    ids: list[str]
+
+
+@dataclass
+class WrongBranch(GapDetails):
+    code = "wrong-branch"
+    task_id: str
+    bound: str
+    present: str
+
+
+@dataclass
+class TaskInOtherWorktree(GapDetails):
+    code = "no-task"
+    root: str
+    ids: list[str]
+
+
 def has_a_part(tasks: Mapping[str, Task], caller: Actor) -> bool:
     return any(caller.id in task.leads or caller.id in task.workers for task in tasks.values())
 
 
-def likeliest_tasks(tasks: Mapping[str, Task], caller: Actor, assignment: str) -> list[str]:
-    """The ids of the open tasks that could be meant. Each clue narrows them, unless it fits none."""
+def likeliest_tasks(tasks: Mapping[str, Task], caller: Actor, assignment: str, elsewhere: set[str]) -> list[str]:
+    """The ids of the open tasks that could be meant. Each clue narrows them, unless it fits none.
+
+    `elsewhere` are those that live on another branch.
+    """
     ids = list(tasks)
     if assignment not in BUILT_IN:
         ids = [id for id in ids if assignment in tasks[id].assignments] or ids
     ids = [id for id in ids if caller.id in tasks[id].leads or caller.id in tasks[id].workers] or ids
-    return [id for id in ids if caller.parent in tasks[id].leads] or ids
+    ids = [id for id in ids if caller.parent in tasks[id].leads] or ids
+    return [id for id in ids if id not in elsewhere] or ids
 
 
 def only_for_parent(task: Task, task_id: str, caller: Actor) -> list[GapDetails]:
