@@ -137,3 +137,23 @@ def test_a_worker_in_a_linked_worktree_is_told_where_its_task_is(opened):
     opened.git("worktree add -q ../linked")
     assert f"cd {opened.root}" in opened.agents("take part", "worker", cwd="../linked").refused("no-task")["next"]
     opened.agents("intake brief.md", "other", cwd="../linked").ok()
+
+
+@pytest.mark.parametrize("policy", ["--commits", "--no-commits"])
+def test_a_task_reopened_after_a_rebase_shows_no_hunk_of_a_teammate(tmp_path, policy):
+    project = Prices(tmp_path, START | {"prices/tax.py": RATES})
+    project.git("switch -qc feature")
+    project.agents(TASK.replace("--commits", policy)).ok()
+    edit(project, *OWN)
+    project.finish()
+    project.commit()
+    teammate_commits(project)
+    project.git("switch -q main")
+    project.agents("reopen --why Comment").refused("wrong-branch")
+    project.git("rebase -q main feature")
+    project.agents("reopen --why Comment").ok()
+    assert project.agents("audit").refused().codes == {"check-stale"}
+    edit(project, "HIGH = 20", "HIGH = 21")
+    project.agents("check").ok()
+    diff = diff_in(project, project.agents("take review", "second").ok())
+    assert "+HIGH = 21" in diff and "+LOW" not in diff

@@ -53,7 +53,7 @@ def _choose(call: Call, branch: str, or_closed: bool, journals: list[Journal[Job
     is_outsider = not any(has_part_in(journal.state, call.caller) for journal in journals)
     own = last_led(call.store, call.caller) if is_outsider and not branch else ""
     if own:  # A thread whose job has closed never falls through to somebody else's.
-        return call.store.journal(own, Job) if or_closed else None
+        return call.store.journal(own, Job) if or_closed and call.store.has(own) else None
     by_id = {journal.id: journal for journal in journals}
     ids = candidates({journal.id: journal.state for journal in journals}, branch, call.caller)
     if len(ids) > 1:

@@ -34,7 +34,7 @@ def find_task(call: Call, or_closed: bool = False, assignment: str = "") -> Jour
         ids = callers.likeliest_tasks(tasks, call.caller, assignment, elsewhere)
         own = last_led(call.store, call.caller) if tasks else ""
         is_stranger = not callers.has_a_part(tasks, call.caller)
-        if own and or_closed and (is_stranger or elsewhere.issuperset(ids)):
+        if or_closed and call.store.has(own) and (is_stranger or elsewhere.issuperset(ids)):
             closed = call.store.journal(own, Task)
             if is_stranger or is_here(call, closed.state):
                 return closed

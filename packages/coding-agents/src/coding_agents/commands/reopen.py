@@ -1,6 +1,7 @@
 from coding_agents.commands.defects import refuse_overlaps
 from coding_agents.commands.lookup import carryover_journal, refuse_workers
 from coding_agents.contract.reopening import prepare_reopening
+from coding_agents.measure.branches import tasks_here
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages.steps import after_reopening
 from coding_agents.task.carryover import TakenBack
@@ -18,17 +19,18 @@ from control_plane_schema.journal.leads import last_led
 def reopen(call: Call, why: shared.Why) -> Reply:
     """Open the latest closed task again, with its contract, findings and answers."""
     why = stated(why, "--why")
-    with locked_for_writing(call, _nothing_closed(call)):
+    with locked_for_writing(call, _nothing_closed):
         others = open_journals(call, Task)
         journal = _closed_task(call, others)
         refuse_workers(call, journal, *others)
         _refuse_ordered(journal)
         task = journal.state
-        refuse_overlaps(task.terms, others)
+        refuse_overlaps(task.terms, tasks_here(call))
 
+        records = prepare_reopening(call, journal, why)
         if task.outcome != "done":
             carryover_journal(call).append(TakenBack(scope=task.terms.scope), call.caller)
-        for record in prepare_reopening(call, journal, why):
+        for record in records:
             journal.append(record, call.caller)
         if journal.receipt_path.exists():  # It must not pass for the receipt of what is now open.
             journal.receipt_path.replace(journal.folder / f"receipt-{task.epoch - 1}.json")
@@ -45,7 +47,7 @@ def _closed_task(call: Call, still_open: list[Journal[Task]]) -> Journal[Task]:
     own = [journal.id for journal in still_open if call.caller.id in journal.state.leads and journal.state.reopenings]
     recent, _ = call.store.recent_ids(limit=1)
     candidates = [call.chosen, *own, last_led(call.store, call.caller), *reversed(recent)]
-    name = next(filter(None, candidates), "")
+    name = next(filter(call.store.has, candidates), "")
     if not name:
         raise _nothing_closed(call)
     journal = call.store.journal(name, Task)

@@ -24,6 +24,11 @@ def follow_upstream(call: Call, task: Task) -> Followed | None:
         return None
     if resolve(call.root, "HEAD") == task.start.head and not task.upstream:
         return None
+    return past_others_commits(call, task)
+
+
+def past_others_commits(call: Call, task: Task) -> Followed | None:
+    """Whatever the commit policy."""
     with suppress(GitFailed):  # A lost baseline is for the snapshot to report.
         own = commits_made_on(call.root, task)
         if own is not None:

@@ -119,8 +119,9 @@ def _begin_epoch(task: Task, record: records.Epoch, by: Actor) -> None:
 
 def _reopen(task: Task, record: records.Reopened, by: Actor) -> None:
     task.outcome, task.final, task.closing, task.receipt = "open", "", "", ""
-    task.adopted |= dict.fromkeys(record.baseline.since(task.start))
-    task.baseline = record.baseline
+    upstream = task.upstream if record.baseline.head == task.start.head else []
+    _follow(task, records.Followed(baseline=record.baseline, upstream=upstream))
+    task.binding = record.binding
     task.epoch += 1
     task.reopenings.append(record.why)
     task.notices += record.notices

@@ -191,6 +191,7 @@ class Reopened(Record):
     kind = "reopen"
     why: str
     baseline: Tree
+    binding: Binding
     notices: list[str] = []
 
 

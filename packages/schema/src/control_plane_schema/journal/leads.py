@@ -14,9 +14,8 @@ def note_leads(store: Store, work_id: str, threads: list[str]) -> None:
 
 
 def last_led(store: Store, caller: Actor) -> str:
-    """Its id; "" if there is none, or its folder was deleted."""
-    work_id = read_or_empty(_note(store, caller.id)).decode(errors="replace")
-    return work_id if store.has(work_id) else ""
+    """Its id, though its folder may have been deleted; "" if there is none."""
+    return read_or_empty(_note(store, caller.id)).decode(errors="replace")
 
 
 def _note(store: Store, thread: str) -> Path:
