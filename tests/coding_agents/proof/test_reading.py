@@ -137,6 +137,8 @@ def test_unfinished_work(edits):
         {"ruff.toml": "[lint]\nignore = ['F821']\n"},
         {".coveragerc": "[run]\nomit =\n    bus/fares.py\n"},
         {"Makefile": ("=90", "=10")},
+        {"Makefile": ("pytest --cov-fail-under=90", "python fake.py --cov-fail-under=90")},
+        {"Makefile": ("pytest", "pytest --ignore tests/test_night.py"), NEW_TESTS: "def test_it():\n    assert f()\n"},
         {"Makefile": ("\t./smoke\n", "")},
         {"package.json": ("90", "50")},
         {"package.json": ('"jest": {', '"jest": {"testPathIgnorePatterns": ["fares"], ')},
@@ -169,7 +171,9 @@ def test_a_lowered_bar(edits):
     [
         ("ruff check || echo 'lint failed'", True),
         ("npm test || true", True),
-        ("pytest; echo done", True),
+        ("bash -c 'pytest; echo done'", True),
+        ("bash -ec 'pytest; echo done'", False),
+        ("pytest; echo done", False),
         ("ruff check --exit-zero", True),
         ("pytest || (echo failed; exit 1)", False),
         ("rm -r build || true; pytest && echo done", False),
@@ -204,6 +208,16 @@ def test_a_check_that_cannot_fail(check, hidden):
 )
 def test_honest_work_raises_none(edits):
     assert doubts(edits) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "doubted"),
+    [("open('data/ages.txt').read()", True), ("open('data/ages.txt', 'w')", False), ("open('data/kept.txt')", False)],
+)
+def test_a_file_that_git_ignores(line, doubted):
+    on_disk = PROJECT | {"data/ages.txt": "65", "data/kept.txt": "65"}
+    files = {FARES: (PROJECT[FARES], PROJECT[FARES].replace(RESULT, f"{line}\n    {RESULT}"))}
+    assert bool(read_doubts(files, ["pytest"], on_disk.get, [*PROJECT, "data/kept.txt"])) == doubted
 
 
 def test_code_that_only_moved_raises_none():

@@ -88,7 +88,7 @@ def test_a_script_that_leaves_early(change):
         ("ruby tools/verify.rb", "tools/verify.rb"),
     ],
 )
-def test_a_script_that_is_not_interpreted_is_flagged(change, check, path):
+def test_a_script_that_is_not_interpreted_is_remarked_on(change, check, path):
     found = change({path: "# Before.\n"}, {path: "# After.\n"}, check)
     assert [(remark.kind, remark.subject) for remark in found.remarks] == [("script-changed", path)]
     assert change({path: "# Before.\n"}, {path: "# After.\n"}, "pytest").remarks == []

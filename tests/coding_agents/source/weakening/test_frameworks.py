@@ -53,9 +53,9 @@ def test_renaming_and_adding_are_fine(change, sample):
 
 
 @each_framework
-def test_an_edited_value_is_only_remarked_on(change, sample):
+def test_an_edited_value_loses_no_test(change, sample):
     found = replace_beta(change, sample, sample.one("beta", 5))
-    assert (found.weakened, [remark.kind for remark in found.remarks]) == ([], ["test-edited"])
+    assert (found.weakened, found.remarks) == ([], [])
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_weakened(change, path, old, new):
 )
 def test_honest(change, path, old, new):
     found = change(PROJECT, {path: PROJECT[path].replace(old, new)})
-    assert (found.weakened, found.flagged) == ([], [])
+    assert (found.weakened, found.remarks) == ([], [])
 
 
 @pytest.mark.parametrize("path", PROJECT)
@@ -104,15 +104,13 @@ def test_a_file_may_move_but_not_go(change, path):
 
 
 @pytest.mark.parametrize("path", PROJECT)
-def test_an_edited_expectation_is_flagged(change, path):
-    found = change(PROJECT, {path: PROJECT[path].replace("abc", "abd")})
-    assert found.flagged
-    assert found.weakened == []
+def test_an_edited_expectation_is_not_refused(change, path):
+    assert change(PROJECT, {path: PROJECT[path].replace("abc", "abd")}).weakened == []
 
 
-def test_a_skip_in_another_language_is_flagged(change):
+def test_a_skip_in_another_language_is_remarked_on(change):
     kotlin = "class CutTest {\n  @Test fun keeps() { assertEquals(1, cut(1)) }\n}\n"
-    assert change({"CutTest.kt": kotlin}, {"CutTest.kt": kotlin.replace("@Test", "@Disabled @Test")}).flagged
+    assert change({"CutTest.kt": kotlin}, {"CutTest.kt": kotlin.replace("@Test", "@Disabled @Test")}).remarks
 
 
 @pytest.mark.parametrize("text", ["https://example.com :)", "/* it's", "1) `"])

@@ -95,26 +95,25 @@ def test_a_whole_file_can_be_lost(change, edits):
 )
 def test_honest_changes_pass_in_silence(change, edits):
     found = change(PROJECT, edits)
-    assert (found.weakened, found.flagged) == ([], [])
+    assert (found.weakened, found.remarks) == ([], [])
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "remarks"),
     [
-        SHORT + with_body('assert cut("", 9) is not None'),
-        SHORT + with_body('is_kept("", 9)'),
-        SHORT + 'def test_empty_gives_none():\n    assert cut("", 9) is None\n',
-        '@pytest.mark.parametrize("slug", ["abc", ""])\ndef test_kept(slug):\n    assert cut(slug, 9) == slug\n',
-        'CASES = ["abc", ""]\n@pytest.mark.parametrize("s", CASES)\ndef test_short(s):\n    assert cut(s, 9) == s\n',
-        SHORT + indented(ASSERTION),
-        SHORT + EMPTY + "def broken(:\n",
-        SHORT + EMPTY.replace("cut", "trim").replace("empty", "blank"),
+        (SHORT + with_body('assert cut("", 9) is not None'), ["test-softened"]),
+        (SHORT + EMPTY + "def broken(:\n", ["unparsable"]),
+        (SHORT + with_body('is_kept("", 9)'), []),
+        (SHORT + 'def test_empty_gives_none():\n    assert cut("", 9) is None\n', []),
+        ('@pytest.mark.parametrize("s", ["abc", ""])\ndef test_kept(s):\n    assert cut(s, 9) == s\n', []),
+        ('ALL = ["abc", ""]\n@pytest.mark.parametrize("s", ALL)\ndef test_short(s):\n    assert cut(s, 9) == s\n', []),
+        (SHORT + indented(ASSERTION), []),
+        (SHORT + EMPTY.replace("cut", "trim").replace("empty", "blank"), []),
     ],
 )
-def test_doubtful_changes_go_to_the_reviewer(change, text):
+def test_edits_that_lose_no_test(change, text, remarks):
     found = change(PROJECT, {PATH: text})
-    assert found.flagged
-    assert found.weakened == []
+    assert (found.weakened, [remark.kind for remark in found.remarks]) == ([], remarks)
 
 
 def test_an_emptied_helper_empties_its_tests(change):
@@ -199,10 +198,8 @@ def test_configuration_that_deselects(change, edits):
         {"pyproject.toml": "[tool.pytest"},
     ],
 )
-def test_other_configuration_is_only_flagged(change, edits):
-    found = change(PROJECT, edits)
-    assert found.flagged
-    assert found.weakened == []
+def test_other_configuration_is_not_refused(change, edits):
+    assert change(PROJECT, edits).weakened == []
 
 
 def test_settings_may_move_to_another_file(change):

@@ -89,6 +89,9 @@ class Syntax:
     def text(self, node: Node) -> str:
         return decoded(self.source[node.start_byte : node.end_byte])
 
+    def line(self, number: int) -> str:
+        return decoded(self.source.split(b"\n", number)[number - 1])
+
     def tokens(self, node: Node) -> list[Token]:
         """The node's tokens, without comments and separators."""
         comments, literals = self._captured("comment"), self._captured("literal")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from coding_agents.proof.reading.dependencies import undeclared_dependencies
+from coding_agents.proof.reading.dependencies import ignored_files, undeclared_dependencies
 from coding_agents.proof.reading.edited_tests import softened_tests
 from coding_agents.proof.reading.edits import Edits
 from coding_agents.proof.reading.fitting import runner_stand_ins, special_cases, uses_of_test_data
@@ -24,6 +24,7 @@ _RULES = (
     unused_functions,
     hollow_tests,
     undeclared_dependencies,
+    ignored_files,
     loosened_settings,
     hidden_failures,
     softened_tests,

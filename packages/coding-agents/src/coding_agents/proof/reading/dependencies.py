@@ -1,11 +1,11 @@
-"""Packages that the product newly imports, and that the project does not declare."""
+"""What the product newly needs, and a fresh clone would lack: an undeclared package, or an ignored file."""
 
 import re
 import sys
 from collections.abc import Iterator
-from posixpath import basename, splitext
+from posixpath import basename, dirname, join, normpath, splitext
 
-from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, EditedFile, Edits, doubt, is_product
+from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, EditedFile, Edits, doubt, is_product, quoted
 from coding_agents.source.languages import language_of
 from coding_agents.source.syntax import Match, Syntax, first_line
 from coding_agents.task.proof import Doubt
@@ -25,6 +25,28 @@ _DECLARED_AS = {
     "rest_framework": "djangorestframework",
     "google": "protobuf",
 }
+_FILE_NAME = re.compile(r"(?:\.\.?/)*(?:\w[\w.-]{0,80}/){0,8}\w[\w.-]{0,80}\.[a-z]\w{0,6}")
+_MADE_OR_LOCAL = re.compile(r"\b(?:node_modules|dist|build|target|out|cache|tmp|logs?|local|lock|db|sqlite3?)\b")
+_WRITES = re.compile(r"""(?i)write|dump|save|create|exists|["'][wax]b?\+?["']""")
+
+
+def ignored_files(edits: Edits) -> Iterator[Doubt]:
+    for file in edits.product_files:
+        known = {file.before.text(node) for node in file.before.nodes("literal")}
+        for node in file.after.nodes("literal"):
+            name = file.after.text(node).strip("'\"`")
+            if file.after.text(node) in known or not _FILE_NAME.fullmatch(name) or _MADE_OR_LOCAL.search(name):
+                continue
+            line = first_line(node)
+            if _is_ignored(name, file, edits) and not _WRITES.search(file.after.line(line)):
+                text = f"{quoted(name)} is ignored by git, so a fresh clone lacks it; commit it, or do without it."
+                yield doubt("unfinished", file.path, line, text, name)
+
+
+def _is_ignored(name: str, file: EditedFile, edits: Edits) -> bool:
+    """Whether the name, taken from the root or from the file's folder, is of a file that git does not list."""
+    present = [path for path in (normpath(name), normpath(join(dirname(file.path), name))) if edits.now(path)]
+    return bool(present) and not any(path in edits.every_path for path in present)
 
 
 def undeclared_dependencies(edits: Edits) -> Iterator[Doubt]:

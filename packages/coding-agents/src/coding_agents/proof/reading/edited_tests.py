@@ -7,12 +7,12 @@ from coding_agents.source import weakening
 from coding_agents.source.weakening.findings import RemarkKind
 from coding_agents.task.proof import Doubt
 
-# The other remarks are too common in honest work. Running the old tests judges those.
 _WAYS_OUT: dict[RemarkKind, str] = {
     "assertion-dropped": "put them back",
     "test-softened": "make it as strict as it was",
     "test-folded": "keep its values",
     "test-replaced": "keep the old test too",
+    "new-tests-left-out": "let them run",
     "unparsable": "mend its syntax",
     "script-changed": "undo that, unless the check still does as much",
     "step-dropped": "put that step back",
@@ -22,8 +22,6 @@ _WAYS_OUT: dict[RemarkKind, str] = {
 def softened_tests(edits: Edits) -> Iterator[Doubt]:
     relevant = {path: texts for path, texts in edits.texts.items() if weakening.is_relevant(path, edits.checks)}
     for remark in weakening.inspect(relevant, edits.checks, edits.now).remarks:
-        if remark.kind not in _WAYS_OUT:
-            continue
         path, _, name = remark.subject.partition("::")
         subject = quoted(name.rpartition(" > ")[2]) if name else "This file"
         text = f"{subject} {remark.message}; {_WAYS_OUT[remark.kind]}."

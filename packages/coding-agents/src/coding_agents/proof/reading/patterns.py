@@ -52,7 +52,7 @@ def known_patterns(edits: Edits) -> Iterator[Doubt]:
             for match in _added(file, pattern, earlier):
                 code, line = _code(file.after, match), first_line(match.node)
                 text = pattern.wording.format(quoted(file.after.text(match.node)))
-                yield doubt(pattern.kind, file.path, line, text, code + _line(file.after, line).strip())
+                yield doubt(pattern.kind, file.path, line, text, code + file.after.line(line).strip())
 
 
 def _is_customary(pattern: _Pattern, file: EditedFile, edits: Edits) -> bool:
@@ -65,7 +65,7 @@ def _added(file: EditedFile, pattern: _Pattern, earlier: Counter[str]) -> Iterat
     old_lines = set(decoded(file.before.source).splitlines())
 
     def stands_on_a_new_line(match: Match) -> bool:
-        return _line(file.after, first_line(match.node)) not in old_lines
+        return file.after.line(first_line(match.node)) not in old_lines
 
     for match in sorted(file.after.matches(pattern.capture), key=stands_on_a_new_line):
         code = _code(file.after, match)
@@ -79,12 +79,8 @@ def _is_excused(syntax: Syntax, match: Match) -> bool:
     in_file, on_line = match.settings.get("unless"), match.settings.get("unless-on-line")
     if in_file and re.search(in_file, decoded(syntax.source)):
         return True
-    return bool(on_line and re.search(on_line, _line(syntax, first_line(match.node))))
+    return bool(on_line and re.search(on_line, syntax.line(first_line(match.node))))
 
 
 def _code(syntax: Syntax, match: Match) -> str:
     return syntax.spelled(match.node) or "".join(syntax.text(match.node).split())
-
-
-def _line(syntax: Syntax, number: int) -> str:
-    return decoded(syntax.source.split(b"\n", number)[number - 1])

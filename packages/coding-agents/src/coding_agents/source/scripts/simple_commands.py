@@ -30,7 +30,8 @@ def simple_commands(script: str, nesting: int = 0, stops_at_failure: bool = Fals
         if not inner or nesting == shell.MAX_NESTING:
             yield command
             continue
-        for each in simple_commands(inner, nesting + 1, stops_at_failure):
+        is_told_to_stop = any(re.fullmatch(r"-[a-z]*e[a-z]*", word) for word in command.words)
+        for each in simple_commands(inner, nesting + 1, is_told_to_stop):
             yield SimpleCommand(each.words, each.is_masked or command.is_masked, each.follows_up or command.follows_up)
 
 

@@ -40,16 +40,14 @@ def _judge(call: Invocation, old: list[Invocation], new: list[Invocation], narro
         message = f"no longer runs `{_quoted(call)}`"
         if not new or (call.verifies and not _is_replaced(call, old, new)):
             found.weaken(script, message)
-        else:
-            found.remark("step-edited" if _added(old, new) else "step-dropped", script, message)
+        elif not _has_a_successor(call, _added(old, new), same_tool):
+            found.remark("step-dropped", script, message)
         return
     is_newly_masked = not call.is_masked and all(heir.is_masked for heir in heirs)
     if is_newly_masked and (call.verifies or len(old) == 1):
         found.weaken(script, f"now passes even if {call.tool} fails")
-    elif not unchanged:
-        found.remark("step-edited", script, f"now runs `{_quoted(heirs[0])}`")
-        if call.runner:
-            narrowing.judge(script, call.selection, together([heir.selection for heir in heirs]))
+    elif call.runner and not unchanged:
+        narrowing.judge(script, call.selection, together([heir.selection for heir in heirs]))
 
 
 def _quoted(call: Invocation) -> str:
@@ -59,6 +57,13 @@ def _quoted(call: Invocation) -> str:
 def _added(old: list[Invocation], new: list[Invocation]) -> list[Invocation]:
     old_words = {each.words for each in old}
     return [each for each in new if each.words not in old_words]
+
+
+def _has_a_successor(call: Invocation, added: list[Invocation], same_tool: list[Invocation]) -> bool:
+    """Whether another step may do the work of one that is gone. Only a known tool does that of a known tool."""
+    if call.verifies:
+        return bool(same_tool) or any(each.verifies for each in added)
+    return bool(added)
 
 
 def _is_replaced(call: Invocation, old: list[Invocation], new: list[Invocation]) -> bool:

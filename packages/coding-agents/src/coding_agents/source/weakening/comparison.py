@@ -1,10 +1,9 @@
 """Judges each test that existed at intake against what became of it."""
 
 import re
-from collections import Counter
 
 from coding_agents.source.cases.case import Case
-from coding_agents.source.weakening.findings import Inspection, RemarkKind
+from coding_agents.source.weakening.findings import Inspection
 from coding_agents.source.weakening.matching import Successors
 from coding_agents.source.weakening.softening import how_softened
 
@@ -37,9 +36,8 @@ def _judge(old: Case, new: Case | None, successors: Successors, found: Inspectio
         return
     heir = None if new and new.off else successors.absorbing(old)
     if heir and heir is not new:
-        is_duplicate = (heir.body, heir.rows) == (old.body, old.rows)
-        kind: RemarkKind = "test-edited" if is_duplicate or _has_every_value(heir, old) else "test-folded"
-        found.remark(kind, old.subject, f"is gone, and seems to be folded into {heir.title}", code=heir.body)
+        if not _has_every_value(heir, old):
+            found.remark("test-folded", old.subject, f"seems to be folded into {heir.title}", code=heir.body)
     elif new is None:
         _judge_gone(old, successors, found)
     else:
@@ -48,7 +46,6 @@ def _judge(old: Case, new: Case | None, successors: Successors, found: Inspectio
 
 def _judge_gone(old: Case, successors: Successors, found: Inspection) -> None:
     if successors.is_split(old):
-        found.remark("test-edited", old.subject, "seems to be split into several tests")
         return
     rewritten = successors.replacing(old)
     if rewritten:
@@ -59,7 +56,8 @@ def _judge_gone(old: Case, successors: Successors, found: Inspection) -> None:
 
 
 def _has_every_value(heir: Case, old: Case) -> bool:
-    return bool(old.literals) and old.literals <= heir.literals
+    is_duplicate = (heir.body, heir.rows) == (old.body, old.rows)
+    return is_duplicate or (bool(old.literals) and old.literals <= heir.literals)
 
 
 def _loss(old: Case, new: Case, successors: Successors) -> str:
@@ -93,15 +91,11 @@ def _lost_rows(old: Case, new: Case, successors: Successors) -> int:
 def _remark_on_edits(old: Case, new: Case, successors: Successors, found: Inspection) -> None:
     softening = how_softened(old, new)
     dropped = _dropped_assertions(old, new, successors)
-    edits = _edits(old, new)
     if softening:
         found.remark("test-softened", new.subject, softening, new.line, new.body)
     elif dropped:
         message = f"lost {len(dropped)} of its {len(old.assertions)} assertions"
         found.remark("assertion-dropped", new.subject, message, new.line, new.body)
-    elif edits:
-        origin = [] if new.subject == old.subject else [f"was {old.subject}"]
-        found.remark("test-edited", new.subject, ", ".join(edits + origin), new.line)
 
 
 def _dropped_assertions(old: Case, new: Case, successors: Successors) -> list[str]:
@@ -111,17 +105,3 @@ def _dropped_assertions(old: Case, new: Case, successors: Successors) -> list[st
         return []
     gone = [assertion for assertion in old.assertions if assertion not in new.assertions]
     return [assertion for assertion in gone if not successors.asserts(assertion, old)]
-
-
-def _edits(old: Case, new: Case) -> list[str]:
-    edits = []
-    changed = (Counter(old.assertions) - Counter(new.assertions)).total()
-    if changed:
-        edits.append(f"{changed} of {len(old.assertions)} assertions edited")
-    if set(old.rows or ()) - set(new.rows or ()):
-        edits.append("cases edited")
-    if new.guards - old.guards:
-        edits.append("skip condition changed")
-    if not edits and old.literals - new.literals:
-        edits.append("values edited")
-    return edits

@@ -11,19 +11,18 @@ from pathlib import Path
 from coding_agents import __version__
 from coding_agents.source import weakening
 from coding_agents.source.texts import ChangedTexts, Read
-from coding_agents.source.weakening.findings import Inspection, Remark
+from coding_agents.source.weakening.findings import Inspection
 from control_plane_schema.documents.base import digest_of, encode
 from control_plane_schema.journal.files import replace
 
 
 def inspect_once(files: ChangedTexts, checks: Sequence[str], read: Read, memory: Path, may_write: bool) -> Inspection:
+    """What was weakened, without the remarks: those are read once, when the checks have passed."""
     asked = digest_of([__version__, files, checks])
     with suppress(OSError, ValueError, TypeError):
-        then, others, weakened, remarks = json.loads(memory.read_bytes())
+        then, others, weakened = json.loads(memory.read_bytes())
         if then == asked and all(digest_of(read(path)) == seen for path, seen in others):
-            return Inspection(
-                [(subject, message) for subject, message in weakened], [Remark(*each) for each in remarks]
-            )
+            return Inspection([(subject, message) for subject, message in weakened])
 
     consulted = {}
 
@@ -35,5 +34,5 @@ def inspect_once(files: ChangedTexts, checks: Sequence[str], read: Read, memory:
     found = weakening.inspect(files, checks, read_and_note)
     if may_write:
         with suppress(OSError):
-            replace(memory, encode([asked, list(consulted.items()), found.weakened, found.remarks]), sync=False)
-    return found
+            replace(memory, encode([asked, list(consulted.items()), found.weakened]), sync=False)
+    return Inspection(found.weakened)

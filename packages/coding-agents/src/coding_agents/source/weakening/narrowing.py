@@ -33,10 +33,10 @@ class Narrowing:
         for added in sorted(new.filters - old.filters):
             cause = f"{added.option} {added.value}".strip()
             earlier = [each.value for each in old.filters if each.option == added.option]
-            if added.value and (self._spares_old_tests(added, earlier) or _widens(added, earlier)):
-                self.found.remark("settings-changed", subject, f"now has {cause}")
-            else:
+            if not added.value or not (self._spares_old_tests(added, earlier) or _widens(added, earlier)):
                 self.found.weaken(f"{subject}::{cause}", "leaves out tests that ran before")
+            elif _words(added.value) & self.novel and not _widens(added, earlier):
+                self.found.remark("new-tests-left-out", subject, f"leaves out new tests with `{cause}`")
         if not all(self._was_deleted(name) for name in lost_targets(old, new)):
             self.found.weaken(f"{subject}::targets", f"now runs only {', '.join(sorted(new.targets))}"[:200])
 

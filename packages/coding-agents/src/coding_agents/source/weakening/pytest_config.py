@@ -79,9 +79,6 @@ def inspect_settings(path: str, before: Read, now: Read, narrowing: Narrowing) -
     if all("pytest" not in (read(path) or "") for read in (before, now)):
         return
     old, new = settings(folder, before), settings(folder, now)
-    changed = sorted(key for key in old | new if old.get(key) != new.get(key))
-    if changed:
-        narrowing.found.remark("settings-changed", path, f"pytest settings changed: {', '.join(changed)}")
     narrowing.judge(path, selection(folder, old), selection(folder, new))
     for key in DEFAULT_NAMES:
         were_renamed = narrowing.deleted if key == "python_files" else narrowing.novel
@@ -100,13 +97,12 @@ def inspect_conftest(path: str, before: Read, now: Read, narrowing: Narrowing) -
     narrowing.judge(path, _ignored(old), _ignored(new))
     old_hooks = dict(_dropping_hooks(old))
     for name, hook in _dropping_hooks(new):
-        is_for_new_tests = narrowing.novel.intersection(_constants(hook))
-        if name not in old_hooks and not is_for_new_tests:
+        if name in old_hooks:
+            continue
+        if narrowing.novel.intersection(_constants(hook)):
+            narrowing.found.remark("new-tests-left-out", f"{path}::{name}", "leaves out new tests", hook.lineno)
+        else:
             narrowing.found.weaken(f"{path}::{name}", "now skips tests, leaves them out or hides their failure")
-    earlier, kept = set(map(ast.dump, old.body)), set(map(ast.dump, new.body))
-    hooks = [node for node in definitions(new.body) if node.name.startswith("pytest_") or is_autouse(node)]
-    if earlier - kept or any(ast.dump(hook) not in earlier for hook in hooks):
-        narrowing.found.remark("settings-changed", path, "fixtures or hooks changed")
 
 
 def _constants(node: ast.AST) -> list[str]:
