@@ -29,7 +29,7 @@ from support.follower import (
 )
 from support.model import fill_context, say, script_call, shell, v1, v2
 from support.plugins import publish
-from support.prices import ODD_FIX, ODD_TEST
+from support.prices import DISPLAY, ODD_FIX, ODD_TEST
 
 each_runtime = pytest.mark.parametrize("is_v1", [False, True], ids=["v2", "v1"])
 PATIENCE = 120
@@ -65,6 +65,22 @@ def test_two_workers_a_finding_a_repair_and_a_second_review(user, is_v1):
         (FINDING, threads[3], threads[5])
     ]
     assert all(BY_NAME not in child.context for child in lead.threads[1:])
+
+
+def test_a_doubt_that_a_new_test_removes_before_the_review(user):
+    def script(lead):
+        yield from lead.begin()
+        yield from write(DISPLAY | ODD_FIX)
+        check = lead.step.rpartition("then ")[2]
+        assert "the change to split is undone" in (yield from lead.run(check))
+        yield from write(ODD_TEST)
+        assert "Q1" not in (yield from lead.run(check))
+        yield from lead.finish()
+
+    lead = play(user, script)
+    evidence = receipt(user, lead.replies[-1])
+    assert (lead.waves, evidence["doubts"], evidence["proof"]["state"]) == ([["review"]], [], "measured")
+    assert list((user.folder / "tmp").glob("coding-agents-proof-*")) == []
 
 
 def test_the_oldest_codex_runs_a_task(oldest_codex):

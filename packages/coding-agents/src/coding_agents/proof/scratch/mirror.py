@@ -118,7 +118,7 @@ class Mirror:
         if self._room < 0:
             raise NoCopyError(f"the work tree, with its ignored files, is too large to copy (reached at {path})")
         if self.is_out_of_time():
-            raise NoCopyError("the time ran out while the work tree was copied; the next check goes on from there")
+            raise NoCopyError("the time ran out while the work tree was copied; `check --fresh` goes on from there")
 
     def _seed_cargo_target(self, path: str) -> None:
         """Copies the built dependencies once, if there is room. From then on the copy has a build of its own."""
