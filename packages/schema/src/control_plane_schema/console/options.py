@@ -1,5 +1,7 @@
 """The options that both command lines have, and reading what was typed for them."""
 
+import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,8 +12,10 @@ from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.scope import normalise
 from control_plane_schema.documents.text import some
+from control_plane_schema.tree.git import entries_at, resolve
 
 TEXT_LIMIT = 20_000
+_TIDIED = re.compile(r"[{\\]|^\s|\s$")
 
 Texts = list[str] | None
 Why = Annotated[str, Option("--why", metavar="TEXT", help="The reason, for the receipt.")]
@@ -58,10 +62,17 @@ def scope_entries(typed: Iterable[str] | None, root: Path) -> list[str]:
     entries = []
     for entry in filter(None, typed or ()):
         try:
-            entries += normalise(entry, str(root))
+            entries += [entry] if _is_odd_name(entry, root) else normalise(entry, str(root))
         except ValueError as error:
             raise refusal("out-of-scope", str(error), "Give paths from the repository's root") from None
     return list(dict.fromkeys(entries))
+
+
+def _is_odd_name(entry: str, root: Path) -> bool:
+    """Whether a file really has this name, with the braces, backslashes or spaces that would otherwise be tidied."""
+    if not _TIDIED.search(entry) or {"", ".", "..", ".git"} & set(entry.split("/")):
+        return False
+    return os.path.lexists(root / entry) or bool(entries_at(root, resolve(root, "HEAD"), entry))
 
 
 def chosen_checks(checks: list[Check], only: str) -> list[Check]:

@@ -8,8 +8,17 @@ _SOURCE = re.compile(
     r"|clj[sc]?|fs|vb|exs?|erl|hs|ml|elm|dart|lua|pl|pm|t|[rR]|jl|zig|nim|sol|f90|vue|svelte|astro|sh|bash|zsh|bats"
     r"|ps1|sql|proto|tf)"
 )
+_OUTPUT = re.compile(
+    r"(?i)(?:^|[/._-])(?:junit|reports?|results?|cover(?:age)?|lcov|out(?:puts?)?|logs?|te?mp|cache|prof|db|sqlite3?)"
+    r"(?:$|[/._-])"
+)
 
 
 def has_source_extension(path: str) -> bool:
     """Whether this is a program's source file in any usual language. Tests are source files too."""
     return bool(_SOURCE.fullmatch(splitext(path)[1]))
+
+
+def is_named_like_output(path: str) -> bool:
+    """Whether the name says that a program writes this file, so that no check is likely to need it."""
+    return bool(_OUTPUT.search(path))

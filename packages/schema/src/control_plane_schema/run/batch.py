@@ -6,14 +6,15 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
+from itertools import filterfalse, groupby
 from typing import Any, Literal, Protocol
 
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.contract import Check, Run
-from control_plane_schema.documents.file_kinds import has_source_extension
+from control_plane_schema.documents.file_kinds import has_source_extension, is_named_like_output
 from control_plane_schema.documents.records import CheckRan
+from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import ABSENT, UNSETTLED, Change, Changes, Tree
 from control_plane_schema.journal.files import locked
 from control_plane_schema.journal.journal import Journal
@@ -71,6 +72,7 @@ class Batch:
         self.tree = tree
         self.ran: dict[str, Run] = {}
         self.rewritten: dict[str, list[str]] = {}  # The files that were written while it last ran.
+        self._appeared: list[str] = []  # New by-products that may as well be inputs which someone saved meanwhile.
 
     def run(self, checks: list[Check], timeout: int, fresh: bool, progress: ShowProgress) -> None:
         asked = time.time()
@@ -86,7 +88,11 @@ class Batch:
     def _was_disturbed(self, check: Check) -> bool:
         """Whether files moved under the check's run. One that timed out is not worth waiting for again."""
         run = self.ran.get(check.command)
-        if run is None or run.outcome == "timed-out" or not self.rewritten[check.command]:
+        if run is None or run.outcome == "timed-out":
+            return False
+        if run.outcome == "passed" and any(map(Scope(check.paths or ["."]).covers, self._appeared)):
+            return True
+        if not self.rewritten[check.command] and run.unseen == self.tree.unseen:
             return False
         counting = self._policy.latest(check, self.tree)
         return counting is None or counting.ended < run.ended
@@ -138,6 +144,7 @@ class Batch:
         with self._store.lock():
             self._journal.refresh()
             by_products = self._by_products(before, moved, written, written_before)
+            self._appeared = list(filterfalse(is_named_like_output, by_products.keys() - before.files.keys()))
             habitual = written_before - moved.keys()
             self._record(runs, before.unseen, by_products, sorted(written - by_products.keys() - habitual))
         return written

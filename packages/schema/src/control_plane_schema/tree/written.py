@@ -2,7 +2,9 @@
 
 import os
 from pathlib import Path
+from posixpath import dirname
 
+from control_plane_schema.documents.scope import with_parents
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.tree.git import Git
 
@@ -15,12 +17,44 @@ def moment_now(scratch_file: Path) -> int:
 
 def written_since(root: Path, now: Tree, moment: int) -> list[str]:
     """Git's own record cannot tell: a stash that is popped leaves no trace in it."""
-    tracked = Git(root, "ls-files", "-z", "--recurse-submodules").paths()
+    paths = {*Git(root, "ls-files", "-z", "--recurse-submodules").paths(), *now.files}
+    moved = _folders_moved_since(root, paths, moment)
     written = []
-    for path in {*tracked, *now.files}:
-        try:
-            if os.lstat(f"{root}/{path}").st_ctime_ns >= moment:
-                written.append(path)
-        except OSError:  # That it is gone is for a snapshot to say.
-            continue
+    for path in paths:
+        status = _status(root, path)
+        if status is None:
+            is_written = path in now.files and _may_have_been_back(root, path, moment)
+        else:
+            is_written = status.st_ctime_ns >= moment or path.startswith(moved)
+        if is_written:
+            written.append(path)
     return sorted(written)
+
+
+def _folders_moved_since(root: Path, paths: set[str], moment: int) -> tuple[str, ...]:
+    """Each with a closing slash. Renaming a folder touches none of its files, nor the time of its own listing."""
+    folders: set[str] = set()
+    for folder in {dirname(path) for path in paths}:
+        folders.update(with_parents(folder))
+    moved = []
+    for folder in folders:
+        status = _status(root, folder)
+        if status and status.st_mtime_ns < moment <= status.st_ctime_ns:
+            moved.append(f"{folder}/")
+    return tuple(moved)
+
+
+def _may_have_been_back(root: Path, deleted: str, moment: int) -> bool:
+    """A deleted file that came back for a while has left its trace only on the nearest folder."""
+    for folder in with_parents(dirname(deleted)):
+        status = _status(root, folder)
+        if status:
+            return status.st_mtime_ns >= moment
+    return False
+
+
+def _status(root: Path, path: str) -> os.stat_result | None:
+    try:
+        return os.lstat(f"{root}/{path}")
+    except OSError:
+        return None

@@ -54,7 +54,7 @@ def _conflict(gap: change.Conflict, command: Spelling) -> Words:
 def _ignored_file(gap: change.IgnoredFile, command: Spelling) -> Words:
     waive = command("waive ignored-file --why TEXT")
     fix = f"Move it, or mend the rule that `git check-ignore -v` shows. Ask the user: if it must stay out, `{waive}`"
-    return Words(gap.path, "is source that git ignores, so a clone would lack it", fix)
+    return Words(gap.path, "is ignored by git, so a clone would lack it", fix)
 
 
 @words_for.register
