@@ -18,7 +18,7 @@ SOURCES = {
 # A folder may import those before it, and no other.
 LAYERS = {
     SCHEMA: "documents tree journal run console",
-    "coding_agents": "task source briefs codex measure proof contract messages receipt commands",
+    "coding_agents": "task source briefs codex measure proof contract messages receipt verification commands",
     "agentic_runner": "plan job measure orders messages receipt commands",
 }
 PURE = [f"{SCHEMA}.documents", "coding_agents.task", "agentic_runner.job"]

@@ -10,6 +10,7 @@ PROGRAM = Program(
     noun="task",
     opening="intake BRIEF",
     examples={
+        "verify": "verify --base main",
         "decide": "decide 'Standard library only'",
         "brief": "brief docs/implementation-brief.md",
         "intake": "intake --solo --goal 'Fix the typo' --scope src --check 'pytest -q'",

@@ -5,7 +5,7 @@ from typer import Option
 from coding_agents.commands.lookup import writing
 from coding_agents.measure.changes import measure_changes
 from coding_agents.measure.check_order import quickest_first, remember_times
-from coding_agents.measure.checks import TaskPolicy, borrow_passes
+from coding_agents.measure.checks import TaskPolicy, borrow_passes, check_gaps
 from coding_agents.measure.facts import gather_facts
 from coding_agents.measure.formatters import Formatting, run_formatters
 from coding_agents.measure.output.trouble import failure_tail
@@ -15,7 +15,6 @@ from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.proof.for_task import examine_task
 from coding_agents.task.facts import Facts, Snapshot
-from coding_agents.task.rules.checks import ChangedDuringCheck, CheckGap, checks_passed
 from coding_agents.task.state import Task
 from control_plane_schema.console import options as shared
 from control_plane_schema.console.boundary import progress
@@ -61,7 +60,7 @@ def check(
         tree = cast(Snapshot, batch.tree)
         examine_task(call, journal, gather_facts(call, journal, tree))
     facts = gather_facts(call, journal, tree)
-    gaps = _gaps(journal.state, facts, batch, checks)
+    gaps = check_gaps(journal.state, facts, batch, checks)
     data = {"runs": {each.id: facts.runs.get(each.id) for each in checks}} | proof.as_data(facts.proof, facts.doubts)
     told = _formatted(call, formatting) + _results(call, facts, batch, checks, {gap.id for gap in gaps})
     if not checks:
@@ -83,15 +82,6 @@ def _findings(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
         told.append("Doubts:")
     whole = proof.whole_list(facts.doubts, journal.folder)
     return [*told, *doubts, f"All of them: {call.printed(whole)}"] if whole else told + doubts
-
-
-def _gaps(task: Task, facts: Facts, batch: Batch, checks: list[Check]) -> list[CheckGap]:
-    by_id = {gap.id: gap for gap in checks_passed(task, facts)}
-    for each in checks:
-        moved = batch.rewritten.get(each.command)
-        if moved and each.id not in facts.runs:
-            by_id[each.id] = ChangedDuringCheck(each.id, batch.ran[each.command], moved)
-    return [by_id[each.id] for each in checks if each.id in by_id]
 
 
 def _formatted(call: Call, formatting: Formatting) -> list[str]:

@@ -6,8 +6,8 @@ from coding_agents.measure.output.tally import read_log
 from coding_agents.measure.results import interpret
 from coding_agents.source import weakening
 from coding_agents.source.paths import belongs_to_tests
-from coding_agents.task.facts import Changeset
-from coding_agents.task.rules.checks import is_settled
+from coding_agents.task.facts import Changeset, Facts
+from coding_agents.task.rules.checks import ChangedDuringCheck, CheckGap, checks_passed, is_settled
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import open_journals
@@ -15,7 +15,7 @@ from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.journal import Journal
-from control_plane_schema.run.batch import ByProductIf
+from control_plane_schema.run.batch import Batch, ByProductIf
 from control_plane_schema.run.reuse import record_borrowed, run_that_counts
 
 
@@ -54,6 +54,16 @@ class TaskPolicy:
             return "never"
         could_sway_tests = belongs_to_tests(path) or weakening.is_relevant(path, [])
         return "rewritten" if could_sway_tests or owner == "neighbour" else "new"
+
+
+def check_gaps(task: Task, facts: Facts, batch: Batch, checks: list[Check]) -> list[CheckGap]:
+    """The gaps of the checks that the batch was given."""
+    by_id = {gap.id: gap for gap in checks_passed(task, facts)}
+    for each in checks:
+        moved = batch.rewritten.get(each.command)
+        if moved and each.id not in facts.runs:
+            by_id[each.id] = ChangedDuringCheck(each.id, batch.ran[each.command], moved)
+    return [by_id[each.id] for each in checks if each.id in by_id]
 
 
 def borrow_passes(call: Call, journal: Journal[Task], now: Changeset) -> None:

@@ -12,6 +12,7 @@ from coding_agents.messages.spelling import Spelling, spelling_for
 from coding_agents.task import next_step as steps
 from coding_agents.task.facts import Facts
 from coding_agents.task.outline import STANDARD_INPUT
+from coding_agents.task.rules.doubts import DoubtOpen
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import END_TURN, Reply, program
@@ -26,6 +27,8 @@ def reply_with_step(call: Call, journal: Journal[Task], facts: Facts, *lines: st
 def next_words(call: Call, journal: Journal[Task], facts: Facts) -> str:
     task, command = journal.state, spelling_for(call, journal)
     match steps.next_step(task, facts, call.caller):
+        case steps.Mend(DoubtOpen() as gap):
+            return words_for(gap, command).fix
         case steps.Mend(gap):
             return _mend(words_for(gap, command))
         case steps.Begin():

@@ -22,8 +22,9 @@ VALID_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
 
 class Store:
-    def __init__(self, root: Path, plugin: str, release: str) -> None:
-        self.root, self.folder = root, root / f".{plugin}"
+    def __init__(self, root: Path, plugin: str, release: str, folder: Path | None = None) -> None:
+        """`folder` is for state that is thrown away."""
+        self.root, self.folder = root, folder or root / f".{plugin}"
         self._plugin, self._release = plugin, release
         self.has_written = False
         if os.path.lexists(self.folder):

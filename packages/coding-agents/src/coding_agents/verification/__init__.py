@@ -1,0 +1,1 @@
+"""`verify`: judges a change that has no task, and leaves no state."""
