@@ -98,6 +98,25 @@ def test_the_tasks_commit_stays_its_own_when_it_comes_back_from_main(feature, wa
     assert "tests-weakened" in codes and "out-of-scope" not in codes
 
 
+def test_the_tasks_change_stays_its_own_when_it_comes_back_squashed(feature):
+    feature.write({"tests/test_even.py": None})
+    feature.commit()
+    for line in "switch -q main", "merge -q --squash feature", "commit -qm squashed", "switch -q feature":
+        feature.git(line)
+    feature.git("reset -q --hard main")
+    assert "tests-weakened" in feature.agents("audit").codes
+
+
+def test_the_tasks_hunk_stays_its_own_when_it_is_rebased_elsewhere(feature):
+    teammate_commits(feature)
+    feature.git("worktree add -q --detach ../elsewhere")
+    feature.git("-C ../elsewhere rebase -q main")
+    feature.git(f"reset -q --hard {feature.git('-C ../elsewhere rev-parse HEAD')}")
+    feature.agents("check").ok()
+    diff = diff_in(feature, feature.agents("take review", "reviewer").ok())
+    assert "+HIGH = 20" in diff and "+LOW" not in diff
+
+
 def test_another_branch_names_the_way_back_and_may_have_a_task_of_its_own(feature):
     feature.git("switch -q main")
     assert "git switch feature" in feature.agents("check").refused().gap("wrong-branch")["fix"]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from coding_agents.measure.branches import commits_made_on
 from coding_agents.measure.contents import Contents
+from coding_agents.measure.copies import copies_among, entries_written_by
 from coding_agents.task.records import Followed
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -38,7 +39,9 @@ def past_others_commits(call: Call, task: Task) -> Followed | None:
 
 def _follow(call: Call, task: Task, own: set[str]) -> Followed | None:
     root = call.root
-    foreign = _newest(root, sorted(_commits_since(root, task, "HEAD") - own))
+    since = _commits_since(root, task, "HEAD")
+    own = own | copies_among(root, since - own, own)
+    foreign = _newest(root, sorted(since - own))
     if foreign == task.upstream:
         return None
     baseline, kept = task.start, []
@@ -48,10 +51,14 @@ def _follow(call: Call, task: Task, own: set[str]) -> Followed | None:
             baseline = _merge(call, baseline, _changes_between(root, tip, shared))
         kept.append(shared)
     known = [task.start.head, *filter(None, kept)]
+    written = entries_written_by(root, own)
     for tip in foreign:
         # Others may have built on the task's own commits, which stay the task's.
         fork = _merge_base(root, tip, *known, *(own & _commits_since(root, task, tip)))
-        baseline = _merge(call, baseline, _changes_between(root, fork, tip))
+        brought = _changes_between(root, fork, tip)
+        # What the task wrote stays its own when it comes back in a squashed commit.
+        theirs = {path: change for path, change in brought.items() if (path, change.after) not in written}
+        baseline = _merge(call, baseline, theirs)
         known.append(tip)
     return Followed(baseline=baseline, upstream=foreign)
 
