@@ -171,4 +171,4 @@ def _opening_lines(journal: Journal[Task], draft: Draft, facts: Facts) -> list[s
     told += lines.items(item for item in terms.decisions if item.id in unseen)
     told += lines.background(journal.state) + overruled_flags(draft.sources)
     told += [f"Open question: {clip(text, 200)}" for text in terms.questions[:5]]
-    return told + [clip(notice, 300) for notice in journal.state.notices[:10]]
+    return told + [clip(notice, 300) for notice in lines.caveats(journal.state)[:10]]

@@ -3,11 +3,11 @@
 from coding_agents.contract.carryover import inherit, strays_of
 from coding_agents.contract.earlier import EarlierEntries, before_edits
 from coding_agents.contract.load import Draft
-from coding_agents.contract.loosening import terms_loosened
 from coding_agents.contract.merge import History
 from coding_agents.measure.contents import Contents
 from coding_agents.measure.ignored_files import mark_forbidden
 from coding_agents.task.facts import Changeset
+from coding_agents.task.loosening import terms_loosened
 from coding_agents.task.records import Amended
 from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
@@ -37,18 +37,19 @@ def prepare_amendment(
     unchanged = [path for path in baseline.files if path not in now.changes]
     Contents(call.store, now.tree).keep(filter(writable.covers, unchanged))
 
-    loosened = [*terms_loosened(task.terms, terms), *adopted]
+    loosened = list(terms_loosened(task.terms, terms))
     record = Amended(
         why=why,
         terms=terms,
         sources=draft.sources,
         baseline=baseline,
-        notices=[f"Amended ({why}): {'; '.join(loosened)}"] if loosened else [],
+        loosened=loosened,
+        notices=[f"Amended ({why}): {'; '.join(adopted)}"] if adopted else [],
         theirs=unclaimed(outside.edits, Scope(terms.written_entries() + terms.forbid)),
         earlier={path: task.start.files[path].after for path in earlier},
         marks=_marks(call, task, terms, outside),
     )
-    return record, loosened
+    return record, loosened + adopted
 
 
 def _own_commits(task: Task, terms: Terms) -> OwnCommits:

@@ -68,8 +68,11 @@ def prepare_opening(
     inherited = {path: entry for path, entry in by_others.items() if taken_in.covers(path)}
     still_left = {path: entry for path, entry in left.items() if not terms.writable().covers(path)}
 
+    overridden = loosened_by_flags(call.root, draft)
     record = Opened(
         terms=terms,
+        loosened=overridden.losses,
+        as_written=overridden.as_written,
         sources=draft.sources,
         baseline=inherit(call, baseline, earlier | inherited),
         review_base=review_base,
@@ -88,9 +91,6 @@ def _notices(call: Call, draft: Draft, start: Start, now: Tree, still_left: Earl
     notices = []
     if draft.sources.project and draft.sources.project.remark:
         notices.append(draft.sources.project.remark)
-    overridden = loosened_by_flags(call.root, draft)
-    if overridden:
-        notices.append(f"Flags at intake overrode the brief: {'; '.join(overridden)}")
     theirs = list(filter(Scope(start.theirs).covers, now.files))
     if theirs:
         notices.append(f"Left out as the user's own: {some(theirs, 20)}")

@@ -85,6 +85,13 @@ class Contents:
 
     def diff(self, changes: Changes, renames: bool = True) -> bytes:
         """A unified diff, after a line for each changed file that it cannot show."""
+        moves = "--find-renames" if renames else "--no-renames"
+        patch, unshown = self.compare(changes, "--no-prefix", moves)
+        notes = "".join(f"Changed, not shown (binary, large, secret or not kept): {p}\n" for p in sorted(unshown))
+        return os.fsencode(notes) + patch
+
+    def compare(self, changes: Changes, *options: str) -> tuple[bytes, set[str]]:
+        """What `git diff` prints for copies of both sides, and the paths that could not be copied."""
         sides = self.sides(changes)
         unshown = {
             path
@@ -101,12 +108,9 @@ class Contents:
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     copy.write_bytes(sides[position][path])
                     copy.chmod(0o700 if changes[path][position].startswith("100755") else 0o600)
-            moves = "--find-renames" if renames else "--no-renames"
-            style = ("--no-color", "--no-ext-diff", "--no-textconv", "--text", "--no-prefix", moves)
+            style = ("--no-color", "--no-ext-diff", "--no-textconv", "--text", *options)
             git = Git(Path(scratch), "-c", "core.quotePath=false", "diff", "--no-index", *style, "a", "b")
-            patch = git.output(accept=(0, 1))
-        notes = "".join(f"Changed, not shown (binary, large, secret or not kept): {p}\n" for p in sorted(unshown))
-        return os.fsencode(notes) + patch
+            return git.output(accept=(0, 1)), unshown
 
     def _from_disk(self, path: str, entry: str) -> bytes | None:
         file = self._root / path

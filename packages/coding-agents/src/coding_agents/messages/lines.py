@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 
 from coding_agents.task.assignment import Assignment
+from coding_agents.task.loosening import net_loosening
 from coding_agents.task.review import Finding, concern_of
 from coding_agents.task.rules import workers
 from coding_agents.task.state import Task
@@ -138,9 +139,13 @@ def bounded(lines: list[str], whole: str) -> list[str]:
     return lines if more <= 0 else [*lines[:_MOST_LINES], f"+{more} more: `{whole}`"]
 
 
+def waivers(task: Task) -> list[str]:
+    return [f"Waived {waiver.code} ({some(waiver.subjects, 20)}): {waiver.why}" for waiver in task.waivers]
+
+
 def caveats(task: Task) -> list[str]:
-    waivers = [f"Waived {waiver.code} ({some(waiver.subjects, 20)}): {waiver.why}" for waiver in task.waivers]
-    return waivers + task.notices
+    net = net_loosening(task)
+    return waivers(task) + net.lowered + net.routine + task.notices
 
 
 def left_out(named: Mapping[str, LeftOut], covered: int) -> list[str]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from coding_agents import NAME, __version__
 from coding_agents.measure import commits
+from coding_agents.measure.contents import Contents
+from coding_agents.measure.extent import measure_extent
 from coding_agents.measure.facts import runs_on
 from coding_agents.measure.left_out import measure_left_out
 from coding_agents.messages import lines
@@ -12,6 +14,7 @@ from coding_agents.messages.proof import NOT_RUN
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.receipt import summary
 from coding_agents.receipt.evidence import StatedAssignment, StatedFinding, StatedVerdict, TaskEvidence
+from coding_agents.receipt.warnings import warnings
 from coding_agents.task import diffs
 from coding_agents.task.facts import Facts
 from coding_agents.task.review import Result, Review, concern_of
@@ -58,6 +61,9 @@ def build_evidence(
         repairs=task.repairs,
         assignments=list(_assignments(task)),
         cause=task.cause,
+        warnings=warnings(task, facts),
+        extent=measure_extent(Contents(call.store, facts.tree), diffs.examined_changes(task, facts)),
+        reopenings=task.reopenings,
         proof=(facts.proof or NOT_RUN).model_copy(update={"doubts": []}),
         doubts=list(_doubts(task, facts)),
         failing_run=facts.failing_run,

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from coding_agents.task.assignment import AssignmentState, WorkerRole
+from coding_agents.task.extent import Extent
 from coding_agents.task.proof import Proof
 from coding_agents.task.review import Result
 from coding_agents.task.terms import Terms
@@ -73,6 +74,9 @@ class TaskEvidence(Evidence):
     waived_tests: list[str]
     reviewed: Changes = {}  # The diff that an audit with `--base` was given.
     outline: dict[str, str] = {}
+    warnings: list[str] | None = None  # Waivers, net loosening and what is unproved. None: any notice may be one.
+    extent: Extent | None = None
+    reopenings: list[str] = []  # The reason for each.
 
     @property
     def pinned(self) -> Changes:

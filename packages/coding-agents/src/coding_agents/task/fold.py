@@ -37,8 +37,11 @@ def _apply_to_terms(task: Task, record: records.TermsRecord, stamp: Stamp) -> No
         case records.Opened():
             task.opened, task.deepest, task.decided = stamp.at, record.deepest, record.decided
             task.review_base = record.review_base
+            task.as_written = record.as_written
+            _note_loosening(task, record, "Flags at intake overrode the brief")
             _begin_epoch(task, record, stamp.by)
         case records.Amended():
+            _note_loosening(task, record, f"Amended ({record.why})")
             _begin_epoch(task, record, stamp.by)
         case records.Reopened():
             _reopen(task, record, stamp.by)
@@ -47,7 +50,8 @@ def _apply_to_terms(task: Task, record: records.TermsRecord, stamp: Stamp) -> No
         case records.Led():
             _add_lead(task, stamp.by)
         case records.Decided():
-            task.terms.decisions.append(Item(id=record.id, text=record.text))
+            for terms in filter(None, [task.terms, task.agreed]):
+                terms.decisions.append(Item(id=record.id, text=record.text))
             task.decided.append(record.id)
         case records.Waived():
             task.waivers.append(Waiver(code=record.code, subjects=record.subjects, why=record.why))
@@ -115,6 +119,15 @@ def _begin_epoch(task: Task, record: records.Epoch, by: Actor) -> None:
     task.earlier |= record.earlier
     task.marks, task.binding = record.marks, record.binding
     _add_lead(task, by)
+
+
+def _note_loosening(task: Task, record: records.Epoch, occasion: str) -> None:
+    if task.agreed is None or record.loosened is None:
+        task.agreed = record.terms.model_copy(update={"decisions": list(record.terms.decisions)})
+    if record.loosened is None:
+        task.unsorted_notices += record.notices
+    else:
+        task.occasions |= dict.fromkeys(record.loosened, occasion)
 
 
 def _reopen(task: Task, record: records.Reopened, by: Actor) -> None:

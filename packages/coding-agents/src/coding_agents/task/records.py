@@ -18,13 +18,14 @@ class Epoch(Record):
     """What `intake` and `amend` both settle. `theirs` are the paths that the user may go on editing.
 
     `earlier` has the entry of each file that was edited before the task took it in. `marks` are those of the forbidden
-    files that git ignores.
+    files that git ignores. `loosened` is what these terms give up; format 1 has None, and tells that in `notices`.
     """
 
     terms: Terms
     sources: Sources
     baseline: Tree
     notices: list[str] = []
+    loosened: list[str] | None = None
     theirs: list[str] = []
     earlier: dict[str, str] = {}
     marks: dict[str, Mark] = {}
@@ -41,6 +42,7 @@ class Opened(Epoch):
     deepest: int
     review_base: Tree | None
     decided: list[str]
+    as_written: Terms | None = None  # The brief's own terms, where flags loosened them.
 
 
 class Amended(Epoch):

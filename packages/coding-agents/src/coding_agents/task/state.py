@@ -34,6 +34,10 @@ class Task(Document):
     retired: list[Item] = []  # Ids are never used again.
     waivers: list[Waiver] = []
     notices: list[str] = []
+    as_written: Terms | None = None  # The brief's own terms, where flags at intake loosened them.
+    agreed: Terms | None = None  # The terms at intake, with every later decision.
+    occasions: dict[str, str] = {}  # Each loosening ever made → when, and why.
+    unsorted_notices: list[str] = []  # Those of format 1, any of which may tell of a loosening.
 
     baseline: Tree | None = None
     review_base: Tree | None = None  # Where an audit's diff starts.

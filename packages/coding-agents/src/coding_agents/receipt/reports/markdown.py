@@ -6,11 +6,14 @@ from coding_agents.receipt.evidence import StatedFinding
 from coding_agents.receipt.reports import proof_sections
 from coding_agents.receipt.reports.model import LEGEND, Report, Tone, log_tail
 from coding_agents.receipt.reports.prose import cell_prose, prose
+from coding_agents.task.extent import Extent
 from control_plane_schema.documents.markup import cell_code, code, fenced, folded, section, table
 from control_plane_schema.documents.text import counted, markdown, some
 
 FILES_OPEN, FILES_LISTED = 20, 1000
 _MARKS: dict[Tone, str] = {"good": "✅", "warn": "⚠️", "bad": "❌", "idle": "⏳"}
+_VERDICT_MARKS = {"pass": "✅", "fail": "❌", "unknown": "❔"}
+_TESTS_NAMED = 10
 
 
 def render(report: Report) -> str:
@@ -21,7 +24,7 @@ def render(report: Report) -> str:
 
 
 def _body(report: Report) -> Iterator[str]:
-    for part in _caveats, _criteria, _checks, _fix, _proof, _files, _findings, _work, _logs, _footer:
+    for part in _caveats, _fix, _files, _criteria, _checks, _proof, _findings, _work, _notes, _logs, _footer:
         yield from part(report)
 
 
@@ -33,13 +36,20 @@ def _beyond_receipts(report: Report) -> Iterator[str]:
 
 def _outcome(report: Report) -> Iterator[str]:
     evidence = report.evidence
-    yield f"## {_MARKS[report.tone]} {report.headline}"
+    yield f"## {_mark(report)} {report.headline}"
     yield f"**{markdown(evidence.id) or '?'}:** {prose(evidence.contract.goal)}"
     yield f"{prose(report.summary.rstrip('.'))}. {markdown(report.freshness)}"
 
 
+def _mark(report: Report) -> str:
+    """The warning sign is kept for the warnings, so that it goes on meaning something."""
+    if report.tone != "warn" or report.warnings:
+        return _MARKS[report.tone]
+    return "🕓" if report.stale else "🔎"
+
+
 def _caveats(report: Report) -> Iterator[str]:
-    yield from section("Waivers and loosened terms", map(prose, report.evidence.notices))
+    yield from section("Waived, loosened or not proved", map(prose, report.warnings))
     yield from section("Not met", (f"{code(name)} {prose(text)}" for name, text in report.obstacles))
     yield from section("Open questions", map(prose, report.evidence.contract.questions))
     brief = report.evidence.contract.brief
@@ -52,7 +62,7 @@ def _criteria(report: Report) -> Iterator[str]:
         (
             markdown(each.id),
             cell_prose(each.text),
-            f"{_MARKS[report.tone_of(each)]} {cell_prose(_labelled(each.result, each.why))}",
+            f"{_VERDICT_MARKS.get(each.result, '')} {cell_prose(_labelled(each.result, each.why))}".strip(),
             markdown(report.judge_of(each)),
         )
         for each in report.evidence.verdicts
@@ -65,7 +75,7 @@ def _checks(report: Report) -> Iterator[str]:
         (
             markdown(check.id),
             cell_code(check.command),
-            f"{_MARKS[tone]} {markdown(result)}",
+            markdown(result) if run and tone == "idle" else f"{_MARKS[tone]} {markdown(result)}",
             f"{run.seconds:.1f} s" if run else "",
         )
         for check, run, result, tone in report.checks
@@ -94,8 +104,16 @@ def _proof(report: Report) -> list[str]:
 
 def _files(report: Report) -> Iterator[str]:
     yield f"### {report.files_title} (measured)"
-    listed = some([f"- {code(path)} {kind}" for path, kind in report.files.items()], FILES_LISTED, "\n") or "None."
-    yield listed if len(report.files) <= FILES_OPEN else folded(counted(len(report.files), "file"), listed)
+    extent = report.evidence.extent or Extent()
+    files = list(_changed_files(report, extent))
+    if extent.lines:
+        added, removed = map(sum, zip(*extent.lines.values(), strict=True))
+        yield f"{counted(added, 'line')} added and {removed} removed."
+    listed = some(files, FILES_LISTED, "\n") or "None."
+    yield listed if len(files) <= FILES_OPEN else folded(counted(len(files), "file"), listed)
+    for verb, tests in ("added", extent.tests_added), ("removed", extent.tests_removed):
+        if tests:
+            yield f"{counted(len(tests), 'test')} {verb}: {some([code(name) for name in tests], _TESTS_NAMED)}"
     left_out = [f"- {code(path)}: {why}" for path, why in report.left_out.items()]
     if report.evidence.covered:
         left_out.append(f"- {counted(report.evidence.covered, 'file')} that other receipts cover")
@@ -104,27 +122,44 @@ def _files(report: Report) -> Iterator[str]:
         yield some(left_out, FILES_OPEN, "\n")
 
 
+def _changed_files(report: Report, extent: Extent) -> Iterator[str]:
+    renamed_away = set(extent.renames.values())
+    for path, kind in report.files.items():
+        if path in renamed_away:
+            continue
+        what = f"renamed from {code(extent.renames[path])}" if path in extent.renames else kind
+        added, removed = extent.lines.get(path, (0, 0))
+        yield f"- {code(path)} {what} (+{added} -{removed})" if added or removed else f"- {code(path)} {what}"
+
+
 def _findings(report: Report) -> Iterator[str]:
-    earlier = [
-        prose(f"{each.id} (by {each.by}; earlier {each.result}): {each.why}") for each in report.earlier_rejections
-    ]
-    yield from section("Findings (judged)", [*map(_finding, report.evidence.findings), *earlier])
+    told = [_finding(report, finding) for finding in report.evidence.findings]
+    for each in report.earlier_rejections:
+        told.append(
+            prose(f"{each.id} (by {report.roles.get(each.by, 'a reviewer')}; earlier {each.result}): {each.why}")
+        )
+    yield from section("Findings (judged)", told)
     yield from section("Repairs (attested)", (prose(each or "no summary") for each in report.evidence.repairs))
 
 
-def _finding(each: StatedFinding) -> str:
-    standing = f"resolved by {each.resolved_by}" if each.resolved_by else "minor" if each.minor else "open"
-    labels = "; ".join(filter(None, (each.concern, f"by {each.by}", standing)))
+def _finding(report: Report, each: StatedFinding) -> str:
+    standing = "minor" if each.minor else "open"
+    if each.resolved_by:
+        standing = f"resolved by {report.roles[each.resolved_by]}"
+    labels = "; ".join(filter(None, (each.concern, f"by {report.roles.get(each.by, 'a reviewer')}", standing)))
     return prose(f"{each.id} ({labels}): {each.text}")
 
 
 def _work(report: Report) -> list[str]:
-    told = (
-        _labelled(f"{each.name} ({', '.join(filter(None, (each.state, each.by)))})", each.summary or each.goal)
-        for each in report.assignments
-    )
+    told = [
+        _labelled(f"{each.name} ({each.role}, {each.state})", each.summary or each.goal) for each in report.assignments
+    ]
     attached = [f"Attached, and kept with the task: {some([code(name) for name in report.attachments], 20)}"]
     return section("Assignments (attested)", [*map(prose, told), *(attached if report.attachments else [])])
+
+
+def _notes(report: Report) -> list[str]:
+    return section("Notes", map(prose, report.notes))
 
 
 def _labelled(label: str, text: str) -> str:

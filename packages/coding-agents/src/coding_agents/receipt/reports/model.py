@@ -57,13 +57,24 @@ class Report:
         evidence, found = self.evidence, []
         if evidence.waived_tests:
             found.append(f"{counted(len(evidence.waived_tests), 'test')} failing")
-        elif evidence.notices:
-            found.append(f"with {counted(len(evidence.notices), 'caveat')}")
+        elif self.warnings:
+            found.append(f"with {counted(len(self.warnings), 'caveat')}")
         if evidence.contract.is_audit and self.has_failure:
             found.append("with objections")
         if self.stale:
             found.append("but stale")
         return found
+
+    @property
+    def warnings(self) -> list[str]:
+        """Waivers, net loosening, and what is not proved."""
+        return self.evidence.notices if self.evidence.warnings is None else self.evidence.warnings
+
+    @property
+    def notes(self) -> list[str]:
+        """What else is worth knowing, such as a rebase or a wider scope."""
+        told = [notice for notice in self.evidence.notices if notice not in self.warnings]
+        return told + [f"Reopened: {why}" for why in self.evidence.reopenings]
 
     @property
     def tone(self) -> Tone:
@@ -136,6 +147,20 @@ class Report:
         return {path: LEFT_OUT_AS[why.reason] for path, why in self.evidence.left_out.items()}
 
     @cached_property
+    def roles(self) -> dict[str, str]:
+        """What to call each thread that judged the work, for readers to whom its id means nothing."""
+        evidence = self.evidence
+        verdicts = evidence.rejections + evidence.verdicts
+        authors = {each.by for each in verdicts if each.independence == "self-reviewed"}
+        judges = [each.by for each in evidence.rejections] + [each.by for each in evidence.findings]
+        judges += [each.resolved_by for each in evidence.findings] + [each.by for each in evidence.verdicts]
+        reviewers = [judge for judge in dict.fromkeys(judges) if judge and judge not in authors]
+        roles = dict.fromkeys(authors, "the author")
+        for number, reviewer in enumerate(reviewers, 1):
+            roles[reviewer] = f"reviewer {number}" if len(reviewers) > 1 else "the reviewer"
+        return roles
+
+    @cached_property
     def attachments(self) -> list[str]:
         return list(dict.fromkeys(name for each in self.evidence.assignments for name in each.attachments))
 
@@ -178,7 +203,7 @@ class Report:
     def judge_of(self, verdict: StatedVerdict) -> str:
         if verdict.independence is None:
             return "nobody: the checks decide" if self.by_checks_alone else "nobody"
-        return f"{verdict.by} ({_INDEPENDENCE[verdict.independence]})"
+        return f"{self.roles.get(verdict.by, verdict.by)} ({_INDEPENDENCE[verdict.independence]})"
 
     @staticmethod
     def tone_of(verdict: StatedVerdict) -> Tone:
@@ -187,6 +212,8 @@ class Report:
     def _row(self, check: Check, run: Run | None) -> CheckRow:
         if run is None:
             return CheckRow(check, None, "not run on these files", "idle")
+        if run.outcome == "passed" and run.cannot_fail:
+            return CheckRow(check, run, run.describe(), "idle")
         if run.outcome == "passed":
             return CheckRow(check, run, run.describe() + ("" if run.counts else " (tests not counted)"), "good")
         refused = any(

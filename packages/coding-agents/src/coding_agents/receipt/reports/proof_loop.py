@@ -34,7 +34,7 @@ def render(report: Report, folder: str) -> dict[str, str]:
         "acceptance_criteria": [_criterion(report, each, commands) for each in evidence.verdicts],
         "changed_files": list(report.files),
         "commands_for_fresh_verifier": [check.command for check in evidence.contract.checks],
-        "known_gaps": _obstacles(report) + evidence.notices,
+        "known_gaps": list(dict.fromkeys(_obstacles(report) + report.warnings + evidence.notices)),
     }
     verdict = {
         "task_id": evidence.id,

@@ -82,7 +82,7 @@ def review_of(task: Task, facts: Facts, slot: str, claim: Claim, opinion: Opinio
     review.rejects = bool(held_against(task, review))
     overturned = list(_overturned(task, facts, review))
     if overturned:
-        review.notices = [f"{claim.holder} overturned a rejection with no change: {'; '.join(overturned)}"]
+        review.notices = [f"A reviewer overturned a rejection with no change: {'; '.join(overturned)}"]
     return review
 
 
