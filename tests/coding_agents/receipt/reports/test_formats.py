@@ -20,7 +20,7 @@ HEADLINES = {
     "done": "Done",
     "waived": "Done, 1 test failing",
 }
-ALWAYS = ["goal", "criterion", "decision", "summary", "cause", "objection", "finding", "reviewer", "worker", "output"]
+ALWAYS = ["goal", "criterion", "decision", "summary", "cause", "objection", "finding", "output"]
 BESIDES = {"open": [], "blocked": ["blocker"], "done": ["repair"], "waived": ["repair", "waiver"]}
 OUR_TAGS = {"h1", "h2", "h3", "p", "ul", "li", "strong", "code", "pre", "hr", "details", "summary"}
 OUR_TAGS |= {"table", "thead", "tbody", "tr", "th", "td"}
@@ -61,7 +61,7 @@ def test_html_keeps_text_as_text_and_needs_nothing_else(hostile, state):
     assert all(name != "src" and (name != "href" or value.startswith("#")) for name, value in page.attributes)
     assert "\x1b" not in html and "url(" not in html
     assert_all_is_text(page, state)
-    assert f"+content {SHOWN}" in page.text
+    assert f"+content {SHOWN}" in page.text and f"reviewer {SHOWN}" in page.text
     assert f"worker {SHOWN} part: collected" in page.text and "review: rejected" in page.text
 
 
@@ -89,11 +89,11 @@ def test_a_proof_loop_folder_holds_what_was_found_and_no_more(hostile, state, tm
 
 def test_waivers_come_before_criteria_and_a_fix_has_its_proof(hostile):
     text = Page(GITHUB.render(printed(hostile("waived")))).text
-    marks = ["1 test failing", "Waived check-failed", "Criteria (judged)", "Checks (measured)", "Cause (attested)"]
+    marks = ["1 test failing", "Waived check-failed", "Cause (attested)", "Criteria (judged)", "Checks (measured)"]
     assert [text.index(mark) for mark in marks] == sorted(text.index(mark) for mark in marks)
     assert "1 failed, 3 passed (waived)" in text
     assert "C1 without the fix: 1 failed, 1 passed (tests.test_odd.Test.test_odd)" in text
-    assert "resolved by second" in text
+    assert "resolved by reviewer 2" in text
 
 
 @pytest.mark.parametrize("state", STATES[1:])
@@ -122,7 +122,7 @@ def test_an_audit_with_findings_does_not_look_like_a_pass(prices):
     prices.agents("check").ok()
     prices.review("--pass all --finding 'split loses cents'")
     prices.finalize()
-    assert printed(prices).startswith("## ⚠️ Audit done, with objections\n")
+    assert printed(prices).startswith("## 🔎 Audit done, with objections\n")
     prices.agents("report --format proof-loop").ok()
     assert "F1: split loses cents" in prices.read(".agent/tasks/T1/problems.md")
 

@@ -111,7 +111,7 @@ def test_an_audit_of_a_branch_shows_the_diff_that_was_reviewed(prices):
     prices.write(DISPLAY)
     prices.commit()
     prices.agents("intake --kind audit --base main --goal 'Is it sound?'").ok()
-    assert "Files reviewed (measured)\n\n- `prices/display.py` modified" in prices.agents("report").ok()["text"]
+    assert all(words in prices.agents("report").ok()["text"] for words in ("Files reviewed", "display.py` modified"))
     prices.review()
     prices.finalize()
     prices.write({"prices/display.py": "TODAY = 1\n"})

@@ -1,4 +1,5 @@
 import errno
+import os
 import shlex
 import shutil
 import sys
@@ -10,8 +11,10 @@ from coding_agents import NAME
 from coding_agents.codex.init.choices import Choices
 from coding_agents.codex.init.edits import FileEdits
 from coding_agents.codex.init.installer import prepare_install, prepare_removal
+from coding_agents.task.project import PROJECT_FILE
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import Reply, refusal
+from control_plane_schema.documents.text import some
 
 DONE = {"create": "Created", "update": "Updated", "remove": "Removed"}
 
@@ -33,11 +36,16 @@ def init(
         str | None, Option("--subagent-model", metavar="MODEL[:EFFORT]", help="For subagents with none of their own.")
     ] = None,
     threads: Annotated[int | None, Option("--threads", min=1, metavar="N", help="Children at once.")] = None,
+    project: Annotated[bool, Option("--project", help="Only draft coding-agents.toml, the project's bar.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only say what would change.")] = False,
     remove: Annotated[bool, Option("--remove", help="Take out what init put in, unless you edited it.")] = False,
 ) -> Reply:
     """Install the five roles, and set Codex's models and thread limit for this project."""
     choices = Choices(model, effort, tuple(role_model or ()), subagent_model, threads)
+    if project and (choices != Choices() or host or names or remove):
+        raise refusal("usage", "goes only with --dry-run", "Run the rest as a second `init`", "--project", status=2)
+    if project:
+        return _draft_project_file(call, dry_run)
     if choices != Choices() and (remove or host == "claude"):
         message = "Models and threads are set only when installing for Codex."
         raise refusal("usage", message, "Run it again without those flags", status=2)
@@ -64,6 +72,27 @@ def init(
         )
     written = bool(edits.contents) and not dry_run
     return Reply(lines=_lines(summary, dry_run) + edits.notes, next=step, data=summary | {"written": written})
+
+
+def _draft_project_file(call: Call, dry_run: bool) -> Reply:
+    from coding_agents.contract.project_draft import draft_project  # Slow to import.
+
+    path = call.root / PROJECT_FILE
+    if os.path.lexists(path) and not dry_run:
+        fix = f"Edit it by hand; `{call.command('init --project --dry-run')}` prints a fresh draft"
+        raise refusal("path-taken", "exists already", fix, PROJECT_FILE)
+    draft = draft_project(call.root)
+    told = draft.as_toml().splitlines()
+    if not dry_run:
+        path.write_text(draft.as_toml(), encoding="utf-8")
+        told.insert(0, f"Created {PROJECT_FILE}:")
+    if draft.missing:
+        told.append(f"Left out, since a program is not installed: {some([f'`{each}`' for each in draft.missing])}")
+    if not draft.checks:
+        told.append("Found no check that runs here; add the project's own.")
+    step = _same_command(call) if dry_run else "no command was run: have the user try each, and commit the file"
+    checks = [proposal.command for proposal in draft.checks]
+    return Reply(lines=told, next=step, data={"written": not dry_run, "checks": checks, "missing": draft.missing})
 
 
 def _hosts(host: str | None, remove: bool) -> list[str]:

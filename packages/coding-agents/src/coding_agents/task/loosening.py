@@ -50,10 +50,11 @@ def net_loosening(task: Task) -> NetLoosening:
 
 
 def _by_occasion(task: Task, losses: list[str]) -> list[str]:
-    grouped: dict[str, list[str]] = {}
+    """In the order of the occasions."""
+    grouped: dict[str, list[str]] = {occasion: [] for occasion in task.occasions.values()}
     for loss in dict.fromkeys(losses):
         grouped.setdefault(task.occasions.get(loss, "Amended"), []).append(loss)
-    return [f"{occasion}: {'; '.join(each)}" for occasion, each in grouped.items()]
+    return [f"{occasion}: {'; '.join(each)}" for occasion, each in grouped.items() if each]
 
 
 def _review_loosened(old: Terms, new: Terms) -> Iterator[str]:
