@@ -129,6 +129,12 @@ def test_suggestions(tmp_path, files, expected):
     assert suggest_checks(tmp_path) == expected
 
 
+def test_python3_is_suggested_where_there_is_no_python(tmp_path, monkeypatch):
+    (tmp_path / "pyproject.toml").write_text("[tool.pytest]")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert suggest_checks(tmp_path) == ["python3 -m pytest"]
+
+
 @pytest.mark.parametrize(
     "step",
     [

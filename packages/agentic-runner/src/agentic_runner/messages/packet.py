@@ -12,6 +12,7 @@ from agentic_runner.plan.form import CODING
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.order import Order, receipt_beside
 from control_plane_schema.documents.reply import Reply
+from control_plane_schema.documents.scope import plain
 from control_plane_schema.documents.text import clip, some
 
 _FAILURES_SHOWN = _REJECTIONS_SHOWN = 3
@@ -133,7 +134,7 @@ def _terms(order: Order, is_person: bool) -> list[str]:
         "Read": some(order.inputs, 12),
         "Produce": some(order.outputs, 30),
         "May also change" if order.outputs else "May change": some(beyond_outputs, 30),
-        "But not": some(contract.forbid, 30),
+        "But not": some(list(map(plain, contract.forbid)), 30),
         "Already changed; check, but undo no one's edit": some(order.changed),
         "Checks": some([clip(check.command, 200) for check in contract.checks], 10, "; "),
         "A reviewer will judge": "; ".join(item.text for item in contract.criteria),

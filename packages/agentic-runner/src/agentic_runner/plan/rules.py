@@ -11,13 +11,15 @@ from agentic_runner.plan.form import CODING, Branch, Plan, PlannedCheck
 from agentic_runner.plan.graph import Graph
 from agentic_runner.plan.matching import files_of
 from agentic_runner.plan.templates import is_template
-from control_plane_schema.documents.scope import Scope, anchor, is_glob, normalise
+from control_plane_schema.documents.scope import Scope, anchor, is_glob
 from control_plane_schema.documents.text import printable, seconds_in, some
 from control_plane_schema.documents.toml_faults import Faults, Place, likely
 from control_plane_schema.documents.tree import STATE_FOLDERS
 from control_plane_schema.run.agent_commands import launched_agent
+from control_plane_schema.tree.names import as_forbidden, likeliest_spellings, spellings
 
 UNREADABLE = "?"  # Stands in for a value whose fault has been reported.
+_MUST_EXIST = ("outputs", "inputs", "each", "brief")
 _NAME = re.compile(r"[^\W_][\w.-]{0,63}")
 _ADDRESS = re.compile(r"(?i)\s*(?:[a-z][a-z0-9+.-]+://|mailto:)")
 
@@ -46,6 +48,7 @@ def _branch(branch: Branch, place: Place, root: Path, faults: Faults) -> None:
     _batch(branch, place, faults)
     for key in "outputs", "scope", "forbid", "inputs", "each":
         setattr(branch, key, _paths(getattr(branch, key), (*place, key), root, faults))
+    branch.forbid = as_forbidden(root, branch.forbid)
     branch.each = [_as_items(entry, root) for entry in branch.each]
     branch.criteria = list(dict.fromkeys(filter(None, branch.criteria)))
     barred = list(filter(Scope(branch.forbid).covers, branch.output_patterns))
@@ -113,6 +116,7 @@ def _checks(checks: list[PlannedCheck], place: Place, root: Path, faults: Faults
 
 
 def _paths(entries: list[str], place: Place, root: Path, faults: Faults) -> list[str]:
+    spell = likeliest_spellings if place[-1] in _MUST_EXIST else spellings
     paths = []
     for entry in entries:
         if entry == UNREADABLE:
@@ -125,7 +129,7 @@ def _paths(entries: list[str], place: Place, root: Path, faults: Faults) -> list
             faults.add(place, f"{entry[:80]!a} is not a path", "Write it with /; a backslash begins an escape")
             continue
         try:
-            found = normalise(entry, str(root))
+            found = spell(root, entry)
             if any(path.split("/")[0] in STATE_FOLDERS or _leaves(root, path) for path in found):
                 raise ValueError(f"{entry!r} is not a path inside the repository")
             paths += found

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -28,7 +29,11 @@ def _python(root: Path, text: str) -> Iterator[str]:
     tools = [tool for tool in _PYTHON_TOOLS if re.search(rf"'{tool}\b", project)]
     if "pytest" not in tools and (root / "tests").is_dir():
         tools.insert(0, "pytest")
-    yield from (runner + _PYTHON_TOOLS[tool] for tool in tools)
+    for tool in tools:
+        command = runner + _PYTHON_TOOLS[tool]
+        if command.startswith("python ") and not shutil.which("python"):
+            command = command.replace("python", "python3", 1)
+        yield command
 
 
 def _node(root: Path, text: str) -> Iterator[str]:

@@ -16,6 +16,7 @@ from control_plane_schema.console.options import id_list, scope_entries
 from control_plane_schema.documents.contract import Check, Contract, Item
 from control_plane_schema.documents.reply import Refusal
 from control_plane_schema.documents.text import one_line
+from control_plane_schema.tree.names import as_forbidden
 
 T = TypeVar("T")
 _OWN_ID = re.compile(r"(AC-?\d+)\s*:\s*(.+)", re.DOTALL)
@@ -37,7 +38,7 @@ def merge(root: Path, brief: Brief | None, sources: Sources, history: History) -
     terms = Terms(
         goal=_goal(flags, order, written),
         scope=_paths(_given(flags.scope, order.scope or written.scope or usual_scope) + flags.scope_add, root),
-        forbid=_paths(_given(flags.forbid, order.forbid + written.forbid) + project.forbid, root),
+        forbid=as_forbidden(root, _paths(_given(flags.forbid, order.forbid + written.forbid) + project.forbid, root)),
         generated=[] if sources.order else project.generated,  # An order's scope is never widened.
         formatters=project.format,
         proof=proof_seconds(flags, project),

@@ -6,10 +6,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from coding_agents.task.project import PROJECT_FILE, Project
-from control_plane_schema.documents.scope import normalise
 from control_plane_schema.documents.text import one_line, seconds_in
 from control_plane_schema.documents.toml_faults import HOW_TO_WRITE, Faults, Texts, TomlTable, likely, read_toml
 from control_plane_schema.run.agent_commands import launched_agent
+from control_plane_schema.tree.names import as_forbidden, spellings
 
 _OTHER_WORDS = {
     "tests": "checks",
@@ -43,7 +43,7 @@ def parse_project(root: Path, data: bytes) -> Project:
         format=_commands("format", form.format, faults),
         scope=_paths(root, "scope", form.scope, faults),
         generated=_paths(root, "generated", form.generated, faults),
-        forbid=_paths(root, "forbid", form.forbid, faults),
+        forbid=as_forbidden(root, _paths(root, "forbid", form.forbid, faults)),
         decisions=[one_line(text) for text in form.decisions if text],
         commits=form.commits,
         proof=_proof_seconds(form.proof, faults),
@@ -97,7 +97,7 @@ def _paths(root: Path, key: str, typed: list[str], faults: Faults) -> list[str]:
     entries = []
     for entry in typed:
         try:
-            entries += normalise(entry, str(root))
+            entries += spellings(root, entry)
         except ValueError as error:
             faults.add((key,), str(error), "Give paths from the repository's root")
     return list(dict.fromkeys(entries))

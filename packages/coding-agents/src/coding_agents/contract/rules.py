@@ -12,7 +12,7 @@ from coding_agents.task.sources import Flags
 from coding_agents.task.terms import Terms
 from control_plane_schema.console.options import id_list
 from control_plane_schema.documents.rules import contract_loosened
-from control_plane_schema.documents.scope import Scope, normalise
+from control_plane_schema.documents.scope import Scope, normalise, plain
 from control_plane_schema.run.agent_commands import launched_agent
 
 LIMITS = {"criteria": 2000, "checks": 200, "scope": 5000, "forbid": 5000, "concerns": 32}
@@ -102,7 +102,7 @@ def defects(
 def _bad_entries(root: Path, terms: Terms) -> Iterator[GapDetails]:
     try:
         for entry in terms.scope + terms.forbid:
-            normalise(entry, str(root))
+            normalise(plain(entry), str(root))
     except ValueError as error:
         yield BadEntry(str(error))
 

@@ -13,6 +13,7 @@ from control_plane_schema.console.spawning import reach
 from control_plane_schema.documents.actor import Host
 from control_plane_schema.documents.contract import Item, Run
 from control_plane_schema.documents.receipt import LeftOut, LeftOutReason
+from control_plane_schema.documents.scope import plain
 from control_plane_schema.documents.text import clip, counted, one_line, some
 
 _PLACE = re.compile(r"[\w.@\[\]/-]*[\w\]]\.[A-Za-z]\w*|[\w.-]+/[\w./-]+")
@@ -40,7 +41,7 @@ def scope(label: str, entries: list[str], forbid: list[str]) -> list[str]:
         return []
     line = f"{label}: {', '.join(entries) or '.'}"
     if forbid:
-        line += f"; never {', '.join(forbid)}"
+        line += f"; never {', '.join(map(plain, forbid))}"
     return [line]
 
 

@@ -10,9 +10,9 @@ from typer import Option
 
 from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.reply import refusal
-from control_plane_schema.documents.scope import normalise
 from control_plane_schema.documents.text import some
 from control_plane_schema.tree.git import entries_at, resolve
+from control_plane_schema.tree.names import spellings
 
 TEXT_LIMIT = 20_000
 _TIDIED = re.compile(r"[{\\]|^\s|\s$")
@@ -62,7 +62,7 @@ def scope_entries(typed: Iterable[str] | None, root: Path) -> list[str]:
     entries = []
     for entry in filter(None, typed or ()):
         try:
-            entries += [entry] if _is_odd_name(entry, root) else normalise(entry, str(root))
+            entries += [entry] if _is_odd_name(entry, root) else spellings(root, entry)
         except ValueError as error:
             raise refusal("out-of-scope", str(error), "Give paths from the repository's root") from None
     return list(dict.fromkeys(entries))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.contract import Check, Contract, Run
-from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.scope import Scope, plain
 from control_plane_schema.documents.text import clip, counted
 from control_plane_schema.documents.tree import Tree
 
@@ -54,7 +54,7 @@ def contract_loosened(old: Contract, new: Contract) -> Iterator[str]:
         yield f"widened the scope by {', '.join(added)}"
     freed = Scope(new.forbid).uncovered(old.forbid)
     if freed:
-        yield f"no longer forbids {', '.join(freed)}"
+        yield f"no longer forbids {', '.join(map(plain, freed))}"
     if new.commits and not old.commits:
         yield "allowed commits"
 

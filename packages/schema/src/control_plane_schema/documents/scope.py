@@ -3,9 +3,11 @@
 import math
 import posixpath
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+ANY_CASE = ":(icase)"  # As in git's pathspecs: the entry that it begins matches in any case.
 _LONGEST, _MOST_SPELLINGS = 1000, 1000
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _FILE_NAME = re.compile(r".*[^.]\.[A-Za-z]\w{0,5}|(Make|Docker|Gem|Just)file|LICENSE")
@@ -15,7 +17,10 @@ class Scope:
     """Entries are relative to the repository's root. Brackets are literal, and a forbidden path wins."""
 
     def __init__(self, include: Iterable[str], forbid: Iterable[str] = ()) -> None:
-        self.entries = frozenset(include)
+        marked = frozenset(include)
+        self.entries = frozenset(map(plain, marked))
+        in_any_case = [folded(plain(entry)) for entry in marked if entry.startswith(ANY_CASE)]
+        self._any_case = Scope(in_any_case) if in_any_case else None
         self._globs: dict[str, list[str]] = {}  # By anchor, so that a path is tried only against those above it.
         for entry in filter(is_glob, self.entries):
             self._globs.setdefault(anchor(entry), []).append(entry)
@@ -23,8 +28,11 @@ class Scope:
 
     def covers(self, path: str) -> bool:
         """Also answers for a glob: whether all that it matches is covered."""
+        path = plain(path)
         if self._forbidden and self._forbidden.covers(path):
             return False
+        if self._any_case and self._any_case.covers(folded(path)):
+            return True
         globs = (glob for folder in with_parents(path) for glob in self._globs.get(folder, ()))
         return not self.entries.isdisjoint(with_parents(path)) or any(_regex(glob).fullmatch(path) for glob in globs)
 
@@ -33,7 +41,25 @@ class Scope:
 
     def overlap(self, others: Iterable[str]) -> list[str]:
         """The entries of `others` that could name a file that this scope names too."""
-        return [other for other in others if any(overlaps(entry, other) for entry in self.entries)]
+        return [other for other in others if self._meets(plain(other))]
+
+    def _meets(self, other: str) -> bool:
+        if self._any_case and self._any_case._meets(folded(other)):
+            return True
+        return any(overlaps(entry, other) for entry in self.entries)
+
+
+def plain(entry: str) -> str:
+    """The entry as people are shown it."""
+    return entry.removeprefix(ANY_CASE)
+
+
+def composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def folded(name: str) -> str:
+    return composed(name).casefold()
 
 
 def normalise(entry: str, root: str) -> list[str]:
@@ -46,7 +72,7 @@ def normalise(entry: str, root: str) -> list[str]:
     path = posixpath.normpath(entry.strip().replace("\\", "/"))
     if path.startswith("/"):
         path = posixpath.relpath(path, root)
-    if not entry.strip() or path.split("/")[0] in ("..", "~", ".git") or re.match("[A-Za-z]:/", path):
+    if not entry.strip() or path.split("/")[0].lower() in ("..", "~", ".git") or re.match("[A-Za-z]:/", path):
         raise ValueError(f"{entry!r} is not a path inside the repository")
     return [path]
 

@@ -10,6 +10,7 @@ from coding_agents.receipt.reports.model import Report
 from coding_agents.receipt.reports.prose import prose
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.markup import code, section
+from control_plane_schema.documents.scope import plain
 from control_plane_schema.documents.text import markdown, printable, some
 
 _STATUS = {"pass": "PASS", "fail": "FAIL"}
@@ -102,7 +103,7 @@ def _spec(report: Report) -> str:
         "Decisions": [prose(f"{item.id}: {item.text}") for item in terms.decisions],
         "Constraints": list(map(prose, terms.constraints + terms.requirements)),
         "Non-goals": list(map(prose, terms.non_goals)),
-        "Scope": [*map(code, terms.scope), *(f"Never {code(path)}" for path in terms.forbid)],
+        "Scope": [*map(code, terms.scope), *(f"Never {code(plain(path))}" for path in terms.forbid)],
         "Verification plan": [code(check.command) for check in terms.checks],
     }
     return "\n\n".join(blocks + [block for title, items in lists.items() for block in section(title, items, 2)])
