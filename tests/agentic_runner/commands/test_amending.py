@@ -140,6 +140,33 @@ def test_a_forbidden_file_is_watched_though_git_ignores_it(unplanned):
     job.converge().ok()
 
 
+@pytest.mark.parametrize("is_planned", [True, False])
+def test_new_source_that_git_ignores_must_be_planned_or_go(tmp_path, is_planned):
+    tool = "docs/build/render.py"
+    job = Steered(tmp_path, {"article": branch("docs/article.md", scope=["docs"])}, checks=[f"test -e {tool}"])
+    job.plan().ok()
+    job.deliver("article", ARTICLE | {tool: "print()"})
+    assert job.converge().refused().gap("ignored-file")["subject"] == tool
+    if is_planned:
+        job.branches["article"]["outputs"].append(tool)
+        job.amend()
+        job.deliver("article")
+        assert job.evidence()["ignored"] == [tool]
+    else:
+        job.write({tool: None})
+        job.runner("converge").refused("check-stale")
+
+
+def test_what_the_jobs_own_commit_swept_up_is_named_after_a_rebase(tmp_path):
+    job = Steered(tmp_path, {"article": branch("docs/article.md")}, commits=True)
+    job.write({"README.md": "A draft"})
+    job.plan().ok()
+    job.deliver("article", ARTICLE)
+    job.commit()
+    job.amend("--rebase")
+    assert job.left_out("earlier") == {"README.md"}
+
+
 def test_a_brief_is_frozen_once_work_rests_on_it(job):
     job.branches["article"]["brief"] = "brief.md"
     job.amend()

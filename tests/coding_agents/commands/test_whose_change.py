@@ -299,3 +299,12 @@ def test_what_an_unfinished_task_committed_is_named_to_the_next(prices):
     prices.commit()
     prices.agents("cancel --reason user_stop").ok()
     assert "tests/test_odd.py" in prices.agents(TASK).ok().text
+
+
+def test_what_an_unfinished_task_left_out_of_gits_sight_is_named_to_the_next(prices):
+    ignoring(prices, ".env\n")
+    open_with(prices, "true", "--forbid .env")
+    prices.git("sparse-checkout set prices")
+    prices.write({".env": "DB=test\n"})
+    prices.agents("cancel --reason user_stop").ok()
+    assert "git does not show: .env, tests" in prices.agents(TASK).ok().text

@@ -21,6 +21,7 @@ class Survey(Tree):
     plain: str = Field(default="", exclude=True)
     found: dict[str, list[str]] = Field(default={}, exclude=True)
     ignored: frozenset[str] = Field(default=frozenset(), exclude=True)
+    hidden: list[str] = Field(default=[], exclude=True)  # New source that git ignores, and the plan does not name.
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from agentic_runner.job.rules.by_products import is_being_edited, may_be_by_prod
 from agentic_runner.job.rules.checks import is_settled
 from agentic_runner.job.state import Job
 from agentic_runner.job.terms import world_commands
+from agentic_runner.measure.hidden import with_hidden
 from agentic_runner.measure.runs import each_run
 from agentic_runner.measure.survey import survey
 from control_plane_schema.console.boundary import progress
@@ -35,7 +36,8 @@ class _JobPolicy:
         self._of_the_world, self._asked = world_commands(before.job.plan), time.time()
 
     def snapshot(self, like: Tree, unrecorded: list[Run]) -> Tree:
-        return survey(self._call, like, self._journal.state.watched)
+        job = self._journal.state
+        return with_hidden(self._call.root, job, survey(self._call, like, job.watched), unrecorded)
 
     def latest(self, check: Check, tree: Tree) -> Run | None:
         now = cast(Survey, tree)

@@ -9,6 +9,7 @@ from agentic_runner.job.board import Board
 from agentic_runner.job.facts import Survey
 from agentic_runner.job.items import output_files
 from agentic_runner.job.state import Job
+from agentic_runner.measure.hidden import with_hidden
 from agentic_runner.measure.links import link_targets
 from agentic_runner.plan.matching import files_of
 from control_plane_schema.console.call import Call
@@ -25,7 +26,7 @@ _MOST_PATHSPECS = 50
 def survey_job(call: Call, job: Job, named: list[str] | None = None) -> Survey:
     """`named` are the outputs and inputs of a plan that is about to replace the job's."""
     try:
-        return survey(call, job.start, job.watched if named is None else named)
+        return with_hidden(call.root, job, survey(call, job.start, job.watched if named is None else named))
     except GitFailed:
         refuse_if_lost(call.root, job.start.base[""], "job", call.command("cancel --reason stale_premise"))
         raise

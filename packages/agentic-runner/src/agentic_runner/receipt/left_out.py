@@ -5,7 +5,9 @@ from pathlib import Path
 from agentic_runner.job.board import Board
 from agentic_runner.job.ownership import Whose
 from control_plane_schema.documents.receipt import LeftOut, LeftOutReason
-from control_plane_schema.tree.git import entries_at, resolve
+from control_plane_schema.documents.tree import LastMove
+from control_plane_schema.tree.git import Git, entries_at, resolve
+from control_plane_schema.tree.reflog import moves_since
 
 _REASONS: dict[Whose, LeftOutReason] = {
     Whose.PAPER: "brief",
@@ -32,8 +34,14 @@ def left_out(root: Path, board: Board) -> dict[str, LeftOut]:
 
 
 def _pulled(root: Path, board: Board) -> dict[str, str]:
-    """The entries of the commit that the job was rebased on, if it was."""
+    """The entries of the commit that the job was rebased on, if it was, less what its own commits swept up."""
     start = board.job.start
     if start.head == start.base.get("") or not resolve(root, start.head):
         return {}
-    return dict.fromkeys(start.files, "") | entries_at(root, start.head)
+    entries = dict.fromkeys(start.files, "") | entries_at(root, start.head)
+    if board.job.plan.commits:
+        for move in moves_since(root, start.last_move or LastMove(int(board.job.opened))):
+            if move.makes_a_commit:
+                for path in Git(root, "diff-tree", "-r", "-z", "--name-only", "--no-commit-id", move.commit).paths():
+                    entries.pop(path, None)
+    return entries

@@ -110,6 +110,9 @@ def _leave_to_next_task(call: Call, journal: Journal[Task], facts: Facts) -> Non
     if facts.head_moved and facts.changes:
         changed = lines.files(facts.changes, 20)
         _tell_next_task(call, f"{journal.id} is not done, yet some of what it changed may be committed: {changed}")
+    unseen = [*facts.tree.ignored.forbidden, *facts.tree.ignored.sources, *facts.tree.narrowed_since(task.start)]
+    if unseen:
+        _tell_next_task(call, f"{journal.id} is not done, and left changes that git does not show: {some(unseen, 20)}")
     left = LeftUnfinished(
         files={path: change.before for path, change in facts.changes.items()},
         scope=task.terms.scope or ["."],

@@ -36,6 +36,12 @@ class Conflict(GapDetails):
 
 
 @dataclass
+class IgnoredFile(GapDetails):
+    code = "ignored-file"
+    path: str
+
+
+@dataclass
 class CheckoutNarrowed(GapDetails):
     code = "checkout-narrowed"
     path: str
@@ -43,9 +49,11 @@ class CheckoutNarrowed(GapDetails):
 
 
 def whole_tree(board: Board) -> Iterator[GapDetails]:
-    """A check can speak only for a tree that is all there, and merged."""
+    """A check can speak only for a tree that is all there, merged, and in git's sight."""
     for path in board.facts.tree.unmerged:
         yield Conflict(path)
+    for path in board.facts.tree.hidden:
+        yield IgnoredFile(path)
     narrowed = board.facts.tree.narrowed_since(board.job.start)
     for path in narrowed:
         yield CheckoutNarrowed(path, narrowed)

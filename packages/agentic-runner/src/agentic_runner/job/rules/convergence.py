@@ -1,7 +1,7 @@
 """When a job is done. With no gap left, these hold:
 
 - the briefs are the frozen ones, HEAD obeys the commit policy, and every change lies in some branch's scope;
-- no path is unmerged, or newly left out of the checkout;
+- no path is unmerged or newly left out of the checkout, and git ignores no new source;
 - every branch is delivered, fresh and not paused, and its outputs exist;
 - every check passed on this very tree, or its failure there is waived;
 - every criterion was judged met, and every approver has approved, on the bytes that are there now.

@@ -1,7 +1,7 @@
 """The words for an edited brief, a commit and a stray change."""
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.changes import BriefEdited, CheckoutNarrowed, Committed, Conflict, Stray
+from agentic_runner.job.rules.changes import BriefEdited, CheckoutNarrowed, Committed, Conflict, IgnoredFile, Stray
 from agentic_runner.messages.gaps.words import Words, words_for
 from agentic_runner.messages.spelling import amend_command
 from control_plane_schema.console.call import Call
@@ -24,6 +24,12 @@ def _committed(gap: Committed, call: Call, board: Board) -> Words:
 @words_for.register(Conflict)
 def _conflict(gap: Conflict, call: Call, board: Board) -> Words:
     return Words(gap.path, "is unmerged", "Have its owner resolve it and `git add` it, or abort the merge or rebase")
+
+
+@words_for.register(IgnoredFile)
+def _ignored_file(gap: IgnoredFile, call: Call, board: Board) -> Words:
+    fix = "Move it, or mend the rule that `git check-ignore -v` shows. If it must stay out, plan it as an output"
+    return Words(gap.path, "is ignored by git, so a clone would lack it", fix)
 
 
 @words_for.register(CheckoutNarrowed)
