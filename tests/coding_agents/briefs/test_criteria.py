@@ -63,7 +63,6 @@ def test_names_of_the_section(name, form):
         ("- One\n### Notes\n- No", ["One"]),
         ("- One\n### Examples\n- No", ["One"]),
         ("- One\n### Output\n- Two", ["One", "Two"]),
-        ("✅ One\n✅ Two", ["One", "Two"]),
         ("- It prints\n\n```\n- a\n- b\n```", ["It prints"]),
         ("It works.\nIt is fast.", ["It works.", "It is fast."]),
         ("It works with the\nAPI too.", ["It works with the API too."]),
@@ -142,14 +141,13 @@ def test_a_title_that_mentions_criteria_is_a_title():
 
 
 @pytest.mark.parametrize("section", ["## Promotion criteria\n- a\n- b", "## Launch\n- [ ] a\n- [ ] b"])
-def test_a_lookalike_is_named_and_can_be_taken(section):
+def test_a_lookalike_is_context_and_can_be_taken(section):
     name = section.splitlines()[0][3:]
     text = f"## Acceptance\n- One\n{section}"
     assert texts(text) == ["One"]
-    assert f"{name} (2)" in read_brief(text).notes[1]
+    assert read_brief(text).outline[-1].use == "context"
     chosen = read_brief(text, criteria_from=[name.upper()])
     assert chosen.criteria == [(None, "a"), (None, "b")]
-    assert "Acceptance (1)" in chosen.notes[1]
 
 
 @pytest.mark.parametrize("form", ["## Critères\n### Vite", "**Critères**", "Critères:"])
@@ -165,11 +163,10 @@ def test_gherkin_without_a_fence():
     assert texts("Feature: Trim\n\n  Scenario: Ends\n    Given a\n    Then b") == ["Scenario: Ends Given a Then b"]
 
 
-@pytest.mark.parametrize(("rest", "said"), [("- ~~Two~~", "struck out: ~~Two~~"), ("### Links\n- Two", "Links (1)")])
-def test_what_is_left_out_of_the_section_is_named(rest, said):
+@pytest.mark.parametrize("rest", ["- ~~Two~~", "### Links\n- Two"])
+def test_what_is_left_out_of_the_section_is_context(rest):
     brief = read_brief(f"## Acceptance\n- One\n{rest}")
-    assert brief.criteria == [(None, "One")]
-    assert said in brief.notes[1]
+    assert (brief.criteria, brief.outline[-1].use) == ([(None, "One")], "context")
 
 
 def test_a_very_wide_table_loses_no_cell():

@@ -72,7 +72,7 @@ def test_a_plan_is_worked_through_with_its_second_milestone_blocked(form, window
         brief = take(data)
         assert [text[-len(name) - 6 :] for _, text in brief.criteria] == [f"{name} works"]
         assert (brief.checks, brief.scope) == (["pytest -q"], ["src/"])
-        data = record(data, brief.milestone.id, done, blocker="" if done else "No database")
+        data = record(data, brief.milestone, done, blocker="" if done else "No database")
         assert (b"No database" in data) != done
     assert data.count(b"Owner: builder") == 3
     assert data.count(b"[ ]") == data.count(b"[ ] No")
@@ -105,7 +105,7 @@ def test_recorded_text_stays_text():
 @pytest.mark.parametrize("wanted", ["2", "M2", "m2", "Milestone 2", "store"])
 def test_ways_to_name_a_milestone(wanted):
     brief = take(PLANS["headings"], wanted)
-    assert (brief.milestone.id, brief.milestone.title) == ("2", "Store")
+    assert (brief.milestone, brief.goal) == ("2", "Store")
     assert brief.notes[-1] == "Earlier milestones are unfinished: 1 (open)."
 
 
@@ -131,7 +131,7 @@ def test_ticking_boxes_changes_no_criterion():
 
 def test_ticks_do_not_lift_a_recorded_block():
     data = record(PLANS["headings"].encode(), "1", done=False).replace(b"[ ] Parse", b"[x] Parse")
-    assert take(data).milestone.id == "1"
+    assert take(data).milestone == "1"
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,7 @@ def test_ticks_do_not_lift_a_recorded_block():
     ],
 )
 def test_next(first, expected):
-    assert take(f"{first}\n\n## M2\n- b").milestone.id == expected
+    assert take(f"{first}\n\n## M2\n- b").milestone == expected
 
 
 def test_a_plan_without_milestones_is_one():
@@ -166,7 +166,7 @@ def test_a_plan_without_milestones_is_one():
     brief = take(data)
     assert brief.criteria == [(None, "It trims")]
     with pytest.raises(Refusal, match="finished"):
-        take(record(data, brief.milestone.id))
+        take(record(data, brief.milestone))
 
 
 @pytest.mark.parametrize(

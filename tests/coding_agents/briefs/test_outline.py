@@ -117,7 +117,7 @@ def test_any_heading_or_lines_can_be_the_milestone(pointer):
 
 
 def test_a_milestone_that_is_set_aside_is_not_next():
-    assert read_brief("## M1\n- a\n## M2\n- b", milestone="next", set_aside=["M1"]).milestone.id == "M2"
+    assert read_brief("## M1\n- a\n## M2\n- b", milestone="next", set_aside=["M1"]).milestone == "M2"
 
 
 def test_the_row_of_a_milestone_binds_with_all_its_cells():

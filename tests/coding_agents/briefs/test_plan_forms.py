@@ -28,7 +28,7 @@ def test_labels_below_a_labelled_milestone_are_its_own(title):
     for n in 1, 2, 3:
         brief = take(text)
         assert (texts(brief), brief.checks, brief.scope) == ([f"Part {n} works"], [f"make part{n}"], ["src/"])
-        text = finished(text, brief.milestone.id)
+        text = finished(text, brief.milestone)
 
 
 @pytest.mark.parametrize(
@@ -64,13 +64,13 @@ def test_labels_below_a_labelled_milestone_are_its_own(title):
 def test_the_first_open_work_is_next_until_it_is_recorded(text):
     brief = take(text)
     assert texts(brief) == ["b"]
-    after = take(finished(text, brief.milestone.id), brief.milestone.id)
-    assert f"The plan marks milestone {brief.milestone.id} as done." in after.notes
+    after = take(finished(text, brief.milestone), brief.milestone)
+    assert f"The plan marks milestone {brief.milestone} as done." in after.notes
 
 
 def test_milestones_told_in_paragraphs():
     brief = take("## Progress\n- [x] Milestone 1\n## Work\nMilestone 1 adds a parser.\n\nMilestone 2 adds a store.")
-    assert (brief.milestone.id, texts(brief)) == ("2", ["adds a store."])
+    assert (brief.milestone, texts(brief)) == ("2", ["adds a store."])
 
 
 @pytest.mark.parametrize("validation", ["- M1: `make a`\n- M2: `make b`", "### M1\n`make a`\n### M2\n`make b`"])
@@ -91,7 +91,7 @@ def test_a_note_stays_with_its_milestone_when_a_plan_is_added_above():
     text = "# New\n## M1\n- b\n" + finished("# Old\n## M1\n- a\n", "M1")
     brief = take(text)
     assert texts(brief) == ["b"]
-    assert finished(text, brief.milestone.id).count("Owner: me") == 2
+    assert finished(text, brief.milestone).count("Owner: me") == 2
 
 
 def test_a_part_of_a_milestone_can_be_taken_alone():

@@ -3,6 +3,7 @@
 import pytest
 
 from coding_agents.briefs.reader import read_brief
+from control_plane_schema.documents.reply import Refusal
 
 PLAN_MODE = """\
 # Weekly digest
@@ -117,3 +118,19 @@ def test_a_finished_plan_does_not_bind_a_dated_one_after_it():
     text = "## Non-goals\n- Export\n## Steps\n- [x] Import\n## Checks\n- `tox`\n## 2026-06-01 Export\n- [ ] Export"
     brief = read_brief(text, milestone="next")
     assert (texts(brief), brief.non_goals, brief.checks) == (["Export"], [], [])
+
+
+def test_a_guide_with_a_skeleton_outside_any_fence_is_refused():
+    with pytest.raises(Refusal, match="explains"):
+        read_brief(
+            "# Plans\n## Plan skeleton\n# <Title>\n## Purpose\nSay why.\n## Acceptance\nSay how.", milestone="next"
+        )
+
+
+def test_a_report_after_finished_tasks_is_no_milestone():
+    with pytest.raises(Refusal, match="finished"):
+        read_brief("# Plan\n- [x] 1. Store\n## Built\n- ✅ Rows\n## Report\n- ✅ Pages\n- ⏳ Soon", milestone="next")
+
+
+def test_a_remark_on_validation_is_no_test_plan():
+    assert texts(read_brief("## Parser\n- Validation: bad rows stay\n## Key changes\n- Parse dice")) == ["Parse dice"]

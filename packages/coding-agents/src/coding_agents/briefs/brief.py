@@ -5,12 +5,6 @@ from dataclasses import dataclass, field
 from coding_agents.task.outline import Part
 
 
-@dataclass(frozen=True)
-class ChosenMilestone:
-    id: str
-    title: str
-
-
 @dataclass
 class Brief:
     goal: str = ""
@@ -30,4 +24,4 @@ class Brief:
     specs: list[str] = field(default_factory=list)  # As typed: from the root, or from the brief's folder.
     outline: list[Part] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    milestone: ChosenMilestone | None = None
+    milestone: str = ""  # The id of the one that was read.

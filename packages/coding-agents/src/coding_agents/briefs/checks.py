@@ -1,72 +1,94 @@
 """Which commands a brief gives as checks, and which it only mentions."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Container
+from itertools import islice
+from typing import NamedTuple
 
 from coding_agents.briefs import commands, inline, words
+from coding_agents.briefs.milestones.titles import is_step_to
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.roles import TESTING, VALIDATING, Role, role_of
 
 MENTIONED = "only mentioned"
 HEDGED = "manual or conditional"
+OFFERED = (MENTIONED, HEDGED)  # Nothing in the command itself speaks against these.
 
 _SHELLS = ("bash", "sh", "shell", "zsh")
 _MAYBE_SHELLS = ("", "text", "txt", "console", "shell-session", "terminal", "powershell", "pwsh", "cmd")
 _SERIES = re.compile(r"`(?:[,;、/ ]*+(?:and |then |and then )?`)*")  # Of code spans, each cut down to one backtick.
+_MOST_SERIES = 50  # In one statement. Further commands are only offered.
 _RUN = re.compile(r"(?:(?:then|re-?) ?)?run\b|运行", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:run|then|and|all|both|must|should|pass|passes|succeeds?)\b|[\W_]", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Command:
+class _Found(NamedTuple):
+    text: str
+    is_labelled: bool
+    doubt: str
+
+
+class Command(NamedTuple):
     text: str
     node: Node
     why_not: str  # Why it is not taken as a check, if it is not.
 
 
-def commands_in(parent: Node, steps: list[range], is_hedged: bool = False) -> list[Command]:
-    """The commands below a node: in validation sections, in criteria, in steps, and on the lines in `steps`."""
+def commands_in(parent: Node, steps: Container[int], is_hedged: bool = False) -> list[Command]:
+    """The commands below a node: in validation sections, in criteria, under "Steps", and on the lines `steps`."""
     found = []
+    is_hedged = is_hedged or (parent.level != 1 and _is_hedged(parent.text))
     lead_in = parent.text
     for node in parent.children:
-        is_doubtful = is_hedged or _is_hedged(lead_in)
-        is_step = node.role in (Role.UNKNOWN, Role.CHANGES) and any(node.line in lines for lines in steps)
+        is_doubtful = is_hedged or (lead_in != parent.text and _is_hedged(lead_in) and not node.is_section())
+        is_step = node.role is Role.UNKNOWN and node.line in steps
         if is_step or node.role in (*VALIDATING, Role.CRITERIA, Role.STEPS):
-            found += _commands_of(node, lead_in, is_doubtful)
-        is_doubtful = is_hedged or _is_hedged(parent.text) if node.is_section() else is_doubtful
-        found += commands_in(node, steps, is_doubtful and parent.level != 1)
-        if node.kind == "text" or (node.text.endswith(inline.COLONS) and not node.children):
-            lead_in = node.text if node.text.endswith(inline.COLONS) else parent.text
+            found += _judged(node, _in_code(node, lead_in) + _in_text(node, lead_in), is_doubtful)
+        if node.children and not is_step_to("see_it_fail", node.text):
+            found += commands_in(node, steps, is_doubtful)
+        if node.text.endswith(inline.COLONS) and not node.children:
+            lead_in = node.text
+        elif node.kind == "text":
+            lead_in = parent.text
     return found
 
 
-def _commands_of(node: Node, lead_in: str, is_hedged: bool) -> list[Command]:
-    """Those in a node's own text. `lead_in` is the line that introduces it."""
-    is_column = bool(node.parent and node.parent.kind == "cell" and words.is_named(lead_in, "checks", "columns"))
-    is_labelled = is_column or _is_check_label(lead_in)
-    if node.kind == "code":
-        is_shell = node.language in _SHELLS
-        may_be_shell = node.language in _MAYBE_SHELLS and not words.is_named(lead_in, "checks", "output")
-        texts = commands.script_commands(node.text, is_shell=is_shell) if is_shell or may_be_shell else []
-        return [_judged(text, node, is_labelled, HEDGED if is_hedged else "") for text in texts]
+def _judged(node: Node, found: list[_Found], is_hedged: bool) -> list[Command]:
+    judged = []
+    for text, is_labelled, doubt in found:
+        # Steps hold commands of every kind, and criteria speak of the product's own.
+        is_test = node.role is not Role.CRITERIA and commands.is_testing(text)
+        if not (is_labelled or is_test or node.role in VALIDATING):
+            doubt = MENTIONED
+        judged.append(Command(text, node, commands.why_no_check(text) or doubt or (HEDGED if is_hedged else "")))
+    return judged
+
+
+def _in_code(node: Node, lead_in: str) -> list[_Found]:
+    """`lead_in` is the line that introduces the node."""
+    is_shell = node.language in _SHELLS
+    may_be_shell = node.language in _MAYBE_SHELLS and not words.is_named(lead_in, "checks", "output")
+    if node.kind != "code" or not (is_shell or may_be_shell):
+        return []
+    return [
+        _Found(text, _is_check_label(lead_in), "") for text in commands.script_commands(node.text, is_shell=is_shell)
+    ]
+
+
+def _in_text(node: Node, lead_in: str) -> list[_Found]:
     found = []
-    is_nested = bool(node.parent and node.parent.kind == "item")
+    holder = node.parent.kind if node.parent else ""
+    is_column = holder == "cell" and words.is_named(lead_in, "checks", "columns")
     for label, text in _statements(node):
-        has_label = is_labelled or _is_check_label(label)
-        given = _given(text, says_run=is_column or _is_check_label(label)) if has_label or not is_nested else []
-        doubt = HEDGED if is_hedged or _is_hedged(f"{label} {text}") else ""
-        found += [_judged(each, node, has_label, doubt) for each in given]
-        mentioned = [span for span in inline.spans(text) if span not in given and commands.is_known(span)]
-        found += [_judged(each, node, has_label, MENTIONED) for each in mentioned]
+        says_run = is_column or _is_check_label(label)
+        is_labelled = says_run or _is_check_label(lead_in)
+        given = _given(text, says_run=says_run) if is_labelled or holder != "item" else []
+        for command in given:
+            found.append(_Found(command, is_labelled, HEDGED if _is_hedged(f"{label} {text}") else ""))
+        for span in inline.spans(text):
+            if span not in given and commands.is_known(span):
+                found.append(_Found(span, False, MENTIONED))
     return found
-
-
-def _judged(command: str, node: Node, is_labelled: bool, doubt: str) -> Command:
-    # Steps hold commands of every kind, and criteria speak of the product's own.
-    is_meant = (
-        is_labelled or node.role in VALIDATING or (node.role is not Role.CRITERIA and commands.is_testing(command))
-    )
-    return Command(command, node, commands.why_no_check(command) or doubt or ("" if is_meant else MENTIONED))
 
 
 def _statements(node: Node) -> list[inline.Label]:
@@ -75,16 +97,13 @@ def _statements(node: Node) -> list[inline.Label]:
         return []
     texts: list[str] = []
     for line in map(inline.plain, node.lines.values()):
-        if texts and not _labelled(line).name and not commands.is_bare(line):
+        if texts and not inline.split_short_label(line).name and not commands.is_bare(line):
             texts[-1] += f" {line}"
         else:
             texts.append(line)
-    return [_labelled(inline.split_id(text).text) for text in (texts if len(texts) > 1 else [node.text])]
-
-
-def _labelled(text: str) -> inline.Label:
-    label = inline.split_label(text)
-    return label if label.value and len(label.name.split()) <= 3 else inline.Label("", text)
+    if len(texts) == 1:
+        texts = [inline.split_id(node.text).text]
+    return list(map(inline.split_short_label, texts))
 
 
 def _is_check_label(text: str) -> bool:
@@ -105,7 +124,7 @@ def _given(text: str, *, says_run: bool) -> list[str]:
     prose = inline.CODE.sub("`", text)
     says_run = says_run or bool(_RUN.match(prose))
     given = []
-    for series in _SERIES.finditer(prose):
+    for series in islice(_SERIES.finditer(prose), _MOST_SERIES):
         before, after = prose[: series.start()], prose[series.end() :].strip()
         members = spans[before.count("`") :][: series[0].count("`")]
         is_item = not before and (says_run or not after[:1].isalnum())
@@ -123,7 +142,7 @@ def is_only_commands(node: Node) -> bool:
     if node.kind == "row" or not all(map(is_only_commands, node.children)):
         return False
     if node.children and not inline.spans(node.text):
-        return _is_check_label(node.text) or (node.kind == "cell" and words.is_named(node.text, "checks", "columns"))
+        return _is_check_label(node.text)
     for _, text in _statements(node):
         has_prose = bool(inline.spans(text)) and bool(_FILLER.sub("", inline.CODE.sub(" ", text)))
         if has_prose or not _given(text, says_run=False):
@@ -131,10 +150,17 @@ def is_only_commands(node: Node) -> bool:
     return True
 
 
-def says_only(node: Node, checks: list[str]) -> bool:
+def is_check_cell(cell: Node) -> bool:
+    is_only_checks = all(map(is_only_commands, cell.children)) and words.is_named(cell.text, "checks", "columns")
+    return is_only_checks and not any(map(commands.why_no_check, inline.spans(cell.whole())))
+
+
+def says_only(node: Node, checks: Container[str]) -> bool:
     """Whether nothing of a block is lost if these checks stand for it."""
     if node.kind == "code":
-        return all(line.strip(" \\").removeprefix("$ ") in "\n".join(checks) for line in node.lines.values())
+        given = commands.script_commands(node.text, is_shell=True)
+        is_all_given = all(line.strip(" \\").removeprefix("$ ") in "\n".join(given) for line in node.lines.values())
+        return is_all_given and all(command in checks for command in given)
     is_unlabelled = all(not label or _is_check_label(label) for label, _ in _statements(node))
     is_taken = all(span.removeprefix("$ ") in checks for span in inline.spans(node.text))
     return is_unlabelled and is_taken and not (node.parent and node.parent.kind == "cell") and is_only_commands(node)

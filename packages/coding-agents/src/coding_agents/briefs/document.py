@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from coding_agents.briefs import inline
 from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.milestones.notes import find_notes
 from coding_agents.briefs.node import Node
-from coding_agents.briefs.roles import Role
 from coding_agents.briefs.skeleton import PROMPTS
 from coding_agents.briefs.tree import read_tree
 from coding_agents.task.outline import CONTEXT, SET_ASIDE, Part
@@ -38,10 +38,26 @@ class Document:
     def claim(self, node: Node, use: str) -> None:
         """For a node whose `whole()` went into a field."""
         for each in node.walk():
-            if not each.is_listing():
+            is_in_brackets = each.text.startswith(("<", "[", "{")) and inline.is_placeholder(each.text)  # May be meant.
+            if not each.is_listing() and not is_in_brackets:
                 self.mark(each.lines, use)
         if node.kind == "row":
             self.mark([node.outer.start], use)
+
+    def copy(self, nodes: list[Node], use: str) -> str:
+        """Claims these blocks, and returns their text. A label such as "Never:" is part of what its items say."""
+        texts = []
+        for node in nodes:
+            self.claim(node, use)
+            label = node.parent
+            if inline.is_placeholder(node.whole()):
+                continue
+            if label and label.kind == "label" and not label.is_named and use != "decisions":
+                self.mark(label.lines, use)
+                texts.append(inline.joined(label.text, [node.whole()]))
+            else:
+                texts.append(node.whole())
+        return inline.joined("", texts)
 
     def is_claimed(self, node: Node) -> bool:
         """A cell shares its line with others, so the line says nothing of it."""
@@ -69,15 +85,16 @@ class Document:
     def _claim_name(self, section: Node, worded: set[int]) -> None:
         """A known name says nothing itself: it goes with the line below it. The document's title goes with the goal."""
         below = next((line for line in section.span() if line in worded and line not in section.lines), None)
-        if section.level == 1 and section is self.sections[1] and not section.is_named:
+        has_value = inline.split_label(section.typed()).value
+        if "<!--" in section.typed() and self.uses.get(section.line) != SET_ASIDE:  # No field holds the comment.
+            self.uses[section.line] = CONTEXT
+        elif section.level == 1 and section is self.sections[1] and not section.is_named:
             self.mark(section.lines, "goal")
-        elif section.is_named and section.children and section.children[0].line == section.line:
-            return  # Its value is on the same line.
-        elif section.is_named and below is not None:
+        elif section.is_named and not has_value and below is not None:
             self.mark(section.lines, self.uses.get(below, CONTEXT))
-        elif section.is_named and not section.children:
-            role = Role.REQUIREMENTS if section.role is Role.TESTS else section.role
-            self.mark(section.lines, role.value if role is not Role.NOTES and hasattr(Brief(), role) else CONTEXT)
+        elif section.is_named and not has_value and not section.children:
+            field = "requirements" if section.role == "tests" else section.role.value
+            self.mark(section.lines, field if field != "notes" and hasattr(Brief(), field) else CONTEXT)
 
 
 def bare_outline(text: str) -> list[Part]:

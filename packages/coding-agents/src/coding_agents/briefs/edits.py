@@ -57,7 +57,7 @@ class Edit:
     def moved(self, pointer: str) -> str | None:
         lines = pointers.lines_of(pointer)
         if lines is None:
-            return pointer if not pointer or pointers.headed(self.new, pointer) else None
+            return pointer if not pointer or pointers.places(self.new, pointer) else None
         found = self._with_same_words(lines) or self._edited_in_place(lines)
         if not found:
             return None

@@ -14,7 +14,7 @@ SCENARIO = re.compile(r"(?:scenario(?: outline)?|场景|場景|シナリオ|시�
 REFERENCE = re.compile(r"[_*](?:Requirements?|Leverage|需求|要件)[:\uff1a].*[_*]\s*$")  # As Kiro's tasks have them.
 BOX = re.compile(
     r"\[(?P<mark>[xX\W]?|(?i:done|completed?|pending|todo|blocked|wip|in[ _-]progress|skipped))\](?![(\[])\*?"
-    r"|(?P<sign>[☐☑☒□✅⬜])\ufe0f?"
+    r"|(?P<sign>[☐☑☒□])\ufe0f?"
 )
 DATE = re.compile(
     r"[(\[]?\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z| ?UTC| ?[+-]\d\d:?\d\d| [A-Z]{2,3}T)?)?[)\]]?[\s:—-]*"
@@ -86,6 +86,12 @@ def split_label(line: str) -> Label:
     """The name and value of `Name: value`, `**Name**` and the like. Both are empty for another line."""
     found = _LABEL.fullmatch(line.strip())
     return Label(found["name"].strip(), found["value"]) if found else Label("", "")
+
+
+def split_short_label(line: str) -> Label:
+    """The same for `Short name: value`. Another line is all value."""
+    label = split_label(line)
+    return label if label.value and len(label.name.split()) <= 3 else Label("", line)
 
 
 def is_placeholder(text: str) -> bool:

@@ -15,7 +15,7 @@ from coding_agents.briefs.roles import Role, role_of
 from control_plane_schema.documents.reply import refusal
 
 MAX_NESTING = 60
-MAX_COLUMNS = 40  # Further cells count only in their row's text: such a table is data, and each cell costs time.
+MAX_COLUMNS = 40  # Further cells join the last one: such a table is data, and each cell costs time.
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?:[\w-]+ ?[:=]|#).*?\n(?:\1|\.\.\.) *(?=\n|$)", re.DOTALL)
 _LIST_START = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
@@ -54,7 +54,6 @@ def _nodes(tokens: Iterator[Token]) -> list[Node]:
     outer = range(0)
     for token in tokens:
         line, end = token.map or (0, 0)
-        lines = token.content.removesuffix("\n").split("\n")
         match token.type:
             case "list_item_close":
                 break
@@ -68,18 +67,21 @@ def _nodes(tokens: Iterator[Token]) -> list[Node]:
                 typed = next(tokens).content
                 box, text = inline.split_box(inline.plain(re.sub(r"<!--[^<]*?-->", "", typed)))
                 nodes.append(Node("heading", text, line, end, {line: typed}, level=int(token.tag[1]), box=box))
-            case "inline" | "label" if not inline.REFERENCE.match(token.content):
-                own = dict(enumerate(lines, line))
-                nodes.append(
-                    Node("text" if token.type == "inline" else "label", inline.plain(token.content), line, end, own)
-                )
-            case "code_block" if _LIST_START.match(token.content) and not token.level:  # An indented list.
-                nodes += _read(textwrap.dedent(token.content), line)
-            case "fence" | "code_block":
-                language, *_ = token.info.lower().split() or [""]
-                own = dict(enumerate(lines, line + 1 if token.type == "fence" else line))
-                nodes.append(Node("code", token.content, line, end, own, language=language))
+            case _:
+                nodes += _leaf(token, line, end)
     return nodes
+
+
+def _leaf(token: Token, line: int, end: int) -> list[Node]:
+    first = line + 1 if token.type == "fence" else line
+    lines = dict(enumerate(token.content.removesuffix("\n").split("\n"), first))
+    if token.type == "code_block" and _LIST_START.match(token.content) and not token.level:  # An indented list.
+        return _read(textwrap.dedent(token.content), line)
+    if token.type in ("fence", "code_block"):
+        return [Node("code", token.content, line, end, lines, language=token.info.lower().strip().partition(" ")[0])]
+    if token.type in ("inline", "label") and not inline.REFERENCE.match(token.content):
+        return [Node("text" if token.type == "inline" else "label", inline.plain(token.content), line, end, lines)]
+    return []
 
 
 def _item(item: Node, children: list[Node]) -> list[Node]:
@@ -98,12 +100,14 @@ def _rows(tokens: Iterator[Token], table: range) -> list[Node]:
             break
         if token.type == "tr_open":
             texts.append([])
-        elif token.type == "inline":
+        elif token.type == "inline" and len(texts[-1]) < MAX_COLUMNS:
             texts[-1].append(inline.plain(token.content))
+        elif token.type == "inline" and token.content:
+            texts[-1][-1] += f" | {inline.plain(token.content)}"
     rows = []
     for line, cells in enumerate(texts[1:], table.start + 2):
         row = Node("row", " | ".join(filter(None, cells)), line, line + 1, {line: ""}, outer=table)
-        for column, cell in zip(texts[0][:MAX_COLUMNS], cells, strict=False):
+        for column, cell in zip(texts[0], cells, strict=False):
             pieces = [Node("item", each.strip(), line, line + 1, {line: each}) for each in re.split("<br ?/?>", cell)]
             row.children.append(Node("cell", column, line, line + 1, children=pieces))
         rows.append(row)
@@ -129,7 +133,8 @@ def _label_rule(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
 
 def _is_label(text: str, is_set_off: bool) -> bool:
     """`is_set_off`: it starts a paragraph or a list follows. Otherwise a bare word is only a wrapped line."""
-    if _BOLD_LABEL.match(text) or (is_set_off and split_title(text).rank < PART_RANK):
+    is_milestone = split_title(text).rank < PART_RANK and not re.match(r"M-?\d+[ -]\w", text)  # Not "M5 is built".
+    if _BOLD_LABEL.match(text) or (is_set_off and is_milestone):
         return True
     name, value = inline.split_label(text)
     is_short = 0 < len(name.split()) <= 4

@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from coding_agents.briefs import inline
+from coding_agents.briefs import inline, words
+from coding_agents.briefs.milestones.status import is_state
 from coding_agents.briefs.roles import Role
 
 Kind = Literal["heading", "label", "cell", "item", "row", "text", "code"]
@@ -52,6 +53,26 @@ class Node:
     def sections(self) -> list["Node"]:
         """Itself and the sections below it, without those inside a list or table."""
         return [self, *(section for child in self.subsections() for section in child.sections())]
+
+    def statements(self) -> list["Node"]:
+        """Its blocks that are neither code nor placeholders."""
+        return [block for block in self.blocks() if block.kind != "code" and not inline.is_placeholder(block.whole())]
+
+    def typed(self) -> str:
+        return " ".join(self.lines.values())
+
+    def titled(self, text: str) -> "Node":
+        """A copy that stands for its own line alone."""
+        return replace(self, kind="text", text=text, children=[])
+
+    def has_boxes(self) -> bool:
+        return any(node.box is not None for node in self.walk())
+
+    def is_status_cell(self) -> bool:
+        """By its column's name, or by a sign in a column without one."""
+        if self.kind != "cell":
+            return False
+        return words.is_named(self.text, "milestones", "status_columns") if self.text else is_state(self.whole())
 
     def has(self, *roles: Role) -> bool:
         return any(child.is_named and child.role in roles for child in self.children)

@@ -10,13 +10,11 @@ from coding_agents.briefs.roles import is_barring
 Exists = Callable[[str], bool]
 
 _LINK = re.compile(r"\[(`?[^\[\]`]{1,200}`?)\]\([^()]{0,300}\)")
-_WORD = re.compile(
-    r"\s*+(?:(?:[,、\uff0c&+|]|and\b|or\b|to\b|->|→)\s*+)*(`[^`]+`|(?:[^\s`,;、\uff0c{]|\{[^{}\s]*+\})+)"
-)
+_WORD = re.compile(r"\s*+(?:(?:[,、\uff0c&+]|and\b|or\b|to\b|->|→)\s*+)*(`[^`]+`|(?:[^\s`,;、\uff0c{]|\{[^{}\s]*+\})+)")
 _DO_NOT_TOUCH = re.compile(
     r"(?:do not|don['\u2019]t|never) (?:touch|modify|edit|change):? (?:anything (?:in|under) )?", re.I
 )
-_EXCEPT = re.compile(r"[(,]? ?(?:except(?: for)?|but not|excluding)\b", re.IGNORECASE)
+_EXCEPT = re.compile(rf"[(,.;]? ?(?:(?:except(?: for)?|but not|excluding)\b|{_DO_NOT_TOUCH.pattern})", re.IGNORECASE)
 
 
 @dataclass
@@ -27,15 +25,19 @@ class Listed:
     is_whole: bool = False  # It is about all of each path, unlike "`api.py` signatures".
     says_more: bool = True  # There is something besides the paths.
 
+    def forbidden(self) -> list[str]:
+        """Those that the line itself says not to touch."""
+        return self.paths if self.is_barred and self.is_whole else []
+
 
 def listed(text: str, exists: Exists) -> Listed:
     """Reads `[Do not touch | label: | verb] path, path [remark]`."""
-    text = _LINK.sub(r"\1", text)
-    lead, rest = inline.split_label(text)
+    text = re.sub(r"^([\w ]+) \| ", r"\1: ", _LINK.sub(r"\1", text))  # A row's first cell may be a label.
+    lead, rest = inline.split_short_label(text)
     barring = _DO_NOT_TOUCH.match(text)
     if barring:
         lead, rest = "do not touch", text[barring.end() :]
-    elif not rest or len(lead.split()) > 3 or _path(lead, exists):
+    elif not lead or _path(lead, exists):
         verb = text.partition("`")[0]
         lead = verb if words.is_named(verb, "scope", "verbs") else ""
         rest = text.removeprefix(lead)

@@ -1,11 +1,11 @@
 """What a pointer means: a heading, or lines such as L12-30."""
 
 import re
+from collections.abc import Sequence
 
 from coding_agents.briefs import inline, words
 from coding_agents.briefs.document import Document
 from coding_agents.briefs.node import Node
-from control_plane_schema.documents.gap_codes import GapCode
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.text import clip
 
@@ -16,21 +16,28 @@ def lines_of(pointer: str) -> range | None:
     return range(int(found[1]) - 1, int(found[2] or found[1])) if found else None
 
 
-def pointed(document: Document, pointer: str, flag: str, code: GapCode) -> list[range]:
-    """The lines of a pointer. If it points at nothing, a refusal with this code."""
+def places(document: Document, pointer: str) -> list[range]:
+    """The lines of a pointer: several runs for a heading that repeats, and none if it points at nothing."""
     lines = lines_of(pointer)
     if lines is None:
-        found = [section.span() for section in headed(document, pointer)]
-    else:
-        is_within = 0 <= lines.start < lines.stop <= len(document.lines)
-        found = [lines] if is_within and "".join(document.lines[lines.start : lines.stop]).strip() else []
-    if not found:
-        message = f"The brief has no {'heading' if lines is None else 'text at'} {clip(pointer, 60)}."
-        raise refusal(code, message, f"Give {flag} a heading of the outline, or lines such as L12-30.", subject=pointer)
+        return [section.span() for section in _headed(document, pointer)]
+    is_within = 0 <= lines.start < lines.stop <= len(document.lines)
+    return [lines] if is_within and "".join(document.lines[lines.start : lines.stop]).strip() else []
+
+
+def pointed(document: Document, pointers: Sequence[str], flag: str, preferred: range = range(0)) -> list[range]:
+    """The lines of a flag's pointers. Of several like headings, those within `preferred` are meant."""
+    found = []
+    for pointer in filter(None, pointers):
+        every = places(document, pointer)
+        if not every:
+            fix = f"Give {flag} a heading of the outline, or lines such as L12-30."
+            raise refusal("no-criteria", f"The brief has nothing at {clip(pointer, 60)}.", fix, subject=pointer)
+        found += [lines for lines in every if lines.start in preferred] or every
     return found
 
 
-def headed(document: Document, heading: str) -> list[Node]:
+def _headed(document: Document, heading: str) -> list[Node]:
     """The outermost sections with this title: as typed, else but for number and case, else as part of theirs."""
     sections = document.sections[1:]
     typed = inline.plain(heading).lstrip("# ").removesuffix("…")
@@ -51,7 +58,9 @@ def excerpt(holder: Node, lines: range) -> Node:
     nodes = _within(holder, lines)
     if len(nodes) == 1 and nodes[0].is_section() and nodes[0].children:
         return nodes[0]
-    return Node("label", "", lines.start, lines.stop, role=holder.role, parent=holder, children=nodes)
+    start = min([lines.start, *(node.line for node in nodes)])  # An item is taken whole.
+    end = max([lines.stop, *(node.end for node in nodes if node.kind == "item")])
+    return Node("label", "", start, end, role=holder.role, parent=holder, children=nodes)
 
 
 def _within(holder: Node, lines: range) -> list[Node]:

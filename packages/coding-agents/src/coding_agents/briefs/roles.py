@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from functools import lru_cache
 
 from coding_agents.briefs import words
+from coding_agents.briefs.milestones.titles import TASK_RANK, split_title
 
 
 class Role(StrEnum):
@@ -47,6 +48,9 @@ VALIDATING = (*TESTING, Role.CRITERIA_AND_CHECKS)
 EXCLUDING = (Role.FORBID, Role.NON_GOALS)
 # Among criteria, any other name, such as "Permissions", is only their topic.
 ENDING_CRITERIA = (*EXCLUDING, Role.NOTES, Role.QUESTIONS, Role.COMMIT_POLICY, Role.STOP_CONDITIONS)
+HOLDING_WORK = (Role.UNKNOWN, Role.MILESTONES, Role.STEPS)
+NO_WORK = (*EXCLUDING, Role.TEMPLATE, Role.BACKLOG, Role.DIARY, Role.QUESTIONS, Role.NOTES, Role.DECISIONS)
+NOT_INHERITED = (Role.GOAL, Role.SUMMARY, Role.TITLE, Role.STATUS, Role.MILESTONES)
 DIARIES = (Role.PROGRESS, Role.DIARY)
 SEALED = (*DIARIES, Role.BACKLOG, Role.TEMPLATE)  # Names below these count for nothing.
 
@@ -73,6 +77,30 @@ def role_of(title: str) -> Role:
     if role is Role.UNKNOWN and remarked and not name.isascii():  # The brackets may hold a translation.
         return remarked[0]
     return role
+
+
+def role_below(above: Role, title: str, level: int, is_label: bool) -> tuple[Role, bool]:
+    """The role of a section below one of role `above`, and whether its own name gave it."""
+    own = role_of(title)
+    if above in SEALED or (level == 1 and _is_document_title(title, own)):
+        return above, False
+    if (above in JUDGED and own in TESTING) or (above in VALIDATING and own in JUDGED):
+        return Role.CRITERIA_AND_CHECKS, own in JUDGED
+    if split_title(title).rank <= TASK_RANK and above not in (*JUDGED, *TESTING, *EXCLUDING):
+        return Role.UNKNOWN, False  # As "### Task 1" after "## Global Constraints".
+    if above is Role.SCOPE and is_barring(title):
+        return Role.FORBID, True
+    is_field = is_label and own in (Role.SCOPE, Role.STATUS)
+    is_topic = above in JUDGED and own not in (*JUDGED, *ENDING_CRITERIA) and not is_field
+    if own is not Role.UNKNOWN and not is_topic and not (above in EXCLUDING and own in (Role.SCOPE, Role.TESTS)):
+        return own, True
+    return (Role.UNKNOWN if above in NOT_INHERITED and not is_label else above), False
+
+
+def _is_document_title(title: str, role: Role) -> bool:
+    """Whether a top heading is the document's title, which may well mention criteria or progress."""
+    is_long = ":" in title.rstrip(":") or len(words.normal(title).split()) > 3
+    return role in SEALED or (is_long and role is not Role.CRITERIA_AND_CHECKS)
 
 
 def is_barring(remark: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -34,6 +34,7 @@ def starts_as_listed(text: str, group: str, name: str) -> bool:
     return bool(_compiled(group, name, r"(?: |\Z)").match(text[:_LONGEST].casefold()))
 
 
+@lru_cache(maxsize=4096)
 def is_named(text: str, group: str, name: str) -> bool:
     """Whether a list has this text, its number and punctuation aside."""
     return is_listed(normal(text[:_LONGEST]), group, name)

@@ -47,7 +47,7 @@ def draft_terms(call: Call, sources: Sources, history: History, frozen_text: str
     brief, unclaimed = read(call, sources, text)
     frozen = sources.model_copy()
     frozen.brief = Source(path=sources.brief.path, digest=frozen_digest(text))
-    frozen.milestone = brief.milestone.id if brief.milestone else ""
+    frozen.milestone = brief.milestone
     terms = merge(call.root, brief, frozen, history)
     terms.brief = unclaimed
     return Draft(terms, frozen, brief, text)

@@ -32,11 +32,7 @@ def record_milestone(
     document = Document(text)
     milestone = choose(document, find_milestones(document), milestone_id)
     lines, endings = map(list, zip(*_LINE.findall(text.removeprefix(bom)), strict=True))
-    for node in milestone.own_boxes() + milestone.task_boxes():
-        if done and inline.BOX.search(f"[{node.box}]"):  # An unknown word may be a tag.
-            lines[node.line] = inline.BOX.sub(_ticked, lines[node.line], count=1)
-    for status in milestone.statuses():
-        lines[status.line] = _with_status(lines[status.line], status, done)
+    _mark(lines, milestone, done)
 
     facts = [("Owner", owner)]
     if blocker:
@@ -57,6 +53,14 @@ def record_milestone(
     return (bom + "".join(pieces)).encode(errors="surrogateescape")
 
 
+def _mark(lines: list[str], milestone: Milestone, done: bool) -> None:
+    for node in milestone.boxes():
+        if done and inline.BOX.search(f"[{node.box}]"):  # An unknown word may be a tag.
+            lines[node.line] = inline.BOX.sub(_ticked, lines[node.line], count=1)
+    for status in milestone.statuses():
+        lines[status.line] = _with_status(lines[status.line], status, done)
+
+
 def _last_line(lines: list[str], milestone: Milestone) -> int:
     """The note goes before the blank lines and the rule that part a milestone from the next."""
     first = milestone.node.line
@@ -70,7 +74,7 @@ def _ticked(box: re.Match[str]) -> str:
     if state_of(f"[{box['sign'] or box['mark']}]") is State.DONE:
         return box[0]
     if box["sign"]:
-        return "✅" if box["sign"] == "⬜" else "☑"
+        return "☑"
     ticked = "[completed]" if len(box["mark"]) > 1 else "[x]"
     return ticked + box[0].partition("]")[2]
 
@@ -91,8 +95,8 @@ def _restated(text: str, done: bool) -> str:
     """A status with its first words replaced, in the author's manner."""
     found = _STATUS.match(text)
     old = found["words"] if found else text.strip()
-    if old.startswith("[") or old in ("☐", "□", "⬜"):
-        return inline.BOX.sub(_ticked, text, count=1) if done else text
+    if old.startswith(("[", "☐", "□", "⬜")):
+        return inline.BOX.sub(_ticked, text, count=1).replace("⬜", "✅", 1) if done else text
     new = "Done" if done else "Blocked"
     if old.islower():
         new = new.lower()

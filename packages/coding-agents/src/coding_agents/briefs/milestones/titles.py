@@ -56,11 +56,17 @@ def id_key(own: str) -> str:
     return re.sub(r"^[mp]?-?0*(?=\d)", "", own.strip().casefold())
 
 
-def named_key(text: str, rank: int) -> str:
-    """The key of the milestone that a line starts by naming, where milestones have this rank.
+def named_key(text: str, like: str) -> str:
+    """The key of the milestone that a line starts by naming, in a plan whose milestones have titles like this.
 
     "M2: …" and "Phase 2 …" always name one, "Task 2" only among tasks, and a bare number never.
     """
     title = split_title(text)
-    is_naming = title.rank < PART_RANK or (title.rank == rank and rank <= CODE_RANK)
+    is_naming = title.rank < PART_RANK or title.rank == split_title(like).rank <= CODE_RANK
     return id_key(title.id) if is_naming else ""
+
+
+def is_step_to(purpose: str, title: str) -> bool:
+    """Whether it is the title of a step to "commit", or to "see_it_fail"."""
+    _, rest, rank = split_title(title)
+    return words.is_named(rest, "steps", purpose) and (rank == STEP_RANK or purpose == "commit")
