@@ -124,3 +124,8 @@ def test_the_row_of_a_milestone_binds_with_all_its_cells():
     text = "| ID | Name | Files | Done when | Notes |\n|-|-|-|-|-|\n| M1 | Store | `a.py` | Rows stay | No ORM |"
     brief = read_brief(text, milestone="M1")
     assert (texts(brief), brief.scope, brief.outline[-1].use) == (["Rows stay"], ["a.py"], "context")
+
+
+def test_a_path_that_a_scope_only_mentions_is_pointed_out():
+    brief = read_brief("## Scope\n- `docs/`\n- A new bridge in `src/bridge.py`")
+    assert (brief.scope, "src/bridge.py" in brief.notes[0]) == (["docs/"], True)

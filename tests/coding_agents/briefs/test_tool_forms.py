@@ -134,3 +134,13 @@ def test_a_report_after_finished_tasks_is_no_milestone():
 
 def test_a_remark_on_validation_is_no_test_plan():
     assert texts(read_brief("## Parser\n- Validation: bad rows stay\n## Key changes\n- Parse dice")) == ["Parse dice"]
+
+
+def test_key_changes_of_one_entry_in_a_report_are_no_plan():
+    assert texts(read_brief("# Report\n## Bugs\n### Scrolling\n**Key Changes**:\n- Debounced")) == []
+
+
+def test_an_execplan_in_prose():
+    steps = "## Concrete Steps\n1) Run the tests.\n\n    npm test\n\nActual run:\n\n    npm test > log\n"
+    brief = read_brief(f"{steps}## Acceptance\nIt is met when all of the following are true.\n\nMail is sent.")
+    assert (texts(brief), brief.checks) == (["Mail is sent."], ["npm test"])

@@ -79,10 +79,12 @@ def _in_text(node: Node, lead_in: str) -> list[_Found]:
     found = []
     holder = node.parent.kind if node.parent else ""
     is_column = holder == "cell" and words.is_named(lead_in, "checks", "columns")
+    # Code that is indented by four spaces below "1." is a paragraph to Markdown.
+    is_top = holder != "item" or (node.kind == "text" and commands.is_bare(node.text))
     for label, text in _statements(node):
         says_run = is_column or _is_check_label(label)
         is_labelled = says_run or _is_check_label(lead_in)
-        given = _given(text, says_run=says_run) if is_labelled or holder != "item" else []
+        given = _given(text, says_run=says_run) if is_labelled or is_top else []
         for command in given:
             found.append(_Found(command, is_labelled, HEDGED if _is_hedged(f"{label} {text}") else ""))
         for span in inline.spans(text):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from coding_agents.briefs import checks, inline, roles
+from coding_agents.briefs import checks, inline, roles, words
 from coding_agents.briefs.inline import SCENARIO
 from coding_agents.briefs.mistyped import BULLET
 from coding_agents.briefs.node import Node
@@ -19,8 +19,8 @@ _NO_CRITERIA = (*roles.ENDING_CRITERIA, *roles.SEALED, Role.SCOPE, Role.STATUS)
 def default_criteria(root: Node) -> list[Node]:
     """Those of its criteria sections; else the changes and tests of plan mode, the expected behaviour, or its boxes."""
     sections = root.sections()
-    named = {section.role for section in sections if section.is_named}
-    if Role.CHANGES in named and Role.CRITERIA not in named:
+    has_changes = any(section.has(Role.CHANGES) for section in sections[:2])  # At the top, or below the title.
+    if has_changes and not any(section.role is Role.CRITERIA for section in sections):
         return under_roles(root, Role.CHANGES, *roles.VALIDATING)
     found = under_roles(root, *roles.JUDGED) or under_roles(root, Role.EXPECTED)
     if found or any(1 < section.level < 7 for section in sections):
@@ -64,7 +64,11 @@ def criteria_in(section: Node) -> list[Node]:
             found += criteria_in(child)
     if any(node.kind != "text" or _starts_one(node.text) for node in found):
         return found
-    return found + [block for block in blocks if block.kind == "text" and not block.text.endswith(inline.COLONS)]
+    return found + [block for block in blocks if block.kind == "text" and not _leads_in(block.text)]
+
+
+def _leads_in(text: str) -> bool:
+    return text.endswith(inline.COLONS) or words.is_named(text, "criteria", "lead_ins")
 
 
 def _starts_one(text: str) -> bool:

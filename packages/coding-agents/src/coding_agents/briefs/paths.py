@@ -55,6 +55,11 @@ def listed(text: str, exists: Exists) -> Listed:
     )
 
 
+def mentioned(text: str, exists: Exists) -> list[str]:
+    """The paths in backticks anywhere in a text."""
+    return list(filter(None, (_path(f"`{span}`", exists) for span in inline.spans(text))))
+
+
 def _leading(text: str, exists: Exists) -> tuple[list[str], str]:
     """The paths with which a text starts, and the rest of it."""
     paths = []

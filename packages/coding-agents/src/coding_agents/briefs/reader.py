@@ -79,7 +79,8 @@ class _Reader:
         """Its own checks and scope replace the plan's, which are then only context."""
         brief, document, node = self.brief, self.document, milestone.node
         self._take_criteria(work.criteria_of(milestone, document.root), f"milestone {milestone.id}")
-        document.mark(node.lines, "goal")
+        if not node.is_named:
+            document.mark(node.lines, "goal")
         if node.kind == "row":  # Not every cell fills a field.
             document.uses[node.line] = CONTEXT
         commands = checks.commands_in(document.root, steps=node.span())
@@ -102,6 +103,10 @@ class _Reader:
             if isinstance(texts, list):
                 texts[:] = dict.fromkeys(filter(None, texts))
         brief.criteria, brief.decisions = _with_unique_ids(brief.criteria), _with_unique_ids(brief.decisions)
+        taken = {*brief.scope, *brief.forbid}
+        left = [path for path in brief.offered_scope if path not in taken]
+        if left:
+            brief.notes.append(f"Only mentioned, so not taken as scope (see --scope): {inline.names(left, 5)}.")
         brief.commits = terms.allows_commits(brief)
         if brief.commit_policy and not brief.commits and not words.is_named(brief.commit_policy, "commits", "denied"):
             brief.notes.append('Commits stay forbidden: the policy does not say "Commits are allowed" (see --commits).')

@@ -105,6 +105,7 @@ def _read_paths(brief: Brief, document: Document, block: Node, is_barred: bool, 
         brief.non_goals.append(document.copy([block], "non_goals"))
     else:
         brief.requirements.append(document.copy([block], "requirements"))
+        brief.offered_scope += paths.mentioned(block.whole(), exists)
 
 
 def allows_commits(brief: Brief) -> bool:

@@ -40,13 +40,14 @@ def _diaries(document: Document, part: Node) -> list[Node]:
 def _other_work(milestones: list[Milestone], chosen: Milestone) -> list[Node]:
     """The other milestones, the plans and groups that hold them, and the other tasks of one that holds this one."""
     found = []
+    holders = set()
     for milestone in milestones:
         if milestone.node in chosen.node.above():
             found += [task.node for task in single_tasks(milestone.node)]
         elif milestone is not chosen:
-            holders = [part for part in milestone.node.above() if not part.is_named or part.has(Role.MILESTONES)]
-            found += [milestone.node, *milestone.marks, *holders]
-    return found
+            found += [milestone.node, *milestone.marks]
+            holders.update(milestone.node.above())
+    return found + [holder for holder in holders if not holder.is_named or holder.has(Role.MILESTONES)]
 
 
 def _naming_others(document: Document, milestones: list[Milestone], chosen: Milestone) -> list[Node]:
