@@ -118,15 +118,16 @@ class _Reader:
             found = []
             for lines in self.pointed:
                 found += criteria.criteria_in(pointers.excerpt(self.document.root, lines))
-        sources: Counter[str] = Counter()
+        entries: dict[inline.Entry, str] = {}  # Each with its source. One that repeats word for word counts once.
         for node in sorted(found, key=lambda node: node.line):
             entry = criteria.entry_of(node)
             if inline.is_struck(entry.text):
                 continue
             self.document.claim(node, "criteria")
-            if not inline.is_placeholder(entry.text) and entry not in self.brief.criteria[-1:]:
-                self.brief.criteria.append(entry)
-                sources[source or _source_of(node)] += 1
+            if not inline.is_placeholder(entry.text):
+                entries.setdefault(entry, source or _source_of(node))
+        self.brief.criteria = list(entries)
+        sources = Counter(entries.values())
         if sources:
             where = [f"{name} ({count})" for name, count in sources.items()] if len(sources) > 1 else list(sources)
             self.brief.notes.append(
