@@ -19,6 +19,7 @@ class Answer:
     def __init__(self, status, stdout, stderr=""):
         self.status, self.stdout, self.text = status, stdout, stdout + stderr
         assert "Traceback (most recent" not in stderr, stderr
+        assert "A fault of this program" not in stdout, stdout
 
     def __getitem__(self, key):
         return json.loads(self.stdout)[key]

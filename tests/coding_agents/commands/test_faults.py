@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from coding_agents.measure.contents import is_secret
+from control_plane_schema.secrets.names import is_secret_file
 from support.prices import BRIEF, SMALL_TASK, SOLUTION, Prices
 from support.project import finished
 
@@ -206,5 +206,5 @@ def test_a_usage_error_is_one_object_too(prices):
     "name", [".env", ".env-prod", "a/prod.env", "deploy_key", "token.json", "api_keys.txt", "x.pem"]
 )
 def test_files_named_like_secrets(name):
-    assert is_secret(name)
-    assert not any(map(is_secret, ["src/token.py", "auth.ts", "monkey", "keyboard.json", "environment.yml"]))
+    assert is_secret_file(name)
+    assert not any(map(is_secret_file, ["src/token.py", "auth.ts", "monkey", "keyboard.json", "environment.yml"]))

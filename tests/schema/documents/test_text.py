@@ -1,7 +1,6 @@
 import pytest
 
-from control_plane_schema.documents.receipt import scrubbed
-from control_plane_schema.documents.text import shareable
+from control_plane_schema.documents.text import portable
 
 
 @pytest.mark.parametrize(
@@ -14,11 +13,4 @@ from control_plane_schema.documents.text import shareable
     ],
 )
 def test_a_shared_command_names_no_folder_of_this_machine_and_still_runs(text, shared):
-    assert shareable(text, "/home/u/repo", {"HOME": "/home/u"}) == shared
-
-
-def test_a_secret_that_equals_one_of_our_own_words_breaks_no_receipt():
-    def scrub(text):
-        return shareable(text, "/repo", {"API_KEY": "passed"})
-
-    assert scrubbed({"outcome": "passed", "goal": "passed"}, scrub) == {"outcome": "passed", "goal": "***"}
+    assert portable(text, "/home/u/repo", "/home/u") == shared

@@ -18,8 +18,8 @@ from agentic_runner.receipt.freshness import board_if_measurable, changed_since_
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import closing_receipt
 from control_plane_schema.console.options import Logs, Out
+from control_plane_schema.documents.fields import map_texts
 from control_plane_schema.documents.markup import is_sealed, sealed
-from control_plane_schema.documents.receipt import scrubbed
 from control_plane_schema.documents.records import ReportWritten
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.tree import STATE_FOLDERS
@@ -62,7 +62,7 @@ def _render(call: Call, journal: Journal[Job], in_tree: str, logs: bool, folder:
     else:
         fields = json.loads(closing_receipt(call, journal))["predicate"]
         changed = changed_since_closing(journal, board_if_measurable(call, journal, in_tree))
-    evidence = JobEvidence.model_validate(scrubbed(fields, call.scrub))
+    evidence = JobEvidence.model_validate(map_texts(fields, call.scrub))
     text = markdown.render(evidence, changed, _logs(call, evidence) if logs else {}, os.path.relpath(call.root, folder))
     return sealed(text, call.program.name)
 

@@ -11,6 +11,7 @@ from agentic_runner.plan.form import Branch, Plan, PlannedCheck
 from agentic_runner.plan.rules import UNREADABLE, examine
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.toml_faults import HOW_TO_WRITE, Faults, Place, TomlTable, likely, read_toml
+from control_plane_schema.secrets.known import known_secrets
 
 T = TypeVar("T", bound=TomlTable)
 MAX_BYTES, MAX_BRANCHES = 1_000_000, 5000
@@ -52,7 +53,7 @@ def read_plan(path: Path, root: Path) -> Plan:
             faults.add(("branch", name), "is not a branch's table", "Begin each branch with [branch.NAME]")
     examine(plan, root, faults)
     faults.refuse_any()
-    return plan
+    return known_secrets(root).mask_fields(plan)
 
 
 def _bytes(path: Path) -> bytes:

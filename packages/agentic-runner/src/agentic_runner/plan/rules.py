@@ -16,6 +16,7 @@ from control_plane_schema.documents.text import printable, seconds_in, some
 from control_plane_schema.documents.toml_faults import Faults, Place, likely
 from control_plane_schema.documents.tree import STATE_FOLDERS
 from control_plane_schema.run.agent_commands import launched_agent
+from control_plane_schema.secrets.known import known_secrets
 from control_plane_schema.tree.names import as_forbidden, likeliest_spellings, spellings
 
 UNREADABLE = "?"  # Stands in for a value whose fault has been reported.
@@ -113,6 +114,10 @@ def _checks(checks: list[PlannedCheck], place: Place, root: Path, faults: Faults
         agent = launched_agent(check.command)
         if agent:
             faults.add(place, f"would start {agent}", "Use another check", "worker-launch")
+        instead = known_secrets(root).with_variables(check.command)
+        if instead != check.command:
+            fix = f"Export the variable, and write: {instead}"
+            faults.add(place, "has a check that holds a secret, which the receipt would show", fix, "secret-in-check")
 
 
 def _paths(entries: list[str], place: Place, root: Path, faults: Faults) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coding_agents.briefs.brief import Brief
@@ -28,7 +28,7 @@ class Draft:
     terms: Terms
     sources: Sources
     brief: Brief | None
-    text: str = ""  # Of the brief.
+    text: str = ""  # Of the brief, with its secrets masked.
 
     @property
     def notes(self) -> list[str]:
@@ -45,12 +45,17 @@ def draft_terms(call: Call, sources: Sources, history: History, frozen_text: str
         return Draft(merge(call.root, None, sources, history), sources, None)
     text = brief_text(call, sources, frozen_text)
     brief, unclaimed = read(call, sources, text)
+    masked = Brief(**call.secrets.mask_fields(vars(brief)))
+    brief = replace(masked, checks=brief.checks)  # One that holds a secret is to be refused, not changed.
     frozen = sources.model_copy()
     frozen.brief = Source(path=sources.brief.path, digest=frozen_digest(text))
     frozen.milestone = brief.milestone
     terms = merge(call.root, brief, frozen, history)
-    terms.brief = unclaimed
-    return Draft(terms, frozen, brief, text)
+    terms.brief = call.secrets.mask_fields(unclaimed)
+    copy = call.secrets.mask(text)
+    if copy != text:
+        terms.brief.masked_digest = frozen_digest(copy)
+    return Draft(terms, frozen, brief, copy)
 
 
 def with_order(call: Call, sources: Sources, name: str) -> Sources:

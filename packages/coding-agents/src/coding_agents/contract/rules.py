@@ -14,6 +14,7 @@ from control_plane_schema.console.options import id_list
 from control_plane_schema.documents.rules import contract_loosened
 from control_plane_schema.documents.scope import Scope, normalise, plain
 from control_plane_schema.run.agent_commands import launched_agent
+from control_plane_schema.secrets.known import known_secrets
 
 LIMITS = {"criteria": 2000, "checks": 200, "scope": 5000, "forbid": 5000, "concerns": 32}
 _PROSE_ENDINGS = (".md", ".markdown", ".rst")
@@ -56,6 +57,16 @@ class StartsAgent(GapDetails):
 
 
 @dataclass
+class HoldsSecret(GapDetails):
+    """`instead` is the command with a variable in place of each secret."""
+
+    code = "secret-in-check"
+    verb: str
+    id: str
+    instead: str
+
+
+@dataclass
 class TooMany(GapDetails):
     code = "too-large"
     field: str
@@ -92,6 +103,7 @@ def defects(
         *_bad_entries(root, terms),
         *_missing_parts(root, draft, verb, likely_checks),
         *_agents(terms, verb),
+        *_secrets(root, terms, verb),
         *_over_limits(terms),
         *_unknown_checks(terms, typed),
         *_against_order(root, draft),
@@ -128,6 +140,13 @@ def _agents(terms: Terms, verb: str) -> Iterator[GapDetails]:
         agent = launched_agent(check.command)
         if agent:
             yield StartsAgent(verb, check.id, agent)
+
+
+def _secrets(root: Path, terms: Terms, verb: str) -> Iterator[GapDetails]:
+    for check in terms.checks:
+        instead = known_secrets(root).with_variables(check.command)
+        if instead != check.command:
+            yield HoldsSecret(verb, check.id, instead)
 
 
 def _over_limits(terms: Terms) -> Iterator[GapDetails]:

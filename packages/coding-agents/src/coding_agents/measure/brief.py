@@ -25,7 +25,10 @@ def frozen_text(journal: Journal[Task]) -> str | None:
         text = read_text(path) if path else None
     except Refusal:
         return None
-    return text if text is not None and brief and frozen_digest(text) == brief.digest else None
+    lines = journal.state.terms.brief
+    if text is None or brief is None or lines is None:
+        return None
+    return text if frozen_digest(text) == (lines.masked_digest or brief.digest) else None
 
 
 def has_brief_changed(call: Call, journal: Journal[Task]) -> bool:
@@ -39,7 +42,7 @@ def has_brief_changed(call: Call, journal: Journal[Task]) -> bool:
         text = read_text(call.root / sources.brief.path)
         if frozen_digest(text) == sources.brief.digest:
             return False
-        frozen = frozen_text(journal)
+        frozen, text = frozen_text(journal), call.secrets.mask(text)
         return frozen is None or _binding(frozen, sources) != _binding(text, followed(sources, frozen, text))
     except Refusal:
         return True

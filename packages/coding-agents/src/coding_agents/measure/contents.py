@@ -9,23 +9,14 @@ from pathlib import Path
 from control_plane_schema.documents.tree import Changes, Tree
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.store import Store
+from control_plane_schema.secrets.known import known_secrets
+from control_plane_schema.secrets.masking import Secrets
+from control_plane_schema.secrets.names import is_secret_file
 from control_plane_schema.tree.entries import LINK, SUBMODULE
 from control_plane_schema.tree.git import Git, read_blobs
 
 FILE_CAP = 4 << 20
 KEPT_AT_ONCE = 64 << 20
-_SECRET_FILE = re.compile(
-    r"(?i)(^|/)(\.env(rc|[-_.][^/]*)?|\.(dev\.vars|netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)"
-    r"|id_(rsa|dsa|ecdsa|ed25519)[^/.]*|\.?(secrets?|credentials?)(\.[^/]*)?"
-    r"|[^/]*\.(env|pem|key|asc|gpg|p8|p12|pfx|jks|keystore|kdbx|ppk|tfvars|tfstate)"
-    # Data files, and files with no extension, that have such a word in their name; source files stay readable.
-    r"|([^/]*[-_.])?(secrets?|credentials?|passwords?|(api)?keys?|token|auth|service[-_]account)"
-    r"(([-_.][^/]*)?\.(json|ya?ml|toml|ini|txt|xml|cfg|conf|csv))?)$"
-)
-
-
-def is_secret(path: str) -> bool:
-    return bool(_SECRET_FILE.search(path))
 
 
 def as_text(data: bytes | None) -> str | None:
@@ -88,7 +79,7 @@ class Contents:
         moves = "--find-renames" if renames else "--no-renames"
         patch, unshown = self.compare(changes, "--no-prefix", moves)
         notes = "".join(f"Changed, not shown (binary, large, secret or not kept): {p}\n" for p in sorted(unshown))
-        return os.fsencode(notes) + patch
+        return os.fsencode(notes) + _masked(patch, known_secrets(self._root))
 
     def compare(self, changes: Changes, *options: str) -> tuple[bytes, set[str]]:
         """What `git diff` prints for copies of both sides, and the paths that could not be copied."""
@@ -122,5 +113,14 @@ class Contents:
             return None
 
 
+def _masked(patch: bytes, secrets: Secrets) -> bytes:
+    """Masks each file's hunks. Its header names the file, and stays."""
+    parts = []
+    for part in re.split(rb"(?m)^(?=diff --git )", patch):
+        header, mark, hunks = part.partition(b"\n@@ ")
+        parts += [header, mark, secrets.mask_bytes(hunks)]
+    return b"".join(parts)
+
+
 def _is_readable(path: str, entry: str) -> bool:
-    return bool(entry) and not entry.startswith(SUBMODULE) and not is_secret(path)
+    return bool(entry) and not entry.startswith(SUBMODULE) and not is_secret_file(path)

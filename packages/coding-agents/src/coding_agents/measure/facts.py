@@ -77,7 +77,7 @@ def _inspect_tests(call: Call, journal: Journal[Task], now: Changeset) -> weaken
         if path in after or not change.after:  # One that is there but cannot be read must not pass for deleted.
             texts[path] = (as_text(before.get(path)), as_text(after.get(path)))
     read = partial(text_on_disk, call.root)
-    found = inspect_once(texts, commands, read, journal.folder / "inspection", may_write=call.store.has_written)
+    found = inspect_once(texts, commands, read, journal.folder / "inspection", call.store.has_written, call.secrets)
     for path, change in relevant.items():
         if change.before and not change.after and path not in before and is_test(path):
             found.weaken(path, "was deleted, and its tests could not be read")

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from coding_agents.measure.contents import is_secret
 from coding_agents.measure.references import References
 from coding_agents.source.paths import configures_tests
 from coding_agents.task.facts import IgnoredChanges
@@ -10,6 +9,7 @@ from coding_agents.task.state import Task
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.file_kinds import has_source_extension, is_named_like_output
 from control_plane_schema.documents.tree import Mark, Tree
+from control_plane_schema.secrets.names import is_secret_file
 from control_plane_schema.tree import ignored
 from control_plane_schema.tree.ignored_sources import Watch, is_handiwork, watched_files
 
@@ -58,4 +58,4 @@ def _is_code(path: str) -> bool:
 
 def _is_data(path: str) -> bool:
     """Whether a program may read this file as a part of itself. What lies at the root is the machine's own."""
-    return "/" in path and not (is_named_like_output(path) or is_secret(path) or ".local" in path)
+    return "/" in path and not (is_named_like_output(path) or is_secret_file(path) or ".local" in path)

@@ -1,9 +1,7 @@
 """Closes a task, however it ended."""
 
-import os
 import time
 from contextlib import suppress
-from functools import partial
 
 from coding_agents.briefs.file import read_text
 from coding_agents.contract.carryover import hand_to_next_milestone
@@ -28,7 +26,7 @@ from control_plane_schema.documents.receipt import LeftOut, Outcome, statement
 from control_plane_schema.documents.records import Noticed
 from control_plane_schema.documents.reply import Refusal, Reply
 from control_plane_schema.documents.scope import Scope
-from control_plane_schema.documents.text import clip, shareable, some
+from control_plane_schema.documents.text import clip, some
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.leads import note_leads
@@ -55,7 +53,7 @@ def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, re
         milestone_note = [_record_milestone(call, journal, facts, evidence)]
         _name_as_left_out(call, evidence, task.sources.brief.path)
         hand_to_next_milestone(call, task)
-    receipt = statement(evidence, partial(shareable, root=str(call.root), environment=_maskable(call, task, facts)))
+    receipt = statement(evidence, call.scrub)
     keep_changes(call, journal, facts)
     final = journal.keep(facts.tree)
     if outcome != "done":
@@ -129,13 +127,6 @@ def _left_open(task: Task) -> list[str]:
     if task.terms.questions:
         told.append(f"Open questions: {clip(some(task.terms.questions, 5, '; '), 400)}")
     return told
-
-
-def _maskable(call: Call, task: Task, facts: Facts) -> dict[str, str]:
-    """A password such as "postgres" that is part of a file's name is no secret, and masking it would break a check."""
-    words = {*" ".join(task.terms.commands).split(), *task.terms.scope, *facts.changes}
-    names = "\n".join(word for word in words if not word.startswith("/") and os.path.lexists(call.root / word))
-    return {name: value for name, value in os.environ.items() if value not in names}
 
 
 def _record_milestone(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvidence) -> str:

@@ -36,5 +36,6 @@ class BriefLines(Document):
     frozen: str
     context: list[Part] = []
     context_digest: str = ""
+    masked_digest: str = ""  # Of the copy, where secrets were masked in it.
     set_aside: list[Part] = []
     specs: list[str] = []

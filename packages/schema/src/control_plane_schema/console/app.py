@@ -8,11 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
-from control_plane_schema.console.boundary import answer, show
+from control_plane_schema.console.boundary import answer, guarded_streams, show, without_secrets
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import refuse_long_texts
 from control_plane_schema.console.program import Program
 from control_plane_schema.documents.reply import SPELLING, Reply, refusal
+from control_plane_schema.secrets.known import known_secrets
 
 _SHARED_WITH_VALUE = ("-C", "--as", "--task", "--job")
 
@@ -23,11 +24,12 @@ def run(program: Program, spelling: dict[str, str]) -> None:
     verbs = list(program.examples)
     if arguments and arguments[0] in verbs:  # Building every command's options would cost more than running one.
         verbs = arguments[:1]
-    try:
-        build(program, verbs)(arguments, prog_name=program.name, standalone_mode="--json" not in arguments)
-    except typer.TyperException as error:  # With --json, even a usage error is one object.
-        usage = refusal("usage", error.format_message(), f"{program.name} --help")
-        show(Reply(gaps=usage.gaps, status=2), as_json=True)
+    with guarded_streams():
+        try:
+            build(program, verbs)(arguments, prog_name=program.name, standalone_mode="--json" not in arguments)
+        except typer.TyperException as error:  # With --json, even a usage error is one object.
+            usage = refusal("usage", known_secrets(None).mask(error.format_message()), f"{program.name} --help")
+            show(Reply(gaps=usage.gaps, status=2), as_json=True)
 
 
 def build(program: Program, verbs: list[str]) -> typer.Typer:
@@ -83,9 +85,9 @@ def _bind(command: Callable[..., Reply], make_call: Callable[..., Call]) -> Any:
 
         def run_command() -> Reply:
             refuse_long_texts(options)
-            return command(call, **options)
+            return command(call, **call.secrets.mask_fields(options))
 
-        show(answer(run_command), call.as_json)
+        show(without_secrets(answer(run_command), call.secrets), call.as_json)
 
     callback.__doc__ = command.__doc__
     parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in own + shared]

@@ -6,16 +6,18 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from control_plane_schema.console.caller import identify
 from control_plane_schema.console.program import Program
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.reply import Refusal, program
-from control_plane_schema.documents.text import shareable
+from control_plane_schema.documents.text import portable
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.store import Store
+from control_plane_schema.secrets.known import known_secrets
+from control_plane_schema.secrets.masking import Secrets
 from control_plane_schema.tree.git import Git, find_root
 
 
@@ -55,9 +57,15 @@ class Call:
         return f"{program(self.program.name)} {words}"
 
     @cached_property
-    def scrub(self) -> Callable[[str], str]:
+    def secrets(self) -> Secrets:
+        try:
+            return known_secrets(self.root)
+        except (Refusal, OSError):
+            return known_secrets(None)
+
+    def scrub(self, text: str) -> str:
         """Makes a text fit to share."""
-        return partial(shareable, root=str(self.root), environment=dict(os.environ))
+        return portable(self.secrets.mask(text), str(self.root), os.environ.get("HOME", ""))
 
     def redirected_into(self, tree: Callable[[], Tree]) -> str:
         """The file of the tree that `COMMAND > FILE` is about to fill. The tree is asked for only if there is one."""
@@ -73,7 +81,8 @@ class Call:
     def locate(self, name: str) -> Path:
         """A file that the caller names: from the current folder or, if it exists only there, from the root."""
         here, from_root = Path(self.directory, os.path.expanduser(name)), self.root / name
-        return (from_root if from_root.exists() and not here.exists() else here).resolve()
+        is_only_at_root = os.path.exists(from_root) and not os.path.exists(here)
+        return Path(os.path.realpath(from_root if is_only_at_root else here))
 
     def shown(self, path: Path) -> str:
         """The form in which a path is recorded: from the root, where it lies inside."""

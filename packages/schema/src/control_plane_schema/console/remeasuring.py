@@ -11,7 +11,7 @@ from control_plane_schema.console.boundary import progress
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.receipt import Evidence
 from control_plane_schema.documents.reply import Gap
-from control_plane_schema.documents.text import MASK, clip, one_line, shareable, some
+from control_plane_schema.documents.text import MASK, clip, one_line, portable, some
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.run.agent_commands import launched_agent
 from control_plane_schema.run.process import execute
@@ -46,7 +46,7 @@ def checks_in(receipts: Sequence[E]) -> list[DueCheck[E]]:
 
 def as_shared(command: str, root: Path) -> str:
     """A receipt spells the repository's folder and the home folder short."""
-    return shareable(command.strip(), str(root), {"HOME": os.environ.get("HOME", "")})
+    return portable(command.strip(), str(root), os.environ.get("HOME", ""))
 
 
 def not_done(receipts: Sequence[Evidence], noun: str) -> Iterator[Gap]:

@@ -12,6 +12,7 @@ GapCode = Literal[
     "unknown-milestone",
     "milestone-blocked",
     "worker-launch",
+    "secret-in-check",
     "order-invalid",
     "order-loosened",
     "plan-invalid",

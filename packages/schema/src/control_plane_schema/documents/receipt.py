@@ -1,12 +1,13 @@
 """The receipt: an unsigned in-toto Statement v1 whose predicate is the evidence."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import ConfigDict, Field, model_validator
 
 from control_plane_schema.documents.base import Document, encode
 from control_plane_schema.documents.contract import Contract, Run
+from control_plane_schema.documents.fields import map_texts
 from control_plane_schema.documents.format_1 import upgrade_evidence
 from control_plane_schema.documents.gap_codes import GapCode
 from control_plane_schema.documents.reply import Gap
@@ -19,7 +20,6 @@ LeftOutReason = Literal[
 ]
 _NOTICES_SHOWN = 10
 Outcome = Literal["open", "done", "blocked", "cancelled"]
-_FIXED_WORDS = ("outcome", "kind", "result", "independence", "state", "standing", "producer", "code", "entry")
 Reason = Literal["user_stop", "safety_stop", "scope_violation", "stale_timeout", "blocker_or_failure", "stale_premise"]
 
 
@@ -127,18 +127,9 @@ def subjects(evidence: Evidence) -> list[Subject]:
 def statement(evidence: Evidence, scrub: Callable[[str], str]) -> bytes:
     """The bytes of a receipt. `scrub` makes each text fit to share."""
     receipt = {
-        "predicate": scrubbed(evidence.model_dump(), scrub),
+        "predicate": map_texts(evidence.model_dump(), scrub),
         "predicateType": "urn:agentic-control-plane:receipt:v1",
         "_type": "https://in-toto.io/Statement/v1",
         "subject": subjects(evidence),
     }
     return encode(receipt, indent=1) + b"\n"
-
-
-def scrubbed(value: Any, scrub: Callable[[str], str]) -> Any:
-    """Our own fixed words, and tuples, which hold content ids, are left as they are."""
-    if isinstance(value, dict):
-        return {key: item if key in _FIXED_WORDS else scrubbed(item, scrub) for key, item in value.items()}
-    if isinstance(value, list):
-        return [scrubbed(item, scrub) for item in value]
-    return scrub(value) if isinstance(value, str) else value

@@ -1,14 +1,11 @@
-"""Keeps other people's text short, inert and free of secrets."""
+"""Keeps other people's text short and inert."""
 
 import re
 import shlex
-from collections.abc import Collection, Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_SECRET_NAME = re.compile(r"(?i)secret|token|passw|credential|(^|_)(\w*key|pass|pwd|pat|auth|dsn|cookie)(_|$)")
-_URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//|[\w+-]+:)|(?<=www)\.")
 MASK = "***"
 
@@ -60,24 +57,9 @@ def path_flags(flag: str, paths: list[str]) -> str:
     return f"{flag} PATH"
 
 
-def secrets(environment: Mapping[str, str]) -> list[str]:
-    """Values to mask, longest first. Very short ones would mask ordinary output."""
-    return _secrets_among(tuple(environment.items()))
-
-
-@lru_cache(maxsize=1)  # A receipt asks once for each of its texts.
-def _secrets_among(variables: tuple[tuple[str, str], ...]) -> list[str]:
-    named = [value for name, value in variables if name != "PWD" and _SECRET_NAME.search(name)]
-    in_addresses = [password for _, value in variables for password in _URL_PASSWORD.findall(value)]
-    named += [line for value in named for line in value.splitlines() if len(line) >= 20]  # A diff breaks up a key.
-    return sorted({value for value in named + in_addresses if len(value) >= 6}, key=len, reverse=True)
-
-
-def shareable(text: str, root: str, environment: Mapping[str, str]) -> str:
-    """Without secrets and this machine's folders. A command stays runnable from the repository's root."""
-    for secret in secrets(environment):
-        text = text.replace(secret, MASK)
-    home = environment.get("HOME", "").rstrip("/")
+def portable(text: str, root: str, home: str) -> str:
+    """Without this machine's folders. A command stays runnable from the repository's root."""
+    home = home.rstrip("/")
     anywhere = r"(?:(?<![\w.-])|(?<=\W-[A-Za-z])|(?<=^-[A-Za-z]))"  # Also straight after a flag, as in -I/home/x.
     # A shell expands a tilde only where a word starts.
     for start, folder, short in (anywhere, root, "."), (r"(?<![^\s(`])", home, "~"), (anywhere, home, "$HOME"):

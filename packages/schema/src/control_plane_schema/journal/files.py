@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from control_plane_schema.documents.tree import STATE_FOLDERS
+
+_OTHERS = 0o077
+
 
 @contextmanager
 def locked(path: Path, shared: bool = False) -> Iterator[bool]:
     """Yields whether it had to wait."""
     mode = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
-    with path.open("ab") as file:
+    with open(path, "ab", opener=open_private) as file:
         try:
             fcntl.flock(file, mode | fcntl.LOCK_NB)
             waited = False
@@ -23,7 +27,9 @@ def locked(path: Path, shared: bool = False) -> Iterator[bool]:
 
 def replace(path: Path, data: bytes, mode: int = 0o666, sync: bool = True, draft: Path | None = None) -> None:
     """Write the file in one step, by way of `draft`. `mode` is for a new file; one that exists keeps its own."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
+    if _is_state(path):
+        mode = 0o600
     draft = draft or path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
@@ -38,8 +44,36 @@ def replace(path: Path, data: bytes, mode: int = 0o666, sync: bool = True, draft
         draft.unlink(missing_ok=True)
 
 
+def make_folder(path: Path) -> None:
+    """With its parents. A folder of state is its owner's alone."""
+    if not _is_state(path):
+        path.mkdir(parents=True, exist_ok=True)
+    elif not path.is_dir():
+        make_folder(path.parent)
+        path.mkdir(mode=0o700, exist_ok=True)
+
+
+def open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def close_to_others(folder: Path) -> None:
+    """For state that an earlier release made, or that was copied. The top comes last: it says that all is done."""
+    if not folder.stat().st_mode & _OTHERS:
+        return
+    for parent, _, names in os.walk(folder, topdown=False):
+        for path in [*(Path(parent, name) for name in names), Path(parent)]:
+            with suppress(OSError):  # A read-only sandbox leaves it to the next command.
+                if not path.is_symlink():
+                    path.chmod(path.stat().st_mode & 0o700)
+
+
 def read_or_empty(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except FileNotFoundError:
         return b""
+
+
+def _is_state(path: Path) -> bool:
+    return any(part in STATE_FOLDERS for part in path.parts)

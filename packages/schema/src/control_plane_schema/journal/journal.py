@@ -15,8 +15,9 @@ from control_plane_schema.documents.records import Noticed, Record
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal import chain
-from control_plane_schema.journal.files import read_or_empty, replace
+from control_plane_schema.journal.files import make_folder, open_private, read_or_empty, replace
 from control_plane_schema.journal.state import State
+from control_plane_schema.secrets.known import known_secrets
 
 S = TypeVar("S", bound=State)
 RECORD_LIMIT = 100_000
@@ -52,13 +53,13 @@ class Journal(Generic[S]):
         if self.length >= RECORD_LIMIT and record.kind != "close":
             message = f"{self.id} holds {RECORD_LIMIT:,} records"
             raise refusal("too-large", message, f"{self._program} cancel --reason blocker_or_failure, and start anew")
-        line = chain.next_line(self._data, record, by, time.time())
+        line = self._next_line(self._data, record, by)
         # Folded from the bytes, so that the state is what any later reader will get.
         self._fold(chain.decode(json.loads(line), self._kinds, self.length))
-        self.folder.mkdir(exist_ok=True)
+        make_folder(self.folder)
         if not self._data:
             self._mark()  # First, so that no crash leaves open work that nothing lists.
-        with self.path.open("ab", buffering=0) as file:
+        with open(self.path, "ab", buffering=0, opener=open_private) as file:
             file.truncate(len(self._data))
             try:
                 rest = memoryview(line)
@@ -105,10 +106,14 @@ class Journal(Generic[S]):
         kept = data.count(b"\n", 0, intact)
         notice = f"The journal was repaired: kept {kept} records; the damaged file is {aside.name}"
         replace(self.marker, b"{}")
-        replace(self.path, data[:intact] + chain.next_line(data[:intact], Noticed(text=notice), by, time.time()))
+        replace(self.path, data[:intact] + self._next_line(data[:intact], Noticed(text=notice), by))
         self._read()
         self._mark()
         return notice
+
+    def _next_line(self, journal: bytes, record: Record, by: Actor) -> bytes:
+        root = self.folder.parent.parent
+        return chain.next_line(journal, known_secrets(root).mask_fields(record), by, time.time())
 
     def _read(self) -> None:
         promised = self._promised_size()  # Before the journal, which a writer extends first.

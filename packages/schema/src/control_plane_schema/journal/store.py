@@ -12,7 +12,7 @@ from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import encode
 from control_plane_schema.documents.reply import Refusal, Reply, program, refusal
 from control_plane_schema.documents.tree import STATE_FOLDERS, Tree
-from control_plane_schema.journal.files import locked, read_or_empty, replace
+from control_plane_schema.journal.files import close_to_others, locked, make_folder, read_or_empty, replace
 from control_plane_schema.journal.journal import Journal, S
 from control_plane_schema.tree.git import Git
 from control_plane_schema.tree.snapshot import snapshot
@@ -33,10 +33,11 @@ class Store:
             if Git(root, "ls-files", "--", self.folder.name).output():
                 fix = f"git rm -r --cached {self.folder.name}; delete the folder too if it came with a clone"
                 raise refusal("state-unsafe", f"git tracks {self.folder.name}", fix, status=3)
+            close_to_others(self.folder)
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        self.folder.mkdir(exist_ok=True)
+        make_folder(self.folder)
         with locked(self.folder / "_lock"):
             if not read_or_empty(self.folder / ".gitignore"):
                 replace(self.folder / ".gitignore", b"*\n")

@@ -118,7 +118,7 @@ class Batch:
 
     def _execute(self, checks: list[Check], timeout: int) -> list[Run]:
         logs = self._journal.folder / "logs"
-        logs.mkdir(exist_ok=True)
+        logs.mkdir(mode=0o700, exist_ok=True)
         stop = threading.Event()
 
         def run_one(check: Check) -> Run:

@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Literal
 
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.documents.text import MASK, secrets
+from control_plane_schema.secrets.known import known_secrets
+from control_plane_schema.secrets.masking import Secrets, settled_length
 
 LOG_HEAD, LOG_TAIL = 12 << 20, 4 << 20
 
@@ -32,7 +33,7 @@ def execute(
     warden = [sys.executable, "-I", "-S", "-c", _warden_source(), _as_script(command), *filter(None, sys.path)]
     environment = {**variables, "CI": "1", **_naming_go_tests(command, root, variables)}
     started_at, started = time.time(), time.monotonic()
-    with contextlib.closing(_Log(log)) as output:
+    with contextlib.closing(_Log(log, known_secrets(root))) as output:
         process = subprocess.Popen(
             warden,
             cwd=root,
@@ -119,19 +120,17 @@ def _follow(process: "subprocess.Popen[bytes]", log: "_Log", deadline: float, st
 class _Log:
     """Masks secrets before they reach the disk, and keeps only the start and the end of a flood."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, secrets: Secrets) -> None:
         self._file = open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb")  # noqa: SIM115
-        self._secrets = [os.fsencode(secret) for secret in secrets(os.environ)]
+        self._secrets = secrets
         self._held = bytearray()
 
     def write(self, chunk: bytes) -> None:
         self._held += chunk
         if self._file.tell() < LOG_HEAD:
-            masked = self._masked()
-            # What could be the start of a secret waits for the next chunk.
-            safe = max(len(masked) - len(self._secrets[0]), 0) if self._secrets else len(masked)
-            self._file.write(masked[:safe])
-            self._held = masked[safe:]
+            settled = settled_length(self._held)
+            self._file.write(self._secrets.mask_bytes(self._held[:settled]))
+            del self._held[:settled]
         elif len(self._held) > 2 * LOG_TAIL:
             self._cut()
 
@@ -139,14 +138,8 @@ class _Log:
         with self._file:
             if len(self._held) > LOG_TAIL:
                 self._cut()
-            self._file.write(self._masked())
+            self._file.write(self._secrets.mask_bytes(self._held))
 
     def _cut(self) -> None:
         start = self._held.find(b"\n", -LOG_TAIL)
         self._held = bytearray(b"\n[output cut here]") + self._held[start if start >= 0 else -LOG_TAIL :]
-
-    def _masked(self) -> bytearray:
-        masked = self._held
-        for secret in self._secrets:
-            masked = masked.replace(secret, MASK.encode())
-        return masked

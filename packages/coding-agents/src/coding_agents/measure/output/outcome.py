@@ -8,6 +8,7 @@ from coding_agents.measure.output.names import Ran, read_names
 from coding_agents.measure.output.trouble import in_sandbox, is_missing_program, sandbox_cause
 from control_plane_schema.console.codex_home import codex_home
 from control_plane_schema.documents.contract import Counts, Run
+from control_plane_schema.secrets.known import known_secrets
 
 
 def executed(counts: Counts | None) -> int:
@@ -61,7 +62,7 @@ def _count_from_junit(run: Run, output: str, root: Path) -> None:
     printed = run.counts
     if results is None or (printed and printed.failed > results.counts.failed):
         return
-    run.counts = results.counts
+    run.counts = known_secrets(root).mask_fields(results.counts)
     if fails_beyond_tests(output) or (printed and not printed.complete):
         run.counts.complete = False
 

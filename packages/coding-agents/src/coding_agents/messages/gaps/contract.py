@@ -3,7 +3,7 @@
 from coding_agents.contract import rules
 from coding_agents.messages.gaps.wording import Words, words_for
 from coding_agents.messages.spelling import Spelling
-from control_plane_schema.documents.text import some
+from control_plane_schema.documents.text import flags, some
 
 
 @words_for.register
@@ -37,6 +37,12 @@ def _no_checks(gap: rules.NoChecks, command: Spelling) -> Words:
 @words_for.register
 def _starts_agent(gap: rules.StartsAgent, command: Spelling) -> Words:
     return Words(gap.id, f"would start {gap.agent}", f"{_again(gap.verb, command)} a --check that starts no agent")
+
+
+@words_for.register
+def _holds_secret(gap: rules.HoldsSecret, command: Spelling) -> Words:
+    again = f"run `{command(gap.verb)}` again with {flags('--check', [gap.instead])}, or write it so in the brief"
+    return Words(gap.id, "holds a secret, which the receipt would show", f"Export the variable, and {again}")
 
 
 @words_for.register

@@ -15,7 +15,7 @@ from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import closing_receipt
 from control_plane_schema.documents.base import digest, encode
-from control_plane_schema.documents.receipt import scrubbed
+from control_plane_schema.documents.fields import map_texts
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.journal.files import read_or_empty
 from control_plane_schema.journal.journal import Journal
@@ -82,4 +82,4 @@ def _refuse_if_edited(call: Call, path: Path) -> None:
 
 
 def _shareable(evidence: TaskEvidence, scrub: Callable[[str], str]) -> TaskEvidence:
-    return TaskEvidence.model_validate(scrubbed(evidence.model_dump(), scrub))
+    return TaskEvidence.model_validate(map_texts(evidence.model_dump(), scrub))

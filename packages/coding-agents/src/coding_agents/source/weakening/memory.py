@@ -14,9 +14,12 @@ from coding_agents.source.texts import ChangedTexts, Read
 from coding_agents.source.weakening.findings import Inspection
 from control_plane_schema.documents.base import digest_of, encode
 from control_plane_schema.journal.files import replace
+from control_plane_schema.secrets.masking import Secrets
 
 
-def inspect_once(files: ChangedTexts, checks: Sequence[str], read: Read, memory: Path, may_write: bool) -> Inspection:
+def inspect_once(
+    files: ChangedTexts, checks: Sequence[str], read: Read, memory: Path, may_write: bool, secrets: Secrets
+) -> Inspection:
     """What was weakened, without the remarks: those are read once, when the checks have passed."""
     asked = digest_of([__version__, files, checks])
     with suppress(OSError, ValueError, TypeError):
@@ -31,8 +34,11 @@ def inspect_once(files: ChangedTexts, checks: Sequence[str], read: Read, memory:
         consulted[path] = digest_of(text)
         return text
 
-    found = weakening.inspect(files, checks, read_and_note)
+    weakened = []
+    for subject, message in weakening.inspect(files, checks, read_and_note).weakened:
+        path, colons, name = subject.partition("::")
+        weakened.append((path + colons + secrets.mask(name), secrets.mask(message)))
     if may_write:
         with suppress(OSError):
-            replace(memory, encode([asked, list(consulted.items()), found.weakened]), sync=False)
-    return Inspection(found.weakened)
+            replace(memory, encode([asked, list(consulted.items()), weakened]), sync=False)
+    return Inspection(weakened)
