@@ -1,5 +1,7 @@
+import re
+
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from control_plane_schema.documents.scope import Scope, normalise, overlaps
@@ -65,3 +67,30 @@ def test_a_forbidden_path_wins(include, forbid, path):
 def test_a_covered_glob_matches_nothing_outside(outer, inner, path):
     if Scope([outer]).covers(inner) and Scope([inner]).covers(path):
         assert Scope([outer]).covers(path)
+
+
+GLOBS = st.lists(st.sampled_from(["a", "b", "/a", "*", "?", "/**/b", "**b"]), min_size=1, max_size=6).map("".join)
+LONGER_PATHS = st.lists(st.text("ab", min_size=1, max_size=3), min_size=1, max_size=4).map("/".join)
+
+
+@settings(max_examples=500)
+@given(GLOBS, GLOBS, LONGER_PATHS)
+def test_matching_agrees_with_a_plain_regular_expression(glob, other, path):
+    plain = {"/**/": "/(.*/)?", "*": "[^/]*", "?": "[^/]"}
+    pattern = re.sub(r"/\*\*/|\*+|\?", lambda found: plain.get(found[0], ".*"), glob)
+    assume("***" not in glob and not glob.startswith("**/"))
+    assert Scope([glob]).covers(path) == bool(re.fullmatch(f"{pattern}(/.*)?", path))
+    assert overlaps(glob, path) or not Scope([glob]).covers(path)
+    assert bool(Scope([glob, other]).overlap([path])) == (overlaps(glob, path) or overlaps(other, path))
+
+
+def test_long_and_starry_globs_are_answered():
+    assert not Scope(["*a" * 400 + "*b", "**a" * 300 + "b", "**/a/" * 150 + "b"]).covers("a" * 255 + "/a" * 500)
+    assert not overlaps("b" * 900 + "*c", "b" * 900 + "*d")
+    assert not overlaps("*/" * 490 + "a", "*/" * 490 + "b")
+
+
+def test_thousands_of_globs():
+    scope = Scope(f"o/**/m{number}.py" for number in range(5000))
+    assert scope.uncovered(f"o/x/m{number}.py" for number in range(5001)) == ["o/x/m5000.py"]
+    assert scope.overlap(f"o/**/m{number}.py" for number in range(4999, 10_000)) == ["o/**/m4999.py"]
