@@ -44,6 +44,8 @@ def summaries(files: "list[os.DirEntry[str]]", session: str) -> "dict[str, objec
 
 def main(plugin: str, started_in: str) -> None:
     text = sys.stdin.buffer.read()
+    if b'"tool_name":"Bash"' in text and b"clean" not in text:  # Every shell command comes here.
+        return
     # Importing json takes as long as starting Python, so first try the usual case: an idle event about this folder.
     if os.fsencode(f'"{started_in}"') in text:
         _, files = summary_files(started_in)

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from launcher.cleaning import sparing_flags
 from launcher.patches import patched_paths
 from launcher.places import IN_CACHE, copies
 from launcher.spelling import spell
@@ -44,6 +45,8 @@ def advise(plugin: str, event: Event, root: str, files: dict[str, dict[str, obje
             reason = objection(event, root, summaries, status)
             if reason:
                 return specific(event, permissionDecision="deny", permissionDecisionReason=reason)
+        case "PreToolUse" if event["tool_name"] == "Bash":
+            return against_cleaning(plugin, event, root)
         case "Stop" if not any(summary.is_paused for summary in summaries):
             reason = f"{SUBJECT[plugin]} is still open, so it is not done. Run {status}."
             return remind(plugin, event, by_plugin, reason)
@@ -82,6 +85,16 @@ def objection(event: Event, root: str, summaries: list[Summary], status: str) ->
         f"This patch changes a file outside the scope of the open work ({status}). Ask the user before widening it."
         " A file that is no part of the work, such as a new brief or a git-ignored file, can be written from the shell."
     )
+
+
+def against_cleaning(plugin: str, event: Event, root: str) -> HookOutput:
+    """Names both plugins' folders, so that one denial gives all that the other plugin's hook would ask for."""
+    folders = [f".{owner}" for owner in SUBJECT if os.path.isdir(os.path.join(root, f".{owner}"))]
+    flags = sparing_flags(event["tool_input"]["command"], event["cwd"], root, folders)
+    if not flags:
+        return None
+    reason = f"{SUBJECT[plugin]} is open, and this `git clean` would delete its record. To spare it, add: {flags}"
+    return specific(event, permissionDecision="deny", permissionDecisionReason=reason)
 
 
 def remind(plugin: str, event: Event, by_plugin: ByPlugin, reason: str) -> HookOutput:
