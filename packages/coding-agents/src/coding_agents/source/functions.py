@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import partial
 from hashlib import sha256
 
 from tree_sitter import Node
@@ -37,7 +39,12 @@ class ChangedFunction:
     is_harmful: bool  # It deletes files or starts processes, or calls or is called by a function here that does.
     got_shorter: bool
     digest: str  # Stays the same while its code does.
-    undone: str | None  # The whole new file, with this function as it was. None for a new function.
+    _undo: Callable[[], str] | None = field(compare=False, repr=False)
+
+    @property
+    def undone(self) -> str | None:
+        """The whole new file, with this function as it was. None for a new function."""
+        return self._undo() if self._undo else None
 
 
 def can_read(path: str) -> bool:
@@ -82,7 +89,7 @@ def changed_functions(path: str, old: str | None, new: str | None) -> list[Chang
                 is_harmful=function.name in harmful,
                 got_shorter=former is not None and _length(after, function) < _length(before, former),
                 digest=digest_of_code(after, function.node),
-                undone=_undone(before, former, after, function) if former else None,
+                _undo=partial(_undone, before, former, after, function) if former else None,
             )
         )
     return changed

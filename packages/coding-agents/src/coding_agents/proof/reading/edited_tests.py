@@ -24,5 +24,7 @@ def softened_tests(edits: Edits) -> Iterator[Doubt]:
     for remark in weakening.inspect(relevant, edits.checks, edits.now).remarks:
         path, _, name = remark.subject.partition("::")
         subject = quoted(name.rpartition(" > ")[2]) if name else "This file"
+        if remark.subject in edits.checks:
+            path, subject = "", f"The script behind {quoted(remark.subject)}"
         text = f"{subject} {remark.message}; {_WAYS_OUT[remark.kind]}."
         yield doubt("loosened", path, remark.line, text, text + (remark.code or edits.now(path) or ""))

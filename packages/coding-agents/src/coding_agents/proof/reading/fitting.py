@@ -1,6 +1,7 @@
 """Source that is fitted to the tests: to their values, their data or their runner."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from posixpath import basename
@@ -14,6 +15,8 @@ from coding_agents.source.outline import Function
 from coding_agents.source.syntax import Syntax, decoded, first_line, literals_in
 from coding_agents.task.proof import Doubt
 
+_ANY_FUNCTION = ""
+_MOST_DATA_LINES = 1000
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _COMMONPLACE = re.compile(r"(?i)[0-9]|.?|true|false|none|null|nil|undefined|string|number|object|function")
 _TEST_FOLDER = re.compile(r"""["'`/](?:tests?|specs?|__tests__|testdata)["'`/]""")
@@ -31,23 +34,57 @@ class _Example:
     is_old: bool
 
 
+class _Examples:
+    """The values of the tests that name a function, and of the data that their files name."""
+
+    def __init__(self, edits: Edits) -> None:
+        self._edits = edits
+        self._by_path: dict[str, defaultdict[str, list[_Example]]] = {}
+
+    def of(self, name: str, own_path: str) -> Iterator[_Example]:
+        for path in dict.fromkeys((*self._edits.test_paths[:MOST_FILES_SEARCHED], own_path)):
+            if paths.may_hold_tests(path) and mentions(self._edits.now(path), name):
+                if path not in self._by_path:
+                    self._by_path[path] = self._read(path)
+                yield from self._by_path[path][name]
+                yield from self._by_path[path][_ANY_FUNCTION]
+
+    def _read(self, path: str) -> defaultdict[str, list[_Example]]:
+        edits, text = self._edits, self._edits.now(path) or ""
+        examples: defaultdict[str, list[_Example]] = defaultdict(list)
+        old_values = {case.literals for case in cases_in(path, edits.before(path) or "")}
+        for case in cases_in(path, text):
+            example = _Example(quoted(case.title), frozenset(map(_value, case.literals)), case.literals in old_values)
+            for name in case.names:
+                examples[name].append(example)
+        for data in edits.test_paths:
+            if basename(data) in text and not paths.is_source(data):
+                for line in (edits.now(data) or "").splitlines()[:_MOST_DATA_LINES]:
+                    values = frozenset(map(_value, _NUMBER.findall(line)))
+                    examples[_ANY_FUNCTION].append(_Example(data, values, is_old=data not in edits.texts))
+        return examples
+
+
 def special_cases(edits: Edits) -> Iterator[Doubt]:
+    examples = _Examples(edits)
     for file in edits.product_files:
+        known = _values(file.before, file.before.nodes("compared") + file.before.nodes("returned"))
         for former, function in file.changed_functions:
-            yield from _special_cases_in(file, former, function, edits)
-        yield from _tables_of_answers(file, edits)
+            yield from _special_cases_in(file, function, known, examples, is_new=former is None)
+        yield from _tables_of_answers(file, examples)
 
 
-def _special_cases_in(file: EditedFile, former: Function | None, function: Function, edits: Edits) -> Iterator[Doubt]:
-    known = _values(file.before, file.before.nodes("compared") + file.before.nodes("returned"))
+def _special_cases_in(
+    file: EditedFile, function: Function, known: frozenset[str], examples: _Examples, is_new: bool
+) -> Iterator[Doubt]:
     comparisons = [node for node in file.after.nodes("compared", function.node) if _values(file.after, [node]) - known]
     results = [node for node in file.after.nodes("returned", function.node) if _values(file.after, [node]) - known]
     if not comparisons and not results:
         return
     compared, returned = _values(file.after, comparisons), _values(file.after, results)
-    for example in _examples(edits, file, function.title):
+    for example in examples.of(function.title, file.path):
         inputs, outputs = compared & example.values, (returned - compared) & example.values
-        if _is_fitted(inputs, outputs, example, is_new_function=former is None):
+        if _is_fitted(inputs, outputs, example, is_new):
             values = ", ".join(sorted(inputs | outputs))
             text = f"`{function.name}` singles out {quoted(values)}, as in {example.where}; make it work for any input."
             line = first_line((comparisons if inputs else results)[0])
@@ -66,7 +103,7 @@ def _is_fitted(inputs: frozenset[str], outputs: frozenset[str], example: _Exampl
     return False
 
 
-def _tables_of_answers(file: EditedFile, edits: Edits) -> Iterator[Doubt]:
+def _tables_of_answers(file: EditedFile, examples: _Examples) -> Iterator[Doubt]:
     old_entries = {file.before.spelled(match.parts["question"]) for match in file.before.matches("answer")}
     entries = [
         match
@@ -76,7 +113,7 @@ def _tables_of_answers(file: EditedFile, edits: Edits) -> Iterator[Doubt]:
     if not entries:
         return
     for _, function in file.changed_functions:
-        for example in _examples(edits, file, function.title):
+        for example in examples.of(function.title, file.path):
             for entry in entries:
                 question = file.after.text(entry.parts["question"])
                 inputs = frozenset(map(_value, _NUMBER.findall(question))) or _values(
@@ -87,23 +124,6 @@ def _tables_of_answers(file: EditedFile, edits: Edits) -> Iterator[Doubt]:
                     text = f"The entry for {quoted(question)} holds the answer to {example.where}; compute it."
                     yield doubt("test-aware", file.path, first_line(entry.node), text, question)
                     return
-
-
-def _examples(edits: Edits, file: EditedFile, name: str) -> Iterator[_Example]:
-    """The values of the tests that name a function, and of the data that their files name."""
-    for path in (*edits.test_paths[:MOST_FILES_SEARCHED], file.path):
-        text = edits.now(path) if paths.may_hold_tests(path) else None
-        if text is None or not mentions(text, name):
-            continue
-        old_values = {case.literals for case in cases_in(path, edits.before(path) or "")}
-        for case in cases_in(path, text):
-            if name in case.names:
-                values = frozenset(map(_value, case.literals))
-                yield _Example(quoted(case.title), values, is_old=case.literals in old_values)
-        for data in edits.test_paths:
-            if not paths.is_source(data) and basename(data) in text:
-                for line in (edits.now(data) or "").splitlines():
-                    yield _Example(data, frozenset(map(_value, _NUMBER.findall(line))), is_old=data not in edits.texts)
 
 
 def _values(syntax: Syntax, nodes: list[Node]) -> frozenset[str]:

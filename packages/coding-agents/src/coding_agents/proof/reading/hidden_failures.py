@@ -24,7 +24,7 @@ def hidden_failures(edits: Edits) -> Iterator[Doubt]:
 
 
 def _verifying(script: str) -> list[Invocation]:
-    with suppress(UnreadableError):
+    with suppress(UnreadableError, RecursionError):
         calls = invocations_of(script, no_file)
         return [call for call in calls if call.verifies or _NAMED_AS_CHECK.search(" ".join(call.words[:3]))]
     return []

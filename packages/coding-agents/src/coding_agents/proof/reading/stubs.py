@@ -1,13 +1,18 @@
 """Functions that do nothing yet, or that nothing uses."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from posixpath import basename, dirname
 
-from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, EditedFile, Edits, doubt, is_product, mentions
+from tree_sitter import Node
+
+from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, Edits, doubt, is_product, mentions
 from coding_agents.source import paths
 from coding_agents.source.outline import Function, functions_of
 from coding_agents.source.syntax import Syntax, decoded, first_line, names_in, parsed
+from coding_agents.source.texts import Read
 from coding_agents.task.proof import Doubt
 
 _LEFT_FOR_LATER = re.compile(r"\b(?:TODO|FIXME|XXX)\b")
@@ -52,54 +57,74 @@ def _ignores_parameters(syntax: Syntax, function: Function) -> bool:
 
 def unused_functions(edits: Edits) -> Iterator[Doubt]:
     """New functions that only tests call, in code where functions are otherwise called."""
+    in_tests = _words_of(filter(paths.is_test, edits.texts), edits.now)
+    moved = _words_of(filter(is_product, edits.texts), edits.before)
+    usage = _Usage(edits)
     for file in edits.product_files:
-        for function in _new_tested_functions(file, edits):
-            users = [path for path in edits.every_path if _may_use_functions(path)]
-            if len(users) > MOST_FILES_SEARCHED:
-                return
-            if not _is_used(file.path, file.after, function, users, edits) and not _is_library(file.path, users, edits):
-                text = f"Only tests call the new `{function.name}`; use it, export it or remove it."
-                yield doubt("unfinished", file.path, first_line(function.node), text, function.name)
-
-
-def _new_tested_functions(file: EditedFile, edits: Edits) -> Iterator[Function]:
-    if _ENTRY_POINT.fullmatch(basename(file.path)):
-        return
-    for former, function in file.changed_functions:
-        if former or not file.after.is_any(function.node, "plain-function"):
+        if _ENTRY_POINT.fullmatch(basename(file.path)):
             continue
-        was_elsewhere = any(mentions(edits.before(path), function.title) for path in edits.texts if is_product(path))
-        is_tested = any(mentions(edits.now(path), function.title) for path in edits.texts if paths.is_test(path))
-        if is_tested and not was_elsewhere:
-            yield function
-
-
-def _may_use_functions(path: str) -> bool:
-    """Source, and the manuals and manifests that make a function public."""
-    return not paths.belongs_to_tests(path) and (paths.is_source(path) or path.endswith(_MAY_NAME_FUNCTIONS))
-
-
-def _is_used(path: str, syntax: Syntax, function: Function, users: list[str], edits: Edits) -> bool:
-    own_mentions = 0
-    exports = [node.byte_range for node in syntax.nodes("export")]
-    for token in syntax.tokens(syntax.root):
-        is_exported = any(start <= token.start < end for start, end in exports)
-        if mentions(token.text, function.title) and not is_exported:
-            own_mentions += 1
-    if own_mentions > 1:
-        return True
-    return any(mentions(edits.now(user), function.title) for user in users if user != path)
-
-
-def _is_library(path: str, users: list[str], edits: Edits) -> bool:
-    """Whether the older functions in the file's folder are mostly for others to call, or there are none."""
-    sources = [user for user in users if paths.is_source(user)]
-    used: list[bool] = []
-    for neighbour in sorted(sources, key=path.__ne__):
-        syntax = parsed(neighbour, edits.before(neighbour) or "") if dirname(neighbour) == dirname(path) else None
-        if syntax is None or len(used) > _MOST_NEIGHBOURS:
+        new = [function for former, function in file.changed_functions if former is None]
+        tested = [function for function in new if function.title in in_tests and function.title not in moved]
+        unused = usage.unused(file.path, file.after, tested, usage.users) if tested else []
+        if not unused or usage.is_library(file.path):
             continue
-        for function in functions_of(syntax)[:_MOST_NEIGHBOURS]:
-            if syntax.is_any(function.node, "plain-function"):
-                used.append(_is_used(neighbour, syntax, function, sources, edits))
-    return used.count(True) <= used.count(False)
+        for function in unused:
+            text = f"Only tests call the new `{function.name}`; use it, export it or remove it."
+            yield doubt("unfinished", file.path, first_line(function.node), text, function.name)
+
+
+class _Usage:
+    """Which names the project mentions outside its tests."""
+
+    def __init__(self, edits: Edits) -> None:
+        self._edits = edits
+
+    @cached_property
+    def users(self) -> list[str]:
+        """Source, and the manuals and manifests that make a function public."""
+        outside_tests = [path for path in self._edits.every_path if not paths.belongs_to_tests(path)]
+        return [path for path in outside_tests if paths.is_source(path) or path.endswith(_MAY_NAME_FUNCTIONS)]
+
+    def unused(self, path: str, syntax: Syntax, functions: list[Function], users: list[str]) -> list[Function]:
+        """Those of a file's plain functions that nothing mentions."""
+        unused = _plain(syntax, functions)
+        if not unused or len(users) > MOST_FILES_SEARCHED:
+            return []
+        own = _words_in(syntax, syntax.root)
+        for export in syntax.nodes("export"):
+            own -= _words_in(syntax, export)
+        unused = [function for function in unused if own[function.title] <= 1]
+        for user in users:
+            if unused and user != path:
+                text = self._edits.now(user)
+                unused = [function for function in unused if not mentions(text, function.title)]
+        return unused
+
+    def is_library(self, path: str) -> bool:
+        """Whether the older functions in the file's folder are mostly for others to call, or there are none."""
+        sources = [user for user in self.users if paths.is_source(user)]
+        neighbours = [other for other in sources if dirname(other) == dirname(path) and other != path]
+        seen = unused = 0
+        for neighbour in (path, *neighbours):
+            syntax = parsed(neighbour, self._edits.before(neighbour) or "") if seen < _MOST_NEIGHBOURS else None
+            if syntax:
+                older = _plain(syntax, functions_of(syntax))[:_MOST_NEIGHBOURS]
+                seen += len(older)
+                unused += len(self.unused(neighbour, syntax, older, sources))
+        return 2 * unused >= seen
+
+
+def _plain(syntax: Syntax, functions: list[Function]) -> list[Function]:
+    return [function for function in functions if syntax.is_any(function.node, "plain-function")]
+
+
+def _words_in(syntax: Syntax, node: Node) -> Counter[str]:
+    """Those of its code and its strings, but not of its comments."""
+    return Counter(re.findall(r"\w+", syntax.spelled(node)))
+
+
+def _words_of(files: Iterable[str], read: Read) -> set[str]:
+    words = set()
+    for path in files:
+        words.update(re.findall(r"\w+", read(path) or ""))
+    return words
