@@ -111,8 +111,8 @@ def test_a_project_with_no_commit_and_no_project_file(tmp_path):
         ({"Makefile": "lint:\ntest:\n"}, ["make test"]),
         ({"package.json": '{"scripts": {"lint": "x", "test": "x"}}', "tests/a.js": ""}, ["npm test"]),
         ({"Cargo.toml": "", "pyproject.toml": "[tool.ruff]\n", "tests/a.rs": ""}, ["cargo test --workspace"]),
-        ({"tests/test_a.py": "import unittest\n"}, [".venv/bin/python -m unittest discover -s tests"]),
-        ({"tests/test_a.py": "def test_a(): ...\n"}, [".venv/bin/python -m pytest"]),
+        ({"tests/test_a.py": "class A(TestCase): ...\n"}, [".venv/bin/python -m unittest discover -s tests"]),
+        ({"tests/test_a.py": "class A(TestCase): ...\ndef test_a(): ...\n"}, [".venv/bin/python -m pytest"]),
         ({"manage.py": ""}, [".venv/bin/python manage.py test"]),
     ],
 )

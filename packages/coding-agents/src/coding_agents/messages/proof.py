@@ -50,13 +50,14 @@ def as_data(proof: Proof | None, doubts: list[NumberedDoubt]) -> dict[str, Any]:
     return {"proof": (proof or NOT_RUN).model_dump(exclude={"doubts", "fix_tried"}), "doubts": listed}
 
 
-def result(proof: Proof) -> str:
+def result(proof: Proof, naming_red: bool = False) -> str:
     """What the experiments showed, in a few words; "" if they had nothing to say."""
     if proof.state == "not-measured":
         return f"proof not measured ({proof.why})"
     parts = []
     if proof.red:
-        parts.append(f"{counted(len(proof.red), 'test')} red without the change")
+        names = f" ({files([clip(name, 100) for name in proof.red], 4)})" if naming_red else ""
+        parts.append(f"{counted(len(proof.red), 'test')} red without the change{names}")
     if proof.state == "partial":
         parts.append(f"proof partial ({proof.why})")
     return ", ".join(parts)
@@ -64,10 +65,7 @@ def result(proof: Proof) -> str:
 
 def lines(proof: Proof, naming_red: bool = False) -> list[str]:
     """What is known of the baseline, and what was not tried."""
-    parts = list(filter(None, [test_counts(proof), result(proof)]))
-    line = "; ".join(parts)
-    if naming_red and proof.red:
-        line += f": {files(proof.red, 4)}"
+    line = "; ".join(filter(None, [test_counts(proof), result(proof, naming_red)]))
     told = [line[0].upper() + line[1:]] if line else []
     return told + [f"Note: {clip(note, 200)}" for note in proof.notes[:3]]
 

@@ -1,6 +1,7 @@
 """The commands with which a project's tests are usually run, going by its files and by what is installed."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from coding_agents.briefs.suggest import suggest_checks
 
 _PYTHON_SETTINGS = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "pytest.ini")
 _PYTHON_TESTS = ("test_*.py", "test*/test*.py", "test*/*/test*.py", "test*/*_test.py", "*/test*/test*.py")
+_FOR_PYTEST = re.compile(r"pytest|^(async )?def test|^class Test\w*:", re.MULTILINE)
 _NODE_RUNNERS = ("npm", "pnpm", "yarn", "bun")
 _BY_FILE = {
     "Cargo.toml": "cargo test --workspace",
@@ -46,14 +48,18 @@ def _python(root: Path) -> list[str]:
         return []
     if _has_pytest(root, python):
         return [f"{python} -m pytest"]
-    if shutil.which("pytest"):
-        return ["pytest"]
-    if "pytest" in settings or not all("unittest" in text for text in texts):
-        return [f"{python} -m pytest"]  # Its run will say that it is missing.
+    if not texts or not all(map(_needs_only_unittest, texts)):
+        is_bare = python in ("python", "python3") and "VIRTUAL_ENV" not in os.environ
+        # Another environment's pytest would not find the project. A missing one is for its run to report.
+        return ["pytest" if is_bare and shutil.which("pytest") else f"{python} -m pytest"]
     folder = tests[0].relative_to(root).parent
     if folder == Path() or (root / folder / "__init__.py").is_file():
         return [f"{python} -m unittest"]
     return [f"{python} -m unittest discover -s {shlex.quote(str(folder))}"]
+
+
+def _needs_only_unittest(text: str) -> bool:
+    return "TestCase" in text and not _FOR_PYTEST.search(text)
 
 
 def _texts(paths: list[Path]) -> list[str]:

@@ -124,4 +124,4 @@ def _way_to_pass(gap: checks.CheckFailed, waive: str) -> str:
             return "Mend what hangs, or allow more time with --timeout SECONDS"
     if checks.failure_subjects(gap.run, gap.before):
         return f"Mend it. If the change is not the cause, {waive}"
-    return "Mend it"
+    return "Mend it. If the tests need another command, name it with --check"
