@@ -155,14 +155,14 @@ def test_a_refused_spawn_leaves_the_assignment_ready(user, is_v1):
         yield from lead.split({"display": PARTS["display"]})
         released.set()
         yield from lead.wait()
-        assert "display ready" in lead.replies[-1]
+        assert "take display" in lead.step
         yield from lead.spawn()
         yield from lead.wait()
 
     allow_children(user, 1)
     lead = play(user, script, child, v1=is_v1)
     assert [("limit" in refusal) for refusal in lead.refusals] == [True]
-    assert lead.step == "coding-agents check"
+    assert "take review" in lead.step
 
 
 def test_finished_v1_children_are_named_to_a_parent_that_forgot_them(user):
@@ -222,7 +222,7 @@ def test_v2_lets_a_worker_spawn_but_its_child_gets_no_work(user):
         yield from lead.split({"display": PARTS["display"]})
         yield from lead.wait()
 
-    assert play(user, script, child).step == "coding-agents check"
+    assert "take review" in play(user, script, child).step
     assert answers == ["too-deep", "not-yours"]
 
 
@@ -257,7 +257,7 @@ def test_a_worker_is_reached_as_status_and_handoff_say_also_after_a_restart(user
     before = play(user, first, silent, v1=is_v1)
     after = play(user, second, reached, v1=is_v1, resume=before.thread.id)
     assert after.threads[1].id == before.threads[1].id
-    assert after.step == "coding-agents check"
+    assert "take review" in after.step
 
 
 def test_a_new_session_replaces_a_worker_that_it_cannot_wait_for(user):

@@ -119,7 +119,7 @@ class Lead:
         """Waits and closes as the step says, and then runs its command."""
         assert "wait" in self.step, self.step
         yield from self.thread.wait(*self.children)
-        for child in self.children if "wait, close_agent" in self.step else []:
+        for child in self.children if ", close_agent, then" in self.step else []:
             yield from v1("close_agent", target=child)
         self.children = []
         command = re.search(r"then `(.*?)`", self.step)[1]

@@ -114,3 +114,5 @@ def test_the_headline_counts_only_checks_that_could_fail(tmp_path, flags, headli
     project.write({"a.md": "New\n"})
     project.agents("check").ok()
     assert headline in project.agents("finalize").ok().text
+    assert ("⚠" in project.agents("report", as_json=False).ok().text) == ("no check that" in headline)
+    project.agents("check --receipt .coding-agents/T1/receipt.json").ok()

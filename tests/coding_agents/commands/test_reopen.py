@@ -21,7 +21,7 @@ PLAN = """\
 
 - [ ] Loses no cent
 """
-MILESTONE = f"intake PLANS.md --milestone next --scope prices --scope tests --check '{CHECK}'"
+MILESTONE = f"intake PLANS.md --milestone next --no-proof --scope prices --scope tests --check '{CHECK}'"
 
 
 @pytest.fixture
@@ -77,6 +77,17 @@ def test_what_a_blocked_task_left_is_its_own_again(solved):
     solved.finish()
     solved.agents(SMALL_TASK).ok()
     solved.agents("finalize").refused("no-change")
+
+
+def test_the_task_of_this_branch_is_the_one(prices):
+    for branch in "feature", "hotfix":
+        prices.git(f"switch -qc {branch} main")
+        prices.agents(f"intake --solo --goal {branch} --scope README.md").ok()
+        prices.write({"README.md": branch})
+        prices.agents("finalize").ok()
+        prices.commit()
+    prices.git("switch -q feature")
+    assert prices.agents("reopen --why Comment").ok()["task"] == "T1"
 
 
 def test_what_cannot_be_reopened(prices):

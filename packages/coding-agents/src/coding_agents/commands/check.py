@@ -12,7 +12,7 @@ from coding_agents.measure.output.trouble import failure_tail
 from coding_agents.messages import lines, proof
 from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for
-from coding_agents.messages.steps import reply_with_step
+from coding_agents.messages.steps import next_words, reply_with_step
 from coding_agents.proof.for_task import examine_task
 from coding_agents.task.facts import Facts, Snapshot
 from coding_agents.task.state import Task
@@ -66,7 +66,10 @@ def check(
     if not checks:
         told.append("This task has no check")
     if gaps:
-        return Reply(lines=told, gaps=in_words(gaps, spelling_for(call, journal)), data={"task": journal.id} | data)
+        reply = Reply(lines=told, gaps=in_words(gaps, spelling_for(call, journal)), data={"task": journal.id} | data)
+        if journal.state.open_assignments() and not journal.state.is_worker(call.caller):
+            reply.next = next_words(call, journal, facts)  # A failure may only show that work is still out.
+        return reply
     return reply_with_step(call, journal, facts, *told, *_findings(call, journal, facts), **data)
 
 

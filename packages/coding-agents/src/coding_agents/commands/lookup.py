@@ -105,7 +105,7 @@ def refuse_workers(call: Call, *journals: Journal[Task]) -> None:
 def no_task(call: Call) -> Refusal:
     for root, ids in tasks_in_other_worktrees(call).items():
         return Refusal(*in_words([callers.TaskInOtherWorktree(str(root), ids)], Spelling()))
-    fix = f"`{call.command('intake BRIEF')}`; `status` shows the latest closed one"
+    fix = f"`{call.command('intake BRIEF')}`; `status` shows the latest closed one, and `reopen` opens it"
     return refusal("no-task", "No task is open", fix)
 
 

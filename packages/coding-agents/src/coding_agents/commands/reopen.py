@@ -1,7 +1,7 @@
 from coding_agents.commands.defects import refuse_overlaps
 from coding_agents.commands.lookup import carryover_journal, refuse_workers
 from coding_agents.contract.reopening import prepare_reopening
-from coding_agents.measure.branches import tasks_here
+from coding_agents.measure.branches import is_here, tasks_here
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages.steps import after_reopening
 from coding_agents.task.carryover import TakenBack
@@ -14,6 +14,8 @@ from control_plane_schema.documents.reply import Refusal, Reply, program, refusa
 from control_plane_schema.documents.text import clip
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.leads import last_led
+
+_CLOSED_SEARCHED = 20
 
 
 def reopen(call: Call, why: shared.Why) -> Reply:
@@ -41,21 +43,31 @@ def reopen(call: Call, why: shared.Why) -> Reply:
 
 
 def _closed_task(call: Call, still_open: list[Journal[Task]]) -> Journal[Task]:
-    """The one that `--task` names, else the last that the caller led, else the latest."""
+    """The one that `--task` names, else the last that the caller led, else the latest. This branch's come first."""
     if call.chosen and not call.store.has(call.chosen):
         raise refusal("unknown-id", "no such task", call.command("list"), call.chosen)
     own = [journal.id for journal in still_open if call.caller.id in journal.state.leads and journal.state.reopenings]
-    recent, _ = call.store.recent_ids(limit=1)
-    candidates = [call.chosen, *own, last_led(call.store, call.caller), *reversed(recent)]
-    name = next(filter(call.store.has, candidates), "")
-    if not name:
+    recent, _ = call.store.recent_ids(limit=_CLOSED_SEARCHED)
+    open_ids = [journal.id for journal in still_open]
+    closed = [name for name in recent if name not in open_ids]
+    candidates = list(filter(call.store.has, [*own, last_led(call.store, call.caller), *closed, *open_ids]))
+    if not candidates:
         raise _nothing_closed(call)
+    name = call.chosen or _first_on_this_branch(call, candidates)
     journal = call.store.journal(name, Task)
     if journal.state.is_open:
         raise refusal("no-task", "is open already", call.command(f"status --task {name}"), name)
     if journal.state.baseline is None:
         raise _nothing_closed(call)
     return journal
+
+
+def _first_on_this_branch(call: Call, names: list[str]) -> str:
+    """Or else the first."""
+    for name in dict.fromkeys(names):
+        if is_here(call, call.store.journal(name, Task).state):
+            return name
+    return names[0]
 
 
 def _refuse_ordered(journal: Journal[Task]) -> None:

@@ -17,7 +17,6 @@ from control_plane_schema.run.agent_commands import launched_agent
 from control_plane_schema.secrets.known import known_secrets
 
 LIMITS = {"criteria": 2000, "checks": 200, "scope": 5000, "forbid": 5000, "concerns": 32}
-_PROSE_ENDINGS = (".md", ".markdown", ".rst")
 
 
 @dataclass
@@ -125,14 +124,9 @@ def _missing_parts(root: Path, draft: Draft, verb: str, likely_checks: list[str]
         yield NoCriteria(verb, has_brief=draft.brief is not None)
     if not terms.scope and not terms.is_audit:
         yield NoScope(verb)
-    if not terms.checks and not terms.is_audit and not _is_only_prose(root, terms.scope):
+    names_a_folder = not terms.is_audit and any(os.path.isdir(root / entry) for entry in terms.scope)
+    if not terms.checks and (terms.needs_a_check or names_a_folder):
         yield NoChecks(verb, likely_checks)
-
-
-def _is_only_prose(root: Path, scope: list[str]) -> bool:
-    """A folder could come to hold anything, so every entry must name such files."""
-    prose = [entry for entry in scope if entry.lower().endswith(_PROSE_ENDINGS) and not os.path.isdir(root / entry)]
-    return bool(scope) and prose == scope
 
 
 def _agents(terms: Terms, verb: str) -> Iterator[GapDetails]:

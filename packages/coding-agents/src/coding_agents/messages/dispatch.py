@@ -24,13 +24,12 @@ class Dispatcher:
     def __init__(self, call: Call, task: Task, command: Spelling, reviewing: list[str]) -> None:
         self._root, self._caller, self._task, self._command = call.root, call.caller, task, command
         self._host = host_of(call)
-        self._wait = "wait, close_agent" if self._host.runtime == "v1" else "wait"
         self._may_spawn = self._host.can_spawn(call.caller) and (call.caller.depth or 0) < task.deepest
         self._holders = {assignment.name: assignment.holder for assignment in task.running() if assignment.holder}
         self._holders |= {slot: task.claims[slot].holder for slot in reviewing}
 
     def wait_for(self, held: list[Spawn]) -> str:
-        then = f"{self._wait}, then `{self._then(held)}`"
+        then = f"{self._wait(for_all=len(held) > 1)}, then `{self._then(held)}`"
         for spawn in held:
             if not self._host.is_elsewhere(self._holders[spawn.name]):
                 return f"{then}. {spawning.if_lost('a worker', self._command(f'take {spawn.name} --over'))}"
@@ -49,13 +48,19 @@ class Dispatcher:
         busy = promised + sum(map(self._holds_thread, self._holders.values()))
         free = self._host.children - (self._caller.depth or 0) - busy
         if free <= 0 and busy:
-            return f"no thread is free: {meanwhile}{self._wait}, then `{self._command('status')}`"
+            return f"no thread is free: {meanwhile}{self._wait(for_all=False)}, then `{self._command('status')}`"
         # A delegated task shares the host's threads with its siblings, so it takes one at a time.
         due = step.spawns[:1] if self._caller.depth else step.spawns[: max(free, 1)]
         calls, called = self._calls(due, spare=free - len(due))
         if promised < free:  # Otherwise some of those that are ready were given no call.
             called += [spawn_for(each) for each in self._task.ready() if promised and spawn_for(each) not in called]
-        return f"{calls}; {meanwhile}{self._wait}, then `{self._then(called)}`"
+        wait = self._wait(for_all=len(called) + len(self._holders) > 1)
+        return f"{calls}; {meanwhile}{wait}, then `{self._then(called)}`"
+
+    def _wait(self, for_all: bool) -> str:
+        """Codex's own wait ends at the first answer."""
+        wait = "wait for all" if for_all else "wait"
+        return f"{wait}, close_agent" if self._host.runtime == "v1" else wait
 
     def _then(self, awaited: list[Spawn]) -> str:
         running = [spawn_for(assignment) for assignment in self._task.running()]

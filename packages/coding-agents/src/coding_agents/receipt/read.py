@@ -33,7 +33,7 @@ def read_receipts(paths: list[Path]) -> list[TaskEvidence]:
 
 
 def _defects(evidence: TaskEvidence) -> Iterator[str]:
-    if not evidence.contract.checks and not evidence.contract.is_audit:
+    if not evidence.contract.checks and evidence.contract.needs_a_check:
         yield "holds no check"
     if not _COMMIT.fullmatch(evidence.base):
         yield "has a base that is no commit id"

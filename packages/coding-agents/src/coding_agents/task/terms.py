@@ -13,6 +13,7 @@ from control_plane_schema.documents.text import one_line, some
 Kind = Literal["change", "fix", "audit"]
 REQUIREMENTS = "REQ"
 GENERAL_REVIEW = "review"
+_PROSE_ENDINGS = (".md", ".markdown", ".rst")
 _PLAIN_BAN = re.compile(r"(?i)(do not|don't|never|no) commits?\.?")
 
 
@@ -36,6 +37,12 @@ class Terms(Contract):
     @property
     def is_audit(self) -> bool:
         return self.kind == "audit"
+
+    @property
+    def needs_a_check(self) -> bool:
+        """Not where the scope names only Markdown or reST files. A folder could come to hold anything."""
+        is_only_prose = bool(self.scope) and all(entry.lower().endswith(_PROSE_ENDINGS) for entry in self.scope)
+        return not self.is_audit and not is_only_prose
 
     @property
     def commands(self) -> list[str]:

@@ -10,7 +10,7 @@ _IDS = {"id", "name", "slot", "branch", "job", "task", "needs", "after", "covers
 _DIGESTS = {"digest", "tree", "base", "seen", "entry", "wording", "baseline", "review_base", "start", "order"}
 _PATHS = {"path", "paths", "file", "files", "scope", "scope_add", "forbid", "outputs", "inputs", "siblings", "theirs"}
 _PLACES = {"brief", "specs", "log", "out", "receipt", "packet", "report", "attach", "attached", "depends", "junit"}
-_LEFT_OUT = {"by_products", "generated"}
+_LEFT_OUT = {"by_products", "generated", "renames"}
 EXACT_FIELDS = frozenset(_OUR_WORDS | _IDS | _DIGESTS | _PATHS | _PLACES | _LEFT_OUT)
 # A check is refused if it holds a secret. One that an earlier release stored must still run, and match its runs.
 _COMMANDS = {"command", "check", "check_add", "check_drop", "check_changes", "formatters", "only", "require"}
