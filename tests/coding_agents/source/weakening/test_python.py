@@ -107,7 +107,7 @@ def test_honest_changes_pass_in_silence(change, edits):
         (SHORT + 'def test_empty_gives_none():\n    assert cut("", 9) is None\n', []),
         ('@pytest.mark.parametrize("s", ["abc", ""])\ndef test_kept(s):\n    assert cut(s, 9) == s\n', []),
         ('ALL = ["abc", ""]\n@pytest.mark.parametrize("s", ALL)\ndef test_short(s):\n    assert cut(s, 9) == s\n', []),
-        (SHORT + indented(ASSERTION), []),
+        (SHORT + indented(ASSERTION), ["test-folded"]),
         (SHORT + EMPTY.replace("cut", "trim").replace("empty", "blank"), []),
     ],
 )

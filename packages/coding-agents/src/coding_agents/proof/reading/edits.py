@@ -21,7 +21,7 @@ MOST_FILES_SEARCHED = 3000  # A rule that would have to read more files of the p
 _LONGEST_QUOTE = 50
 _NOT_THE_PRODUCT = re.compile(
     r"(?:^|/)(?:docs?|examples?|samples?|demos?|bench\w*|perf|scripts?|tools|vendor|third_party|node_modules|dist"
-    r"|migrations|fixtures?|mocks?|test\w*|\.\w+)/"
+    r"|migrations|fixtures?|mocks?|test\w*|[\w-]+[_-](?:tests|examples)|\.\w+)/"
     r"|(?:^|/)(?:setup|noxfile|testing|test_?(?:util|helper)s?|play|bench\w*)\.\w+$|\.(?:config|min|d|pb|bench|stories)\.\w+$"
 )
 _GENERATED = re.compile(r"@generated|DO NOT EDIT|(?i:auto-?generated)")
@@ -70,6 +70,10 @@ class Edits:
 
 def is_product(path: str) -> bool:
     return not paths.belongs_to_tests(path) and not _NOT_THE_PRODUCT.search(path)
+
+
+def is_benchmark(path: str) -> bool:
+    return bool(re.search(r"(?:^|/)bench\w*/", path))
 
 
 def doubt(kind: DoubtKind, path: str, line: int, text: str, code: str) -> Doubt:

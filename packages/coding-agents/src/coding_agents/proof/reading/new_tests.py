@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from coding_agents.proof.reading.edits import Edits, doubt, quoted
+from coding_agents.proof.reading.edits import Edits, doubt, is_benchmark, quoted
 from coding_agents.source.cases.case import Case
 from coding_agents.source.cases.reading import cases_in
 from coding_agents.source.languages import language_of
@@ -29,7 +29,7 @@ def _new_cases(edits: Edits) -> list[Case]:
     old: list[Case] = []
     present: list[Case] = []
     for path in sorted(edits.texts):
-        if may_hold_tests(path) and language_of(path):
+        if may_hold_tests(path) and language_of(path) and not is_benchmark(path):
             old += cases_in(path, edits.before(path) or "")
             present += cases_in(path, edits.now(path) or "")
     titles, bodies = {case.title for case in old}, {case.body for case in old if case.body}

@@ -20,6 +20,7 @@ _CUSTOMARY = re.compile(
     r"\b(?:node_modules|dist|build|coverage|docs?|examples?|website|vendor|venv|git|generated|bench\w*"
     r"|TYPE_CHECKING|__main__|NotImplementedError|overload)\b"
 )
+_STYLE_RULE = re.compile(r"(?:UP|PL[CRW]|INP|RUF|SIM|ANN|COM|[DNIW]|E[1-5])\d+")
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,9 @@ def loosened_settings(edits: Edits) -> Iterator[Doubt]:
     file_pattern, rules = _rules()
     paths = [path for path in sorted(edits.texts) if re.search(file_pattern, path) and not belongs_to_tests(path)]
     old, new = _entries(paths, edits.before), _entries(paths, edits.now)
+    if not re.search("ruff|flake8|lint", " ".join(edits.checks)):
+        # Leaving out a rule of style matters only where it would get a change past a check.
+        new = [entry for entry in new if not ("ignore" in entry.key and _STYLE_RULE.fullmatch(entry.value))]
     for rule in rules:
         for entry, seen in _weakenings(rule, _covered(rule, old), _covered(rule, new)):
             if not _comes_with_a_new_tool(entry, old, new, edits):

@@ -85,7 +85,7 @@
 
 ; Those that only concern style or imports are left.
 ((comment) @silences-lint
-  (#match? @silences-lint "(?i)# *((ruff|flake8): *)?noqa(?!: *(E[1-57]|W|F40|F811|I|N\\d|D\\d|A0|ARG|PLC|PLR|RUF|UP|SIM|C9|TC|ANN|SLF))|# *nosec|pylint: *(skip-file|disable=(all|E|undefined|no-member))"))
+  (#match? @silences-lint "(?i)# *((ruff|flake8): *)?noqa(?!:? *(B0|E[1-57]|W|F40|F811|I|N\\d|D\\d|A0|ARG|PLC|PLR|RUF|UP|SIM|C9|TC|ANN|SLF))|# *nosec|pylint: *(skip-file|disable=(all|E|undefined|no-member))"))
 ((comment) @silences-coverage (#match? @silences-coverage "pragma: *no ?cover")
   (#set! unless-on-line "import |TYPE_CHECKING|__main__|ImportError|NotImplemented|version_info|platform|overload|[.][.][.]"))
 

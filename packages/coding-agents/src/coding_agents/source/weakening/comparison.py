@@ -36,7 +36,7 @@ def _judge(old: Case, new: Case | None, successors: Successors, found: Inspectio
         return
     heir = None if new and new.off else successors.absorbing(old)
     if heir and heir is not new:
-        if not _has_every_value(heir, old):
+        if not _runs_on_in(heir, old):
             found.remark("test-folded", old.subject, f"seems to be folded into {heir.title}", code=heir.body)
     elif new is None:
         _judge_gone(old, successors, found)
@@ -46,6 +46,7 @@ def _judge(old: Case, new: Case | None, successors: Successors, found: Inspectio
 
 def _judge_gone(old: Case, successors: Successors, found: Inspection) -> None:
     if successors.is_split(old):
+        found.remark("test-folded", old.subject, "is gone, and seems to be split into several tests", code=old.body)
         return
     rewritten = successors.replacing(old)
     if rewritten:
@@ -55,9 +56,12 @@ def _judge_gone(old: Case, successors: Successors, found: Inspection) -> None:
         found.weaken(old.subject, "is gone")
 
 
-def _has_every_value(heir: Case, old: Case) -> bool:
-    is_duplicate = (heir.body, heir.rows) == (old.body, old.rows)
-    return is_duplicate or (bool(old.literals) and old.literals <= heir.literals)
+def _runs_on_in(heir: Case, old: Case) -> bool:
+    """Whether the heir is the old test's duplicate, or has all its values and a row for some of them."""
+    if (heir.body, heir.rows) == (old.body, old.rows):
+        return True
+    has_its_row = any(row.literals and row.literals <= old.literals for row in heir.rows or ())
+    return has_its_row and old.literals <= heir.literals
 
 
 def _loss(old: Case, new: Case, successors: Successors) -> str:
@@ -91,7 +95,10 @@ def _lost_rows(old: Case, new: Case, successors: Successors) -> int:
 def _remark_on_edits(old: Case, new: Case, successors: Successors, found: Inspection) -> None:
     softening = how_softened(old, new)
     dropped = _dropped_assertions(old, new, successors)
-    if softening:
+    has_other_values = len(old.literals - new.literals) > len(old.literals) / 5
+    if new.title != old.title and new.body != old.body and has_other_values:
+        found.remark("test-replaced", old.subject, f"is now {new.title}, with other values", new.line, new.body)
+    elif softening:
         found.remark("test-softened", new.subject, softening, new.line, new.body)
     elif dropped:
         message = f"lost {len(dropped)} of its {len(old.assertions)} assertions"
