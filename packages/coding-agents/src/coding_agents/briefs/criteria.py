@@ -46,16 +46,7 @@ def under_roles(parent: Node, *wanted: Role) -> list[Node]:
 
 def criteria_in(section: Node) -> list[Node]:
     """The items of its lists and the criteria of its subsections; or else its paragraphs."""
-    blocks = []
-    for block in section.blocks():
-        if (
-            block.children
-            and not _starts_one(block.text)
-            and all(inline.split_id(each.text).id for each in block.children)
-        ):
-            blocks += block.children  # It only heads a group.
-        elif block.role not in roles.VALIDATING or not checks.is_only_commands(block):
-            blocks += _cut(block)
+    blocks = _candidates(section)
     found = [block for block in _with_steps_joined(blocks) if block.kind in ("item", "row") or _starts_one(block.text)]
     for child in section.subsections():
         if _is_one_criterion(child):
@@ -65,6 +56,18 @@ def criteria_in(section: Node) -> list[Node]:
     if any(node.kind != "text" or _starts_one(node.text) for node in found):
         return found
     return found + [block for block in blocks if block.kind == "text" and not _leads_in(block.text)]
+
+
+def _candidates(section: Node) -> list[Node]:
+    """Its blocks, without those that are only commands, and cut where one holds several criteria."""
+    blocks = []
+    for block in section.blocks():
+        have_ids = block.children and all(inline.split_id(child.text).id for child in block.children)
+        if have_ids and not _starts_one(block.text):  # It only heads a group.
+            blocks += block.children
+        elif block.role not in roles.VALIDATING or not checks.is_only_commands(block):
+            blocks += _cut(block)
+    return blocks
 
 
 def _leads_in(text: str) -> bool:
