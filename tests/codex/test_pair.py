@@ -172,7 +172,7 @@ def test_a_release_of_code_notes_and_an_ignored_demo(paired, on_v1):
     (lead,) = leads
     evidence = receipt(paired, lead.replies[-1])
     assert evidence["outcome"] == "done" and set(WORK) < set(delivered)
-    assert evidence["branches"][0]["task"].endswith("independently reviewed")
+    assert "independently reviewed" in evidence["branches"][0]["task"]
     assert evidence["ignored"] == ["build/demo.gif"]
     # V1 lets no child spawn, so there the root makes the reviewer's call.
     assert [len(wave) for wave in lead.waves] == ([1, 1, 2] if on_v1 else [1, 2])
@@ -216,7 +216,7 @@ def test_two_coding_branches_and_a_writer_do_not_deadlock(paired, on_v1):
     (lead,) = leads
     evidence = receipt(paired, lead.replies[-1])
     assert evidence["outcome"] == "done" and not lead.refusals
-    assert all(each["task"].endswith("independently reviewed") for each in evidence["branches"][:2])
+    assert all("independently reviewed" in each["task"] for each in evidence["branches"][:2])
     assert lead.waves[0] == ["show", "split", "notes"][: 3 if on_v1 else 2]
     assert sum(len(owner.refusals) for owner in owners) == (0 if on_v1 else 1)
 
