@@ -148,6 +148,7 @@ MISTYPED = {
     "dashes": (bullets("\u2013 "), "bullet"),
     "letters": (bullets("a. "), "bullet"),
     "katakana dots": (bullets("・"), "bullet"),
+    "colour codes": (bullets("\x1b[32m- "), "mark"),
     "tight": (bullets("-"), "bullet"),
     "html items": (bullets("<li>"), "bullet"),
     "bare boxes": (lambda text: text.replace("- [ ]", "[ ]"), "bullet"),

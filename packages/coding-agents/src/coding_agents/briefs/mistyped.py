@@ -17,6 +17,7 @@ BULLET = re.compile(
 _HEADING = re.compile(r"\s*+(?:#{1,6}+(?=[^\s#])|<h[1-6][^<>]*+>|(?:<details>)?<summary>(?:<\w+>)?)([^<]{1,100})")
 # "2. Acceptance criteria" is an item, and the heading after "**Acceptance criteria**" ends it.
 _NUMBERED_OR_BOLD = re.compile(r"(?:\d{1,2}[.)] +|\*\*)([^:]{1,60})$")
+_COLOURED = re.compile(r"\s*+(?:\x1b\[[\d;]*m)++(?:[-*+]|#+|\d+[.)]) ")
 _DECIDING = (*roles.JUDGED, *roles.EXCLUDING, Role.SCOPE, Role.CHECKS, Role.DECISIONS)
 
 
@@ -32,6 +33,8 @@ def refuse_mistyped(document: Document, skipped: Container[int], *, has_criteria
         is_wrapped = holder.kind == "item" or (holder.kind == "text" and number > holder.line)
         if _is_heading(line, has_criteria):
             cause = "heading: write it as `## Name`"
+        elif _COLOURED.match(line):
+            cause = "mark that can be read: remove the terminal's colour codes"
         elif BULLET.match(line) and holder.role in _DECIDING and not is_wrapped:
             cause = "bullet: start each item with `- `"
         else:
