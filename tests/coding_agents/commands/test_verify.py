@@ -101,6 +101,7 @@ def test_a_project_with_no_commit_and_no_project_file(tmp_path):
     project.agents("verify").refused("no-checks")
     project.write(START)
     text = project.agents("verify --no-proof").ok()["text"]
+    assert text.partition("\n")[0].endswith("proof not measured")
     assert "usual test command" in text and "`python -m pytest`" in text
 
 

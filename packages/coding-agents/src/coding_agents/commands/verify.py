@@ -70,8 +70,8 @@ def _reply(call: Call, verdict: Verdict, form: Format, strict: bool) -> Reply:
     if form == "text":
         return Reply(lines=formats.as_lines(verdict), gaps=verdict.gaps, next=_next_step(verdict), data=data)
     document = formats.as_markdown(verdict) if form == "markdown" else formats.as_annotations(verdict, strict)
-    gaps = verdict.gaps if call.as_json else []
-    return Reply(lines=[document], gaps=gaps, data=data, status=int(bool(verdict.gaps)), verbatim=True)
+    gaps, status = verdict.gaps if call.as_json else [], int(bool(verdict.gaps))
+    return Reply(lines=[call.secrets.mask(document)], gaps=gaps, data=data, status=status, verbatim=True)
 
 
 def _next_step(verdict: Verdict) -> str:

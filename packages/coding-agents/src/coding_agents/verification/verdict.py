@@ -87,6 +87,9 @@ def _headline(task: Task, facts: Facts, asked: Asked, gaps: list[Gap], waivers: 
         f"{counted(len(facts.changes), 'file')} changed since {asked.base or 'HEAD'}",
         tally_of_checks(facts.runs.values(), len(task.terms.checks)),
     ]
+    state = (facts.proof or proof.NOT_RUN).state
+    if facts.changes and not gaps and state != "measured":
+        parts.append(f"proof {state.replace('-', ' ')}")
     return f"{'Not done' if gaps else outcome}: {', '.join(parts)}"
 
 
