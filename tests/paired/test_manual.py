@@ -81,8 +81,7 @@ def test_two_coding_branches_that_share_a_file(tmp_path):
         job.runner(f"check {name}", name).ok()
         job.runner(f"deliver {name}", name).ok()
     task = job.open_task("merge")
-    for name in work:
-        job.git(f"merge -q --no-edit {name}")
+    job.git(re.search(r"`git (cherry-pick .*?)`", MANUAL)[1])
     job.close_task("merge", task)
     job.runner("deliver merge", "merge").ok()
     assert converged_files(job) == {*work["show"], *work["split"]}

@@ -154,7 +154,7 @@ def test_thirty_items_with_one_changed_cost_under_8000_bytes(tmp_path):
     assert "look at es/article-3.md. " in play.call("agentic-runner status")
     play.call("agentic-runner approve es --as editor")
     play.call("agentic-runner converge")
-    print(cost, *play.transcript, sep="\n")
+    print(f"{cost.commands} commands, {cost.total} bytes")
     assert cost.total <= 8_000
 
 

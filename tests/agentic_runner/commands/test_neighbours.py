@@ -47,6 +47,12 @@ def test_a_cancelled_neighbour_hides_nothing(two):
     assert two.converge().refused("out-of-scope").gap("out-of-scope")["subject"] == "logo.svg"
 
 
+def test_opening_a_job_over_a_stray_change_does_not_explain_it(delivered):
+    delivered.write({"logo.svg": "<svg/>\n", "logo.toml": LOGO})
+    delivered.runner("plan logo.toml", "other").ok()
+    assert [gap["subject"] for gap in delivered.converge().refused()["gaps"]] == ["logo.svg"]
+
+
 def test_open_jobs_share_no_file(two):
     two.write({"third.toml": LOGO})
     two.runner("plan third.toml", "third").refused("scope-overlap")

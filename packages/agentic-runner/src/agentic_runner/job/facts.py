@@ -30,6 +30,7 @@ class Neighbours:
 
     claims: dict[str, str] = field(default_factory=dict)  # What another open job writes, reads or follows → its id.
     finished: set[str] = field(default_factory=set)  # The files that are just as done work left them.
+    predating: set[str] = field(default_factory=set)  # Claimed, but changed before the job that claims them opened.
 
 
 @dataclass(frozen=True)

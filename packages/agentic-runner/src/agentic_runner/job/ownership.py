@@ -25,6 +25,7 @@ class Ownership:
         self._theirs = Scope(job.theirs)
         self._inputs = Scope(job.plan.reads)
         self._claimed = Scope(facts.neighbours.claims)
+        self._predating = facts.neighbours.predating
         self._finished = facts.neighbours.finished
         self._by_products = set(job.ledger.unedited_by_products(facts.tree))
         for paths in facts.tree.found.values():
@@ -42,7 +43,7 @@ class Ownership:
             return Whose.INPUT
         if self._theirs.covers(path):
             return Whose.USER
-        if path in self._finished or self._claimed.covers(path):
+        if path in self._finished or (self._claimed.covers(path) and path not in self._predating):
             return Whose.NEIGHBOUR
         return Whose.STRAY
 
