@@ -1,6 +1,5 @@
 """Builds and clears the private folder that holds the plugins' dependencies."""
 
-import fcntl
 import os
 import shutil
 import subprocess
@@ -9,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from launcher import importer, stubs
+from launcher import importer, posix, stubs
 from launcher.places import PACKAGES, PLUGIN_OF, REQUIREMENTS, RUNTIME, copies, environment, ready_mark
 from launcher.spelling import project_root
 
@@ -35,7 +34,7 @@ def locked() -> Iterator[int]:
     while True:
         RUNTIME.mkdir(parents=True, exist_ok=True)
         with (RUNTIME / "lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            posix.lock(lock.fileno())
             if os.fstat(lock.fileno()).st_nlink:  # Else `setup --remove` deleted it while we waited.
                 yield lock.fileno()
                 return
@@ -153,9 +152,7 @@ def pin_python() -> None:
 def clear(folder: Path) -> bool:
     """Delete an environment, unless a command is running from it."""
     with suppress(FileNotFoundError), ready_mark(folder).open("r+") as mark:
-        try:
-            fcntl.flock(mark, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not posix.lock(mark.fileno(), wait=False):
             return False
         ready_mark(folder).unlink()
     shutil.rmtree(folder)

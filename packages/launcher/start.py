@@ -1,11 +1,10 @@
 """From the command line to a plugin's `main`, in one process. Every call pays for this file, so it stays short."""
 
-import fcntl
 import os
 import sys
 from importlib import import_module
 
-from launcher import importer
+from launcher import importer, posix
 from launcher.places import IN_CACHE, PACKAGES, PLUGIN_OF, RUNTIME, WITH_VALUE, copies, environment, ready_mark
 from launcher.spelling import agent_workspace, spell
 
@@ -45,7 +44,7 @@ def claim_environment(program: str) -> bool:
         mark = os.open(ready_mark(environment()), os.O_RDONLY)
     except OSError:
         return False
-    fcntl.flock(mark, fcntl.LOCK_SH)
+    posix.lock(mark, shared=True)
     if os.fstat(mark).st_nlink and (RUNTIME / program).exists():
         return True
     os.close(mark)

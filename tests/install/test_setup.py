@@ -234,6 +234,7 @@ def test_a_clones_commands_run_it_until_the_plugin_is_installed(machine):
     assert not list(machine.user_bin.iterdir())
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="The Python that runs the tests would be found")
 def test_with_no_recent_python_the_message_is_plain(machine):
     old = machine.folder / "old/python3"
     old.parent.mkdir()
@@ -241,10 +242,23 @@ def test_with_no_recent_python_the_message_is_plain(machine):
     old.chmod(0o755)
     launcher = machine.install()
     refused = machine.run(launcher, status=3, PATH=str(old.parent))
-    assert refused.stderr.startswith("coding-agents needs Python 3.11 or later")
+    assert "coding-agents needs Python 3.11" in refused.stdout
+    assert refused.stdout.endswith("&& ~/.local/bin/uv python install 3.13\n")
+    shutil.copy(old, old.parent / "brew")
+    (gap,) = machine.probe(launcher, "status", "--json", status=3, PATH=str(old.parent))["gaps"]
+    assert (gap["code"], gap["fix"].rpartition(": ")[2]) == ("setup-needed", "brew install python@3.13")
 
     (old.parent / "python3.99").symlink_to(os.path.realpath(sys.executable))
     assert machine.probe(launcher, PATH=str(old.parent))["python"] == os.path.realpath(sys.executable)
+
+
+@pytest.mark.parametrize("folder", [".local/share/uv/python/cpython-3.13.1-macos/bin", "brew/opt/python@3.13/bin"])
+def test_python_is_found_where_uv_and_homebrew_put_it(machine, folder):
+    python = machine.home / folder / "python3.13"
+    python.parent.mkdir(parents=True)
+    python.symlink_to(os.path.realpath(sys.executable))
+    machine.run(machine.install(), "setup", PATH=str(machine.index), HOMEBREW_PREFIX=str(machine.home / "brew"))
+    assert (machine.runtime / "python").readlink() == python
 
 
 def test_launch_py_explains_itself_to_an_old_python(machine):

@@ -64,6 +64,23 @@ def test_sandbox_cause(output, cause):
     assert sandbox_cause(output) == cause
 
 
+@pytest.mark.parametrize(
+    "output",
+    [
+        "error: failed to open file `/Users/me/.cache/uv/sdists-v9/.git`: Operation not permitted (os error 1)",
+        "open /Users/me/Library/Caches/go-build/0a/0a-d: operation not permitted",
+        "dial tcp: lookup proxy.example: no such host",
+        "npm error code EPERM",
+        "java.io.FileNotFoundException: /Users/me/.gradle/wrapper/gradle.zip.lck (Operation not permitted)",
+        "java.net.UnknownHostException: services.example",
+        "sandbox-exec: sandbox_apply: Operation not permitted",
+        "error: You don\u2019t have permission to save the file in the folder",
+    ],
+)
+def test_what_seatbelt_denies_to_uv_go_npm_gradle_and_swift(output):
+    assert sandbox_cause(output, is_seatbelt=True)
+
+
 def test_seatbelt_denies_a_write_in_other_words():
     output = "failed to open file `.cache/uv/.git`: Operation not permitted (os error 1)"
     assert (sandbox_cause(output), sandbox_cause(output, is_seatbelt=True)) == (None, "a denied operation")

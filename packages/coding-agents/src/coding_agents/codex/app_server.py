@@ -1,8 +1,6 @@
 """A short conversation with `codex app-server`, which is how Codex tells what it makes of its settings."""
 
 import json
-import os
-import signal
 import subprocess
 import tempfile
 import threading
@@ -12,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from coding_agents.codex.binary import TIMEOUT, Codex, environment
+from control_plane_schema import posix
 
 
 class Rejected(Exception):
@@ -77,5 +76,4 @@ def start(codex: Codex, home: Path, *flags: str) -> Iterator[AppServer]:
 
 def _end(process: subprocess.Popen[str]) -> None:
     """The whole group, since npm's `codex` is a wrapper around the real one."""
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)
+    posix.end_group(process.pid)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, NoReturn
 
+from control_plane_schema import posix
 from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.fields import EXACT_FIELDS, map_texts
 from control_plane_schema.documents.reply import Refusal, Reply, refusal
@@ -19,11 +20,10 @@ _STILL_RUNNING = b"Still running. Keep polling this command until it exits; endi
 
 
 def answer(command: Callable[[], Reply]) -> Reply:
-    for number in signal.SIGTERM, signal.SIGHUP:
+    for number in posix.FROM_OUTSIDE:
         signal.signal(number, signal.default_int_handler)
     if "CODEX_THREAD_ID" in os.environ:
-        signal.signal(signal.SIGALRM, lambda *_: _tell(_STILL_RUNNING))
-        signal.alarm(_SILENT_SECONDS)
+        posix.set_alarm(_SILENT_SECONDS, lambda: _tell(_STILL_RUNNING))
     try:
         return command()
     except Refusal as error:
@@ -35,7 +35,7 @@ def answer(command: Callable[[], Reply]) -> Reply:
     except Exception as error:
         refused = _unexpected(error)
     finally:
-        signal.alarm(0)
+        posix.cancel_alarm()
     return Reply(lines=refused.lines, gaps=refused.gaps, status=refused.status, data=refused.data)
 
 

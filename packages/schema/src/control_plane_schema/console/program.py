@@ -4,6 +4,8 @@ import atexit
 import gc
 from typing import NamedTuple
 
+from control_plane_schema import posix  # noqa: F401 - on Windows it says so, and exits.
+
 
 class Program(NamedTuple):
     """`examples` maps each verb to one use of it. A verb is the function of its name in `PACKAGE.commands.VERB`.

@@ -1,11 +1,11 @@
 """Writes that a crash cannot leave half done, and locks that a crash cannot leave behind."""
 
-import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from control_plane_schema import posix
 from control_plane_schema.documents.tree import STATE_FOLDERS
 
 _OTHERS = 0o077
@@ -14,13 +14,12 @@ _OTHERS = 0o077
 @contextmanager
 def locked(path: Path, shared: bool = False) -> Iterator[bool]:
     """Yields whether it had to wait."""
-    mode = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
     with open(path, "ab", opener=open_private) as file:
         try:
-            fcntl.flock(file, mode | fcntl.LOCK_NB)
+            posix.lock(file.fileno(), shared, wait=False)
             waited = False
         except BlockingIOError:
-            fcntl.flock(file, mode)
+            posix.lock(file.fileno(), shared)
             waited = True
         yield waited
 

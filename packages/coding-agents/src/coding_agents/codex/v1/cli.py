@@ -14,6 +14,7 @@ from coding_agents.codex.v1 import folders, hold
 from coding_agents.codex.v1.launch import launch
 from coding_agents.codex.v1.patch import ConfigPatch
 from coding_agents.codex.v1.traces import config_names_hold_catalog, hold_was_cut_short
+from control_plane_schema import posix
 from control_plane_schema.documents.reply import Gap, Refusal, refusal
 from control_plane_schema.documents.text import printable
 
@@ -24,7 +25,7 @@ codex-v1 hold                Keep V1 in config.toml until Ctrl-C, for the deskto
 
 
 def main() -> None:
-    for number in hold.ENDING:
+    for number in posix.ENDING:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _unwind)
     try:

@@ -1,6 +1,5 @@
 """`codex-v1`'s private folder in Codex's home. Unlike the temporary folder, a sandboxed command cannot write there."""
 
-import fcntl
 import os
 import shutil
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from coding_agents.codex.v1.traces import v1_folder
+from control_plane_schema import posix
 
 
 def private_folder() -> Path:
@@ -20,7 +20,7 @@ def lock(path: Path, wait: bool = False) -> int:
     """Lock a folder until the descriptor is closed. Raises BlockingIOError if another process has it."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        posix.lock(descriptor, wait=wait)
     except OSError:
         os.close(descriptor)
         raise

@@ -1,7 +1,6 @@
 """`codex-v1 hold`: V1 for programs that take no flags, for as long as this command runs."""
 
 import os
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,9 +14,8 @@ from coding_agents.codex.v1 import folders
 from coding_agents.codex.v1.catalog import write_v1_catalog
 from coding_agents.codex.v1.patch import ConfigPatch
 from coding_agents.codex.v1.traces import CATALOG_KEY, hold_was_cut_short
+from control_plane_schema import posix
 from control_plane_schema.documents.reply import Refusal, refusal
-
-ENDING = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}
 
 
 def hold(codex: Codex) -> None:
@@ -26,13 +24,13 @@ def hold(codex: Codex) -> None:
     codex = Codex(codex.program, folders.private_folder())
     with _sole_holder():
         _recover(patch)
-        signal.pthread_sigmask(signal.SIG_BLOCK, ENDING)
+        posix.hold_ending_signals()
         try:
             write_v1_catalog(codex, patch.catalog, [])
             patch.apply()
             _confirm(codex)
             _announce(patch)
-            signal.sigwait(ENDING)
+            posix.wait_for_ending_signal()
         finally:
             patch.restore()
     say(f"Restored {patch.config}. Restart the desktop app to leave V1.")

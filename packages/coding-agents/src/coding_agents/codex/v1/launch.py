@@ -15,11 +15,9 @@ from coding_agents.codex.v1 import folders
 from coding_agents.codex.v1.arguments import last_value, uses, with_option
 from coding_agents.codex.v1.catalog import setting_for, write_v1_catalog
 from coding_agents.codex.v1.traces import CATALOG_KEY
+from control_plane_schema import posix
 from control_plane_schema.console.codex_home import codex_home
 from control_plane_schema.documents.reply import refusal
-
-FORWARDED = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2)
-FROM_KEYBOARD = (signal.SIGINT, signal.SIGQUIT)
 
 
 def launch(codex: Codex, arguments: list[str]) -> int:
@@ -76,17 +74,11 @@ def _run(command: list[str], lock: int) -> int:
     child = subprocess.Popen(command, pass_fds=[lock])
 
     def forward(number: int, _frame: FrameType | None) -> None:
-        if number not in FROM_KEYBOARD or not _has_the_keyboard():
+        # The terminal has signalled Codex already, and a second Ctrl-C would mean something else.
+        if number not in posix.FROM_KEYBOARD or not posix.has_the_keyboard():
             child.send_signal(number)
 
-    for number in FORWARDED:
+    for number in posix.FORWARDED:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, forward)
     return child.wait()
-
-
-def _has_the_keyboard() -> bool:
-    """If so, the terminal has signalled Codex already, and a second Ctrl-C would mean something else."""
-    with suppress(OSError), open("/dev/tty", "rb", buffering=0) as terminal:
-        return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
-    return False

@@ -1,11 +1,11 @@
 """Where `codex-v1` keeps its files, and whether a hold has left any behind."""
 
-import fcntl
 import os
 from contextlib import suppress
 from pathlib import Path
 
 from coding_agents.codex import toml_file
+from control_plane_schema import posix
 from control_plane_schema.console.codex_home import codex_home
 from control_plane_schema.documents.reply import Refusal
 
@@ -37,7 +37,7 @@ def hold_was_cut_short() -> bool:
         return config_names_hold_catalog()
     descriptor = os.open(v1_folder(), os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        posix.lock(descriptor, shared=True, wait=False)
     except BlockingIOError:
         return False
     finally:

@@ -26,7 +26,7 @@ _SANDBOX_CAUSES = {
     "no network": re.compile(
         r"(?i)temporary failure in name resolution|could(?: not|n't) resolve (?:host|proxy)|network is unreachable"
         r"|\bEAI_AGAIN\b|\bENETUNREACH\b|\bENOTFOUND\b|dns error|failed to lookup address"
-        r"|nodename nor servname provided|\blookup \S+.{0,80}: no such host"
+        r"|nodename nor servname provided|UnknownHostException|\blookup \S+.{0,80}: no such host"
         r"|\b(?:listen|connect|connection|bind|socket|dial)\b.{0,120}(?:\bEPERM\b|operation not permitted)"
         r"|failed to connect to \S+ port \d+ after 0 ms|tcp open error"
         # Python names the refused call only in the frames above the error.
@@ -34,7 +34,7 @@ _SANDBOX_CAUSES = {
     ),
 }
 # Seatbelt denies a write in the words that elsewhere mean a lack of rights.
-_DENIED_BY_SEATBELT = re.compile(r"(?i)operation not permitted|(?<!\.)\bEPERM\b")
+_DENIED_BY_SEATBELT = re.compile(r"(?i)operation not permitted|(?<!\.)\bEPERM\b|You don.t have permission to")
 _RULER = re.compile(r"^[-=_!*~#^⎯─━ ]{3,}+|(?<=\S) [-=_!*~#⎯─━]{3,}$|.*⎯$")
 # Lines that say nothing of a failure: passes, counts and times, and frames of the runner itself.
 _NOISE = re.compile(

@@ -1,5 +1,8 @@
 """The words for gaps in checks and tests."""
 
+import re
+import shutil
+
 from coding_agents.messages.gaps.wording import Words, words_for
 from coding_agents.messages.lines import files
 from coding_agents.messages.proof import age_of_failure
@@ -9,6 +12,8 @@ from coding_agents.task.rules import checks
 from coding_agents.task.rules.change import WHOLE_TASK
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.text import clip, flags, some
+
+_PYTHON = re.compile(r"(?:^|(?<=[;&|] )|(?<=\n))python(?= )")
 
 
 @words_for.register
@@ -69,6 +74,10 @@ def _way_to_pass(id: str, run: Run, before: BaselineRun | None, command: Spellin
     if run.outcome == "sandbox":
         only = command(f"check {flags('--only', [run.command])}")
         return f"Ask the user: approve this once, outside the sandbox; the code needs no repair for it: {only}"
+    if run.outcome == "missing" and _lacks_python(run.command):
+        with_python3 = flags("--check-add", [_PYTHON.sub("python3", run.command)])
+        amend = command(f"amend --why TEXT --check-drop {id} {with_python3}")
+        return f"This machine has python3, but no python. Ask the user: `{amend}`"
     if run.outcome == "missing":
         return f"Install it and run {again}. {or_replace}"
     if run.outcome == "timed-out":
@@ -82,3 +91,7 @@ def _way_to_pass(id: str, run: Run, before: BaselineRun | None, command: Spellin
         return f"Mend it, then {again}"
     or_waive = f"Ask the user: if the task is not the cause, `{command('waive check-failed --why TEXT')}`"
     return f"Mend {clip(some(checks.waivable_failures(run), 3), 150) or 'it'}, then {again}. {or_waive}"
+
+
+def _lacks_python(check: str) -> bool:
+    return bool(_PYTHON.search(check) and not shutil.which("python") and shutil.which("python3"))

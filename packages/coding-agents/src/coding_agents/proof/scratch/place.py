@@ -1,7 +1,6 @@
 """The temporary folder that holds a copy. Whoever holds the folder's lock is using it."""
 
 import contextlib
-import fcntl
 import itertools
 import os
 import shutil
@@ -11,6 +10,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from control_plane_schema import posix
 from control_plane_schema.documents.base import digest
 
 PREFIX = "coding-agents-proof-"
@@ -27,7 +27,7 @@ def claim(root: Path) -> Iterator[Path]:
     """A locked folder for a copy of `root`: the one that an earlier proof kept, or a new one."""
     parent = _temporary_folder(root)
     _remove_abandoned(parent)
-    name = PREFIX + digest(os.fsencode(f"{os.getuid()} {root}"))[:8]
+    name = PREFIX + digest(os.fsencode(f"{posix.user_id()} {root}"))[:8]
     for number in itertools.count():
         folder = parent / f"{name}-{number}"
         with contextlib.suppress(FileExistsError):
@@ -86,12 +86,12 @@ def _locked_if_free(folder: Path) -> Iterator[bool]:
     """Yields whether the folder is this user's own, and now locked."""
     with contextlib.ExitStack() as cleanup:
         try:
-            descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            descriptor = posix.open_folder(folder)
             cleanup.callback(os.close, descriptor)
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            posix.lock(descriptor, wait=False)
             opened = os.fstat(descriptor)
             # Another proof may have removed it between the opening and the lock.
-            is_ours = opened.st_uid == os.getuid() and os.path.samestat(opened, folder.lstat())
+            is_ours = opened.st_uid == posix.user_id() and os.path.samestat(opened, folder.lstat())
         except (BlockingIOError, FileNotFoundError, NotADirectoryError, PermissionError):
             is_ours = False
         yield is_ours
