@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from support import loopback
+from support.app_server import AppServer
 from support.model import Model, Thread, say
 from support.wheels import CHECKOUT, serve_wheels_to
 
@@ -46,6 +47,18 @@ def outside_tmp(binary, folder):
 
 def idle(thread):
     yield say("Done.")
+
+
+@contextmanager
+def serving(listener, lead, child):
+    model = Model(listener, lead, child)
+    threading.Thread(target=model.serve_forever, args=[0.02], daemon=True).start()
+    try:
+        yield model
+    finally:
+        model.shutdown()
+        if model.failures:
+            raise model.failures[0]
 
 
 @dataclass
@@ -118,16 +131,28 @@ class Codex:
         `model` and `sandbox`.
         """
         arguments = [*self._exec_flags(**options), *flags, *(["resume", resume] if resume else []), prompt]
-        with self.start(*(command or [self.binary]), "exec", *arguments) as (process, listener):
-            model = Model(listener, lead, child)
-            threading.Thread(target=model.serve_forever, args=[0.02], daemon=True).start()
-            try:
-                finished = finish(process)
-            finally:
-                model.shutdown()
-                if model.failures:
-                    raise model.failures[0]
+        program = command or [self.binary]
+        with self.start(*program, "exec", *arguments) as (process, listener), serving(listener, lead, child) as model:
+            finished = finish(process)
         return Session(finished, list(model.threads.values()))
+
+    @contextmanager
+    def app_server(self, lead=idle, child=idle):
+        """What the TUI and the desktop app talk to."""
+        settings = [
+            *SCRIPTED_PROVIDER,
+            'model="gpt-6-sol"',
+            'sandbox_mode="workspace-write"',
+            'approval_policy="never"',
+        ]
+        flags = [word for setting in settings for word in ("--config", setting)]
+        with self.start(self.binary, "app-server", *flags) as (process, listener), serving(listener, lead, child):
+            deadline = threading.Timer(300, process.kill)
+            deadline.start()
+            try:
+                yield AppServer(process)
+            finally:
+                deadline.cancel()
 
     def _exec_flags(self, v1=False, hooks=False, model=None, sandbox="workspace-write"):
         v2_model = "gpt-5.6-sol" if self.version == OLDEST else "gpt-6-sol"

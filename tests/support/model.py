@@ -138,7 +138,7 @@ class Thread:
     def answer(self, request):
         outputs = [item for item in request["input"] if item["type"].endswith("call_output")]
         for item in outputs:
-            if self._pending_call and item["call_id"] == self._pending_call["call_id"]:
+            if self._pending_call and item.get("call_id") == self._pending_call["call_id"]:
                 self._pending_call["output"] = text_in(item["output"])
         if "CONTEXT CHECKPOINT COMPACTION" in text_in(request["input"][-1]):
             self.compactions += 1
