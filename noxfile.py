@@ -1,5 +1,6 @@
 """Every check of the project. `python3 noxfile.py [-s SESSION]` fetches nox first, so it needs only Python and git."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -80,6 +81,8 @@ def codex(session: nox.Session) -> None:
     """The plugins in three versions of the real Codex, with a scripted model. Linux only."""
     if sys.platform != "linux":
         session.skip("Codex is kept offline with Linux namespaces")
+    if "CODEX_BINARIES" not in os.environ and not shutil.which("npm"):
+        session.skip("npm is needed to fetch the newest Codex")
     install(session, "tests")
     if "CODEX_BINARIES" not in os.environ:
         session.env["CODEX_BINARIES"] = str(fetch_codex(session))
@@ -94,11 +97,16 @@ def fetch_codex(session: nox.Session) -> Path:
     """Fill a folder with one subfolder for each version: the newest served, and the older ones that we support."""
     binaries = Path(session.create_tmp()).resolve() / "codex"
     shutil.rmtree(binaries, ignore_errors=True)
-    for requirement in (CODEX, *(f"{CODEX}=={version}" for version in OLDER_CODEX_VERSIONS)):
-        fetched = binaries / "fetched"
-        session.install("--no-deps", "--upgrade", "--target", str(fetched), requirement)
-        (metadata,) = fetched.glob("*.dist-info")
-        fetched.rename(binaries / metadata.stem.partition("-")[2])
+    for version in OLDER_CODEX_VERSIONS:
+        session.install("--no-deps", "--target", str(binaries / version), f"{CODEX}=={version}")
+    # The newest comes from npm, since PyPI lags.
+    fetched = binaries / "npm"
+    session.run("npm", "install", "--prefix", fetched, "@openai/codex@latest", external=True, silent=True)
+    packages = fetched / "node_modules/@openai"
+    newest = binaries / json.loads((packages / "codex/package.json").read_text())["version"]
+    (for_this_machine,) = packages.glob("codex-*/vendor/*")
+    newest.mkdir()
+    for_this_machine.rename(newest / "codex_cli_bin")
     return binaries
 
 

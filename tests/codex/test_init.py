@@ -172,8 +172,20 @@ def test_init_twice_loses_nothing_and_remove_undoes_it(trusted, form):
     assert model_of(child_of(trusted, "coding-agents-reviewer")) == ("gpt-5.6-terra", "high")
 
     init(trusted, "--remove")
-    assert contents(trusted).keys() == before.keys()
-    assert dict(leaves(tomllib.loads(config.read_text("utf-8-sig")))) == old
+    assert contents(trusted) == before
+
+
+@pytest.mark.parametrize("trust", [True, False], ids=["trusted", "untrusted"])
+def test_one_of_two_limits_is_left(codex, trust):
+    if trust:
+        codex.trust_project()
+    config = write(codex, "config.toml", "[agents]\nmax_threads = 8  # Old\nmax_concurrent_threads_per_session = 2\n")
+    before = contents(codex)
+    assert "--threads" in init(codex, status=1)["gaps"][0]["fix"]
+    init(codex, "--threads", 3)
+    assert tomllib.loads(config.read_text()) == {"agents": {"max_concurrent_threads_per_session": 3}}
+    init(codex, "--remove")
+    assert contents(codex) == before
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import time
 import pytest
 
 from support.jobs import ARTICLE, REWRITTEN, VIDEO, Steered, branch
+from support.machines import needs_any_bytes_in_names
 from support.project import Project, finished
 
 RECEIPT = ".agentic-runner/J1/receipt.json"
@@ -50,6 +51,7 @@ def test_a_job_works_before_the_first_commit(tmp_path):
     project.runner("converge").ok()
 
 
+@needs_any_bytes_in_names
 def test_odd_files_are_measured_like_any_other(tmp_path):
     job = Steered(tmp_path, {"site": {"owner": "writer", "outputs": ["site", "build"]}})
     job.plan().ok()

@@ -3,6 +3,7 @@ import signal
 import psutil
 import pytest
 
+from support.machines import needs_setsid
 from support.prices import CHECK, DISPLAY, ODD_TEST
 from support.project import finished
 from support.waiting import until
@@ -120,6 +121,7 @@ def test_what_appears_in_a_running_workers_scope_is_no_by_product(prices):
     assert "prices/made.txt" in prices.agents("collect part", "worker").ok()["files"]
 
 
+@needs_setsid
 def test_a_time_out_ends_the_whole_process_tree(prices, tmp_path):
     open_with(prices, f"setsid sleep 300 & echo $! > {tmp_path}/pid; sleep 300", flags="--timeout 2")
     assert "timed out" in prices.agents("check").refused("check-failed").text

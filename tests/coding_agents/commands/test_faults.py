@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from control_plane_schema.secrets.names import is_secret_file
+from support.machines import needs_any_bytes_in_names
 from support.prices import BRIEF, SMALL_TASK, SOLUTION, Prices
 from support.project import finished
 
@@ -178,6 +179,7 @@ def test_a_clone_brings_no_state(opened, tmp_path):
     opened.agents("status").refused("state-unsafe", status=3)
 
 
+@needs_any_bytes_in_names
 def test_a_file_name_that_is_not_utf8(solved):
     name = os.fsdecode(b"prices/caf\xe9.py")
     solved.write({name: ""})

@@ -1,6 +1,5 @@
 """No process of a check outlives it."""
 
-import shutil
 import subprocess
 import sys
 
@@ -9,6 +8,7 @@ import pytest
 
 from control_plane_schema.run import process
 from control_plane_schema.run.process import execute
+from support.machines import needs_setsid
 from support.waiting import until
 
 SLEEPER = "sh -c 'echo $$ > draft; mv draft pid; exec sleep 300'"
@@ -21,7 +21,7 @@ def denied(): raise PermissionError(1, "Operation not permitted")
 sys.modules["psutil"] = types.SimpleNamespace(pids=denied)
 """
 
-pytestmark = pytest.mark.skipif(not shutil.which("setsid"), reason="needs setsid and timeout")
+pytestmark = needs_setsid
 
 
 def is_gone(folder):

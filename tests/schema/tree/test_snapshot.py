@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from control_plane_schema.journal.store import Store
 from control_plane_schema.tree.snapshot import snapshot
+from support.machines import needs_any_bytes_in_names
 from support.project import Project
 
 FILES = {"a.txt": "a\n", "src/b.py": "b\n", ".gitignore": "ignored\n"}
@@ -50,6 +51,7 @@ def test_an_edit_of_the_same_size_and_time_counts(repo):
 
 
 @pytest.mark.parametrize("name", ["line\nbreak", 'quo"te\\', "-dash", "é ü", os.fsdecode(b"latin\xe9"), ":colon*"])
+@needs_any_bytes_in_names
 def test_any_file_name(repo, name):
     assert changed_by(repo, lambda: repo.write({name: "x"})) == [name]
     assert changed_by(repo, repo.commit) == []

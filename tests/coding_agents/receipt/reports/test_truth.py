@@ -3,6 +3,7 @@
 import pytest
 
 from support.hostile import Page
+from support.machines import needs_any_bytes_in_names
 from support.prices import CHECK, DISPLAY, SMALL_TASK
 
 KEY = "one-line-of-a-long-signing-key"
@@ -62,6 +63,7 @@ def test_no_secret_or_home_path_is_shared_and_logs_only_on_request(prices, tmp_p
         assert ("LOG42 *** ~/x ." in text) == bool(flags)
 
 
+@needs_any_bytes_in_names
 def test_files_that_have_no_diff_are_still_named(prices):
     prices.agents(SMALL_TASK).ok()
     prices.write({"prices/logo.png": b"\x89PNG\0", "prices/caf\udce9.py": b"caf\xe9\n", "prices/tax.py": None})

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from coding_agents.codex.catalog import Catalog
 from coding_agents.codex.settings import Setting, Settings
+from coding_agents.codex.toml_file import TomlTable, lookup
 
 V2 = "features.multi_agent_v2"
 V2_SWITCH = (V2, f"{V2}.enabled")
@@ -78,3 +79,8 @@ def late_failure(settings: Settings, has_agent_settings: bool) -> str | None:
     if limit and forced and forced.value and not has_agent_settings:
         return f"{limit} cannot be set together with {forced}."
     return None
+
+
+def has_both_limits(config: TomlTable) -> bool:
+    """They are two names of one setting, and Codex does not start on a file that has both."""
+    return lookup(config, OLD_LIMIT) is not None and lookup(config, NEW_LIMIT) is not None

@@ -82,7 +82,7 @@ def _name_missing_files(layer: Layer, diagnosis: Diagnosis) -> None:
 
 
 def _both_limits(layer: Layer, diagnosis: Diagnosis) -> None:
-    if toml_file.lookup(layer.table, runtime.OLD_LIMIT) and toml_file.lookup(layer.table, runtime.NEW_LIMIT):
+    if runtime.has_both_limits(layer.table):
         message = f"{layer.file} sets both {runtime.OLD_LIMIT} and {runtime.NEW_LIMIT}, two names of one setting."
         diagnosis.add_gap("setting-fatal", message, "Keep one of them.")
 

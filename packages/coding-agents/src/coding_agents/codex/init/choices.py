@@ -87,14 +87,15 @@ def _set_default(resolution: Resolution, default: Pin, has_agent_settings: bool)
 
 
 def _limit(children: int, settings: Settings, runtime_name: str, has_agent_settings: bool) -> dict[str, Any]:
-    if runtime_name == "V2" and (settings.find(runtime.V2_LIMIT) or not has_agent_settings):
-        return _repeated_switch(settings, has_agent_settings) | {runtime.V2_LIMIT: children + 1}
     project = settings.layers[0].table
-    # One file must not hold both spellings.
-    has_old_spelling = lookup(project, runtime.OLD_LIMIT) and not lookup(project, runtime.NEW_LIMIT)
-    if has_old_spelling or not has_agent_settings:
-        return {runtime.OLD_LIMIT: children}
-    return {runtime.NEW_LIMIT: children}
+    has_both = runtime.has_both_limits(project)
+    kept, dropped = runtime.NEW_LIMIT, runtime.OLD_LIMIT
+    if not has_agent_settings or (lookup(project, runtime.OLD_LIMIT) is not None and not has_both):
+        kept, dropped = dropped, kept
+    changes: dict[str, Any] = {dropped: None} if has_both else {}
+    if runtime_name == "V2" and (settings.find(runtime.V2_LIMIT) or not has_agent_settings):
+        return changes | _repeated_switch(settings, has_agent_settings) | {runtime.V2_LIMIT: children + 1}
+    return changes | {kept: children}
 
 
 def _repeated_switch(settings: Settings, has_agent_settings: bool) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from coding_agents.codex import catalog, settings
+from coding_agents.codex import catalog, runtime, settings
 from coding_agents.codex.binary import INSTALL_CODEX, Codex
 from coding_agents.codex.init import config, roles, trial
 from coding_agents.codex.init.choices import Choices, Resolution, resolve
@@ -37,7 +37,11 @@ def prepare_removal(root: Path, hosts: list[str]) -> FileEdits:
 def _for_codex(edits: FileEdits, proof_loop: bool | None, choices: Choices) -> None:
     codex = Codex.find(edits.root)
     present = settings.load(edits.root, codex)
-    if present.fatal:
+    has_both_limits = runtime.has_both_limits(settings.project_layer(edits.root).table)
+    if has_both_limits and choices.threads is None:
+        message = f"{settings.PROJECT_CONFIG} sets both {runtime.OLD_LIMIT} and {runtime.NEW_LIMIT}."
+        raise refusal("config-rejected", message, "Add --threads N, which leaves one. Nothing was written.")
+    if present.fatal and not has_both_limits:  # That is mended below, and the result is tried.
         raise _rejected(present.fatal)
     future = _once_trusted(present, edits.root)
     resolution = _resolve(choices, codex, future, edits.root)
