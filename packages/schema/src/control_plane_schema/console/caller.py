@@ -1,14 +1,12 @@
 """Finds out who is calling, from Codex's variables and its record of the thread. Unreadable means unknown."""
 
-import json
-import mmap
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from control_plane_schema.console import rollouts
 from control_plane_schema.console.codex_home import codex_home
 from control_plane_schema.documents.actor import Actor, Host
 
@@ -35,7 +33,7 @@ def identify(label: str = "") -> Actor:
 def host_of_caller(project: Path | None) -> Host:
     """`project` is the folder whose own settings Codex loads, if any."""
     thread = os.environ.get("CODEX_THREAD_ID", "")
-    record, session = _rollout(thread), str(_first_record(thread).get("session_id", ""))
+    record, session = rollouts.files_of(thread), str(_first_record(thread).get("session_id", ""))
     runtime = next(_said(record, b'"multi_agent_version"', rb'"multi_agent_version": ?"(\w+)"'), "")
     if runtime == "v1":
         settings = _agent_settings(codex_home()) | (_agent_settings(project / ".codex") if project else {})
@@ -49,35 +47,20 @@ def host_of_caller(project: Path | None) -> Host:
 
 def closed_children(thread: str) -> set[str]:
     """The V1 children that this thread has closed. Older versions do not record it."""
-    return set(_said(_rollout(thread), b'"tool":"close_agent"', rb'"receiver_thread_ids":\["([\w-]+)'))
+    return set(_said(rollouts.files_of(thread), b'"tool":"close_agent"', rb'"receiver_thread_ids":\["([\w-]+)'))
 
 
-def _rollout(thread: str) -> bytes | mmap.mmap:
-    """Mapped, since a long thread's record is large and only a few lines matter."""
-    with suppress(OSError, ValueError):
-        for day in sorted(codex_home().glob("sessions/*/*/*/"), reverse=True) if thread else []:
-            for name in os.listdir(day):
-                if name.endswith(f"-{thread}.jsonl"):
-                    with (day / name).open("rb") as file:
-                        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    return b""
-
-
-def _said(record: bytes | mmap.mmap, mark: bytes, pattern: bytes) -> Iterator[str]:
+def _said(files: list[Path], mark: bytes, pattern: bytes) -> Iterator[str]:
     """The pattern's group in each line that has the mark, latest first: a resumed thread may have other settings."""
-    end = len(record)
-    while (found := record.rfind(mark, 0, end)) >= 0:
-        end = record.rfind(b"\n", 0, found) + 1
-        if match := re.search(pattern, record[end : record.find(b"\n", found)]):
+    for line in rollouts.lines_with(files, mark):
+        match = re.search(pattern, line)
+        if match:
             yield match[1].decode()
 
 
 def _first_record(thread: str) -> dict[str, Any]:
-    record = _rollout(thread)
-    try:
-        return dict(json.loads(record[: record.find(b"\n")])["payload"])
-    except (ValueError, KeyError, TypeError):
-        return {}
+    payload = rollouts.first_line(rollouts.files_of(thread)).get("payload")
+    return payload if isinstance(payload, dict) else {}
 
 
 def _field(value: Any, *keys: str) -> Any:

@@ -10,6 +10,7 @@ from coding_agents.receipt.build import build_evidence
 from coding_agents.receipt.closing import changed_since_closing
 from coding_agents.receipt.evidence import TaskEvidence
 from coding_agents.receipt.read import differences, read_receipt, read_receipts
+from coding_agents.receipt.reports import tokens
 from coding_agents.receipt.reports.model import Report
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -32,6 +33,7 @@ def of_task(call: Call, journal: Journal[Task], logs: bool) -> Report:
         closing_receipt(call, journal)
         evidence = read_receipt(journal.receipt_path)
         report = Report(_shareable(evidence, call.scrub), stale=changed_since_closing(call, journal))
+    report.tokens = tokens.by_role(journal.state, list(journal.history()))
     if logs:
         for run in filter(None, [*report.evidence.runs, report.evidence.failing_run]):
             log = read_or_empty(journal.folder / "logs" / Path(run.log).name)

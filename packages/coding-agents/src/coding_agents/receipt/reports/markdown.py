@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from coding_agents.receipt.evidence import StatedFinding
-from coding_agents.receipt.reports import proof_sections
+from coding_agents.receipt.reports import proof_sections, tokens
 from coding_agents.receipt.reports.model import LEGEND, Report, Tone, log_tail
 from coding_agents.receipt.reports.prose import cell_prose, prose
 from coding_agents.task.extent import Extent
@@ -24,7 +24,7 @@ def render(report: Report) -> str:
 
 
 def _body(report: Report) -> Iterator[str]:
-    for part in _caveats, _fix, _files, _criteria, _checks, _proof, _findings, _work, _notes, _logs, _footer:
+    for part in _caveats, _fix, _files, _criteria, _checks, _proof, _findings, _work, _notes, _tokens, _logs, _footer:
         yield from part(report)
 
 
@@ -160,6 +160,12 @@ def _work(report: Report) -> list[str]:
 
 def _notes(report: Report) -> list[str]:
     return section("Notes", map(prose, report.notes))
+
+
+def _tokens(report: Report) -> Iterator[str]:
+    if report.tokens:
+        yield "### Tokens while the task was open (measured)"
+        yield table(tokens.COLUMNS, (used.cells() for used in report.tokens))
 
 
 def _labelled(label: str, text: str) -> str:

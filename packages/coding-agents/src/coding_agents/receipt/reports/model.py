@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from coding_agents.messages.lines import LEFT_OUT_AS
 from coding_agents.receipt.evidence import StatedAssignment, StatedVerdict, TaskEvidence
+from coding_agents.receipt.reports.tokens import RoleTokens
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.text import counted, some
 from control_plane_schema.documents.tree import Changes
@@ -39,6 +40,7 @@ class Report:
     unaccounted: list[str] = field(default_factory=list)  # What the branch changes, and no receipt accounts for.
     other_differences: list[str] = field(default_factory=list)  # Those that are not judged.
     earlier: list["Report"] = field(default_factory=list)  # Of the receipts that came with this one.
+    tokens: list[RoleTokens] = field(default_factory=list)
 
     @property
     def headline(self) -> str:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from coding_agents.receipt.reports import diffs, proof_sections, timeline
+from coding_agents.receipt.reports import diffs, proof_sections, timeline, tokens
 from coding_agents.receipt.reports.model import LEGEND, Report, log_tail
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -42,6 +42,7 @@ def render(call: Call, report: Report, journal: Journal[Task] | None) -> str:
         evidence=report.evidence,
         legend=LEGEND,
         proof_findings=list(proof_sections.findings_of_proof(report.evidence)),
+        token_columns=tokens.COLUMNS,
         diffs=changes,
         spans=spans[-SPANS_SHOWN:],
         earlier_spans=len(spans[:-SPANS_SHOWN]),
