@@ -160,7 +160,7 @@ def test_code_whose_input_changed_may_stay_as_it_is(job):
 def test_a_receipt_does_not_cover_a_later_edit(finalized, edit):
     finalized.write(edit)
     assert next(iter(edit)) in finalized.runner("deliver code", "code").refused("receipt-mismatch").text
-    finalized.deliver_code("code")
+    finalized.deliver_code("code", SOLUTION if None in edit.values() else None)
     finalized.converge().ok()
 
 

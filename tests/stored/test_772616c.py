@@ -64,6 +64,10 @@ def test_a_task_in_mid_repair_can_be_finished(tmp_path):
         project.agents("take review-security", involved).refused("not-independent")
     assert "Since the last review, 1 file" in project.agents("take review-security", "second").ok().text
     project.agents("review --pass all --resolve F1", "second").ok()
+    # Its failing run came after its source had changed, so it may have been the task's own slip.
+    assert "--proof" in project.agents("finalize").refused().gap("no-failing-run")["fix"]
+    project.agents("amend --why 'Try the old code' --proof").ok()
+    assert project.agents("check").ok()["doubts"] == []
     receipt = project.agents("finalize").ok()["receipt"]
 
     evidence = json.loads(project.read(receipt))["predicate"]

@@ -123,7 +123,7 @@ def test_only_an_amendment_that_touches_a_worker_supersedes_it(taken):
 def test_a_blocked_assignment_stays_visible_until_it_is_settled(taken):
     taken.agents("collect display --blocked 'Needs a decision'", "worker").ok()
     assert "Needs a decision" in taken.agents("status", as_json=False).text
-    taken.write(ODD_FIX)
+    taken.write(ODD_FIX | ODD_TEST)
     taken.prove()
     assert taken.agents("finalize").refused().codes == {"assignment-open"}
     assert "No thread was stopped" in taken.agents("cancel display --reason blocker_or_failure").ok().text

@@ -99,8 +99,8 @@ def test_ticks_are_no_change_of_the_brief_but_words_are(solved):
     solved.agents("finalize").refused("brief-changed")
 
 
-def test_a_fix_needs_a_failing_run_and_a_cause(prices):
-    prices.agents(f"{SMALL_TASK} --kind fix").ok()
+def test_a_fix_with_no_proof_needs_a_failing_run_and_a_cause(prices):
+    prices.agents(f"{SMALL_TASK} --kind fix --no-proof").ok()
     prices.write(ODD_TEST | ODD_FIX)
     prices.agents("check").ok()
     assert prices.agents("finalize").refused().codes == {"no-failing-run", "no-cause"}
@@ -108,7 +108,7 @@ def test_a_fix_needs_a_failing_run_and_a_cause(prices):
     prices.agents("check").refused("check-failed")
     prices.write(ODD_FIX)
     receipt = prices.finalize("--cause 'The remainder was dropped'")
-    assert (receipt["cause"], receipt["proof"]["counts"]["failed"]) == ("The remainder was dropped", 1)
+    assert (receipt["cause"], receipt["failing_run"]["counts"]["failed"]) == ("The remainder was dropped", 1)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_a_fix_needs_a_failing_run_and_a_cause(prices):
 )
 def test_a_run_that_tested_nothing_is_no_proof_of_a_fix(prices, before_the_fix):
     check = f"if [ -e tests/test_odd.py ]; then {CHECK}; else {before_the_fix}; fi"
-    prices.agents(f"intake --solo --kind fix --goal Fix --scope . --timeout 2 --check '{check}'").ok()
+    prices.agents(f"intake --solo --kind fix --no-proof --goal Fix --scope . --timeout 2 --check '{check}'").ok()
     prices.agents("check").refused()
     prices.write(ODD_TEST | ODD_FIX)
     prices.agents("check").ok()
@@ -125,7 +125,7 @@ def test_a_run_that_tested_nothing_is_no_proof_of_a_fix(prices, before_the_fix):
 
 def test_a_later_time_out_does_not_erase_a_failure(prices, tmp_path):
     check = f"[ ! -e {tmp_path}/hang ] || sleep 30; [ -e tests/test_odd.py ]"
-    prices.agents(f"intake --solo --kind fix --goal Fix --scope . --timeout 2 --check '{check}'").ok()
+    prices.agents(f"intake --solo --kind fix --no-proof --goal Fix --scope . --timeout 2 --check '{check}'").ok()
     prices.agents("check").refused("check-failed")
     (tmp_path / "hang").touch()
     assert "timed out" in prices.agents("check").text
@@ -204,7 +204,7 @@ def test_deleting_the_regression_test_is_no_fix(prices):
 
 
 def test_a_test_file_that_did_not_load_is_no_proof(prices):
-    prices.agents("intake --solo --kind fix --goal Fix --scope . --check 'python -B -m pytest -q'").ok()
+    prices.agents("intake --solo --kind fix --no-proof --goal Fix --scope . --check 'python -B -m pytest -q'").ok()
     prices.write({"tests/test_odd.py": "def (:\n"})
     prices.agents("check").refused("check-failed")
     prices.write(ODD_TEST | ODD_FIX)
@@ -214,7 +214,8 @@ def test_a_test_file_that_did_not_load_is_no_proof(prices):
 
 def test_the_receipt_says_when_fewer_tests_ran_than_at_the_baseline(prices):
     prices.write(DISPLAY)
-    prices.agents(SMALL_TASK).ok()
+    prices.commit()
+    prices.agents(f"{SMALL_TASK} --no-proof").ok()
     prices.agents("check").ok()
     prices.write({"tests/test_display.py": None})
     prices.agents("waive tests-weakened --why Retired").ok()

@@ -98,16 +98,17 @@ def test_without_base_or_outline_it_says_what_to_fetch(done):
     assert f"fetch commit {done.git('rev-parse HEAD~').strip()}" in clone.agents(MEASURE).ok()["text"]
 
 
-def test_the_receipt_names_no_uncommitted_file_of_the_users(prices):
+def test_the_receipt_names_a_file_of_the_users_and_holds_none_of_it(prices):
     prices.write({"private-notes.txt": "Mine\n"})
     prices.agents("intake brief.md").ok()
     prices.write(SOLUTION)
-    assert "private-notes" not in json.dumps(prices.finish())
+    receipt = prices.finish()
+    assert "private-notes.txt" in receipt["left_out"] and "Mine" not in json.dumps(receipt)
 
 
 def test_a_task_before_the_first_commit_holds(tmp_path):
     task = Prices(tmp_path, files=None)
-    task.agents(SMALL_TASK).ok()
+    task.agents(f"{SMALL_TASK} --no-proof").ok()
     task.write({name: text for name, text in START.items() if "/" in name})
     task.agents("check").ok()
     task.finalize()

@@ -35,7 +35,8 @@ def test_reports_stale_nothing_before_or_after_closing_or_a_commit(solved):
 
 def test_a_report_on_one_task_stales_no_other(prices):
     for name in "display", "shares", "tax":
-        prices.agents(f"intake --solo --id {name} --goal G --scope prices/{name}.py --check '{CHECK}'", name).ok()
+        terms = f"--solo --no-proof --goal G --scope prices/{name}.py --check '{CHECK}'"
+        prices.agents(f"intake --id {name} {terms}", name).ok()
     prices.write({"prices/display.py": DISPLAY["prices/display.py"], "prices/tax.py": "RATE = 7\n"} | ODD_FIX)
     for name in "display", "shares", "tax":
         prices.agents("check", name).ok()

@@ -1,18 +1,14 @@
 """Gathers all the facts about a task, from its journal and one snapshot."""
 
 import time
-from functools import partial
 
 from coding_agents.measure.brief import has_brief_changed
 from coding_agents.measure.changes import measure_changes
-from coding_agents.measure.contents import Contents, as_text, text_on_disk
 from coding_agents.measure.examinations import standing_examination
 from coding_agents.measure.failing_run import find_failing_run
 from coding_agents.measure.hunks import moved_hunks
-from coding_agents.source import weakening
-from coding_agents.source.paths import is_test
-from coding_agents.source.weakening.memory import inspect_once
-from coding_agents.task.facts import Changeset, Facts, Snapshot
+from coding_agents.measure.weakened import weakened_tests
+from coding_agents.task.facts import Facts, Snapshot
 from coding_agents.task.ownership import Ownership
 from coding_agents.task.rules.doubts import no_longer_run, numbered_doubts
 from coding_agents.task.rules.reviews import seen_lately, standing_claims, standing_reviews
@@ -28,7 +24,7 @@ def gather_facts(call: Call, journal: Journal[Task], tree: Snapshot | None = Non
     """Takes a snapshot unless one is given, as it is for the facts that follow a new record."""
     task = journal.state
     now = measure_changes(call, journal, tree)
-    inspection = _inspect_tests(call, journal, now) if task.is_open else weakening.Inspection()
+    weakened = weakened_tests(call, journal, now) if task.is_open else []
     moved = {seen: moved_hunks(call.store, journal.recall(seen), now) for seen in seen_lately(task)}
     runs = runs_on(journal, now.tree, now.ownership)
     examination = standing_examination(journal, now, runs.values())
@@ -45,7 +41,7 @@ def gather_facts(call: Call, journal: Journal[Task], tree: Snapshot | None = Non
         proof=proof,
         doubts=numbered_doubts(task, proof),
         failing_run=find_failing_run(journal, now) if needs_failing_run else None,
-        weakened=inspection.weakened + no_longer_run(proof, inspection.weakened),
+        weakened=weakened + no_longer_run(proof, weakened),
         moved=moved,
         reviews=standing_reviews(task, moved),
         reviewing=standing_claims(task, moved),
@@ -60,25 +56,3 @@ def runs_on(journal: Journal[Task], tree: Tree, ownership: Ownership) -> dict[st
         if run:
             runs[check.id] = run
     return runs
-
-
-def _inspect_tests(call: Call, journal: Journal[Task], now: Changeset) -> weakening.Inspection:
-    commands = journal.state.terms.commands
-    # A test that an unfinished neighbour took away would let this task's checks pass too.
-    differing = now.tree.since(journal.state.start)
-    unanswered = {path: change for path, change in differing.items() if now.ownership.whose(path) == "unfinished"}
-    changes = now.changes | unanswered
-    relevant = {path: change for path, change in changes.items() if weakening.is_relevant(path, commands)}
-    if not relevant:
-        return weakening.Inspection()
-    before, after = Contents(call.store, now.tree).sides(relevant)
-    texts = {}
-    for path, change in relevant.items():
-        if path in after or not change.after:  # One that is there but cannot be read must not pass for deleted.
-            texts[path] = (as_text(before.get(path)), as_text(after.get(path)))
-    read = partial(text_on_disk, call.root)
-    found = inspect_once(texts, commands, read, journal.folder / "inspection", call.store.has_written, call.secrets)
-    for path, change in relevant.items():
-        if change.before and not change.after and path not in before and is_test(path):
-            found.weaken(path, "was deleted, and its tests could not be read")
-    return found

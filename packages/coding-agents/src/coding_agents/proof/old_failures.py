@@ -48,6 +48,8 @@ def _of_linter(lab: Lab, patch: Patch, real: Run) -> BaselineRun | None:
     if not log.is_file():
         return None
     printed = read_log(log)
+    if not _complaints(printed):  # A silent failure cannot be shown to be the old one.
+        return BaselineRun(command=real.command, outcome="failed")
     new_complaints = _beyond(printed, before.output)
     if new_complaints and not _fails_alike(run_control(lab, real, {}), printed):
         return None

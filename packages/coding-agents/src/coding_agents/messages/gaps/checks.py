@@ -59,6 +59,8 @@ def _no_failing_run(gap: checks.NoFailingRun, command: Spelling) -> Words:
         return Words(WHOLE_TASK, "no test is known to fail without the fix", fix)
     waive = command("waive no-failing-run --why TEXT")
     fix = f"Ask the user: if they have seen the regression test fail, `{waive}`"
+    if gap.is_proof_off:
+        fix = f"Let the proof try the old code: `{command('amend --why TEXT --proof')}`. {fix}"
     return Words(WHOLE_TASK, "no check failed before the fix, and the proof could not try the old code", fix)
 
 

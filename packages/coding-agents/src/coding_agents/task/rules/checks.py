@@ -62,6 +62,7 @@ class NoFailingRun(GapDetails):
 
     code = "no-failing-run"
     needs_run: bool
+    is_proof_off: bool
 
 
 class NoCause(GapDetails):
@@ -105,7 +106,8 @@ def fix_is_proved(task: Task, facts: Facts) -> Iterator[GapDetails]:
     proof = facts.proof
     if not (proof and proof.fix) and facts.failing_run is None and WHOLE_TASK not in task.waived("no-failing-run"):
         all_passed = all(run.outcome == "passed" for run in facts.runs.values())
-        yield NoFailingRun(needs_run=task.terms.proof == 0 or bool(proof and all_passed and not proof.fix_tried))
+        is_off = task.terms.proof == 0
+        yield NoFailingRun(is_off or bool(proof and all_passed and not proof.fix_tried), is_off)
     if not task.cause:
         yield NoCause()
 
