@@ -68,6 +68,8 @@ def test_a_task_in_mid_repair_can_be_finished(tmp_path):
     assert "--proof" in project.agents("finalize").refused().gap("no-failing-run")["fix"]
     project.agents("amend --why 'Try the old code' --proof").ok()
     assert project.agents("check").ok()["doubts"] == []
+    project.agents("take review-security", "third").ok()
+    project.agents("review --pass all", "third").ok()
     receipt = project.agents("finalize").ok()["receipt"]
 
     evidence = json.loads(project.read(receipt))["predicate"]
