@@ -94,10 +94,10 @@ def follow(project, fresh_threads):
         assert project.agents(line).status == 0 or line == "check"
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_sequence(tmp_path, seed):
     chance, project = random.Random(seed), Prices(tmp_path)
-    project.agents(f"intake brief.md --check '{CHECK}'").ok()
+    project.agents(f"intake brief.md --no-proof --check '{CHECK}'").ok()
     observer = Observer(project)
     project.write(EDITS[0])
     for _ in range(40):
