@@ -176,3 +176,10 @@ def test_a_task_reopened_after_a_rebase_shows_no_hunk_of_a_teammate(tmp_path, po
     project.agents("check").ok()
     diff = diff_in(project, project.agents("take review", "second").ok())
     assert "+HIGH = 21" in diff and "+LOW" not in diff
+
+
+def test_an_expired_reflog_makes_no_commit_anothers(feature):
+    feature.git("reflog expire --expire=now --all")
+    feature.write({"prices/more.py": ""})
+    feature.commit()
+    assert set(feature.finish()["files"]) == {"prices/tax.py", "prices/more.py"}

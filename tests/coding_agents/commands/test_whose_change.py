@@ -308,3 +308,22 @@ def test_what_an_unfinished_task_left_out_of_gits_sight_is_named_to_the_next(pri
     prices.write({".env": "DB=test\n"})
     prices.agents("cancel --reason user_stop").ok()
     assert "git does not show: .env, tests" in prices.agents(TASK).ok().text
+
+
+@pytest.mark.parametrize("mark", ["assume-unchanged", "skip-worktree"])
+def test_an_edit_that_git_overlooks_is_not_done(prices, mark):
+    prices.git(f"update-index --{mark} prices/tax.py")
+    prices.agents(f"{SMALL_TASK} --no-proof").ok()
+    prices.write({"prices/tax.py": "RATE = 7\n"})
+    prices.agents("check").ok()
+    prices.agents("finalize").refused("ignored-file")
+    prices.git(f"update-index --no-{mark} prices/tax.py")
+    prices.finalize()
+
+
+def test_files_in_a_new_repository_of_their_own_are_not_done(prices):
+    prices.agents(f"{SMALL_TASK} --no-proof").ok()
+    prices.write({"prices/app/main.py": "RATE = 7\n"})
+    prices.git("init -q prices/app")
+    prices.agents("check").ok()
+    assert prices.agents("finalize").refused().gap("ignored-file")["subject"] == "prices/app"

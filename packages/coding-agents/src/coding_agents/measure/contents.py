@@ -6,13 +6,13 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from control_plane_schema.documents.tree import Changes, Tree
+from control_plane_schema.documents.tree import SUBMODULE, Changes, Tree
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.store import Store
 from control_plane_schema.secrets.known import known_secrets
 from control_plane_schema.secrets.masking import Secrets
 from control_plane_schema.secrets.names import is_secret_file
-from control_plane_schema.tree.entries import LINK, SUBMODULE
+from control_plane_schema.tree.entries import LINK
 from control_plane_schema.tree.git import Git, read_blobs
 
 FILE_CAP = 4 << 20

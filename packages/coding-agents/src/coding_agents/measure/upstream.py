@@ -13,8 +13,7 @@ from coding_agents.measure.copies import copies_among, entries_written_by
 from coding_agents.task.records import Followed
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
-from control_plane_schema.documents.tree import ABSENT, Change, Changes, Tree, content_id
-from control_plane_schema.tree.entries import SUBMODULE
+from control_plane_schema.documents.tree import ABSENT, SUBMODULE, Change, Changes, Tree, content_id
 from control_plane_schema.tree.git import Git, GitFailed, entries_at, or_empty_tree, resolve
 
 

@@ -14,8 +14,7 @@ from coding_agents.source.cases.reading import cases_in
 from coding_agents.source.inline_tests import with_tests_of
 from coding_agents.source.paths import belongs_to_tests, is_source
 from coding_agents.source.syntax import decoded, encoded
-from control_plane_schema.documents.tree import Changes
-from control_plane_schema.tree.entries import SUBMODULE
+from control_plane_schema.documents.tree import SUBMODULE, Changes
 from control_plane_schema.tree.git import read_blobs
 
 _LARGEST_OLD_FILE = 64 << 20

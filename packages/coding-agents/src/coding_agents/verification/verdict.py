@@ -22,7 +22,7 @@ from control_plane_schema.documents.text import counted, one_line
 from control_plane_schema.run.batch import Batch
 from control_plane_schema.run.process import log_end
 
-WAIVABLE: tuple[GapCode, ...] = ("check-failed", "no-tests", "tests-weakened", "out-of-scope")
+WAIVABLE: tuple[GapCode, ...] = ("check-failed", "no-tests", "tests-weakened", "ignored-file", "out-of-scope")
 _LOG_END = 200_000
 
 
@@ -108,6 +108,8 @@ def _in_words(details: GapDetails) -> Gap:
             gap.fix = f"Restore it. If it is meant, {waive}"
         case change.OutOfScope():
             gap.fix = f"Undo it: {PROJECT_FILE} forbids it. If it is meant, {waive}"
+        case change.IgnoredFile():
+            gap.fix = f"{gap.fix.partition('. Ask the user')[0]}. If it is meant, {waive}"
         case checks.CheckFailed():
             gap.fix = _way_to_pass(details, waive)
         case checks.NoTests():

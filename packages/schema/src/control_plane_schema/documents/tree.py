@@ -9,6 +9,7 @@ from control_plane_schema.documents.scope import Scope
 
 STATE_FOLDERS = (".coding-agents", ".agentic-runner")
 ABSENT = ""
+SUBMODULE = "160000"  # The mode in such an entry.
 UNSETTLED = "?"  # The entry of a file that was written while a check ran.
 
 
@@ -69,6 +70,7 @@ class Tree(Document):
     unseen: str = ""
     last_move: LastMove | None = None  # Only of a tree that work begins on.
     unmerged: list[str] = Field(default=[], exclude=True)
+    overlooked: list[str] = Field(default=[], exclude=True)  # Edited, though git was told to assume otherwise.
     large: dict[str, tuple[str, str]] = Field(default={}, exclude=True)  # Path → (stat, entry): read it once.
     untracked: frozenset[str] = Field(default=frozenset(), exclude=True)
     reports: list[str] = Field(default=[], exclude=True)  # Those of `files` just as a report or check left them.

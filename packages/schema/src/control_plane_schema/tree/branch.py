@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from control_plane_schema.documents.reply import refusal
-from control_plane_schema.documents.tree import ABSENT, Changes, Tree, content_id
-from control_plane_schema.tree.entries import SUBMODULE
+from control_plane_schema.documents.tree import ABSENT, SUBMODULE, Changes, Tree, content_id
 from control_plane_schema.tree.git import Git, GitFailed, entries_at, resolve
 
 

@@ -11,7 +11,7 @@ from control_plane_schema.documents.tree import ABSENT, content_id
 from control_plane_schema.tree.git import Git
 
 LARGE = 4 << 20
-PLAIN, EXECUTABLE, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
+PLAIN, EXECUTABLE, LINK = "100644", "100755", "120000"
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\n"
 
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import some
-from control_plane_schema.documents.tree import Change, LastMove, Tree
-from control_plane_schema.tree.entries import SUBMODULE
+from control_plane_schema.documents.tree import SUBMODULE, Change, LastMove, Tree
 from control_plane_schema.tree.git import Git, entries_at, or_empty_tree
 from control_plane_schema.tree.reflog import moves_since
 

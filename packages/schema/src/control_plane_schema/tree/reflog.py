@@ -39,8 +39,10 @@ def last_move(root: Path) -> LastMove:
 
 
 def moves_since(root: Path, last: LastMove) -> list[Move]:
-    """Those of HEAD, oldest first."""
+    """Those of HEAD, oldest first; none if some may have expired, since a part would mislead."""
     moves = [move for move in read_moves(root, "HEAD") if move.at >= last.at]
     known = moves[: last.count_in_second]
     has_expired = not known or (known[-1].at, known[-1].commit) != (last.at, last.commit)
-    return moves if has_expired else moves[len(known) :]
+    if has_expired:
+        return [] if last.commit else moves
+    return moves[len(known) :]

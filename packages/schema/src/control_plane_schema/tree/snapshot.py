@@ -8,8 +8,8 @@ from pathlib import Path
 
 from control_plane_schema.documents.file_kinds import has_source_extension
 from control_plane_schema.documents.scope import with_parents
-from control_plane_schema.documents.tree import ABSENT, STATE_FOLDERS, Change, Changes, Tree, unseen_digest
-from control_plane_schema.tree.entries import SUBMODULE, read_entries
+from control_plane_schema.documents.tree import ABSENT, STATE_FOLDERS, SUBMODULE, Change, Changes, Tree, unseen_digest
+from control_plane_schema.tree.entries import read_entries
 from control_plane_schema.tree.git import Git, GitFailed, or_empty_tree, resolve
 from control_plane_schema.tree.reflog import last_move
 
@@ -73,6 +73,8 @@ def _scan(root: Path, prefix: str, like: Tree | None) -> Tree:
 
     tree = Tree(base={prefix: base}, heads={prefix: head}, untracked=frozenset(prefix + p for p in index.untracked))
     tree.unmerged = [prefix + path for path, flag in index.flagged.items() if flag in "Mm"]
+    unwatched = [path for path, flag in index.flagged.items() if flag in "hSs"]
+    tree.overlooked = [prefix + path for path in unwatched if on_disk[path] != index.entry(path)]
     tree.sparse = [prefix + path for path in _left_off_disk(folder, index)]
     for path in index.repositories:
         inner = f"{prefix}{path}/"
@@ -179,4 +181,5 @@ def _absorb(tree: Tree, nested: Tree) -> None:
     tree.large |= nested.large
     tree.untracked |= nested.untracked
     tree.unmerged += nested.unmerged
+    tree.overlooked += nested.overlooked
     tree.sparse = (tree.sparse or []) + (nested.sparse or [])

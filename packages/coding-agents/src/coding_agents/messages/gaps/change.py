@@ -58,6 +58,20 @@ def _ignored_file(gap: change.IgnoredFile, command: Spelling) -> Words:
 
 
 @words_for.register
+def _overlooked_edit(gap: change.OverlookedEdit, command: Spelling) -> Words:
+    lift = "`git update-index --no-assume-unchanged PATH`, and the same with --no-skip-worktree"
+    fix = f"{lift}. Ask the user: if the edit must stay local, `{command('waive ignored-file --why TEXT')}`"
+    return Words(gap.path, "is marked as unchanged in git, so a commit would lack its edit", fix)
+
+
+@words_for.register
+def _nested_repository(gap: change.NestedRepository, command: Spelling) -> Words:
+    waive = command("waive ignored-file --why TEXT")
+    fix = f"Remove its .git if you made it, or add it as a submodule. Ask the user: if it must stay apart, `{waive}`"
+    return Words(gap.path, "is a repository of its own, so a commit would lack its files", fix)
+
+
+@words_for.register
 def _checkout_narrowed(gap: change.CheckoutNarrowed, command: Spelling) -> Words:
     theirs = command(f"amend --why TEXT {theirs_flags(gap.paths)}")
     fix = f"Check it out again, as with `git sparse-checkout disable`. Ask the user: if they narrowed it, `{theirs}`"

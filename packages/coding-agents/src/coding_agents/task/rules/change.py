@@ -7,6 +7,7 @@ from coding_agents.task.facts import Facts
 from coding_agents.task.rules import GapDetails
 from coding_agents.task.state import Task
 from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.tree import SUBMODULE
 
 WHOLE_TASK = "(task)"  # The subject of a gap that is about nothing smaller.
 
@@ -45,6 +46,14 @@ class Conflict(GapDetails):
 class IgnoredFile(GapDetails):
     code = "ignored-file"
     path: str
+
+
+class OverlookedEdit(IgnoredFile):
+    """Git was told to assume the file unchanged."""
+
+
+class NestedRepository(IgnoredFile):
+    """A new repository that is no submodule."""
 
 
 @dataclass
@@ -97,6 +106,14 @@ def nothing_is_hidden(task: Task, facts: Facts) -> Iterator[GapDetails]:
     for path in facts.tree.ignored.sources:
         if path not in waived and facts.ownership.is_tasks(path):
             yield IgnoredFile(path)
+    for path, change in facts.changes.items():
+        is_new_repository = change.after.startswith(SUBMODULE) and not change.before
+        if path in waived:
+            continue
+        if path in facts.tree.overlooked:
+            yield OverlookedEdit(path)
+        elif is_new_repository and ".gitmodules" not in facts.tree.files:
+            yield NestedRepository(path)
     narrowed = facts.tree.narrowed_since(task.start)
     for path in narrowed:
         yield CheckoutNarrowed(path, narrowed)
