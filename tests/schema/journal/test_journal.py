@@ -26,7 +26,7 @@ class Notes(Document):
 
 
 def read(folder, release="1"):
-    journal = Journal(Path(folder, "N1"), Notes, "program", release)
+    journal = Journal(Path(folder), Path(folder, "N1"), Notes, "program", release)
     journal.refresh()
     return journal
 

@@ -159,3 +159,8 @@ def test_what_the_tool_goes_on_using_stays_whole():
     document = {"outcome": "x", "scope": ["x"], "goal": "x", "branch": {"path": {"goal": "x", "outputs": ["x"]}}}
     expected = {"outcome": "x", "scope": ["x"], "goal": "X", "branch": {"path": {"goal": "X", "outputs": ["x"]}}}
     assert map_texts(document, str.upper) == expected
+
+
+@pytest.mark.parametrize("piece", ["token:a", "-----BEGIN PRIVATE KEY", "://a:", "sk-"])
+def test_a_flood_of_near_secrets_is_answered(piece):
+    assert Secrets().mask(piece * 100_000 + f"\nTOKEN={VALUE}").endswith("TOKEN=***")

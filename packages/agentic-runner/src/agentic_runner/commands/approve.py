@@ -20,7 +20,7 @@ from agentic_runner.messages.gaps import refuse_any
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.spawning import in_claude_code
 from control_plane_schema.documents.reply import Reply
-from control_plane_schema.documents.text import some
+from control_plane_schema.documents.text import some, some_lines
 from control_plane_schema.journal.journal import Journal
 
 Note = Annotated[str, Option("--note", "--why", metavar="TEXT", help="A remark, for the report and the next owners.")]
@@ -41,7 +41,7 @@ def approve(call: Call, names: Names, note: Note = "") -> Reply:
                 lines.append(_pass_review(call, journal, board, name, note.strip()))
             else:
                 lines.append(_approve(call, journal, board, name, note.strip()))
-    return reply(call, journal, read_board(call, journal, board.facts.tree), *some(lines, 10, "\n").splitlines())
+    return reply(call, journal, read_board(call, journal, board.facts.tree), *some_lines(lines, 10))
 
 
 def _pass_review(call: Call, journal: Journal[Job], board: Board, name: str, note: str) -> str:

@@ -13,7 +13,7 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.console.caller import host_of_caller
 from control_plane_schema.documents.actor import Host
 from control_plane_schema.documents.reply import Reply
-from control_plane_schema.documents.text import clip, some
+from control_plane_schema.documents.text import clip, some, some_lines
 
 _MOST_LINES = 40
 
@@ -85,4 +85,4 @@ def _sayings(board: Board, name: str) -> list[str]:
 
 
 def _listed(lines: list[str]) -> list[str]:
-    return some(lines, _MOST_LINES, "\n").splitlines()
+    return some_lines(lines, _MOST_LINES)

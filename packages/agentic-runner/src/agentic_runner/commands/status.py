@@ -7,7 +7,7 @@ from agentic_runner.receipt.freshness import board_if_measurable, changed_since_
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import open_journals, receipt_trouble
 from control_plane_schema.documents.reply import Refusal, Reply
-from control_plane_schema.documents.text import clip, some
+from control_plane_schema.documents.text import clip, some_lines
 from control_plane_schema.journal.journal import Journal
 
 _FRESH = "fresh"
@@ -34,7 +34,7 @@ def _several(call: Call) -> Reply:
     journals = open_journals(call, Job)
     lines = [f"{journal.id} open: {clip(journal.state.goal, 80)}" for journal in journals]
     data = {"state": "open", "jobs": [journal.id for journal in journals], "branches": {}}
-    return Reply(lines=some(lines, 8, "\n").splitlines(), next=call.command("status --job ID"), data=data)
+    return Reply(lines=some_lines(lines, 8), next=call.command("status --job ID"), data=data)
 
 
 def _condition(journal: Journal[Job], board: Board | None) -> str:

@@ -13,7 +13,7 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.documents.order import Order, receipt_beside
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.scope import plain
-from control_plane_schema.documents.text import clip, some
+from control_plane_schema.documents.text import clip, some, some_lines
 
 _FAILURES_SHOWN = _REJECTIONS_SHOWN = 3
 _ITEMS_SHOWN = 30
@@ -116,7 +116,7 @@ def _items(board: Board, order: Order) -> list[str]:
     if len(order.items) > _ITEMS_SHOWN:
         heading += "; the order lists all"
     told = [f"{item} → {', '.join(outputs)}" for item, outputs in order.items.items()]
-    return [heading, *some(told, _ITEMS_SHOWN, "\n").splitlines()]
+    return [heading, *some_lines(told, _ITEMS_SHOWN)]
 
 
 def _labelled(fields: dict[str, str]) -> list[str]:

@@ -1,6 +1,6 @@
 """The brief that `coding-agents brief` starts. Its prompts are comments, so an unfilled one says nothing."""
 
-from control_plane_schema.documents.text import one_line
+from control_plane_schema.documents.text import indented
 
 DEFAULT_PATH = "docs/implementation-brief.md"
 
@@ -41,5 +41,5 @@ def skeleton(decisions: list[tuple[str, str]]) -> str:
     for heading, prompt in _SECTIONS.items():
         lines += ["", f"## {heading}", "", f"<!-- {prompt} -->"]
         if heading == _DECISIONS and decisions:
-            lines += ["", *(f"- {own}: {one_line(text)}" for own, text in decisions)]
+            lines += ["", *(f"- {own}: {indented(text)}" for own, text in decisions)]
     return "\n".join(lines) + "\n"

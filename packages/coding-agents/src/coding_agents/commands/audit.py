@@ -12,7 +12,7 @@ from coding_agents.task.rules.done import judge
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import Reply
-from control_plane_schema.documents.text import one_line
+from control_plane_schema.documents.text import tidy
 
 
 def audit(call: Call) -> Reply:
@@ -30,7 +30,7 @@ def audit(call: Call) -> Reply:
     told += lines.bounded(lines.caveats(task), command("report"))
     findings = [lines.finding(finding) for finding in lines.by_file(task.findings) if terms.is_audit or finding.minor]
     told += lines.bounded(findings, command("report"))
-    told += [f"Open question: {one_line(text)}" for text in terms.questions]
+    told += [f"Open question: {tidy(text)}" for text in terms.questions]
     told += proof.lines(facts.proof, naming_red=True) if facts.proof else []
     told += proof.doubt_lines(facts.doubts) if terms.is_audit else []
     data = {"task": journal.id, "contract": terms} | proof.as_data(facts.proof, facts.doubts)
@@ -43,4 +43,4 @@ def _judged_items(task: Task, facts: Facts) -> Iterator[str]:
     for item in task.terms.judged_items():
         judgement = judgements.get(item.id)
         verdict = f"{judgement.result} by {judgement.review.holder}" if judgement else "unjudged"
-        yield f"{item.id} [{verdict}] {one_line(item.text)}"
+        yield f"{item.id} [{verdict}] {tidy(item.text)}"

@@ -27,7 +27,7 @@ def brief(
     decisions = carryover_journal(call).state.decisions
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with target.open("x", encoding="utf-8") as file:
+        with target.open("x", encoding="utf-8", errors="replace") as file:
             file.write(skeleton([(item.id, item.text) for item in decisions]))
     except FileExistsError:
         fix = f"Edit it and run `{intake}`, which adds the recorded decisions; or name a new file"

@@ -11,12 +11,12 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import stated
 from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.reply import Reply
-from control_plane_schema.documents.text import one_line
+from control_plane_schema.documents.text import tidy
 
 
 def decide(call: Call, text: Annotated[str, Argument(help="What the user confirmed.")]) -> Reply:
     """Record a confirmed decision, before or during a task."""
-    text = one_line(stated(text, "TEXT"))
+    text = tidy(stated(text, "TEXT"))
     with call.store.lock():
         if not call.chosen and is_between_tasks(call):
             return _decide_before_intake(call, text)

@@ -12,7 +12,7 @@ from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import receipt_trouble
 from control_plane_schema.documents.reply import Reply
-from control_plane_schema.documents.text import clip, some
+from control_plane_schema.documents.text import clip, some_lines
 from control_plane_schema.journal.journal import Journal
 
 _ASSIGNMENTS_SHOWN = 40
@@ -60,4 +60,4 @@ def _assignments(call: Call, task: Task) -> list[str]:
     told = []
     for assignment in sorted(task.assignments.values(), key=lambda each: (not each.is_open, each.writes)):
         told.append(lines.assignment(assignment, host, now, room=300 if assignment.writes else 2000))
-    return some(told, _ASSIGNMENTS_SHOWN, "\n").splitlines()
+    return some_lines(told, _ASSIGNMENTS_SHOWN)

@@ -14,7 +14,7 @@ from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import open_journals, receipt_trouble
 from control_plane_schema.documents.reply import Gap, Refusal, Reply, Table, within_status_budget
-from control_plane_schema.documents.text import clip, counted, some
+from control_plane_schema.documents.text import clip, counted, some, some_lines
 from control_plane_schema.journal.journal import Journal
 
 # The next step, or another line, already says these.
@@ -46,7 +46,7 @@ def status(call: Call) -> Reply:
 
 def _of_several(call: Call) -> Reply:
     tasks = [f"{journal.id} open: {clip(journal.state.goal, 80)}" for journal in open_journals(call, Task)]
-    return Reply(lines=some(tasks, 8, "\n").split("\n"), next=call.command("status --task ID"), data={"state": "open"})
+    return Reply(lines=some_lines(tasks, 8), next=call.command("status --task ID"), data={"state": "open"})
 
 
 def _of_closed(call: Call, journal: Journal[Task]) -> Reply:

@@ -15,7 +15,7 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest, digest_of
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.documents.scope import anchor
-from control_plane_schema.documents.text import clip, some
+from control_plane_schema.documents.text import clip, some, some_lines
 from control_plane_schema.journal.files import replace
 
 _MOST_HEADINGS = {CONTEXT: 30, SET_ASIDE: 4}
@@ -92,7 +92,7 @@ def freeze(folder: Path, lines: BriefLines | None, text: str) -> None:
 
 def outline_lines(outline: list[Part]) -> list[str]:
     entries = [f"{part.pointer} {part.use}: {clip(part.heading, 60) or 'the top'}" for part in outline]
-    return ["Outline:", *some(entries, 80, "\n").splitlines()] if entries else []
+    return ["Outline:", *some_lines(entries, 80)] if entries else []
 
 
 def _runs(outline: list[Part], use: str) -> list[Part]:

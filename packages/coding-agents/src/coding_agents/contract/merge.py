@@ -15,7 +15,7 @@ from coding_agents.task.terms import Terms
 from control_plane_schema.console.options import id_list, scope_entries
 from control_plane_schema.documents.contract import Check, Contract, Item
 from control_plane_schema.documents.reply import Refusal
-from control_plane_schema.documents.text import one_line
+from control_plane_schema.documents.text import tidy
 from control_plane_schema.tree.names import as_forbidden
 
 T = TypeVar("T")
@@ -87,7 +87,7 @@ def _given(flag: T | None, otherwise: T) -> T:
 
 def _goal(flags: Flags, order: Contract, brief: Brief) -> str:
     written = dict.fromkeys(filter(None, [order.goal, brief.goal]))
-    return one_line(flags.goal or "; ".join(written))
+    return tidy(flags.goal or "; ".join(written))
 
 
 def _allows_commits(sources: Sources, brief: Brief) -> bool:
@@ -116,9 +116,9 @@ def _criteria(flags: Flags, order: Contract, brief: Brief) -> list[Unnumbered]:
     for text in filter(str.strip, flags.criterion):
         with_id = _OWN_ID.fullmatch(text.strip())
         if with_id:
-            criteria.append((with_id[1], one_line(with_id[2])))
+            criteria.append((with_id[1], tidy(with_id[2])))
         else:
-            criteria.append((None, one_line(text)))
+            criteria.append((None, tidy(text)))
     return criteria
 
 

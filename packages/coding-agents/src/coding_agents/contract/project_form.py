@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from coding_agents.task.project import PROJECT_FILE, Project
-from control_plane_schema.documents.text import one_line, seconds_in
+from control_plane_schema.documents.text import seconds_in, tidy
 from control_plane_schema.documents.toml_faults import HOW_TO_WRITE, Faults, Texts, TomlTable, likely, read_toml
 from control_plane_schema.run.agent_commands import launched_agent
 from control_plane_schema.tree.names import as_forbidden, spellings
@@ -44,7 +44,7 @@ def parse_project(root: Path, data: bytes) -> Project:
         scope=_paths(root, "scope", form.scope, faults),
         generated=_paths(root, "generated", form.generated, faults),
         forbid=as_forbidden(root, _paths(root, "forbid", form.forbid, faults)),
-        decisions=[one_line(text) for text in form.decisions if text],
+        decisions=[tidy(text) for text in form.decisions if text],
         commits=form.commits,
         proof=_proof_seconds(form.proof, faults),
     )

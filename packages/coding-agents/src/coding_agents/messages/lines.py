@@ -14,7 +14,7 @@ from control_plane_schema.documents.actor import Host
 from control_plane_schema.documents.contract import Item, Run
 from control_plane_schema.documents.receipt import LeftOut, LeftOutReason
 from control_plane_schema.documents.scope import plain
-from control_plane_schema.documents.text import clip, counted, one_line, some
+from control_plane_schema.documents.text import clip, counted, some, some_lines, tidy
 
 _PLACE = re.compile(r"[\w.@\[\]/-]*[\w\]]\.[A-Za-z]\w*|[\w.-]+/[\w./-]+")
 _MOST_LINES = 100
@@ -33,7 +33,7 @@ LEFT_OUT_AS: dict[LeftOutReason, str] = {
 
 
 def items(listed: Iterable[Item]) -> list[str]:
-    return [f"{item.id} {one_line(item.text)}" for item in listed]
+    return [f"{item.id} {tidy(item.text)}" for item in listed]
 
 
 def scope(label: str, entries: list[str], forbid: list[str]) -> list[str]:
@@ -72,9 +72,9 @@ def checks(terms: Terms, runs: Mapping[str, Run] | None = None) -> list[str]:
 
 def background(task: Task) -> list[str]:
     """Why the task is open again, and what the workers of the milestone before it reported."""
-    told = [f"Reopened: {one_line(why)}" for why in task.reopenings[-1:]]
+    told = [f"Reopened: {tidy(why)}" for why in task.reopenings[-1:]]
     reports = [f"From {clip(report, 600)}" for report in task.sources.earlier_reports]
-    return told + some(reports, _MOST_REPORTS, "\n").splitlines()
+    return told + some_lines(reports, _MOST_REPORTS)
 
 
 def by_file(findings: Iterable[Finding]) -> list[Finding]:
@@ -96,12 +96,12 @@ def finding(finding: Finding) -> str:
     if finding.resolved_by:
         tags.append("resolved")
     label = f"{finding.id} ({', '.join(tags)})" if tags else finding.id
-    return f"{label} {one_line(finding.text)}"
+    return f"{label} {tidy(finding.text)}"
 
 
 def objections(task: Task) -> list[str]:
     """What the latest reviews held against the work, and every finding still open."""
-    unmet = [one_line(f"{id} {verdict.result}: {verdict.why}") for id, verdict in workers.objections(task)]
+    unmet = [tidy(f"{id} {verdict.result}: {verdict.why}") for id, verdict in workers.objections(task)]
     return unmet + [finding(each) for each in by_file(task.findings) if each.blocks]
 
 

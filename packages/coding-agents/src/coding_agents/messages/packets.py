@@ -21,7 +21,7 @@ from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.reply import Reply
-from control_plane_schema.documents.text import clip, counted, one_line, printable, some
+from control_plane_schema.documents.text import clip, counted, indented, printable, some, tidy
 from control_plane_schema.documents.tree import Changes
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
@@ -43,7 +43,7 @@ def for_assignment(call: Call, journal: Journal[Task], facts: Facts, assignment:
     task, command, name = journal.state, spelling_for(call, journal), assignment.name
     body = [f"Task: {task.terms.goal}"]
     if assignment.goal:
-        body.append(f"Your part: {one_line(assignment.goal)}")
+        body.append(f"Your part: {tidy(assignment.goal)}")
     if assignment.role == "repairer":
         body += [f"Mend {fault}" for fault in _to_repair(call, task, facts)]
     if assignment.writes:
@@ -120,7 +120,8 @@ def hand_over(call: Call, journal: Journal[Task], packet: Packet) -> Reply:
     """Writes the whole packet to a file, and replies with as much as may be printed."""
     rules = f"{packet.rules} {COMMON_RULES}"
     path = journal.folder / "packets" / f"{packet.name}.md"
-    replace(path, printable("\n".join([*packet.body, rules, f"Next: {packet.closing}\n"])).encode(), sync=False)
+    whole = "\n".join([*map(indented, packet.body), rules, f"Next: {packet.closing}\n"])
+    replace(path, printable(call.secrets.mask(whole)).encode(), sync=False)
     shown = packet.body
     if len(printable("\n".join(shown)).encode()) >= PRINTED_AT_MOST:
         shown = [clip(line, 300) for line in shown[:8]]
@@ -153,9 +154,9 @@ def _earlier_work(task: Task, assignment: Assignment) -> list[str]:
     told = []
     for name in assignment.after:
         if task.assignments[name].summary:
-            told.append(f"From {name}: {one_line(task.assignments[name].summary)}")
+            told.append(f"From {name}: {tidy(task.assignments[name].summary)}")
     if assignment.summary:
-        told.append(f"Was blocked: {one_line(assignment.summary)}")
+        told.append(f"Was blocked: {tidy(assignment.summary)}")
     if assignment.replaced:
         told.append("An earlier worker may have left edits; go on from them.")
     return told

@@ -12,6 +12,7 @@ from coding_agents.proof.patch import Patch
 from coding_agents.proof.reading import read_doubts
 from coding_agents.task.proof import BaselineRun, Doubt, Proof
 from control_plane_schema.documents.contract import Run
+from control_plane_schema.secrets.known import known_secrets
 from control_plane_schema.tree.git import Git
 
 
@@ -66,4 +67,5 @@ def _read(patch: Patch, checks: list[str]) -> list[Doubt]:
         return []
     listed = Git(patch.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard").paths()
     present = [path for path in listed if path not in patch.entries or patch.entries[path].after]
-    return read_doubts(texts, checks, partial(text_on_disk, patch.root), present)
+    doubts = read_doubts(texts, checks, partial(text_on_disk, patch.root), present)
+    return known_secrets(patch.root).mask_fields(doubts)

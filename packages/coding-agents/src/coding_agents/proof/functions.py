@@ -12,6 +12,7 @@ from coding_agents.source.functions import ChangedFunction, changed_functions
 from coding_agents.task.proof import Doubt
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.text import clip
+from control_plane_schema.secrets.known import known_secrets
 
 ALTERATIONS_TO_NOTICE, ALTERATIONS_TO_TRY = 2, 5
 
@@ -106,7 +107,8 @@ class Trials:
     def _alterations(self, target: Target) -> Iterator[Variant]:
         text = self.patch.new_text(target.path) or ""
         for each in alterations(target.path, text, target.function)[:ALTERATIONS_TO_TRY]:
-            what = f"`{clip(each.before, 60)}` becomes `{clip(each.after, 60)}` in {target.function.name}"
+            before, after = map(known_secrets(self.patch.root).mask, (each.before, each.after))
+            what = f"`{clip(before, 60)}` becomes `{clip(after, 60)}` in {target.function.name}"
             yield Variant(each.text, each.line, what)
 
     def _try(self, target: Target, variant: Variant) -> Verdict:

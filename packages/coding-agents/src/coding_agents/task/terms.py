@@ -8,7 +8,7 @@ from coding_agents.task.outline import BriefLines
 from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.contract import Contract, Item
 from control_plane_schema.documents.scope import Scope
-from control_plane_schema.documents.text import one_line, some
+from control_plane_schema.documents.text import some, tidy
 
 Kind = Literal["change", "fix", "audit"]
 REQUIREMENTS = "REQ"
@@ -99,14 +99,14 @@ class Terms(Contract):
         """All that binds a worker besides its scope and the checks. Journals hold a digest of these very lines."""
         lines = []
         for item in self.criteria_among(covers):
-            lines.append(f"{item.id} {'the goal' if item.text == self.goal else one_line(item.text)}")
-        lines += [f"{item.id} {one_line(item.text)}" for item in self.decisions]
-        lines += [f"{REQUIREMENTS} {one_line(text)}" for text in self._under_requirements()]
-        lines += [f"Permissions: {one_line(text)}" for text in self.permissions]
-        lines += [f"Stop if: {one_line(text)}" for text in self.stop_conditions]
-        lines += [f"Open question: {one_line(text)}" for text in self.questions]
+            lines.append(f"{item.id} {'the goal' if item.text == self.goal else tidy(item.text)}")
+        lines += [f"{item.id} {tidy(item.text)}" for item in self.decisions]
+        lines += [f"{REQUIREMENTS} {tidy(text)}" for text in self._under_requirements()]
+        lines += [f"Permissions: {tidy(text)}" for text in self.permissions]
+        lines += [f"Stop if: {tidy(text)}" for text in self.stop_conditions]
+        lines += [f"Open question: {tidy(text)}" for text in self.questions]
         if self.commit_policy and not self.commits and not _PLAIN_BAN.fullmatch(self.commit_policy.strip()):
-            lines.append(f"Commits: {one_line(self.commit_policy)}")
+            lines.append(f"Commits: {tidy(self.commit_policy)}")
         return lines
 
     def is_goal_only(self) -> bool:

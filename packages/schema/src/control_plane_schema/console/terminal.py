@@ -22,7 +22,7 @@ _COLOURS = {
 
 def render(reply: Reply) -> RenderableType:
     cut = min((table.replaces for table in reply.tables if table.replaces is not None), default=None)
-    parts: list[RenderableType] = [_whole(_coloured(line)) for line in reply.lines[:cut]]
+    parts: list[RenderableType] = [_whole(_coloured(line)) for line in reply.shown_lines()[:cut]]
     for table in (table for table in reply.tables if table.rows):
         columns = (Column(Text(name), overflow="fold") for name in table.columns)
         grid = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)

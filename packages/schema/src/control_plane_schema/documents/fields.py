@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 _OUR_WORDS = {"outcome", "kind", "result", "independence", "state", "standing", "producer", "code", "role"}
 _IDS = {"id", "name", "slot", "branch", "job", "task", "needs", "after", "covers", "milestone", "session"}
-_DIGESTS = {"digest", "tree", "base", "seen", "entry", "wording", "baseline", "review_base", "start", "order"}
+_DIGESTS = {"digest", "tree", "base", "seen", "entry", "wording", "baseline", "review_base", "start", "order", "about"}
 _PATHS = {"path", "paths", "file", "files", "scope", "scope_add", "forbid", "outputs", "inputs", "siblings", "theirs"}
 _PLACES = {"brief", "specs", "log", "out", "receipt", "packet", "report", "attach", "attached", "depends", "junit"}
 _LEFT_OUT = {"by_products", "generated", "renames"}

@@ -6,7 +6,7 @@ from typing import Any
 
 from control_plane_schema.documents.base import Document, encode
 from control_plane_schema.documents.gap_codes import GapCode
-from control_plane_schema.documents.text import clip, printable, some
+from control_plane_schema.documents.text import clip, indented, printable, some
 
 # How printed commands spell each program; the launcher fills it where a program is not on PATH.
 SPELLING: dict[str, str] = {}
@@ -49,14 +49,17 @@ class Reply(Document):
 
     def as_json(self) -> str:
         fields = {"ok": not self.exit_status, "gaps": self.gaps, "next": self.next or self._first_fix()}
-        return encode(fields | {"text": "\n".join(self.lines)} | self.data).decode()
+        return encode(fields | {"text": "\n".join(self.shown_lines())} | self.data).decode()
 
     def as_text(self) -> str:
-        lines = self.lines + gap_lines(self.gaps)
+        lines = self.shown_lines() + gap_lines(self.gaps)
         was_just_said = bool(self.gaps) and self.next.endswith(self.gaps[-1].fix)
         if self.next and not was_just_said:
             lines.append(f"Next: {self.next}")
         return printable("\n".join(lines))
+
+    def shown_lines(self) -> list[str]:
+        return list(self.lines) if self.verbatim else [indented(line) for line in self.lines]
 
     def _first_fix(self) -> str:
         return self.gaps[0].fix if self.gaps else ""
@@ -91,7 +94,7 @@ def gap_lines(gaps: list[Gap]) -> list[str]:
         if fixes[code] > _MOST_FIXES:
             continue
         told = [f"{some(subjects)}: {text}".removeprefix(": ") for text, subjects in messages.items()]
-        lines += [f"{code}: {some(told, 12, '; ')}", f"  Fix: {fix}"]
+        lines += [f"{code}: {indented(some(told, 12, '; '))}", f"  Fix: {fix}"]
     untold = {code: number - _MOST_FIXES for code, number in fixes.items() if number > _MOST_FIXES}
     return [f"{code}: {number} more than below; --json has all" for code, number in untold.items()] + lines
 

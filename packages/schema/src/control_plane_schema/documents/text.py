@@ -7,6 +7,7 @@ from itertools import islice
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//|[\w+-]+:)|(?<=www)\.")
+_LINE_END = re.compile(r"\r\n|\r|\n")
 MASK = "***"
 
 
@@ -17,6 +18,19 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def tidy(text: str) -> str:
+    """A text as it is stored. One of several lines keeps its breaks and its indentation."""
+    lines = _LINE_END.split(text.strip())
+    if len(lines) == 1:
+        return one_line(text)
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def indented(text: str) -> str:
+    """With every line but the first set in, so that none can pass for a line of ours."""
+    return _LINE_END.sub("\n    ", text)
 
 
 def clip(text: str, limit: int) -> str:
@@ -35,6 +49,12 @@ def markdown(text: str) -> str:
 def some(items: Collection[str], most: int = 8, separator: str = ", ") -> str:
     more = f" +{len(items) - most} more" if len(items) > most else ""
     return separator.join(islice(items, most)) + more
+
+
+def some_lines(lines: list[str], most: int) -> list[str]:
+    if len(lines) <= most:
+        return lines
+    return [*lines[: most - 1], f"{lines[most - 1]} +{len(lines) - most} more"]
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -27,10 +27,11 @@ _CACHE_EVERY = 64
 class Journal(Generic[S]):
     """Readers need no lock. Whoever appends holds the store's lock, and calls `refresh` under it first."""
 
-    def __init__(self, folder: Path, model: type[S], program: str, release: str) -> None:
+    def __init__(self, root: Path, folder: Path, model: type[S], program: str, release: str) -> None:
         self.folder, self.id, self.path = folder, folder.name, folder / "journal.jsonl"
         self.marker = folder.parent / "_open" / folder.name
         self._model, self._program, self._release = model, program, release
+        self._root = root
         self.receipt_path = folder / "receipt.json"
         self.length = 0  # In records.
         self._kinds = {record.kind: record for record in model.RECORDS}
@@ -52,7 +53,8 @@ class Journal(Generic[S]):
     def append(self, record: Record, by: Actor) -> None:
         if self.length >= RECORD_LIMIT and record.kind != "close":
             message = f"{self.id} holds {RECORD_LIMIT:,} records"
-            raise refusal("too-large", message, f"{self._program} cancel --reason blocker_or_failure, and start anew")
+            fix = f"`{self._program} cancel --reason blocker_or_failure --task {self.id}`, and start anew"
+            raise refusal("too-large", message, fix)
         line = self._next_line(self._data, record, by)
         # Folded from the bytes, so that the state is what any later reader will get.
         self._fold(chain.decode(json.loads(line), self._kinds, self.length))
@@ -112,8 +114,7 @@ class Journal(Generic[S]):
         return notice
 
     def _next_line(self, journal: bytes, record: Record, by: Actor) -> bytes:
-        root = self.folder.parent.parent
-        return chain.next_line(journal, known_secrets(root).mask_fields(record), by, time.time())
+        return chain.next_line(journal, known_secrets(self._root).mask_fields(record), by, time.time())
 
     def _read(self) -> None:
         promised = self._promised_size()  # Before the journal, which a writer extends first.

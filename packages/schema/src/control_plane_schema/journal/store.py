@@ -70,7 +70,7 @@ class Store:
         return self.folder / name
 
     def journal(self, name: str, model: type[S], read: bool = True) -> Journal[S]:
-        journal = Journal(self.subfolder(name), model, program(self._plugin), self._release)
+        journal = Journal(self.root, self.subfolder(name), model, program(self._plugin), self._release)
         if read:
             journal.refresh()
         return journal

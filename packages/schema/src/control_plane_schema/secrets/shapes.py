@@ -10,6 +10,7 @@ from control_plane_schema.secrets.values import is_stand_in, looks_generated
 LONGEST_KEY = 16_000
 KEY_START, KEY_END = "-----BEGIN ", "-----END "
 _TOKEN_AS_USER_FROM = 16
+_LONG_VALUE = 200
 
 # The patterns are compiled when first needed: most texts pass none of the quick tests before them.
 _TOKENS = {
@@ -45,7 +46,7 @@ _SETTING = (
 _IN_ADDRESS = r"://([^\s/:@\"'<>]*+)(?::([^\s/\"'<>]*))?@"
 _LOGIN_FLAG = r"(?:curl|wget) [^\n]{0,500}?(?<= )(?:-u ?|--user[ =])[\"']?([^\s:\"']+):([^\s\"']+)"
 _BEARER = r"Bearer ([\w.~+/-]+=*)"
-_KEY_BLOCK = rf"(?s){KEY_START}[A-Z ]{{0,20}}PRIVATE KEY.{{0,{LONGEST_KEY}}}?(?:{KEY_END}|\Z)"
+_KEY_BLOCK = rf"{KEY_START}[A-Z ]{{0,20}}PRIVATE KEY[A-Z ]*-*(?:[^-]|-(?!----)){{0,{LONGEST_KEY}}}+(?:-?{KEY_END})?"
 _KEY_LINE = rf"(?<!\\)[A-Za-z0-9/](?:[A-Za-z0-9+/=]{{39,}}|[A-Za-z0-9+/=]*+(?=(?:\\n|\s)+[+-]?{KEY_END}))"
 
 
@@ -86,11 +87,20 @@ def _settings(text: str) -> Iterator[Found]:
     offset = 0
     for line, lowered_line in zip(text.split("\n"), lowered.split("\n"), strict=True):
         if _may_hold_setting(lowered_line):
-            for setting in re.finditer(_SETTING, line):
-                if _sets_a_secret(setting):
-                    start = offset + setting.start("value")
-                    yield Found(start, start + len(_value_of(setting)), _variable_for(setting["name"]))
+            yield from _settings_in_line(line, offset)
         offset += len(line) + 1
+
+
+def _settings_in_line(line: str, offset: int) -> Iterator[Found]:
+    pattern = re.compile(_SETTING)
+    setting = pattern.search(line)
+    while setting:
+        if _sets_a_secret(setting):
+            start = offset + setting.start("value")
+            yield Found(start, start + len(_value_of(setting)), _variable_for(setting["name"]))
+        # A value may be a setting itself, as in env=TOKEN=x. A long one is passed over, or it would be read many times.
+        is_long = not setting["quote"] and len(setting["value"]) > _LONG_VALUE
+        setting = pattern.search(line, setting.end("value") if is_long else setting.end())
 
 
 def _may_hold_setting(lowered_line: str) -> bool:

@@ -14,6 +14,7 @@ from coding_agents.task.state import Task
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import one_line
 
 
 @dataclass
@@ -106,7 +107,8 @@ def terms_digest(task: Task, assignment: Assignment) -> str:
     """A digest of what binds an assignment, whose result a change supersedes. A wider scope or a new check is none."""
     terms = task.terms.model_copy(update={"questions": [], "commit_policy": ""})
     is_within_scope = not assignment.writes or not terms.writable().uncovered(assignment.scope)
-    return digest_of([terms.goal, terms.binding_lines(assignment.covers), is_within_scope, *terms.context_digests])[:12]
+    lines = [one_line(line) for line in terms.binding_lines(assignment.covers)]  # As stored journals digested them.
+    return digest_of([terms.goal, lines, is_within_scope, *terms.context_digests])[:12]
 
 
 def is_only_writer(task: Task, assignment: Assignment) -> bool:
