@@ -32,6 +32,8 @@ def summaries(files: "list[os.DirEntry[str]]", session: str) -> "dict[str, objec
 
     found = {}
     for entry in files:
+        if entry.name.startswith("."):  # A draft that a crash left.
+            continue
         try:
             with open(entry.path, "rb") as file:
                 summary = json.loads(file.read(LARGEST_SUMMARY))

@@ -27,7 +27,7 @@ from control_plane_schema.documents.records import Noticed
 from control_plane_schema.documents.reply import Refusal, Reply
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import clip, some
-from control_plane_schema.journal.files import replace
+from control_plane_schema.journal.files import draft_in, replace
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.leads import note_leads
 from control_plane_schema.journal.settled import note_settled
@@ -151,7 +151,9 @@ def _record_milestone(call: Call, journal: Journal[Task], facts: Facts, evidence
             validation=[call.scrub(line) for line in lines.checks(task.terms, facts.runs)],
             blocker=call.scrub(evidence.reason),
         )
-        replace(plan, updated, mode=plan.stat().st_mode & 0o777)
+        # A draft that a crash left beside the plan would count as a change.
+        is_on_same_disk = plan.parent.stat().st_dev == journal.folder.stat().st_dev
+        replace(plan, updated, draft=draft_in(journal.folder if is_on_same_disk else plan.parent))
     except (Refusal, FileNotFoundError, PermissionError) as error:
         return f"Could not record the milestone in {task.sources.brief.path}: {error}"
     return f"Recorded {task.sources.milestone} in {task.sources.brief.path}"

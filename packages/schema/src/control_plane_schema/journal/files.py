@@ -29,7 +29,7 @@ def replace(path: Path, data: bytes, mode: int = 0o666, sync: bool = True, draft
     make_folder(path.parent)
     if _is_state(path):
         mode = 0o600
-    draft = draft or path.with_name(f".{os.urandom(6).hex()}.tmp")
+    draft = draft or draft_in(path.parent)
     try:
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             with suppress(FileNotFoundError):
@@ -41,6 +41,10 @@ def replace(path: Path, data: bytes, mode: int = 0o666, sync: bool = True, draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def draft_in(folder: Path) -> Path:
+    return folder / f".{os.urandom(6).hex()}.tmp"
 
 
 def make_folder(path: Path) -> None:
