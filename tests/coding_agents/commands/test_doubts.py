@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.prices import CHECK, DISPLAY, ODD_FIX, ODD_TEST, SMALL_TASK, START
+from support.prices import CHECK, DISPLAY, ODD_FIX, ODD_TEST, SMALL_TASK, START, unit_test
 
 UNTESTED = {"prices/display.py": DISPLAY["prices/display.py"]}
 STUBS = {f"prices/stub{n}.py": f"def stub{n}():\n    raise NotImplementedError\n" for n in range(7)}
@@ -122,3 +122,12 @@ def test_an_audits_doubts_are_its_result(prices):
     prices.agents(f"intake --kind audit --solo --base main --check '{CHECK}'").ok()
     assert kinds(prices.agents("check").ok()) == [("Q1", "untested", "prices/display.py")]
     assert "1 doubt open" in prices.finalize()["summary"]
+
+
+def test_a_new_function_is_proved_though_its_tests_cannot_load_without_it(prices):
+    prices.agents(SMALL_TASK).ok()
+    test = unit_test("double", "double", "double.double(4), 8")
+    prices.write({"prices/double.py": "def double(cents):\n    return cents * 2\n", "tests/test_double.py": test})
+    checked = prices.agents("check").ok()
+    assert checked["proof"]["noticed"] == ["double"] and "notice alterations in 1 changed function" in checked["text"]
+    assert "noticed each alteration of: `double`" in prices.agents("report", as_json=False).text

@@ -122,3 +122,16 @@ def test_a_milestone_hands_on_its_decisions_and_reports(prices):
     prices.agents("collect split", "next").ok()
     prices.finish(reviewer="second")
     assert prices.agents(SMALL_TASK).ok()["contract"]["decisions"] == []
+
+
+def test_the_next_reviewer_may_resolve_a_minor_finding(prices):
+    prices.agents(f"intake --goal Rate --scope prices --no-proof --check '{CHECK}'").ok()
+    prices.write({"prices/tax.py": "RATE = 7\n"})
+    prices.agents("check").ok()
+    prices.review("--pass all --minor 'No unit'")
+    prices.finalize()
+    prices.agents("reopen --why 'Name the unit'").ok()
+    prices.write({"prices/tax.py": "RATE = 7  # Per cent.\n"})
+    prices.agents("check").ok()
+    packet = prices.agents("take review", "second").ok()
+    assert "No unit" in packet["text"] and "--resolve F1" in packet["next"]

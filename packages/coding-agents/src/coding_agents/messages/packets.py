@@ -91,13 +91,15 @@ def for_review(call: Call, journal: Journal[Task], facts: Facts, slot: str) -> P
     body += _worth_knowing(task, facts) + lines.left_out(*measure_left_out(call.root, task, facts))
     for assignment in task.assignments.values():
         body += [f"Attached: {call.printed(journal.folder / name)}" for name in assignment.attachments]
-    body += [f"Earlier {objection}" for objection in lines.objections(task)]
+    minor = [finding for finding in task.findings_for(slot) if finding.minor]
+    body += [f"Earlier {objection}" for objection in [*lines.objections(task), *map(lines.finding, minor)]]
     if asked or terms.is_audit:
         body += _doubts(call, journal, facts)
     body.append(f"`all` covers {some(terms.judged_ids(), 12)}{', and no doubt' if accept else ''}.")
 
     verdict = "review --pass IDS|all [--fail|--unknown 'ID: why'] [--finding|--minor TEXT]"
-    closing = spelling_for(call, journal)(verdict + lines.resolve_flag(task.blocking_ids(slot)) + accept)
+    resolve = lines.resolve_flag(task.blocking_ids(slot) + [finding.id for finding in minor])
+    closing = spelling_for(call, journal)(verdict + resolve + accept)
     return Packet(slot, body, ROLES["reviewer"].rules, closing, proof.as_data(facts.proof, facts.doubts))
 
 

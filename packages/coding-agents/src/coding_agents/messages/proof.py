@@ -58,6 +58,8 @@ def result(proof: Proof, naming_red: bool = False) -> str:
     if proof.red:
         names = f" ({files([clip(name, 100) for name in proof.red], 4)})" if naming_red else ""
         parts.append(f"{counted(len(proof.red), 'test')} red without the change{names}")
+    elif proof.noticed:
+        parts.append(f"tests notice alterations in {counted(len(proof.noticed), 'changed function')}")
     if proof.state == "partial":
         parts.append(f"proof partial ({proof.why})")
     return ", ".join(parts)

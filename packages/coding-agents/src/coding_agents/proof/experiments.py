@@ -177,6 +177,7 @@ class Experiments:
             trials.run([target for target in self._targets if target not in harmful], undoes)
         finally:
             self.proof.doubts += trials.doubts
+            self.proof.noticed = _names(trials.noticed)
             self._note("Not fully tried in the time", _names(trials.waiting))
             self._note("No alteration could be tried", _names(trials.untried))
 

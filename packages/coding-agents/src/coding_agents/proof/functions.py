@@ -74,6 +74,7 @@ class Trials:
     doubts: list[Doubt] = field(default_factory=list)
     waiting: list[Target] = field(default_factory=list)  # Not every variant that they are due has been tried.
     untried: list[Target] = field(default_factory=list)  # They have no variant that builds.
+    noticed: list[Target] = field(default_factory=list)  # No variant of theirs passed the tests.
 
     def run(self, targets: list[Target], undoes: bool) -> None:
         self.waiting = list(targets)
@@ -98,11 +99,12 @@ class Trials:
         for variant in self._alterations(target):
             verdict = self._try(target, variant)
             altered += verdict != "unbuilt"
-            if verdict == "passed" or altered == ALTERATIONS_TO_NOTICE:
+            if verdict == "passed":
                 return
+            if altered == ALTERATIONS_TO_NOTICE:
+                break
             yield True
-        if not noticed and not altered:
-            self.untried.append(target)
+        (self.noticed if noticed or altered else self.untried).append(target)
 
     def _alterations(self, target: Target) -> Iterator[Variant]:
         text = self.patch.new_text(target.path) or ""

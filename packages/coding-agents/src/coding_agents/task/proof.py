@@ -42,6 +42,7 @@ class Proof(Document):
     state: ProofState
     why: str = ""  # The reason for any state but `measured`.
     red: list[str] = []  # The tests that pass now and fail on the baseline's source.
+    noticed: list[str] = []  # The changed functions in which the tests noticed every undoing and alteration.
     doubts: list[Doubt] = []
     notes: list[str] = []  # What was not tried, and what is worth knowing.
     no_longer_run: list[str] = []  # Tests that ran at the baseline, are still defined, and now run under no name.

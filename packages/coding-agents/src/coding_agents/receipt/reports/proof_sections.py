@@ -12,7 +12,7 @@ _TESTS_NAMED, _DOUBTS_LISTED = 10, 100
 
 
 def findings_of_proof(evidence: TaskEvidence) -> Iterator[tuple[str, list[str]]]:
-    """Each thing that the proof found, with the tests that it is about."""
+    """Each thing that the proof found, with the tests or functions that it is about."""
     proof = evidence.proof
     if proof is None:
         return
@@ -22,6 +22,8 @@ def findings_of_proof(evidence: TaskEvidence) -> Iterator[tuple[str, list[str]]]
         yield words.test_counts(proof), []
     if proof.red:
         yield "Pass now, and fail without the change", proof.red
+    if proof.noticed:
+        yield "The tests noticed each alteration of", proof.noticed
     if proof.no_longer_run:
         yield "No longer run", proof.no_longer_run
     old_failures = [name for before in proof.baselines if before.counts for name in before.counts.failing]
