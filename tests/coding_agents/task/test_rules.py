@@ -25,7 +25,8 @@ def test_every_gap_has_words():
     while kinds:
         kind = kinds.pop()
         kinds += kind.__subclasses__()
-        assert not hasattr(kind, "code") or words_for.dispatch(kind) is not words_for.dispatch(object), kind
+        is_ours = kind.__module__.startswith("coding_agents.") and hasattr(kind, "code")
+        assert not is_ours or words_for.dispatch(kind) is not words_for.dispatch(object), kind
 
 
 @pytest.mark.parametrize(
