@@ -107,7 +107,8 @@ def test_a_linter_with_no_new_complaint_can_be_waived(prices):
     prices.commit()
     prices.agents(f"{SMALL_TASK} --check '! grep -rn TODO prices'").ok()
     prices.write(DISPLAY)
-    assert "no new complaint" in prices.agents("check").refused().gap("check-failed")["message"]
+    checked = prices.agents("check").refused()
+    assert "no new complaint" in checked.gap("check-failed")["message"] and "red without the change" in checked["text"]
     prices.agents("waive check-failed --why 'Red on main'").ok()
     assert prices.agents("audit").ok()["proof"]["red"]
     prices.write({"prices/notes.txt": "TODO: new\n"})
@@ -131,3 +132,77 @@ def test_a_new_function_is_proved_though_its_tests_cannot_load_without_it(prices
     checked = prices.agents("check").ok()
     assert checked["proof"]["noticed"] == ["double"] and "notice alterations in 1 changed function" in checked["text"]
     assert "noticed each alteration of: `double`" in prices.agents("report", as_json=False).text
+
+
+def test_an_answer_does_not_cover_a_second_copy_of_the_code(prices):
+    swallowing = "try:\n    RATE = int('{}')\nexcept Exception:\n    pass\n"
+    prices.agents(f"{SMALL_TASK} --no-proof").ok()
+    prices.write({"prices/rate.py": swallowing.format("a")})
+    prices.agents("check").ok()
+    prices.agents("review --accept 'Q1: Optional'").ok()
+    prices.write({"prices/rate.py": swallowing.format("a") + swallowing.format("b")})
+    assert [(doubt["id"], doubt["line"]) for doubt in prices.agents("check").ok()["doubts"]] == [("Q2", 7)]
+
+
+def test_dropping_a_check_loses_no_doubt_with_the_proof_off(prices):
+    prices.agents(f"{SMALL_TASK} --no-proof --check 'test -d prices'").ok()
+    prices.write({"prices/stub0.py": STUBS["prices/stub0.py"]})
+    assert prices.agents("check").ok()["doubts"]
+    prices.agents("amend --check-drop C2 --why Needless").ok()
+    assert prices.agents("finalize").refused().codes == {"check-stale"}
+
+
+def test_a_proof_that_is_turned_on_must_be_made(prices):
+    prices.agents(f"{SMALL_TASK} --no-proof").ok()
+    prices.write(UNTESTED)
+    prices.agents("check").ok()
+    prices.agents("amend --proof --why 'Ask after all'").ok()
+    assert prices.agents("finalize").refused().codes == {"check-stale"}
+
+
+def test_a_waiver_is_no_way_round_the_proof(prices):
+    prices.agents(f"{SMALL_TASK} --check 'test -d prices'").ok()
+    prices.write(UNTESTED | ODD_TEST)
+    prices.agents("check").refused("check-failed")
+    assert prices.agents("waive check-failed --why Later").ok()["next"].endswith("check")
+    assert "untested" in [doubt["kind"] for doubt in prices.agents("check").ok()["doubts"]]
+    prices.agents("amend --check-drop C2 --why Needless").ok()
+    assert prices.agents("finalize").refused().codes == {"check-stale"}
+
+
+def test_a_proof_does_not_outlive_the_test_that_it_rests_on(prices):
+    prices.agents(f"{SMALL_TASK} --depends C1=prices").ok()
+    prices.write(DISPLAY)
+    assert prices.agents("check").ok()["proof"]["red"]
+    prices.write(dict.fromkeys(DISPLAY.keys() - UNTESTED.keys()))
+    assert prices.agents("finalize").refused().codes == {"check-stale"}
+
+
+def test_a_doubt_about_the_users_file_goes_with_that_file(prices):
+    prices.agents(f"{SMALL_TASK} --no-proof").ok()
+    prices.write(DISPLAY | {"mine.py": STUBS["prices/stub0.py"]})
+    assert prices.agents("check").ok()["doubts"]
+    prices.agents("amend --theirs mine.py --why Mine").ok()
+    assert prices.agents("check").ok()["doubts"] == []
+
+
+def test_a_second_proof_that_cannot_be_made_takes_no_doubt_back(prices, tmp_path):
+    flaky = f"{CHECK} && (test -d .coding-agents || test ! -e {tmp_path}/broken)"
+    prices.agents(SMALL_TASK.replace(CHECK, flaky)).ok()
+    prices.write(UNTESTED)
+    assert kinds(prices.agents("check").ok()) == [("Q1", "untested", "prices/display.py")]
+    (tmp_path / "broken").touch()
+    prices.write({"prices/README.md": "Prices.\n"})
+    checked = prices.agents("check").ok()
+    assert checked["proof"]["state"] != "measured" and kinds(checked) == [("Q1", "untested", "prices/display.py")]
+
+
+def test_a_test_that_the_audited_branch_lost_is_a_result_and_no_gap(prices):
+    prices.write({"tests/test_tax.py": unit_test("tax", "tax", "1, 1")})
+    prices.commit()
+    prices.git("switch -qc feature")
+    prices.git("mv tests/test_tax.py tests/tax_cases.py")
+    prices.commit()
+    prices.agents(f"intake --kind audit --solo --base main --check '{CHECK}'").ok()
+    assert "No longer run" in prices.agents("check").ok()["text"]
+    assert prices.finalize()["proof"]["no_longer_run"]

@@ -59,6 +59,13 @@ def test_a_weakened_test_needs_a_waiver_with_a_reason(team):
     assert "Retired" in team.agents("verify --no-proof --waive tests-weakened --why Retired").ok()["text"]
 
 
+def test_an_ignored_file_that_the_change_needs_has_a_way_out(team):
+    team.write({".gitignore": "__pycache__\nlocal.py\n", "prices/local.py": "RATE = 7\n"})
+    team.write({"prices/uses.py": "from prices.local import RATE\n"})
+    assert "--waive ignored-file" in team.agents("verify --no-proof").refused().gap("ignored-file")["fix"]
+    assert "prices/local.py" in team.agents("verify --no-proof --waive ignored-file --why Private").ok()["text"]
+
+
 def test_an_open_task_is_left_alone(team):
     team.agents(SMALL_TASK).ok()
     journal = team.read(".coding-agents/T1/journal.jsonl")

@@ -66,6 +66,8 @@ def check(
     if not checks:
         told.append("This task has no check")
     if gaps:
+        if not facts.proof_was_cut_short:  # Old failures do not hold up the proof.
+            told += _findings(call, journal, facts)
         reply = Reply(lines=told, gaps=in_words(gaps, spelling_for(call, journal)), data={"task": journal.id} | data)
         if journal.state.open_assignments() and not journal.state.is_worker(call.caller):
             reply.next = next_words(call, journal, facts)  # A failure may only show that work is still out.

@@ -29,6 +29,7 @@ def gather_facts(call: Call, journal: Journal[Task], tree: Snapshot | None = Non
     runs = runs_on(journal, now.tree, now.ownership)
     examination = standing_examination(journal, now, runs.values())
     proof = examination.proof if examination else None
+    lost = [] if task.terms.is_audit else no_longer_run(proof, weakened)  # An audit reports them, and mends nothing.
     needs_failing_run = task.terms.kind == "fix" and not (proof and (proof.fix or proof.fix_tried))
     return Facts(
         tree=now.tree,
@@ -39,9 +40,10 @@ def gather_facts(call: Call, journal: Journal[Task], tree: Snapshot | None = Non
         brief_changed=task.is_open and has_brief_changed(call, journal),
         runs=runs,
         proof=proof,
+        proof_was_cut_short=bool(examination and examination.was_cut_short),
         doubts=numbered_doubts(task, proof),
         failing_run=find_failing_run(journal, now) if needs_failing_run else None,
-        weakened=weakened + no_longer_run(proof, weakened),
+        weakened=weakened + lost,
         moved=moved,
         reviews=standing_reviews(task, moved),
         reviewing=standing_claims(task, moved),

@@ -1,5 +1,6 @@
 """All that can be found out about a change once its checks have run: the experiments, and what reading it shows."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from coding_agents.proof.engine import prove, run_at_baseline
 from coding_agents.proof.lab import Progress
 from coding_agents.proof.patch import Patch
 from coding_agents.proof.reading import read_doubts
+from coding_agents.task.doubts import key_of
 from coding_agents.task.proof import BaselineRun, Doubt, Proof
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.secrets.known import known_secrets
@@ -30,8 +32,19 @@ def examine(patch: Patch, runs: Sequence[Run], unsettled: Sequence[Run], is_fix:
         proof = Proof(state="not-measured", why="it was turned off")
     else:
         proof = _experiment(patch, runs, unsettled, is_fix, effort)
-    proof.doubts = _read(patch, [run.command for run in runs]) + proof.doubts
+    proof.doubts = _told_apart(_read(patch, [run.command for run in runs]) + proof.doubts)
     return proof
+
+
+def _told_apart(doubts: list[Doubt]) -> list[Doubt]:
+    """The same code twice in a file is two doubts: an answer to the first says nothing of a later copy."""
+    earlier: Counter[str] = Counter()
+    distinct = []
+    for doubt in doubts:
+        key = key_of(doubt)
+        distinct.append(doubt.model_copy(update={"about": f"{doubt.about} {earlier[key]}"}) if earlier[key] else doubt)
+        earlier[key] += 1
+    return distinct
 
 
 def _experiment(patch: Patch, runs: Sequence[Run], unsettled: Sequence[Run], is_fix: bool, effort: Effort) -> Proof:

@@ -1,10 +1,11 @@
 """Examines a task's change after its checks, and records what was found."""
 
 from coding_agents.measure.contents import Contents
-from coding_agents.measure.examinations import standing_examination
+from coding_agents.measure.examinations import differs_in, standing_examination
 from coding_agents.task.diffs import examined_changes
-from coding_agents.task.doubts import Examination
+from coding_agents.task.doubts import Examination, key_of
 from coding_agents.task.facts import Facts
+from coding_agents.task.proof import Proof
 from coding_agents.task.records import Examined
 from coding_agents.task.rules.checks import is_settled
 from coding_agents.task.state import Task
@@ -32,10 +33,12 @@ def examine_task(call: Call, journal: Journal[Task], facts: Facts) -> None:
 
 
 def _is_due(journal: Journal[Task], facts: Facts) -> bool:
-    """One that stands is made again if the terms have changed under it, or it has more to try."""
+    """One that stands is made again if the terms have changed under it, it saw others' files, or it has more to try."""
     terms = journal.state.terms
     standing = standing_examination(journal, facts, facts.runs.values())
     if standing is None or standing.is_fix != (terms.kind == "fix") or standing.seconds != terms.proof:
+        return True
+    if differs_in(journal, standing, facts):
         return True
     return standing.was_cut_short and not _unsettled(journal.state, facts)
 
@@ -53,6 +56,8 @@ def _examine(call: Call, journal: Journal[Task], facts: Facts) -> Examination:
         proof = examine(
             patch, runs, unsettled, is_fix, Effort(task.terms.proof, call.store.subfolder("_proof"), progress)
         )
+    if proof.state != "measured" and task.terms.proof != 0:
+        _keep_earlier_findings(journal, facts, proof)
     return Examination(
         seen=journal.keep(Tree.of(changes)),
         runs=[run.ended for run in runs],
@@ -61,6 +66,17 @@ def _examine(call: Call, journal: Journal[Task], facts: Facts) -> Examination:
         was_cut_short=bool(unsettled) and proof.state == "not-measured",
         proof=proof,
     )
+
+
+def _keep_earlier_findings(journal: Journal[Task], facts: Facts, proof: Proof) -> None:
+    """A second try that got less far takes back nothing that was measured on the same changes."""
+    for earlier in reversed(journal.state.examinations):
+        if not differs_in(journal, earlier, facts):
+            known = {key_of(doubt) for doubt in proof.doubts}
+            # One with no path is about a check's command, which may have been replaced.
+            proof.doubts += [doubt for doubt in earlier.proof.doubts if doubt.path and key_of(doubt) not in known]
+            proof.no_longer_run = proof.no_longer_run or earlier.proof.no_longer_run
+            return
 
 
 def _unsettled(task: Task, facts: Facts) -> list[Run]:

@@ -58,6 +58,7 @@ class Facts(Changeset):
     brief_changed: bool = False
     runs: dict[str, Run] = field(default_factory=dict)  # By check id: the run that counts for this tree.
     proof: Proof | None = None  # What `check` found out about these changes, after those runs.
+    proof_was_cut_short: bool = False  # By a check that did not pass.
     doubts: list[NumberedDoubt] = field(default_factory=list)
     failing_run: Run | None = None  # For a fix that the copy could not try: a run that failed before it was made.
     weakened: list[tuple[str, str]] = field(default_factory=list)  # Each test or cause, and what became of it.

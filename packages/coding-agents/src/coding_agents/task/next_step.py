@@ -7,6 +7,7 @@ from coding_agents.task.facts import Facts
 from coding_agents.task.review import latest_by_slot
 from coding_agents.task.rules import GapDetails
 from coding_agents.task.rules.done import judge
+from coding_agents.task.rules.doubts import ProofMissing, proof_can_go_on
 from coding_agents.task.rules.reviews import missing_reviews
 from coding_agents.task.state import Task
 from coding_agents.task.terms import GENERAL_REVIEW
@@ -124,6 +125,7 @@ def _leads_step(task: Task, facts: Facts) -> Step:
         _mend(first, _BEFORE_CHECKS),
         Begin() if "no-change" in first else None,
         _mend(first, _BEFORE_REVIEW),
+        Mend(ProofMissing()) if proof_can_go_on(task, facts) else None,
         _reviews(task, facts, is_unmet="criterion-unmet" in first or "finding-open" in first),
         _doubts(task, facts, first),
         _mend(first, ("no-cause",)),

@@ -9,7 +9,7 @@ from control_plane_schema.documents.text import some
 
 @words_for.register
 def _proof_missing(gap: doubts.ProofMissing, command: Spelling) -> Words:
-    return Words("proof", "the checks passed, but these changes have not been examined", command("check"))
+    return Words("proof", "the checks have run, but these changes have not been examined", command("check"))
 
 
 @words_for.register

@@ -124,6 +124,12 @@ def is_settled(task: Task, check: Check, run: Run) -> bool:
     return bool(subjects) and task.waived("check-failed").issuperset(subjects)
 
 
+def all_are_settled(task: Task, facts: Facts) -> bool:
+    """False for a task with no check."""
+    settled = [each.id in facts.runs and is_settled(task, each, facts.runs[each.id]) for each in task.terms.checks]
+    return bool(settled) and all(settled)
+
+
 def failure_subjects(run: Run, before: BaselineRun | None) -> list[str]:
     """What a waiver of this failure names: the failing tests, or the command of a linter with no new complaint."""
     says_nothing_new = before is not None and before.outcome == "failed" and before.new_complaints == []

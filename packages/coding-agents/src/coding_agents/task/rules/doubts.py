@@ -10,6 +10,7 @@ from coding_agents.task.facts import Facts
 from coding_agents.task.proof import Proof
 from coding_agents.task.records import Answered, Reviewed
 from coding_agents.task.rules import GapDetails
+from coding_agents.task.rules.checks import all_are_settled
 from coding_agents.task.state import Task
 from coding_agents.task.terms import GENERAL_REVIEW
 
@@ -71,11 +72,16 @@ def no_longer_run(proof: Proof | None, already_weakened: list[tuple[str, str]]) 
 
 
 def proof_was_made(task: Task, facts: Facts) -> Iterator[GapDetails]:
-    """A `check` that was cut short after its last pass has yet to ask what the tests notice."""
-    passed = [run for run in facts.runs.values() if run.outcome == "passed"]
-    all_passed = bool(passed) and len(passed) == len(task.terms.checks)
-    if task.is_open and task.terms.proof != 0 and all_passed and facts.proof is None:
+    """The runs may count while the examination does not: after an amendment, or an edit that no check depends on."""
+    # With the proof off the change is still read, except in a task that was checked in format 1.
+    is_examined = task.terms.proof != 0 or bool(task.examinations)
+    if task.is_open and is_examined and facts.proof is None and all_are_settled(task, facts):
         yield ProofMissing()
+
+
+def proof_can_go_on(task: Task, facts: Facts) -> bool:
+    """Whether the failure that kept `check` from its experiments has since been waived."""
+    return facts.proof_was_cut_short and task.terms.proof != 0 and all_are_settled(task, facts)
 
 
 def doubts_are_answered(task: Task, facts: Facts) -> Iterator[GapDetails]:
