@@ -206,3 +206,13 @@ def test_a_test_that_the_audited_branch_lost_is_a_result_and_no_gap(prices):
     prices.agents(f"intake --kind audit --solo --base main --check '{CHECK}'").ok()
     assert "No longer run" in prices.agents("check").ok()["text"]
     assert prices.finalize()["proof"]["no_longer_run"]
+
+
+@pytest.mark.parametrize("author", ["lead", None])
+def test_an_authors_answer_ends_with_solo(prices, author):
+    prices.agents(f"{SMALL_TASK} --no-proof", author).ok()
+    prices.write({"prices/stub0.py": STUBS["prices/stub0.py"]})
+    prices.agents("check", author).ok()
+    prices.agents("review --accept 'Q1: For later'", author).ok()
+    prices.agents("amend --no-solo --why 'Have it reviewed'", author).ok()
+    assert "Q1" in [doubt["id"] for doubt in prices.agents("audit", author)["doubts"]]

@@ -20,6 +20,7 @@ from coding_agents.task.facts import Facts
 from coding_agents.task.review import Result, Review, concern_of
 from coding_agents.task.rules.checks import waived_failures
 from coding_agents.task.rules.done import judge
+from coding_agents.task.rules.doubts import is_authors
 from coding_agents.task.rules.reviews import least_independence
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -99,8 +100,7 @@ def _doubts(task: Task, facts: Facts) -> Iterator[StatedDoubt]:
         stated = StatedDoubt(id=id, kind=doubt.kind, path=doubt.path, line=doubt.line, text=doubt.text)
         if answer:
             stated.answer, stated.by = answer.why, str(answer.by)
-            is_author = answer.by.id in task.authors or (task.terms.solo and not answer.by.id)
-            stated.answered_as = "author" if is_author else "reviewer"
+            stated.answered_as = "author" if is_authors(task, answer) else "reviewer"
         yield stated
 
 

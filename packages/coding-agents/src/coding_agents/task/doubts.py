@@ -13,6 +13,7 @@ MOST_OPEN = 5
 class Answer(Document):
     why: str
     by: Actor
+    under_solo: bool = False
 
 
 class Examination(Document):

@@ -96,7 +96,8 @@ def _apply_to_reviews(task: Task, record: records.ReviewRecord, by: Actor) -> No
             for doubt in record.examination.proof.doubts:
                 task.doubt_ids.setdefault(key_of(doubt), f"Q{len(task.doubt_ids) + 1}")
         case records.Answered():
-            task.answers |= {key: Answer(why=why, by=by) for key, why in record.answers.items()}
+            for key, why in record.answers.items():
+                task.answers[key] = Answer(why=why, by=by, under_solo=task.terms.solo)
 
 
 def _apply_to_ledger(task: Task, record: CheckRan | ReportWritten, by: Actor) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from coding_agents.task.doubts import DoubtGroup, NumberedDoubt, key_of, open_groups
+from coding_agents.task.doubts import Answer, DoubtGroup, NumberedDoubt, key_of, open_groups
 from coding_agents.task.facts import Facts
 from coding_agents.task.proof import Proof
 from coding_agents.task.records import Answered, Reviewed
@@ -58,10 +58,15 @@ def numbered_doubts(task: Task, proof: Proof | None) -> list[NumberedDoubt]:
     for doubt in proof.doubts if proof else []:
         key = key_of(doubt)
         answer = task.answers.get(key)
-        if answer and not task.terms.solo and answer.by.id in task.authors:
+        if answer and not task.terms.solo and is_authors(task, answer):
             answer = None
         numbered[key] = NumberedDoubt(task.doubt_ids[key], doubt, answer)
     return list(numbered.values())
+
+
+def is_authors(task: Task, answer: Answer) -> bool:
+    """A caller with no thread is taken for the author wherever an author could answer."""
+    return answer.by.id in task.authors or (answer.under_solo and not answer.by.id)
 
 
 def no_longer_run(proof: Proof | None, already_weakened: list[tuple[str, str]]) -> list[tuple[str, str]]:
