@@ -17,7 +17,7 @@ from control_plane_schema.documents.text import clip
 _FRAME = re.compile(r"[\s|:*_=>#+-]*|\s*(?:```|~~~)[`~]*\w*\s*")  # Rules, and the frames of tables and fences.
 
 
-class Document:
+class BriefDocument:
     """A brief's tree, and the use of each of its lines. The first claim to a line stands."""
 
     def __init__(self, text: str) -> None:
@@ -100,6 +100,6 @@ class Document:
 def bare_outline(text: str) -> list[Part]:
     """The outline of a brief that was refused, of which nothing is read."""
     try:
-        return Document(text).outline()
+        return BriefDocument(text).outline()
     except Refusal:
         return [Part(heading="", first=1, last=len(source_lines(text)), use=CONTEXT)]

@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 
 from coding_agents.briefs import inline, pointers
-from coding_agents.briefs.document import Document
+from coding_agents.briefs.document import BriefDocument
 from coding_agents.briefs.milestones.plan import find_milestones
 from coding_agents.briefs.milestones.status import is_state
 from coding_agents.task.outline import Part
@@ -16,7 +16,7 @@ _WORD = re.compile(r"[!-~]+|\S")  # Chinese and Japanese wrap between any two ch
 
 def wording(text: str, parts: list[Part]) -> list[str]:
     """The words of these parts, however they are wrapped or ticked. Code stays as typed."""
-    document = Document(text)
+    document = BriefDocument(text)
     code = {line for node in document.root.walk() if node.kind == "code" for line in node.lines}
     found = []
     for part in parts:
@@ -35,7 +35,7 @@ class Edit:
     """Turns pointers into the old text into pointers into the new."""
 
     def __init__(self, old: str, new: str) -> None:
-        self.old, self.new = Document(old), Document(new)
+        self.old, self.new = BriefDocument(old), BriefDocument(new)
         self.old_lines = ["".join(_words(line)) for line in self.old.authored]
         self.new_lines = ["".join(_words(line)) for line in self.new.authored]
 
@@ -88,7 +88,7 @@ class Edit:
         return [line for line in found if self.new_lines[line]]
 
 
-def _section_end(document: Document, line: int) -> int:
+def _section_end(document: BriefDocument, line: int) -> int:
     """One past the last line with text before the next section."""
     end = min((section.line for section in document.sections if section.line > line), default=len(document.lines))
     return next((number + 1 for number in reversed(range(line, end)) if document.authored[number].strip()), line)

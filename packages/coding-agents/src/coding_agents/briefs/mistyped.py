@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 
 from coding_agents.briefs import roles
-from coding_agents.briefs.document import Document
+from coding_agents.briefs.document import BriefDocument
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.roles import Role
 from control_plane_schema.documents.reply import refusal
@@ -21,7 +21,7 @@ _COLOURED = re.compile(r"\s*+(?:\x1b\[[\d;]*m)++(?:[-*+]|#+|\d+[.)]) ")
 _DECIDING = (*roles.JUDGED, *roles.EXCLUDING, Role.SCOPE, Role.CHECKS, Role.DECISIONS)
 
 
-def refuse_mistyped(document: Document, skipped: Container[int], *, has_criteria: bool) -> None:
+def refuse_mistyped(document: BriefDocument, skipped: Container[int], *, has_criteria: bool) -> None:
     """Refuses if such a line would change the contract. The caller has pointed at the lines in `skipped`."""
     holders: dict[int, Node] = {}
     for node in document.root.walk():

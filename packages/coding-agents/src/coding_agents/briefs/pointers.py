@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from coding_agents.briefs import inline, words
-from coding_agents.briefs.document import Document
+from coding_agents.briefs.document import BriefDocument
 from coding_agents.briefs.node import Node
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.text import clip
@@ -16,7 +16,7 @@ def lines_of(pointer: str) -> range | None:
     return range(int(found[1]) - 1, int(found[2] or found[1])) if found else None
 
 
-def places(document: Document, pointer: str) -> list[range]:
+def places(document: BriefDocument, pointer: str) -> list[range]:
     """The lines of a pointer: several runs for a heading that repeats, and none if it points at nothing."""
     lines = lines_of(pointer)
     if lines is None:
@@ -25,7 +25,7 @@ def places(document: Document, pointer: str) -> list[range]:
     return [lines] if is_within and "".join(document.lines[lines.start : lines.stop]).strip() else []
 
 
-def pointed(document: Document, pointers: Sequence[str], flag: str, preferred: range = range(0)) -> list[range]:
+def pointed(document: BriefDocument, pointers: Sequence[str], flag: str, preferred: range = range(0)) -> list[range]:
     """The lines of a flag's pointers. Of several like headings, those within `preferred` are meant."""
     found = []
     for pointer in filter(None, pointers):
@@ -37,7 +37,7 @@ def pointed(document: Document, pointers: Sequence[str], flag: str, preferred: r
     return found
 
 
-def _headed(document: Document, heading: str) -> list[Node]:
+def _headed(document: BriefDocument, heading: str) -> list[Node]:
     """The outermost sections with this title: as typed, else but for number and case, else as part of theirs."""
     sections = document.sections[1:]
     typed = inline.plain(heading).lstrip("# ").removesuffix("…")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from coding_agents.briefs import checks, criteria, inline, paths, pointers, terms, words
 from coding_agents.briefs.brief import Brief
-from coding_agents.briefs.document import Document
+from coding_agents.briefs.document import BriefDocument
 from coding_agents.briefs.milestones import aside, choice, work
 from coding_agents.briefs.milestones.milestone import Milestone
 from coding_agents.briefs.milestones.plan import find_milestones
@@ -25,7 +25,7 @@ def read_brief(
     exists: paths.Exists = lambda _path: False,
 ) -> Brief:
     """Each pointer is a heading, or lines such as L12-30. `exists` says whether the repository has a path."""
-    document = Document(text)
+    document = BriefDocument(text)
     for lines in pointers.pointed(document, set_aside, "--set-aside"):
         document.mark(lines, SET_ASIDE)
     milestones = find_milestones(document)
@@ -56,7 +56,7 @@ def read_brief(
 class _Reader:
     """Fills a brief from a document. `pointed` are the lines of `--criteria-from`."""
 
-    def __init__(self, document: Document, pointed: list[range], exists: paths.Exists) -> None:
+    def __init__(self, document: BriefDocument, pointed: list[range], exists: paths.Exists) -> None:
         self.document, self.pointed, self.exists = document, pointed, exists
         self.brief = Brief()
 

@@ -4,7 +4,7 @@ import re
 
 from coding_agents.briefs import checks, criteria, inline, paths, roles, words
 from coding_agents.briefs.brief import Brief
-from coding_agents.briefs.document import Document
+from coding_agents.briefs.document import BriefDocument
 from coding_agents.briefs.milestones.titles import CODE_RANK, split_title
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.roles import Role
@@ -16,7 +16,7 @@ _REQUIRING = (Role.REQUIREMENTS, Role.EXPECTED, Role.TESTS)
 _STATING = (Role.DECISIONS, Role.QUESTIONS, Role.PERMISSIONS, Role.STOP_CONDITIONS, Role.COMMIT_POLICY)
 
 
-def read_goal(document: Document) -> str:
+def read_goal(document: BriefDocument) -> str:
     """A goal section in full; else the title with the first paragraph of a summary, or of the text below the title."""
     title = ""
     summaries: list[Node] = []
@@ -42,7 +42,7 @@ def _is_paragraph(block: Node) -> bool:
     return block.kind == "text" and not inline.split_short_label(block.text).name
 
 
-def read_terms(brief: Brief, document: Document, root: Node, exists: paths.Exists) -> None:
+def read_terms(brief: Brief, document: BriefDocument, root: Node, exists: paths.Exists) -> None:
     """Fills the brief's fields from the blocks below `root` that nothing has claimed yet."""
     for node in root.walk():
         if node.kind != "code" and node.role not in roles.SEALED:
@@ -68,7 +68,7 @@ def _specs(node: Node) -> list[str]:
     return [path for path in _MARKDOWN_FILE.findall(node.text) if words.is_listed(f"{label} {path}", "specs", "names")]
 
 
-def _read_statement(brief: Brief, document: Document, block: Node) -> None:
+def _read_statement(brief: Brief, document: BriefDocument, block: Node) -> None:
     text = document.copy([block], block.role.value)
     if block.role is Role.COMMIT_POLICY:
         brief.commit_policy = inline.joined("", [brief.commit_policy, text])
@@ -82,7 +82,7 @@ def _read_statement(brief: Brief, document: Document, block: Node) -> None:
             brief.decisions.append((own, decision.removeprefix("Decision: ")))
 
 
-def _read_paths(brief: Brief, document: Document, block: Node, is_barred: bool, exists: paths.Exists) -> None:
+def _read_paths(brief: Brief, document: BriefDocument, block: Node, is_barred: bool, exists: paths.Exists) -> None:
     """Paths go to the scope or are forbidden. A line that says more binds as it stands, too."""
     line = paths.listed(block.text, exists)
     if (

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from coding_agents.codex.catalog import Catalog
-from coding_agents.codex.settings import Setting, Settings
+from coding_agents.codex.settings import CodexSetting, Settings
 from coding_agents.codex.toml_file import TomlTable, lookup
 
 V2 = "features.multi_agent_v2"
@@ -57,7 +57,7 @@ def _catalogs_choice(settings: Settings, model: str | None, listed: str) -> Runt
     return Runtime("off" if listed == "disabled" else listed.upper(), reason)
 
 
-def limit_setting(settings: Settings, runtime: Runtime, has_agent_settings: bool) -> Setting | None:
+def limit_setting(settings: Settings, runtime: Runtime, has_agent_settings: bool) -> CodexSetting | None:
     """The setting that limits the threads on this runtime."""
     general = settings.find(NEW_LIMIT, OLD_LIMIT)
     if runtime.name != "V2":
@@ -67,7 +67,7 @@ def limit_setting(settings: Settings, runtime: Runtime, has_agent_settings: bool
     return settings.find(V2_LIMIT) or general
 
 
-def children_allowed(limit: Setting) -> int:
+def children_allowed(limit: CodexSetting) -> int:
     if limit.key == V2_LIMIT:
         return int(limit.value) - 1
     return int(limit.value)

@@ -24,7 +24,7 @@ class Layer:
 
 
 @dataclass(frozen=True)
-class Setting:
+class CodexSetting:
     key: str
     value: Any
     file: Path | None
@@ -42,7 +42,7 @@ class Settings:
     fatal: str | None = None
     unasked: str | None = None  # Why Codex could not be asked.
 
-    def find(self, *spellings: str) -> Setting | None:
+    def find(self, *spellings: str) -> CodexSetting | None:
         """The value in force, and where it is set."""
         for layer in self.layers:
             for key in spellings:
@@ -50,7 +50,7 @@ class Settings:
                 if value is None or isinstance(value, dict):
                     continue
                 if self.merged is None or any(lookup(self.merged, other) == value for other in spellings):
-                    return Setting(key, value, layer.file)
+                    return CodexSetting(key, value, layer.file)
         return None
 
     def value(self, *spellings: str) -> Any:

@@ -13,7 +13,7 @@ from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.task.facts import Facts
 from coding_agents.task.records import Answered, Reviewed, ReviewSpoiled
-from coding_agents.task.review import Claim, Result
+from coding_agents.task.review import Claim, VerdictResult
 from coding_agents.task.rules import doubts, reviewers, verdicts
 from coding_agents.task.rules.verdicts import Opinion, Ruling
 from coding_agents.task.state import Task
@@ -71,7 +71,7 @@ def review(
     return reply
 
 
-def _rulings(result: Result, texts: Texts) -> Iterator[Ruling]:
+def _rulings(result: VerdictResult, texts: Texts) -> Iterator[Ruling]:
     for text in texts or []:
         ids, why = flag.ids_and_reason(text, f"--{result}")
         yield Ruling(ids, result, why)

@@ -15,7 +15,7 @@ from coding_agents.task.sources import Flags, Sources
 from coding_agents.verification import formats
 from coding_agents.verification.passing_task import examine, passing_task, run_checks
 from coding_agents.verification.usual_tests import usual_test_commands
-from coding_agents.verification.verdict import WAIVABLE, Asked, Verdict, reach_verdict
+from coding_agents.verification.verdict import WAIVABLE, Asked, ChangeVerdict, reach_verdict
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import Texts, stated
 from control_plane_schema.documents.reply import Reply, refusal
@@ -64,7 +64,7 @@ def _draft(call: Call, flags: Flags, base: str) -> tuple[Draft, list[str]]:
     return draft, remarks + overruled_flags(draft.sources)
 
 
-def _reply(call: Call, verdict: Verdict, form: Format, strict: bool) -> Reply:
+def _reply(call: Call, verdict: ChangeVerdict, form: Format, strict: bool) -> Reply:
     runs = {check.id: run for check, run, _ in verdict.results}
     data = {"changed": verdict.changed, "runs": runs} | proof.as_data(verdict.proof, verdict.doubts)
     if form == "text":
@@ -74,7 +74,7 @@ def _reply(call: Call, verdict: Verdict, form: Format, strict: bool) -> Reply:
     return Reply(lines=[call.secrets.mask(document)], gaps=gaps, data=data, status=status, verbatim=True)
 
 
-def _next_step(verdict: Verdict) -> str:
+def _next_step(verdict: ChangeVerdict) -> str:
     if verdict.gaps:
         return ""  # Each has its own way out.
     if verdict.doubts:

@@ -15,7 +15,7 @@ from control_plane_schema.documents.text import counted
 
 
 @dataclass(frozen=True)
-class Comparison:
+class BeforeAndAfter:
     """One whole check in the copy, before the change and now."""
 
     command: str
@@ -31,9 +31,9 @@ class Comparison:
         return bool(self.before.names) and len(self.now.names) >= executed(self.now.counts) > 0
 
 
-def compare(suite: Suite, patch: Patch) -> Comparison:
+def compare(suite: Suite, patch: Patch) -> BeforeAndAfter:
     before = suite.run_whole(patch.baseline)
-    return Comparison(suite.command, before, _whole_run_now(suite, before))
+    return BeforeAndAfter(suite.command, before, _whole_run_now(suite, before))
 
 
 def _whole_run_now(suite: Suite, before: Result) -> Result:
@@ -48,7 +48,7 @@ def _whole_run_now(suite: Suite, before: Result) -> Result:
     return now
 
 
-def added_titles(comparisons: list[Comparison]) -> list[str]:
+def added_titles(comparisons: list[BeforeAndAfter]) -> list[str]:
     """The tests that run now and did not before. Where tests have no names, any more of them count as one: ""."""
     added: list[str] = []
     for each in comparisons:
@@ -67,7 +67,7 @@ def place_of_new_test(patch: Patch, titles: list[str]) -> tuple[str, int] | None
     return (patch.test_paths[0], 1) if patch.test_paths else None
 
 
-def no_longer_run(comparisons: list[Comparison], patch: Patch, paths: list[str]) -> list[str]:
+def no_longer_run(comparisons: list[BeforeAndAfter], patch: Patch, paths: list[str]) -> list[str]:
     """The tests that ran before, are still defined in one of `paths`, and now run under no name."""
     running = {ran.title for each in comparisons for ran in each.now.names}
     lost: dict[str, str] = {}
@@ -93,7 +93,7 @@ def _deleted_titles(patch: Patch) -> set[str]:
     return before - now
 
 
-def doubt_fewer_tests(comparisons: list[Comparison], patch: Patch) -> Doubt | None:
+def doubt_fewer_tests(comparisons: list[BeforeAndAfter], patch: Patch) -> Doubt | None:
     """Where tests have no names, only their number shows that some were lost."""
     nameless = [each for each in comparisons if not each.names_every_test() and each.now.outcome != "timed-out"]
     before = sum(executed(each.before.counts) for each in nameless)

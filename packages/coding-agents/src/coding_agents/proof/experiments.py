@@ -5,7 +5,7 @@ from functools import cached_property
 
 from coding_agents.measure.output.outcome import executed
 from coding_agents.proof import baseline, controls, narrowing, old_tests, red
-from coding_agents.proof.baseline import Comparison
+from coding_agents.proof.baseline import BeforeAndAfter
 from coding_agents.proof.checks import installs_packages
 from coding_agents.proof.functions import Target, Trials, find_targets, is_product
 from coding_agents.proof.lab import Lab, NotMeasuredError
@@ -29,7 +29,7 @@ class Experiments:
     is_fix: bool
     suites: list[Suite] = field(default_factory=list)
     _silent: list[Suite] = field(default_factory=list)  # They ran tests at the baseline, perhaps, and count none now.
-    _comparisons: dict[str, Comparison] = field(default_factory=dict)
+    _comparisons: dict[str, BeforeAndAfter] = field(default_factory=dict)
     _unusable: list[str] = field(default_factory=list)  # For each check that cannot run in the copy, why.
 
     def run(self, testing: list[Run], others: list[Run]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from coding_agents.proof.patch import Patch
-from coding_agents.proof.suite import Suite, Verdict
+from coding_agents.proof.suite import Suite, SuiteOutcome
 from coding_agents.source.alterations import alterations
 from coding_agents.source.functions import ChangedFunction, changed_functions
 from coding_agents.task.proof import Doubt
@@ -113,7 +113,7 @@ class Trials:
             what = f"`{clip(before, 60)}` becomes `{clip(after, 60)}` in {target.function.name}"
             yield Variant(each.text, each.line, what)
 
-    def _try(self, target: Target, variant: Variant) -> Verdict:
+    def _try(self, target: Target, variant: Variant) -> SuiteOutcome:
         lab = self.suites[0].lab
         lab.begin(f"seeing whether a test fails when {variant.what}")
         key = [
@@ -134,7 +134,7 @@ class Trials:
             lab.memory.keep(key, Noticed(test_files=test_files))
         return verdict
 
-    def _verdict(self, target: Target, variant: Variant) -> Verdict:
+    def _verdict(self, target: Target, variant: Variant) -> SuiteOutcome:
         """The tests near the change come first; the rest only confirm that it passes."""
         files = {target.path: self.patch.version_of(target.path, variant.text)}
         runs = [(suite, suite.run_near) for suite in self.suites]

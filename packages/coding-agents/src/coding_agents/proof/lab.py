@@ -18,7 +18,7 @@ from coding_agents.proof.memory import Memory
 from coding_agents.proof.scratch.copy import Copy, open_copy
 from coding_agents.proof.scratch.overlay import Files, Version
 from coding_agents.proof.scratch.place import NoCopyError
-from coding_agents.task.proof import Outcome
+from coding_agents.task.proof import RunOutcome
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.contract import Counts
 from control_plane_schema.tree.git import GitFailed
@@ -37,7 +37,7 @@ class OutOfTimeError(Exception):
 
 
 class Result(Document):
-    outcome: Outcome
+    outcome: RunOutcome
     counts: Counts | None = None
     names: list[Ran] = []
     seconds: float = 0

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from coding_agents.measure.output.outcome import executed
-from coding_agents.proof.baseline import Comparison
+from coding_agents.proof.baseline import BeforeAndAfter
 from coding_agents.proof.lab import Lab, Result
 from coding_agents.proof.patch import Patch
-from coding_agents.proof.suite import Suite, Verdict, run_control
+from coding_agents.proof.suite import Suite, SuiteOutcome, run_control
 from coding_agents.source.paths import is_script, is_source
 from coding_agents.task.proof import FixProof
 from control_plane_schema.documents.contract import Run
@@ -19,7 +19,7 @@ class OldSourceRun:
     is_whole: bool
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> SuiteOutcome:
         return self.suite.verdict(self.result)
 
     @property
@@ -35,7 +35,7 @@ def run_on_old_source(suite: Suite, patch: Patch, is_fix: bool) -> OldSourceRun:
     return OldSourceRun(suite, suite.run_whole(patch.old_source), is_whole=True)
 
 
-def fix_proved_by_tests(run: OldSourceRun, comparison: Comparison, patch: Patch) -> FixProof | None:
+def fix_proved_by_tests(run: OldSourceRun, comparison: BeforeAndAfter, patch: Patch) -> FixProof | None:
     """A test must fail twice on the old source, since a flaky one proves nothing, and run and pass now."""
     if run.verdict not in ("failed", "hung"):
         return None

@@ -11,7 +11,7 @@ from coding_agents.proof.scratch.overlay import Files
 from control_plane_schema.documents.contract import Run
 
 # `unloaded`: a test file failed to load. `unbuilt`: the tests did not run, as when the code does not compile.
-Verdict = Literal["passed", "failed", "hung", "unloaded", "unbuilt"]
+SuiteOutcome = Literal["passed", "failed", "hung", "unloaded", "unbuilt"]
 
 _PATIENCE, _LEAST_SECONDS = 3, 5
 
@@ -45,7 +45,7 @@ class Suite:
         known = failed_tests(self.real.counts)
         return [name for name in failed_tests(result.counts) if name not in known]
 
-    def verdict(self, result: Result) -> Verdict:
+    def verdict(self, result: Result) -> SuiteOutcome:
         """It goes by the tests alone: a linter or a coverage limit in the same check notices nothing of behaviour."""
         if result.outcome == "timed-out":
             return "hung"

@@ -17,7 +17,7 @@ from coding_agents.receipt.evidence import StatedAssignment, StatedFinding, Stat
 from coding_agents.receipt.warnings import warnings
 from coding_agents.task import diffs
 from coding_agents.task.facts import Facts
-from coding_agents.task.review import Result, Review, concern_of
+from coding_agents.task.review import Review, VerdictResult, concern_of
 from coding_agents.task.rules.checks import waived_failures
 from coding_agents.task.rules.done import judge
 from coding_agents.task.rules.doubts import is_authors
@@ -91,7 +91,7 @@ def _rejections(task: Task) -> Iterator[StatedVerdict]:
             yield _stated(id, verdict.result, verdict.why, review)
 
 
-def _stated(id: str, result: Result, why: str, review: Review) -> StatedVerdict:
+def _stated(id: str, result: VerdictResult, why: str, review: Review) -> StatedVerdict:
     return StatedVerdict(id=id, result=result, why=why, by=str(review.holder), independence=review.independence)
 
 

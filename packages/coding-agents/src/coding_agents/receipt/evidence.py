@@ -7,7 +7,7 @@ from pydantic import Field
 from coding_agents.task.assignment import AssignmentState, WorkerRole
 from coding_agents.task.extent import Extent
 from coding_agents.task.proof import Proof
-from coding_agents.task.review import Result
+from coding_agents.task.review import VerdictResult
 from coding_agents.task.terms import Terms
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.contract import Run
@@ -21,7 +21,7 @@ class StatedVerdict(Document):
 
     id: str
     text: str = Field(default="", exclude=True)
-    result: Result | Literal["unjudged"]
+    result: VerdictResult | Literal["unjudged"]
     why: str = ""
     by: str = ""
     independence: Independence | None = None

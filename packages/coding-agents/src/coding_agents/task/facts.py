@@ -8,16 +8,16 @@ from pydantic import Field, SkipValidation
 from coding_agents.task.doubts import NumberedDoubt
 from coding_agents.task.ownership import Ownership
 from coding_agents.task.proof import Proof
-from coding_agents.task.review import Result, Review
+from coding_agents.task.review import Review, VerdictResult
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.tree import Changes, Tree, unseen_digest
 
 EVERYTHING = "."  # Stands for the paths that moved, where that can no longer be told.
-_SEVERITY: dict[Result, int] = {"pass": 0, "unknown": 1, "fail": 2}
+_SEVERITY: dict[VerdictResult, int] = {"pass": 0, "unknown": 1, "fail": 2}
 
 
 class Judgement(NamedTuple):
-    result: Result
+    result: VerdictResult
     why: str
     review: Review
 

@@ -7,7 +7,7 @@ from control_plane_schema.documents.contract import Counts
 
 DoubtKind = Literal["untested", "never-red", "old-tests-fail", "fewer-tests", "unfinished", "test-aware", "loosened"]
 ProofState = Literal["measured", "partial", "not-measured"]
-Outcome = Literal["passed", "failed", "no-tests", "timed-out", "missing", "sandbox"]
+RunOutcome = Literal["passed", "failed", "no-tests", "timed-out", "missing", "sandbox"]
 
 
 class Doubt(Document):
@@ -24,7 +24,7 @@ class BaselineRun(Document):
     """How one check went on the files as they were before the change. `counts.failing` are the old failures."""
 
     command: str
-    outcome: Outcome
+    outcome: RunOutcome
     counts: Counts | None = None
     counts_now: Counts | None = None  # Counted in the copy too, where a runner may show more of its tests.
     # For a check that fails now and runs no tests, such as a linter: its lines that the baseline did not print.

@@ -7,11 +7,11 @@ from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.receipt import Independence
 
-Result = Literal["pass", "unknown", "fail"]
+VerdictResult = Literal["pass", "unknown", "fail"]
 
 
 class Verdict(NamedTuple):
-    result: Result
+    result: VerdictResult
     why: str = ""
 
 

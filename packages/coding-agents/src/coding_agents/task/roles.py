@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Role(NamedTuple):
+class AgentRole(NamedTuple):
     description: str
     rules: str
     writes: bool
@@ -12,29 +12,29 @@ class Role(NamedTuple):
 COMMON_RULES = "Stay off production. If a command needs approval, report blocked; the parent runs it."
 
 ROLES = {
-    "spec-freezer": Role(
+    "spec-freezer": AgentRole(
         "Writes a coding task's brief, and no code.",
         "Write the brief and no code. Make each criterion testable; list what is undecided as a question, never guess.",
         writes=True,
     ),
-    "implementer": Role(
+    "implementer": AgentRole(
         "Builds one bounded assignment.",
         "Make the smallest safe change, with focused tests; prefer a mature library. "
         "No commit or sign-off. Say blocked sooner than fake it.",
         writes=True,
     ),
-    "reviewer": Role(
+    "reviewer": AgentRole(
         "Judges a change against its contract; edits nothing.",
         "Judge the diff and measured results; edit nothing. A finding says where, expected, actual, and how to see it.",
         writes=False,
     ),
-    "repairer": Role(
+    "repairer": AgentRole(
         "Mends what a review or a check found.",
         "Reproduce each finding before editing, find its cause, mend only that, add a regression test. "
         "Logging, catching or falling back is no repair. No commit.",
         writes=True,
     ),
-    "explorer": Role(
+    "explorer": AgentRole(
         "Reads the code and reports; changes nothing.",
         "Read and report; change nothing.",
         writes=False,

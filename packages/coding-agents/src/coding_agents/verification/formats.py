@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from coding_agents.messages import proof
 from coding_agents.task.doubts import open_groups
-from coding_agents.verification.verdict import Verdict
+from coding_agents.verification.verdict import ChangeVerdict
 from control_plane_schema.documents.markup import cell_code, code, fenced, folded, section, table
 from control_plane_schema.documents.reply import Gap
 from control_plane_schema.documents.text import clip, markdown, printable
@@ -12,7 +12,7 @@ from control_plane_schema.documents.text import clip, markdown, printable
 _TAILS_SHOWN = 3
 
 
-def as_lines(verdict: Verdict) -> list[str]:
+def as_lines(verdict: ChangeVerdict) -> list[str]:
     """The reply itself lists the gaps."""
     told = [verdict.headline, *verdict.remarks]
     with_output = [result for result in verdict.results if result.failure][:_TAILS_SHOWN]
@@ -28,7 +28,7 @@ def as_lines(verdict: Verdict) -> list[str]:
     return told
 
 
-def as_markdown(verdict: Verdict) -> str:
+def as_markdown(verdict: ChangeVerdict) -> str:
     checks = [(check.id, cell_code(check.command), markdown(run.describe())) for check, run, _ in verdict.results]
     gaps = [f"{code(gap.code)} {markdown(_stated(gap))}. {markdown(gap.fix)}" for gap in _other_gaps(verdict)]
     doubts = [f"{doubt.kind}, {code(proof.place(doubt))}: {markdown(doubt.text)}" for _, doubt, _ in verdict.doubts]
@@ -46,12 +46,12 @@ def as_markdown(verdict: Verdict) -> str:
     return "\n\n".join(blocks)
 
 
-def as_annotations(verdict: Verdict, strict: bool) -> str:
+def as_annotations(verdict: ChangeVerdict, strict: bool) -> str:
     """Every line is a command of ours: the runner would obey one that a test had printed."""
     return "\n".join(_annotations(verdict, strict))
 
 
-def _annotations(verdict: Verdict, strict: bool) -> Iterator[str]:
+def _annotations(verdict: ChangeVerdict, strict: bool) -> Iterator[str]:
     outputs = {check.id: f"{check.command}\n{failure}" for check, _, failure in verdict.results}
     for gap in _other_gaps(verdict):
         path = gap.subject.partition("::")[0]
@@ -73,11 +73,11 @@ def _command(level: str, text: str, **properties: str) -> str:
     return f"::{level} {listed}::" + escaped(text, "%\n")
 
 
-def _proof_lines(verdict: Verdict) -> list[str]:
+def _proof_lines(verdict: ChangeVerdict) -> list[str]:
     return proof.lines(verdict.proof or proof.NOT_RUN, naming_red=True) if verdict.changed else []
 
 
-def _other_gaps(verdict: Verdict) -> list[Gap]:
+def _other_gaps(verdict: ChangeVerdict) -> list[Gap]:
     """All but the doubts, which are listed one by one."""
     return [gap for gap in verdict.gaps if gap.code != "doubt-open"]
 

@@ -35,7 +35,7 @@ class Asked(NamedTuple):
     strict: bool
 
 
-class Result(NamedTuple):
+class CheckResult(NamedTuple):
     """`failure` is the telling part of the output of a run that did not pass."""
 
     check: Check
@@ -43,10 +43,10 @@ class Result(NamedTuple):
     failure: str
 
 
-class Verdict(NamedTuple):
+class ChangeVerdict(NamedTuple):
     headline: str
     remarks: list[str]
-    results: list[Result]
+    results: list[CheckResult]
     changed: list[str]
     gaps: list[Gap]
     waivers: list[str]
@@ -54,7 +54,9 @@ class Verdict(NamedTuple):
     doubts: list[NumberedDoubt]
 
 
-def reach_verdict(call: Call, task: Task, facts: Facts, batch: Batch, asked: Asked, remarks: list[str]) -> Verdict:
+def reach_verdict(
+    call: Call, task: Task, facts: Facts, batch: Batch, asked: Asked, remarks: list[str]
+) -> ChangeVerdict:
     found = [*change.nothing_is_hidden(task, facts), *checks.tests_are_kept(task, facts)]
     found += check_gaps(task, facts, batch, task.terms.checks)
     forbidden = list(change.scope_is_kept(task, facts))
@@ -70,12 +72,12 @@ def reach_verdict(call: Call, task: Task, facts: Facts, batch: Batch, asked: Ask
         remarks = [*remarks, "Nothing is uncommitted, so only the checks were run; `--base main` judges a branch"]
     results = [_result(call, check, batch.ran[check.command]) for check in task.terms.checks]
     headline = _headline(task, facts, asked, gaps, waivers)
-    return Verdict(headline, remarks, results, list(facts.changes), gaps, waivers, facts.proof, facts.doubts)
+    return ChangeVerdict(headline, remarks, results, list(facts.changes), gaps, waivers, facts.proof, facts.doubts)
 
 
-def _result(call: Call, check: Check, run: Run) -> Result:
+def _result(call: Call, check: Check, run: Run) -> CheckResult:
     failure = "" if run.outcome == "passed" else failure_tail(log_end(call.root / run.log, _LOG_END))
-    return Result(check, run.model_copy(update={"log": ""}), failure)
+    return CheckResult(check, run.model_copy(update={"log": ""}), failure)
 
 
 def _headline(task: Task, facts: Facts, asked: Asked, gaps: list[Gap], waivers: list[str]) -> str:

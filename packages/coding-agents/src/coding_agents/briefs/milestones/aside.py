@@ -1,7 +1,7 @@
 """The lines that are set aside unasked: diaries, and all that is for another milestone."""
 
 from coding_agents.briefs import inline, roles
-from coding_agents.briefs.document import Document
+from coding_agents.briefs.document import BriefDocument
 from coding_agents.briefs.milestones.milestone import Milestone, statuses_of
 from coding_agents.briefs.milestones.plan import single_tasks
 from coding_agents.briefs.milestones.titles import id_key, is_step_to, named_key
@@ -9,7 +9,7 @@ from coding_agents.briefs.node import Node
 from coding_agents.briefs.roles import Role
 
 
-def unread_lines(document: Document, milestones: list[Milestone], chosen: Milestone | None) -> set[int]:
+def unread_lines(document: BriefDocument, milestones: list[Milestone], chosen: Milestone | None) -> set[int]:
     part = chosen.node if chosen else document.root
     lines: set[int] = set()
     for node in _diaries(document, part):
@@ -25,7 +25,7 @@ def unread_lines(document: Document, milestones: list[Milestone], chosen: Milest
     return lines
 
 
-def _diaries(document: Document, part: Node) -> list[Node]:
+def _diaries(document: BriefDocument, part: Node) -> list[Node]:
     """With them go a short status, and steps to commit, for which the commit policy speaks."""
     found = []
     for node in document.root.walk():
@@ -50,7 +50,7 @@ def _other_work(milestones: list[Milestone], chosen: Milestone) -> list[Node]:
     return found + [holder for holder in holders if not holder.is_named or holder.has(Role.MILESTONES)]
 
 
-def _naming_others(document: Document, milestones: list[Milestone], chosen: Milestone) -> list[Node]:
+def _naming_others(document: BriefDocument, milestones: list[Milestone], chosen: Milestone) -> list[Node]:
     """The backlog, and whatever starts by naming another milestone: "M3: `make e2e`"."""
     keys = {id_key(each.id) for each in milestones if each.node not in chosen.node.above()} - {id_key(chosen.id)}
     found = []

@@ -1,10 +1,10 @@
 """Which milestone `--milestone` means."""
 
 from coding_agents.briefs import inline, pointers, words
-from coding_agents.briefs.document import Document
+from coding_agents.briefs.document import BriefDocument
 from coding_agents.briefs.milestones.milestone import Milestone
 from coding_agents.briefs.milestones.plan import single_tasks, with_notes
-from coding_agents.briefs.milestones.status import State
+from coding_agents.briefs.milestones.status import MilestoneState
 from coding_agents.briefs.milestones.titles import id_key, split_title
 from coding_agents.briefs.roles import Role
 from control_plane_schema.documents.reply import refusal
@@ -13,7 +13,7 @@ from control_plane_schema.documents.text import clip
 WHOLE_PLAN = "plan"
 
 
-def choose(document: Document, milestones: list[Milestone], wanted: str) -> Milestone:
+def choose(document: BriefDocument, milestones: list[Milestone], wanted: str) -> Milestone:
     """The next milestone, or the one with this id or title; else the task, heading or lines that `wanted` names."""
     wanted = wanted.strip()
     if wanted.casefold() == "next":
@@ -26,7 +26,7 @@ def choose(document: Document, milestones: list[Milestone], wanted: str) -> Mile
     return found or _pointed(document, milestones, wanted)
 
 
-def _refuse_guide(document: Document, milestones: list[Milestone]) -> None:
+def _refuse_guide(document: BriefDocument, milestones: list[Milestone]) -> None:
     named = {section.role for section in document.sections}
     is_guide = named & {Role.GUIDE, Role.TEMPLATE} and not named & {Role.GOAL, Role.SUMMARY, Role.REQUIREMENTS}
     if is_guide and not (milestones and milestones[0].node.is_section()):
@@ -36,11 +36,11 @@ def _refuse_guide(document: Document, milestones: list[Milestone]) -> None:
 
 def _next(milestones: list[Milestone]) -> Milestone:
     for milestone in milestones:
-        if milestone.state is State.BLOCKED and not milestone.note:
+        if milestone.state is MilestoneState.BLOCKED and not milestone.note:
             message = f"The plan marks its next milestone, {milestone.id}, as blocked. It has: {_listing(milestones)}."
             fix = f"Ask the user: take it anyway with --milestone {milestone.id}, or name another."
             raise refusal("milestone-blocked", message, fix, subject=milestone.id)
-        if milestone.state is not State.DONE:
+        if milestone.state is not MilestoneState.DONE:
             return milestone
     fix = "Add a milestone, or name one to do again with --milestone ID. For other open work, use --criteria-from."
     raise refusal("no-criteria", f"Every milestone of the plan is finished: {_listing(milestones)}.", fix)
@@ -59,7 +59,7 @@ def _match(milestones: list[Milestone], wanted: str) -> Milestone | None:
     return None
 
 
-def _pointed(document: Document, milestones: list[Milestone], wanted: str) -> Milestone:
+def _pointed(document: BriefDocument, milestones: list[Milestone], wanted: str) -> Milestone:
     places = pointers.places(document, wanted)
     if len(places) != 1:
         message = f"The plan has no single milestone {clip(wanted, 60)}. It has: {_listing(milestones)}."
@@ -79,15 +79,15 @@ def _listing(milestones: list[Milestone]) -> str:
     return inline.names([f"{milestone.id} ({milestone.state})" for milestone in milestones], 12) or "none"
 
 
-def remarks(document: Document, milestones: list[Milestone], chosen: Milestone | None) -> list[str]:
+def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milestone | None) -> list[str]:
     """What speaks against this choice."""
-    if chosen and chosen.state is not State.OPEN:
+    if chosen and chosen.state is not MilestoneState.OPEN:
         return [f"The plan marks milestone {chosen.id} as {chosen.state}."]
     if not chosen or chosen not in milestones:
         return []
     position = milestones.index(chosen)
-    unfinished = [each for each in milestones[:position] if each.state is not State.DONE]
-    finished = [each.id for each in milestones[position:] if each.state is State.DONE]
+    unfinished = [each for each in milestones[:position] if each.state is not MilestoneState.DONE]
+    finished = [each.id for each in milestones[position:] if each.state is MilestoneState.DONE]
     has_progress = any(node.role is Role.PROGRESS and node.box == "x" for node in document.root.walk())
     if unfinished:
         return [f"Earlier milestones are unfinished: {_listing(unfinished)}."]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from coding_agents.briefs import inline, roles
 from coding_agents.briefs.milestones.notes import Note
-from coding_agents.briefs.milestones.status import State, is_state, state_of, words_in_title
+from coding_agents.briefs.milestones.status import MilestoneState, is_state, state_of, words_in_title
 from coding_agents.briefs.node import Node
 
 _STATUS_FIELD = re.compile(r"[|·,;] ?status: ?([^|·,;]*\w)", re.IGNORECASE)  # "Owner: me | Status: done"
@@ -18,7 +18,7 @@ class Milestone:
     node: Node
     marks: list[Node] = field(default_factory=list)  # Its rows in status tables and items in progress lists.
     note: Note | None = None
-    default: State = State.OPEN  # How it stands where nothing of its own says.
+    default: MilestoneState = MilestoneState.OPEN  # How it stands where nothing of its own says.
 
     def note_line(self) -> int:
         """The note on its outcome goes before this line."""
@@ -33,23 +33,23 @@ class Milestone:
         return [node for node in nodes if node.box is not None and node.role not in roles.NO_WORK]
 
     @property
-    def state(self) -> State:
+    def state(self) -> MilestoneState:
         return self.stated() or self.default
 
-    def stated(self) -> State | None:
+    def stated(self) -> MilestoneState | None:
         """By its status, else by its own box, else by its tasks, else by our note."""
         written = {state_of(status.text) for status in self.statuses() if status.text}
-        if State.DONE in written or inline.is_struck(self.node.text):
-            return State.DONE
+        if MilestoneState.DONE in written or inline.is_struck(self.node.text):
+            return MilestoneState.DONE
         states = written or self._states_of_tasks()
-        noted = State(self.note.state) if self.note else None
-        if State.BLOCKED in (*states, noted):
-            return State.BLOCKED
-        if State.OPEN in states:
-            return State.OPEN
-        return State.DONE if states else noted
+        noted = MilestoneState(self.note.state) if self.note else None
+        if MilestoneState.BLOCKED in (*states, noted):
+            return MilestoneState.BLOCKED
+        if MilestoneState.OPEN in states:
+            return MilestoneState.OPEN
+        return MilestoneState.DONE if states else noted
 
-    def _states_of_tasks(self) -> set[State]:
+    def _states_of_tasks(self) -> set[MilestoneState]:
         own = [node for node in self.boxes() if node is self.node or node in self.marks]
         boxes = [f"[{node.box}]" for node in own or self.boxes()]
         if self.note:  # Recording the outcome could not tick an unknown word, which may be a tag.

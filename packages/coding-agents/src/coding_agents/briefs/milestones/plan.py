@@ -4,16 +4,16 @@ from collections import Counter
 from functools import lru_cache
 
 from coding_agents.briefs import roles
-from coding_agents.briefs.document import Document
+from coding_agents.briefs.document import BriefDocument
 from coding_agents.briefs.milestones.forms import milestone_nodes
 from coding_agents.briefs.milestones.milestone import Milestone, statuses_of
-from coding_agents.briefs.milestones.status import State, is_state, state_of
+from coding_agents.briefs.milestones.status import MilestoneState, is_state, state_of
 from coding_agents.briefs.milestones.titles import id_key, named_key, split_title
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.roles import Role
 
 
-def find_milestones(document: Document) -> list[Milestone]:
+def find_milestones(document: BriefDocument) -> list[Milestone]:
     sections = [section for section in document.sections if section.role not in roles.NO_WORK]
     blocks = []
     for section in sections:
@@ -39,7 +39,7 @@ def milestone_at(node: Node, default_id: str) -> Milestone:
     own, title, _ = split_title(cells[0].children[0].text if cells else node.text)
     if not title and len(cells) > 1 and cells[1].role not in (*roles.JUDGED, *roles.TESTING, Role.NOTES):
         title = cells[1].children[0].text
-    default = State.DONE if any(map(_is_done_group, node.above())) else State.OPEN
+    default = MilestoneState.DONE if any(map(_is_done_group, node.above())) else MilestoneState.OPEN
     return Milestone(own or default_id, title, node, default=default)
 
 
@@ -50,7 +50,7 @@ def _is_done_group(section: Node) -> bool:
         return False
     name = section.text.lower().removesuffix(" milestones")
     texts = [name] if is_state(name) else [status.text for status in statuses_of(section)]
-    return State.DONE in map(state_of, texts)
+    return MilestoneState.DONE in map(state_of, texts)
 
 
 def _attach_marks(milestones: list[Milestone], blocks: list[Node]) -> None:
@@ -78,13 +78,13 @@ def _follow_progress(progress: Node, milestones: list[Milestone]) -> None:
     """A plan whose progress is all ticked is finished, unless that progress ends with an earlier milestone."""
     boxes = [node for node in progress.walk() if node.box is not None]
     own = [milestone for milestone in milestones if progress.parent in milestone.node.above()]
-    is_ticked = {state_of(f"[{node.box}]") for node in boxes} == {State.DONE}
+    is_ticked = {state_of(f"[{node.box}]") for node in boxes} == {MilestoneState.DONE}
     if is_ticked and not any(boxes[-1] in milestone.marks for milestone in own[:-1]):
         for milestone in own:
-            milestone.default = State.DONE
+            milestone.default = MilestoneState.DONE
 
 
-def with_notes(milestones: list[Milestone], document: Document) -> list[Milestone]:
+def with_notes(milestones: list[Milestone], document: BriefDocument) -> list[Milestone]:
     """Makes the ids unique too: a file may hold several plans, each with a milestone 1."""
     by_id: dict[str, list[Milestone]] = {}
     for milestone in milestones:

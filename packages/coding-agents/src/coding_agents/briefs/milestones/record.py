@@ -3,12 +3,12 @@
 import re
 
 from coding_agents.briefs import inline
-from coding_agents.briefs.document import Document
+from coding_agents.briefs.document import BriefDocument
 from coding_agents.briefs.milestones.choice import choose
 from coding_agents.briefs.milestones.milestone import Milestone
 from coding_agents.briefs.milestones.notes import write_note
 from coding_agents.briefs.milestones.plan import find_milestones
-from coding_agents.briefs.milestones.status import STATUS_WORDS, State, state_of
+from coding_agents.briefs.milestones.status import STATUS_WORDS, MilestoneState, state_of
 from coding_agents.briefs.node import Node
 
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
@@ -29,7 +29,7 @@ def record_milestone(
 ) -> bytes:
     text = data.decode(errors="surrogateescape")
     bom = "\ufeff" if text.startswith("\ufeff") else ""
-    document = Document(text)
+    document = BriefDocument(text)
     milestone = choose(document, find_milestones(document), milestone_id)
     lines, endings = map(list, zip(*_LINE.findall(text.removeprefix(bom)), strict=True))
     _mark(lines, milestone, done)
@@ -71,7 +71,7 @@ def _last_line(lines: list[str], milestone: Milestone) -> int:
 
 
 def _ticked(box: re.Match[str]) -> str:
-    if state_of(f"[{box['sign'] or box['mark']}]") is State.DONE:
+    if state_of(f"[{box['sign'] or box['mark']}]") is MilestoneState.DONE:
         return box[0]
     if box["sign"]:
         return "☑"

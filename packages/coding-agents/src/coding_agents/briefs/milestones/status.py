@@ -6,13 +6,13 @@ from enum import StrEnum, auto
 from coding_agents.briefs import words
 
 
-class State(StrEnum):
+class MilestoneState(StrEnum):
     DONE = auto()
     BLOCKED = auto()
     OPEN = auto()
 
 
-_PATTERNS = {state: words.pattern("states", state) for state in State}
+_PATTERNS = {state: words.pattern("states", state) for state in MilestoneState}
 _ANY = "|".join(_PATTERNS.values())
 _DATED = r"(?:[ ,:]{1,2}(?:on |in )?\d[^()\[\]]{0,40})?"
 
@@ -27,12 +27,12 @@ IN_TITLE = re.compile(
 _ONLY_STATE = re.compile(rf"[_*`]{{0,2}}{STATUS_WORDS.pattern}{_DATED}[._*`]{{0,3}}", re.IGNORECASE)
 
 
-def state_of(text: str) -> State:
+def state_of(text: str) -> MilestoneState:
     """By the first word, so that "not done" and "blocked until M1 is done" are not done. Unknown words are open."""
-    for state in State.DONE, State.BLOCKED:
+    for state in MilestoneState.DONE, MilestoneState.BLOCKED:
         if re.match(rf"[\W_]{{0,3}}?{_PATTERNS[state]}(?![A-Za-z])", text, re.IGNORECASE):
             return state
-    return State.OPEN
+    return MilestoneState.OPEN
 
 
 def words_in_title(title: str) -> str:

@@ -3,7 +3,7 @@
 from coding_agents.codex import runtime
 from coding_agents.codex.doctor.diagnosis import Diagnosis
 from coding_agents.codex.doctor.host import CodexHost
-from coding_agents.codex.settings import Setting
+from coding_agents.codex.settings import CodexSetting
 
 
 def models(host: CodexHost, diagnosis: Diagnosis) -> None:
@@ -44,7 +44,7 @@ def _limits_as_set(host: CodexHost, diagnosis: Diagnosis) -> None:
         diagnosis.lines.append(f"Thread limit as set: {told}. Whether it holds depends on the runtime.")
 
 
-def _limit_line(runtime_name: str, limit: Setting | None) -> str:
+def _limit_line(runtime_name: str, limit: CodexSetting | None) -> str:
     if limit is None:
         children, where = runtime.DEFAULT_CHILDREN[runtime_name], "Codex's default"
     else:
@@ -54,7 +54,7 @@ def _limit_line(runtime_name: str, limit: Setting | None) -> str:
     return f"Thread limit: {children} at once besides the root ({where})"
 
 
-def _for_the_other_runtime(host: CodexHost, limit: Setting | None, diagnosis: Diagnosis) -> None:
+def _for_the_other_runtime(host: CodexHost, limit: CodexSetting | None, diagnosis: Diagnosis) -> None:
     """These settings apply there, so they are no fault."""
     settings, name = host.settings, host.runtime.name
     for setting in (settings.find(runtime.NEW_LIMIT, runtime.OLD_LIMIT), settings.find(runtime.V2_LIMIT)):

@@ -23,7 +23,7 @@ from control_plane_schema.documents.reply import Refusal, refusal
 PAUSES = (0.04, 0.08, 0.16, 0.32, 0.64, 1.28)  # Between seven tries.
 KEEP_EDITS = "codex-v1 hold --restore --keep-edits"
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
 class _Vanished(OSError):
@@ -130,7 +130,7 @@ class ConfigPatch:
         return refusal("hold-conflict", cause, f"{compare}`{KEEP_EDITS}` takes out only what is still codex-v1's.")
 
 
-def _patiently(action: Callable[[], Result]) -> Result:
+def _patiently(action: Callable[[], T]) -> T:
     """Editors, sync clients and Codex itself hold or replace the file for moments."""
     for pause in PAUSES:
         try:

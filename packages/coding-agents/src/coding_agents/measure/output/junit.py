@@ -25,7 +25,7 @@ class Results(NamedTuple):
     names: list[Ran]
 
 
-class UnreadableError(Exception):
+class UnknownResultsError(Exception):
     """Why a run's results are not known."""
 
 
@@ -49,7 +49,7 @@ def _declared_cases(root: Path, path: str, run: Run) -> Iterator[_Case]:
     is_one_file = not (root / path).is_dir() and "*" not in path
     files = [file for file in _written(root, path, run) if is_one_file or _looks_like_a_report(file)]
     if not files:
-        raise UnreadableError(f"wrote no JUnit XML to {path}")
+        raise UnknownResultsError(f"wrote no JUnit XML to {path}")
     for file in files:
         yield from _cases(file)
 
@@ -84,13 +84,13 @@ def _looks_like_a_report(file: Path) -> bool:
 def _cases(file: Path) -> list[_Case]:
     try:
         if file.stat().st_size > SIZE_LIMIT:
-            raise UnreadableError(f"{file.name} is over {SIZE_LIMIT >> 20} MB")
+            raise UnknownResultsError(f"{file.name} is over {SIZE_LIMIT >> 20} MB")
         # What a script prints before the declaration is often an empty line, which XML forbids.
         top = ElementTree.fromstring(file.read_bytes().lstrip())
     except (OSError, ValueError, LookupError, ElementTree.ParseError) as error:
-        raise UnreadableError(f"{file.name} cannot be read as XML: {error}") from None
+        raise UnknownResultsError(f"{file.name} cannot be read as XML: {error}") from None
     if _tag(top) not in _ROOTS:
-        raise UnreadableError(f"{file.name} is not JUnit XML: it starts with <{_tag(top)}>")
+        raise UnknownResultsError(f"{file.name} is not JUnit XML: it starts with <{_tag(top)}>")
     cases = [_case(element) for element in top.iter() if _tag(element) == "testcase"]
     if _has_failure_beyond_cases(top, any(case.result == "failed" for case in cases)):
         cases.append(_Case(Ran("", ""), "unexplained"))

@@ -45,7 +45,7 @@ def names_run(run: Run, output: str, root: Path) -> list[Ran]:
 
     try:
         results = junit.read_results(root, run)
-    except junit.UnreadableError:
+    except junit.UnknownResultsError:
         return printed
     return results.names if results else printed
 
@@ -55,7 +55,7 @@ def _count_from_junit(run: Run, output: str, root: Path) -> None:
 
     try:
         results = junit.read_results(root, run)
-    except junit.UnreadableError as error:
+    except junit.UnknownResultsError as error:
         if run.outcome == "passed":
             run.outcome, run.cause = "no-tests", str(error)
         return

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from coding_agents.task.facts import Facts
-from coding_agents.task.review import Claim, Finding, Result, Review, latest_by_slot
+from coding_agents.task.review import Claim, Finding, Review, VerdictResult, latest_by_slot
 from coding_agents.task.rules import GapDetails
 from coding_agents.task.state import Task
 from coding_agents.task.terms import GENERAL_REVIEW
@@ -48,7 +48,7 @@ class ReviewedByAuthor(GapDetails):
 class ItemRejected(GapDetails):
     code = "criterion-unmet"
     id: str
-    result: Result
+    result: VerdictResult
     why: str
 
 

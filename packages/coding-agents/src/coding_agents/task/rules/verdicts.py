@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from coding_agents.task.facts import Facts
 from coding_agents.task.records import Reviewed
-from coding_agents.task.review import Claim, Finding, Result, Verdict
+from coding_agents.task.review import Claim, Finding, Verdict, VerdictResult
 from coding_agents.task.rules import GapDetails
 from coding_agents.task.rules.reviewers import independence
 from coding_agents.task.state import Task
@@ -19,7 +19,7 @@ class Ruling(NamedTuple):
     """One result for the ids as they were typed. `all` stands for those that no earlier ruling named."""
 
     ids: list[str]
-    result: Result
+    result: VerdictResult
     why: str = ""
 
 
