@@ -63,7 +63,7 @@ def test_two_repositories(tmp_path):
 
 def test_two_coding_branches_that_share_a_file(tmp_path):
     job, shared = Steered(tmp_path), "prices/__init__.py"
-    job.write({shared: "# One\n\n\n\n# Two\n"})
+    job.write({shared: "# One\n\n\n\n# Two\n", ".gitignore": "__pycache__\n"})
     job.commit()
     follow(job, "Two coding branches")
     work = {
