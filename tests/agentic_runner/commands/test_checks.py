@@ -101,3 +101,12 @@ def test_a_flaky_pass_is_on_the_record(delivered):
     delivered.amend()
     delivered.runner("check").refused("check-failed")
     assert "also had a failed run" in delivered.evidence()["notices"][0]
+
+
+def test_a_check_that_cannot_fail_is_not_counted_as_a_pass(delivered):
+    delivered.keys["checks"] = ["true"]
+    delivered.amend()
+    assert delivered.runner("check --fresh").ok()["text"] == "1/1 checks passed, 1 more cannot fail"
+    assert delivered.runner("check --fresh --only true").ok()["text"] == "no check that can fail"
+    assert "2/2 checks" not in delivered.evidence()["summary"]
+    assert "⚪ ran, but cannot fail" in delivered.runner("report").ok()["text"]

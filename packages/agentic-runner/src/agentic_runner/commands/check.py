@@ -105,7 +105,12 @@ def _tally(total: int, runs: Runs, ran_now: Runs) -> str:
     settled = [run for run in runs.values() if is_settled(run)]
     waived = sum(run.waived for run in settled)
     reused = sum(run.command not in ran_now for run in settled)
-    parts = [f"{len(settled) - waived}/{total} checks passed"]
+    idle = sum(run.cannot_fail and not run.waived for run in settled)
+    parts = [f"{len(settled) - waived - idle}/{total - idle} checks passed"]
+    if idle and idle == total:
+        parts = ["no check that can fail"]
+    elif idle:
+        parts.append(f"{idle} more cannot fail")
     if waived:
         parts.append(f"{waived} waived")
     if reused:

@@ -130,6 +130,8 @@ def _checks(evidence: JobEvidence) -> Iterator[str]:
         run = runs.get(check.command)
         if run:
             mark = "✅" if run.outcome == "passed" else "❌"
+            if run.cannot_fail:
+                mark = "⚪"
             told = "; ".join(filter(None, (run.describe(), run.cause)))
             result, seconds = f"{mark} {markdown(told)}", f"{run.seconds:.1f} s"
         rows.append((check.id, cell_code(check.command), result, seconds))
