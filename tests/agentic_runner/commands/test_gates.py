@@ -166,3 +166,18 @@ def test_reviewers_that_keep_rejecting_leave_it_to_the_user(judged):
     judged.branches["article"]["criteria"] = []
     judged.amend()
     judged.deliver("article")
+
+
+def test_a_rejection_that_was_taken_back_no_longer_bars_those_files(gated):
+    gated.runner("reject article --as editor --why Short").ok()
+    gated.runner("approve article --as editor").ok()
+    gated.deliver("article", flags="--over")
+    assert gated.standings() == {"article": "delivered", "video": "ready"}
+
+
+def test_a_rejection_before_the_review_can_be_taken_back_and_the_review_is_still_due(judged):
+    judged.runner("reject article --as editor --why Short").ok()
+    judged.runner("approve article --as editor").ok()
+    assert "not reviewed yet" in judged.runner("take video", "video").refused("not-ready").text
+    review(judged, "approve article")
+    judged.runner("take video", "video").ok()

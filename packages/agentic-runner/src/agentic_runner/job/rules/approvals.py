@@ -90,6 +90,8 @@ def bar_to_approving(board: Board, name: str, blank: Collection[str]) -> GapDeta
         return BranchOpen(name) if is_own_rejection else BranchStale(name)
     if outdated:
         return outdated
+    if is_own_rejection and not moved:
+        return None  # Nobody can review a rejected branch, so a review that is still due comes afterwards.
     if branch.criteria and not is_reviewed(board.holdings, name, as_delivered=bool(moved)):
         return ReviewMissing(name) if board.standings[name] == "delivered" else BranchOpen(name)
     return None

@@ -10,7 +10,7 @@ from agentic_runner.job.records import Delivered, Rejected, Ticket
 from agentic_runner.job.rules.branches import outputs
 from agentic_runner.job.rules.changes import own_brief
 from agentic_runner.job.rules.taking import NotReady
-from agentic_runner.job.signoff import submission
+from agentic_runner.job.signoff import is_approved, submission
 from agentic_runner.job.state import Job
 from control_plane_schema.documents.gap_codes import GapDetails
 
@@ -97,6 +97,8 @@ def untouched(board: Board, name: str) -> list[NoChange]:
 
 
 def same_as_rejected(board: Board, name: str, ticket: Ticket) -> list[GapDetails]:
+    if is_approved(board.holdings, name):  # A rejection ends an approval, so this one came after them all.
+        return []
     rejections = board.job.progress[name].rejections
     offered = submission(board.holdings, name, ticket) if rejections else ""
     same = [rejection for rejection in rejections if rejection.submission == offered]
