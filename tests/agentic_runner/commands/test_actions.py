@@ -101,3 +101,14 @@ def test_with_no_check_it_needs_a_summary(release):
     release.runner("deliver tag").refused("no-change")
     release.runner("deliver tag --summary 'Sent to the list'").ok()
     assert "From tag: Sent to the list" in release.runner("take post", "post").ok()["text"]
+
+
+def test_the_jobs_own_checks_come_first_where_no_branch_makes_files(unplanned):
+    job, check = unplanned, "test -e ../green"
+    job.branches, job.keys["checks"] = {"tag": TAG | {"needs": []}}, [check]
+    assert job.plan().ok()["next"] == "agentic-runner check"
+    job.runner("check").refused("check-failed")
+    assert "move it to tag's checks" in job.runner("take tag").refused("not-ready")["next"]
+    job.write({"../green": ""})
+    job.runner("check").ok()
+    job.runner("take tag").ok()

@@ -95,7 +95,7 @@ class Board:
 
     def follows_all_files(self, name: str) -> bool:
         makers = {other for other, branch in self.graph.branches.items() if not branch.is_action}
-        return bool(makers) and makers.issubset(self.graph.prerequisites(name))
+        return makers.issubset(self.graph.prerequisites(name))
 
     @cached_property
     def _job_checks(self) -> list[Check]:

@@ -56,7 +56,12 @@ def _clear(call: Call, board: Board, action: str, gap: CheckGap) -> str:
     check = command(call, "check" if board.follows_all_files(action) else f"check {owner}")
     if not isinstance(gap, CheckFailed):
         return check
-    take = command(call, f"take {owner or 'BRANCH'} --over")
+    if not owner:
+        return (
+            f"Before {action}, the job's {gap.check.id} must pass: have the cause mended, then `{check}`. If it can "
+            f"pass only afterwards, move it to {action}'s checks: `{amend_command(call, board.job)}`"
+        )
+    take = command(call, f"take {owner} --over")
     return f"Before {action}, {gap.check.id} must pass: have its owner mend it after `{take}`, then `{check}`"
 
 
