@@ -83,3 +83,18 @@ def test_state_that_others_could_read_is_closed_to_them(opened):
         path.chmod(0o755 if path.is_dir() else 0o644)
     opened.agents("status").ok()
     assert open_to_others(folder) == []
+
+
+def test_a_shell_that_lacks_a_secret_of_the_brief_neither_sees_an_edit_nor_records_it(prices):
+    brief = BRIEF.replace("has two decimals.", f"has two decimals for {VALUE} too.") + f"\nUse {VALUE}\n"
+    prices.env["DEPLOY_KEY"] = VALUE
+    prices.write({"brief.md": brief})
+    prices.agents("intake brief.md --no-proof").ok()
+    del prices.env["DEPLOY_KEY"]
+    prices.write({"brief.md": brief.replace("decimals for ", "decimals for\n  ")})
+    assert "brief-changed" not in prices.agents("audit").codes
+    prices.write({"brief.md": brief.replace(VALUE, "nobody")})
+    assert "brief-changed" in prices.agents("audit").codes
+    prices.write({"brief.md": brief.replace("loses no cent", "loses nothing")})
+    assert "planted" not in prices.agents("amend --why Reworded").ok().text
+    assert recorded(prices) == []

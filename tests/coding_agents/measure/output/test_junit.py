@@ -81,3 +81,10 @@ def test_a_printed_failure_is_not_overruled(tmp_path):
 def test_a_file_that_the_command_names_needs_no_flag(tmp_path, command):
     files = {"sub/out.xml": suite(PASS), "pom.xml": "<project/>"}
     assert str(run_writing(tmp_path, files, (), f"{command} -f pom.xml").counts) == "1 passed"
+
+
+def test_a_secret_in_a_name_is_masked(tmp_path):
+    cases = [FAIL.replace("rounds", f"accepts ghp_{digits * 8}") for digits in ("0aB1", "2cD3")]
+    run = run_writing(tmp_path, {"out.xml": suite(*cases)})
+    assert run.counts.failing == ["Cart.accepts ***", "Cart.accepts *** (2)"]
+    assert names_run(run, "", tmp_path) == [("Cart.accepts ***", "accepts ***")] * 2

@@ -29,6 +29,10 @@ class Secrets:
     values: Mapping[str, str] = field(default_factory=dict)
     is_public: Callable[[str], bool] = _never
 
+    def learn(self, values: list[str]) -> None:
+        """From now on these are masked too."""
+        self.values = {**dict.fromkeys(values, "SECRET"), **self.values}
+
     def find(self, text: str) -> list[Found]:
         """In order. Those that overlap are joined."""
         if len(text) < SHORTEST:

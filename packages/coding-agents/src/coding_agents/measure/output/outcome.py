@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from coding_agents.measure.output.counts import fails_beyond_tests, read_counts
+from coding_agents.measure.output.counts import distinct, fails_beyond_tests, read_counts
 from coding_agents.measure.output.names import Ran, read_names
 from coding_agents.measure.output.trouble import in_sandbox, is_missing_program, sandbox_cause
 from control_plane_schema.console.codex_home import codex_home
@@ -47,7 +47,10 @@ def names_run(run: Run, output: str, root: Path) -> list[Ran]:
         results = junit.read_results(root, run)
     except junit.UnknownResultsError:
         return printed
-    return results.names if results else printed
+    if results is None:
+        return printed
+    mask = known_secrets(root).mask
+    return [Ran(mask(ran.name), mask(ran.title)) for ran in results.names]
 
 
 def _count_from_junit(run: Run, output: str, root: Path) -> None:
@@ -63,6 +66,8 @@ def _count_from_junit(run: Run, output: str, root: Path) -> None:
     if results is None or (printed and printed.failed > results.counts.failed):
         return
     run.counts = known_secrets(root).mask_fields(results.counts)
+    if run.counts.failing != results.counts.failing:  # Masking can make namesakes.
+        run.counts.failing = distinct(run.counts.failing)
     if fails_beyond_tests(output) or (printed and not printed.complete):
         run.counts.complete = False
 
