@@ -62,6 +62,12 @@ def test_caches_and_ignored_files_stay_out_even_once_committed(repo):
     assert changed_by(repo, lambda: (repo.write(caches), repo.commit())) == []
 
 
+def test_untracked_source_in_a_folder_named_like_a_cache_counts(repo):
+    report = {"htmlcov/index.html": "x", "htmlcov/coverage_html_cb_1.js": "x", "a.egg-info/PKG-INFO": "x"}
+    assert changed_by(repo, lambda: repo.write(report | {"src/htmlcov/x.py": "a"})) == ["src/htmlcov/x.py"]
+    assert changed_by(repo, lambda: repo.write({"src/htmlcov/x.py": "b"})) == ["src/htmlcov/x.py"]
+
+
 def test_a_cache_folder_that_the_project_tracks_counts(tmp_path):
     repo = Project(tmp_path, {"fixture/node_modules/a.js": "a"})
     edits = {"fixture/node_modules/a.js": "b", "fixture/node_modules/c.js": "c"}

@@ -20,6 +20,9 @@ CACHES = (
     *(".turbo", ".parcel-cache", "*.tsbuildinfo", ".gradle", ".DS_Store", ".*.swp"),
 )
 _CACHE = re.compile(f"(?:^|/)(?:{'|'.join(re.escape(name).replace(chr(92) + '*', '[^/]*') for name in CACHES)})(?=/|$)")
+# People's own source may lie in a folder of such a name, so git lists these. The script is coverage.py's own.
+_MAY_HOLD_SOURCE = ("__pycache__", "*.egg-info", "htmlcov")
+_UNLISTED = (*(name for name in CACHES if name not in _MAY_HOLD_SOURCE), "**/htmlcov/coverage_html*.js")
 _RAW = ("--raw", "-z", "--no-renames", "--ignore-submodules=dirty")
 # In `ls-files -v`, H is an ordinary file and ? an untracked one. Git would not notice a change in any other.
 _UNUSUAL = re.compile(rb"\0(?:[^H?]|H(?= 160000)) [^\0]+")
@@ -55,7 +58,7 @@ def committable_caches(root: Path, tree: Tree) -> list[str]:
 
 def _scan(root: Path, prefix: str, like: Tree | None) -> Tree:
     folder = root / prefix
-    excluded = [f"--exclude={name}" for name in CACHES]
+    excluded = [f"--exclude={name}" for name in _UNLISTED]
     listing = Git(folder, "ls-files", "-z", "-s", "-v", "-c", "-o", "--exclude-standard", *excluded)
     unstaged = Git(folder, "diff-files", *_RAW)
     head = resolve(folder, "HEAD")
@@ -103,7 +106,8 @@ class _Index:
         first = bisect_left(lines, True, key=lambda line: not line.startswith(b"?"))
         self._lines = lines[first:]
         self._offset = self._lines[0].index(b"\t") + 1 if self._lines else 0
-        others = [os.fsdecode(line[2:]) for line in lines[:first]]
+        listed = [os.fsdecode(line[2:]) for line in lines[:first]]
+        others = [path for path in listed if not is_cache(path) or has_source_extension(path)]
         self.untracked = [path for path in others if not path.endswith("/")]
         self.repositories = [path[:-1] for path in others if path.endswith("/")]
         self.flagged: dict[str, str] = {}
