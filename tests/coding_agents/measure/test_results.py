@@ -77,6 +77,16 @@ def test_a_go_package_whose_tests_are_all_skipped(prices):
     assert "1 skipped" in prices.agents("check").refused("no-tests").text
 
 
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+def test_nodes_dots_do_not_show_that_a_filter_matched(prices):
+    script = 'node --test --test-reporter=dot "$@" a.test.js\n'
+    prices.write({"a.test.js": 'require("node:test")("adds", () => {});\n', "run.sh": script})
+    open_with(prices, "sh run.sh --test-name-pattern=nothing", "--no-proof --check 'sh run.sh'")
+    gaps = prices.agents("check --only C1").refused("no-tests")
+    assert "dot reporter" in gaps.text
+    prices.agents("check --only C2").ok()
+
+
 def test_a_failure_that_stopped_the_run_cannot_be_waived(prices):
     open_with(prices, f"{CHECK} -f")
     prices.write(ODD_TEST)

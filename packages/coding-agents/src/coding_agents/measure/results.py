@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,9 @@ from control_plane_schema.run.shell import every_command, program, unwrap
 
 _ALWAYS_SUMS_UP = re.compile(r"\b(?:pytest|unittest)\b")
 _SESSION_BEGAN = re.compile(r"\n=+ test session starts =+\n|\nrunning \d+ tests?\n")
+_DOTS = re.compile(r"^\.+$", re.MULTILINE)
+_DOT_REPORTER = re.compile(r"--test-reporter[= ]dot\b")
+_NODE_FILTER = re.compile(r"--test-(?:name-pattern|skip-pattern|only)\b")
 
 
 def interpret(root: Path, check: Check, run: Run, output: str, earlier: Iterable[Run]) -> Run:
@@ -30,6 +34,8 @@ def interpret(root: Path, check: Check, run: Run, output: str, earlier: Iterable
             run.outcome, run.cause = "no-tests", "printed no summary of its tests, though it did before"
         elif _ended_before_its_summary(run.command, output):
             run.outcome, run.cause = "no-tests", "ended before the summary of its tests"
+        elif _DOTS.search(output) and _filters_behind_dots(root, run.command):
+            run.outcome, run.cause = "no-tests", "Node's dot reporter hides whether the filter matched; use spec or tap"
     return run
 
 
@@ -42,6 +48,18 @@ def _runs_idle_script(root: Path, command: str) -> bool:
     except UnreadableError:
         return False
     return bool(recipes) and all(cannot_fail(recipe.script) for recipe in recipes)
+
+
+def _filters_behind_dots(root: Path, command: str) -> bool:
+    """Node prints the same dot for a test that passed and for one that its filter left out."""
+    from coding_agents.source.scripts.invocations import invocations_of  # Few checks need the parser.
+
+    words = [command]
+    with suppress(UnreadableError, RecursionError):
+        for invocation in invocations_of(command, partial(text_on_disk, root)):
+            words += invocation.words
+    line = " ".join(words)
+    return bool(_DOT_REPORTER.search(line) and _NODE_FILTER.search(line))
 
 
 def _may_hide_failures(root: Path, command: str) -> bool:
