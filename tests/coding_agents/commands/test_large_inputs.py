@@ -54,10 +54,16 @@ def test_a_scope_entry_past_its_limits_is_refused(prices, entry):
     assert "is over 1,000" in prices.runner("plan plan.toml").refused("plan-invalid").text
 
 
+def test_a_refusal_past_a_limit_says_what_would_do(prices):
+    assert "name a folder" in prices.agents(f"intake brief.md --scope {'a/' * 600}").refused().text
+    assert "up to 64" in prices.agents(f"intake brief.md --id {'x' * 65}").refused("bad-id").text
+    prices.agents(f"intake brief.md --scope a --id {'x' * 64}").ok()
+
+
 def test_a_huge_file_is_neither_an_order_nor_a_branchs_brief(prices):
     prices.write({"dump": "", "plan.toml": PLAN + 'brief = "dump"\n'})
     os.truncate(prices.root / "dump", 100 << 20)
-    prices.agents("intake --order dump").refused("order-invalid")
+    assert "over 64 MB" in prices.agents("intake --order dump").refused("order-invalid").text
     prices.runner("plan plan.toml").refused("too-large")
 
 

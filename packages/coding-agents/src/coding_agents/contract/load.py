@@ -19,6 +19,7 @@ from control_plane_schema.documents.order import Order, Source
 from control_plane_schema.documents.reply import refusal
 
 ORDER_LIMIT = 64 << 20
+_GIVE_THE_ORDER = "Give the file that the job's `take` named"
 
 
 @dataclass
@@ -92,11 +93,11 @@ def refuse_other_brief(call: Call, order: Order, named: str) -> None:
 def _read_order(path: Path, name: str) -> tuple[Order, bytes]:
     try:
         if path.stat().st_size > ORDER_LIMIT:
-            raise ValueError
+            raise refusal("order-invalid", f"is over {ORDER_LIMIT >> 20} MB", _GIVE_THE_ORDER, name)
         data = path.read_bytes()
         return Order.model_validate(json.loads(data)), data
     except OSError as error:
         cause = str(error.strerror)
     except ValueError:
         cause = "not an order that this release can read"
-    raise refusal("order-invalid", cause, "Give the file that the job's `take` named", name)
+    raise refusal("order-invalid", cause, _GIVE_THE_ORDER, name)

@@ -81,7 +81,8 @@ def folded(name: str) -> str:
 def normalise(entry: str, root: str) -> list[str]:
     """An entry as people type it, in canonical form, braces expanded. ValueError if it leaves the repository."""
     if len(entry) > _LONGEST or math.prod(part.count(",") + 1 for part in entry.split("{")[1:]) > _MOST_SPELLINGS:
-        raise ValueError(f"{entry[:80]!r} is over {_LONGEST:,} characters or {_MOST_SPELLINGS:,} alternatives")
+        limits = f"{_LONGEST:,} characters or {_MOST_SPELLINGS:,} alternatives"
+        raise ValueError(f"{entry[:80]!r} is over {limits}; split it, or name a folder")
     if braces := re.search(r"\{([^{}]*,[^{}]*)\}", entry):
         spelt = (entry[: braces.start()] + word.strip() + entry[braces.end() :] for word in braces[1].split(","))
         return [path for each in spelt for path in normalise(each, root)]

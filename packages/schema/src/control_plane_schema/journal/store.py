@@ -121,7 +121,7 @@ class Store:
 
     def new_id(self, letter: str, wanted: str = "") -> str:
         if wanted and (not VALID_ID.fullmatch(wanted) or self.has(wanted)):
-            fix = "Choose an unused --id of letters, digits, dots and hyphens, or leave it out"
+            fix = "Choose an unused --id of up to 64 letters, digits, dots and hyphens, or leave it out"
             raise refusal("bad-id", "that id is taken or malformed", fix, wanted)
         latest = re.fullmatch(rf"{letter}(\d+)", self.latest_id())
         number = int(latest[1]) if latest else 1
