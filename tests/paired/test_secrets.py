@@ -97,4 +97,6 @@ def test_a_shell_that_lacks_a_secret_of_the_brief_neither_sees_an_edit_nor_recor
     assert "brief-changed" in prices.agents("audit").codes
     prices.write({"brief.md": brief.replace("loses no cent", "loses nothing")})
     assert "planted" not in prices.agents("amend --why Reworded").ok().text
+    prices.write({"brief.md": brief.replace(f"for {VALUE} too", f"with `{VALUE}`")})
+    assert "planted" not in prices.agents("amend --why Again").ok().text
     assert recorded(prices) == []

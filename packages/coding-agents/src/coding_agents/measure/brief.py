@@ -11,7 +11,7 @@ from control_plane_schema.documents.brief_digest import frozen_digest
 from control_plane_schema.documents.reply import Refusal
 from control_plane_schema.documents.text import MASK
 from control_plane_schema.journal.journal import Journal
-from control_plane_schema.secrets.recovery import masked_values, with_values
+from control_plane_schema.secrets.recovery import guesses, with_values
 
 
 def frozen_path(journal: Journal[Task]) -> Path | None:
@@ -39,13 +39,15 @@ def recall_secrets(call: Call, journal: Journal[Task], path: str) -> None:
     if lines is None or brief is None or not lines.masked_digest or path == STANDARD_INPUT:
         return
     frozen = frozen_text(journal)
-    values = masked_values(frozen, read_text(call.root / path)) if frozen else None
-    if frozen is None or values is None:
+    if frozen is None:
         return
-    original = with_values(frozen, values)
-    # The digest shows that these are the very values, and no edit that is taken for one.
-    if frozen_digest(original) == brief.digest and call.secrets.mask(original) != frozen:
-        call.secrets.learn([value for value in values if value != MASK])
+    for values in guesses(frozen, read_text(call.root / path)):
+        original = with_values(frozen, values)
+        # The digest shows that these are the very values, and no edit that is taken for one.
+        if frozen_digest(original) == brief.digest:
+            if call.secrets.mask(original) != frozen:
+                call.secrets.learn([value for value in values if value != MASK])
+            return
 
 
 def has_brief_changed(call: Call, journal: Journal[Task]) -> bool:

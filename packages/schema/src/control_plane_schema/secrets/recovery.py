@@ -1,14 +1,32 @@
 """Finds what was masked in a copy of a text, for a shell that does not know those secrets."""
 
 import re
+from collections.abc import Iterator
 
 from control_plane_schema.documents.text import MASK
+from control_plane_schema.secrets.values import SHORTEST
 
 _MOST_MASKS = 200
 _CONTEXT = 200  # In characters.
+_MOST_WORDS_TRIED = 30
+_WORD = r"""[^\s"'`=:(),;<>]+"""
 
 
-def masked_values(copy: str, text: str) -> list[str] | None:
+def guesses(copy: str, text: str) -> Iterator[list[str]]:
+    """Each is one value for every mask of the copy, taken from the text, which may have been edited since."""
+    values = _by_neighbours(copy, text)
+    if values is not None:
+        yield values
+    new_words = [word for word in _words(text) - _words(copy) if len(word) >= SHORTEST]
+    for word in sorted(sorted(new_words), key=len, reverse=True)[:_MOST_WORDS_TRIED]:
+        yield [word] * copy.count(MASK)
+
+
+def _words(text: str) -> set[str]:
+    return {word.rstrip(".") for word in re.findall(_WORD, text)}
+
+
+def _by_neighbours(copy: str, text: str) -> list[str] | None:
     """What stands in the text where the copy has each mask, going by the words beside it. None if one is not found."""
     pieces = copy.split(MASK)
     if len(pieces) > _MOST_MASKS:
