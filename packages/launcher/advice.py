@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from launcher.checkout import is_left_behind
 from launcher.cleaning import sparing_flags
 from launcher.patches import patched_paths
 from launcher.places import IN_CACHE, copies
@@ -33,6 +34,8 @@ ByPlugin = dict[str, list[Summary]]
 def advise(plugin: str, event: Event, root: str, files: dict[str, dict[str, object]]) -> HookOutput:
     """`files` holds each plugin's parsed summary files, by name."""
     thread = event.get("agent_id") or event["session_id"]
+    if concerns_this_branch(event):
+        files = {owner: on_this_branch(Path(root), owner, named) for owner, named in files.items()}
     by_plugin = {owner: read_summaries(named, thread) for owner, named in files.items()}
     if not by_plugin[plugin]:
         return None
@@ -54,6 +57,20 @@ def advise(plugin: str, event: Event, root: str, files: dict[str, dict[str, obje
             reason = f"What you took is not handed in. Run {HAND_IN[plugin]}."
             return remind(plugin, event, awaiting_worker(by_plugin), reason)
     return None
+
+
+def concerns_this_branch(event: Event) -> bool:
+    """Work on any branch is worth recalling after a compaction, and `git clean` would delete its record too."""
+    return event["hook_event_name"] != "SessionStart" and event.get("tool_name") != "Bash"
+
+
+def on_this_branch(root: Path, owner: str, files: dict[str, Any]) -> dict[str, object]:
+    folder = root / f".{owner}" / "_open"
+    here = {}
+    for name, fields in files.items():
+        if not is_left_behind(root, folder / name, fields.get("git_branch")):
+            here[name] = fields
+    return here
 
 
 def read_summaries(files: dict[str, object], thread: str) -> list[Summary]:

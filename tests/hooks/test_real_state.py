@@ -41,3 +41,22 @@ def test_an_explorer_that_has_reported_edits_nothing_until_it_is_given_work(hook
     project.agents("assign a --goal Part --scope src/a", "root").ok()
     project.agents("take a", "child").ok()
     assert hooks.denial("src/a", agent_id="child") is None
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_task_of_another_branch_holds_no_turn_and_denies_no_patch(hooks, project, linked):
+    project.git("branch hotfix")
+    if linked:
+        project.git("worktree add -q ../linked")
+        hooks.project = project.root = hooks.folder / "linked"
+    project.agents("intake --no-proof --goal Publish --scope src --check true", "root").ok()
+    project.git("switch -q hotfix")
+    assert hooks.send("Stop") is None
+    assert hooks.denial("plan.toml") is None
+    assert hooks.send("PreToolUse", tool_name="Bash", tool_input={"command": "git clean -fdx"})
+    project.git("switch -q -")
+    assert hooks.send("Stop")["decision"] == "block"
+
+    project.git("switch -qc inheriting")
+    project.agents("assign a --goal Part --scope src/a", "root").ok()
+    assert hooks.denial("plan.toml")

@@ -21,6 +21,7 @@ def of(task: Task) -> HookSummary:
         forbid=task.terms.forbid,
         exempt=_exempt(task),
         workers=_readers(task),
+        git_branch=task.binding.branch,
     )
     for assignment in task.running():
         writable = task.scope_of(assignment) + task.terms.generated if assignment.writes else []

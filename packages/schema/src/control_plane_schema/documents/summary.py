@@ -13,7 +13,10 @@ class WorkerSummary(Document):
 
 
 class HookSummary(Document):
-    """`exempt` may be patched though it lies outside the scope. `workers` go by thread."""
+    """`exempt` may be patched though it lies outside the scope. `workers` go by thread.
+
+    `git_branch` is the one that the work is bound to, if any.
+    """
 
     sessions: list[str] = []
     leads: list[str] = []
@@ -22,6 +25,7 @@ class HookSummary(Document):
     exempt: list[str] = []
     workers: dict[str, WorkerSummary] = {}
     paused: bool = False
+    git_branch: str = ""
 
     def add_holder(self, thread: str, name: str, writable: list[str]) -> None:
         """A thread that holds several pieces of work may write wherever any of them may."""
