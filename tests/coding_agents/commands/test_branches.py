@@ -183,3 +183,10 @@ def test_an_expired_reflog_makes_no_commit_anothers(feature):
     feature.write({"prices/more.py": ""})
     feature.commit()
     assert set(feature.finish()["files"]) == {"prices/tax.py", "prices/more.py"}
+
+
+def test_a_needless_amendment_does_not_call_what_was_followed_the_tasks(feature):
+    teammate_commits(feature)
+    feature.git("rebase -q main")
+    said = feature.agents("amend --rebase --why Rebased", as_json=False).ok().stdout
+    assert "changed nothing more\n" in said and "still the task's: prices/tax.py\n" in said

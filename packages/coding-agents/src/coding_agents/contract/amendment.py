@@ -29,7 +29,7 @@ def prepare_amendment(
 ) -> tuple[Amended, list[str]]:
     """The record, and each thing that it gives up."""
     terms, writable = draft.terms, draft.terms.writable()
-    baseline, adopted = move_baseline(call.root, task.start, now.tree, outside, _own_commits(task, terms))
+    baseline, adopted = move_baseline(call.root, task.start, now.tree, outside, _own_commits(task, terms, now))
     earlier = {}
     if terms.scope != task.terms.scope or terms.forbid != task.terms.forbid:
         earlier = _edits_now_in_scope(call, task, terms, outside)
@@ -52,11 +52,12 @@ def prepare_amendment(
     return record, loosened + adopted
 
 
-def _own_commits(task: Task, terms: Terms) -> OwnCommits:
-    """Where the task may commit, every commit made here is its own."""
+def _own_commits(task: Task, terms: Terms, now: Changeset) -> OwnCommits:
+    """Where the task may commit, every commit made here is its own, unless it was followed as another branch's."""
     claimed = Scope(["."] if terms.commits else terms.written_entries() + terms.forbid)
     words = "committed here" if terms.commits else "committed here against the policy"
-    return OwnCommits(task.opened, claimed.covers, f"{words}, and still the task's")
+    followed = task.adopted.keys() - now.changes.keys() if task.upstream else set()
+    return OwnCommits(task.opened, claimed.covers, f"{words}, and still the task's", followed)
 
 
 def _edits_now_in_scope(call: Call, task: Task, terms: Terms, outside: Outside) -> EarlierEntries:

@@ -1,6 +1,6 @@
 """Moves a baseline past what other people did meanwhile: their commits, and their edits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,12 +21,14 @@ class Outside(NamedTuple):
 class OwnCommits(NamedTuple):
     """Tells the work's commits from others'. One is the work's if it was made here and changes a path that it claims.
 
-    `since` is when the work began. `words` introduce their files in the receipt.
+    `since` is when the work began. `words` introduce their files in the receipt. `followed` are the files that the
+    baseline has already taken from others.
     """
 
     since: float
     claims: Callable[[str], bool]
     words: str
+    followed: Collection[str] = ()
 
 
 def move_baseline(root: Path, baseline: Tree, now: Tree, outside: Outside, own: OwnCommits) -> tuple[Tree, list[str]]:
@@ -34,7 +36,9 @@ def move_baseline(root: Path, baseline: Tree, now: Tree, outside: Outside, own: 
     notes = []
     if outside.commits and now.has_commits_since(baseline):
         moved, kept = _adopt_commits(root, baseline, now, own)
-        notes.append(f"adopted commits from outside, which changed {some(moved.since(baseline), 20) or 'nothing'}")
+        kept = [path for path in kept if path not in own.followed]
+        nothing = "nothing more" if own.followed else "nothing"
+        notes.append(f"adopted commits from outside, which changed {some(moved.since(baseline), 20) or nothing}")
         if kept:
             notes.append(f"{own.words}: {some(kept, 20)}")
         baseline = moved
