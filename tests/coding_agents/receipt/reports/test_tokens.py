@@ -39,3 +39,17 @@ def test_the_runtime_is_read_from_the_record_that_follows_a_revert(prices):
     prices.agents("intake --no-proof --goal Work --scope . --check true").ok()
     step = prices.agents("assign part --goal Part --scope prices --covers AC1").ok()["next"]
     assert "spawn_agent" in step and "fork_turns" not in step
+
+
+def test_subagents_that_took_no_work_count_with_whoever_spawned_them(prices):
+    prices.thread("lead")
+    prices.agents("intake --no-proof --goal Work --scope . --check true").ok()
+    prices.agents("assign part --goal Part --scope prices --covers AC1").ok()
+    parents = {"worker": "lead", "child": "worker", "grandchild": "child", "scout": "lead", "stranger": "another"}
+    for name, parent in parents.items():
+        prices.thread(name, parent=parent)
+        record(prices, name, 1000, so_far=1007)
+    prices.thread("idle", parent="worker")
+    prices.agents("take part", "worker").ok()
+    report = prices.agents("report", as_json=False).ok().stdout
+    assert "| implementer | 3 | 3,000 | 1,500 | 21 |\n| other | 1 | 1,000 |" in report

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from control_plane_schema.console.codex_home import codex_home
+from control_plane_schema.documents.actor import Actor
 
 
 def files_of(thread: str) -> list[Path]:
@@ -26,6 +27,22 @@ def files_of(thread: str) -> list[Path]:
             if original:
                 break
     return files
+
+
+def children_since(moment: float) -> list[Actor]:
+    """The subagents, of any thread, whose records were written to after that moment."""
+    home = codex_home()
+    children = {}
+    for file in [*home.glob("sessions/*/*/*/*.jsonl"), *home.glob("archived_sessions/*.jsonl")]:
+        with suppress(OSError, LookupError, TypeError):
+            if file.stat().st_mtime < moment:
+                continue
+            facts = first_line([file])["payload"]
+            if facts["parent_thread_id"]:
+                origins = [str(facts["forked_from_id"])] if facts.get("forked_from_id") else []
+                child = Actor(id=str(facts["id"]), parent=str(facts["parent_thread_id"]), inherits=origins)
+                children[child.id] = child
+    return list(children.values())
 
 
 def lines_with(files: list[Path], mark: bytes) -> Iterator[bytes]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from coding_agents.codex.token_use import requests_of
 from coding_agents.task import records
 from coding_agents.task.state import Task
+from control_plane_schema.console.rollouts import children_since
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.records import Record
 from control_plane_schema.documents.text import counted
@@ -40,7 +41,8 @@ def by_role(task: Task, history: list[Line]) -> list[RoleTokens]:
     """Empty where Codex has a record of no thread."""
     periods = _open_periods(history)
     roles: dict[str, RoleTokens] = {}
-    for thread, role in _threads(task, history):
+    threads = _threads(task, history)
+    for thread, role in threads + _descendants(threads, task.opened, periods):
         used = roles.setdefault(role, RoleTokens(role))
         used.threads += 1
         requests = requests_of(thread)
@@ -48,7 +50,7 @@ def by_role(task: Task, history: list[Line]) -> list[RoleTokens]:
             used.unread += 1
             continue
         for request, moment in requests.items():
-            if any(period.start <= moment <= period.end for period in periods):
+            if _is_within(periods, moment):
                 used.input += request.input
                 used.cached += request.cached
                 used.output += request.output
@@ -64,6 +66,27 @@ def _open_periods(history: list[Line]) -> list[_Period]:
         elif isinstance(record, records.Closed):
             periods[-1].end = stamp.at
     return periods
+
+
+def _is_within(periods: list[_Period], moment: float) -> bool:
+    return any(period.start <= moment <= period.end for period in periods)
+
+
+def _descendants(threads: list[tuple[Actor, str]], opened: float, periods: list[_Period]) -> list[tuple[Actor, str]]:
+    """Subagents that took no work, but ran meanwhile. A worker's have its role, and the lead's are "other"."""
+    known = {thread.id for thread, _ in threads}
+    children = [child for child in children_since(opened) if child.id not in known]
+    found = []
+    parents = list(threads)
+    while parents:
+        parent, parents_role = parents.pop()
+        role = "other" if parents_role == "lead" else parents_role
+        for child in children:
+            if child.parent == parent.id:
+                parents.append((child, role))
+                if any(_is_within(periods, moment) for moment in (requests_of(child) or {}).values()):
+                    found.append((child, role))
+    return found
 
 
 def _threads(task: Task, history: list[Line]) -> list[tuple[Actor, str]]:
