@@ -4,7 +4,7 @@ import pytest
 
 from coding_agents.source.alterations import alterations
 from coding_agents.source.functions import changed_functions, changes_code
-from coding_agents.source.inline_tests import has_inline_tests, with_tests_of
+from coding_agents.source.inline_tests import with_tests_of
 from coding_agents.source.syntax import parsed
 
 # A function `fee` whose result was `a - b`, and one that stays as it is.
@@ -140,8 +140,7 @@ def test_tests_inside_a_rust_file():
     ]
     assert with_tests_of("a.rs", old, new).split() == rust("1", "new()").split()
     assert not changes_code("a.rs", old, rust("1", "new()"))
-    assert has_inline_tests("a.rs", old)
-    assert not has_inline_tests("a.rs", with_tests_of("a.rs", old, ""))
+    assert with_tests_of("a.rs", old, "").strip() == "fn f() -> u8 { 1 }"
 
 
 def test_inline_tests_return_to_their_module():

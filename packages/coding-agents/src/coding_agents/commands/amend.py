@@ -17,12 +17,12 @@ from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.task.outline import STANDARD_INPUT
-from coding_agents.task.sources import CheckChange, Flags, Sources
+from coding_agents.task.sources import CheckChange, Flags, Sources, id_list
 from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
 from control_plane_schema.console import options as shared
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.options import Texts, id_list, scope_entries, stated
+from control_plane_schema.console.options import Texts, scope_entries, stated
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.text import clip, some
 from control_plane_schema.tree.outside import Outside

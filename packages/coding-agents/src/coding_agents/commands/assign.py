@@ -10,8 +10,9 @@ from coding_agents.messages.spelling import spelling_for
 from coding_agents.task.next_step import HandOut, spawn_for
 from coding_agents.task.records import Assigned
 from coding_agents.task.rules.assigning import may_assign
+from coding_agents.task.sources import id_list
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.options import Texts, id_list, scope_entries, stated
+from control_plane_schema.console.options import Texts, scope_entries, stated
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.text import seconds_in, some
 

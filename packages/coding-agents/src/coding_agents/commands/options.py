@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from typer import Option
 
 from coding_agents.task.rules.doubts import Acceptance
-from coding_agents.task.sources import Flags
+from coding_agents.task.sources import Flags, id_list
 from coding_agents.task.terms import Kind
-from control_plane_schema.console.options import Texts, id_list
+from control_plane_schema.console.options import Texts
 from control_plane_schema.documents.reply import refusal
 
 Goal = Annotated[str | None, Option("--goal", metavar="TEXT", help="What the task is for.")]

@@ -16,10 +16,11 @@ from coding_agents.task.records import Answered, Reviewed, ReviewSpoiled
 from coding_agents.task.review import Claim, VerdictResult
 from coding_agents.task.rules import doubts, reviewers, verdicts
 from coding_agents.task.rules.verdicts import Opinion, Ruling
+from coding_agents.task.sources import id_list
 from coding_agents.task.state import Task
 from coding_agents.task.terms import GENERAL_REVIEW
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.options import Texts, id_list, stated
+from control_plane_schema.console.options import Texts, stated
 from control_plane_schema.documents.reply import END_TURN, Reply, refusal
 from control_plane_schema.documents.text import counted, some
 from control_plane_schema.journal.journal import Journal

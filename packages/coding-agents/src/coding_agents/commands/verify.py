@@ -13,7 +13,7 @@ from coding_agents.messages import proof
 from coding_agents.task.project import PROJECT_FILE
 from coding_agents.task.sources import Flags, Sources
 from coding_agents.verification import formats
-from coding_agents.verification.passing_task import examine, passing_task, run_checks
+from coding_agents.verification.temporary_task import examine, run_checks, temporary_task
 from coding_agents.verification.usual_tests import usual_test_commands
 from coding_agents.verification.verdict import WAIVABLE, Asked, ChangeVerdict, reach_verdict
 from control_plane_schema.console.call import Call
@@ -42,7 +42,7 @@ def verify(
     asked = Asked(base, waived, stated(why, "--why") if waive else "", strict)
     flags = Flags(goal="Verify the change", scope=["."], check=check, solo=True, timeout=timeout, proof=proof)
     draft, remarks = _draft(call, flags, base)
-    with passing_task(call, draft, base) as journal:
+    with temporary_task(call, draft, base) as journal:
         batch = run_checks(call, journal)
         facts = examine(call, journal, batch, [code for code in asked.waived if code != "out-of-scope"], asked.why)
         verdict = reach_verdict(call, journal.state, facts, batch, asked, remarks)

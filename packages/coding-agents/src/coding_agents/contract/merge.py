@@ -10,9 +10,9 @@ from coding_agents.contract.numbering import Unnumbered, keep_ids_of_reworded, n
 from coding_agents.contract.project_terms import fixed_checks, proof_seconds, with_project_checks
 from coding_agents.task.project import Project
 from coding_agents.task.roles import CONCERNS
-from coding_agents.task.sources import CheckChange, Flags, Sources
+from coding_agents.task.sources import CheckChange, Flags, Sources, id_list
 from coding_agents.task.terms import Terms
-from control_plane_schema.console.options import id_list, scope_entries
+from control_plane_schema.console.options import scope_entries
 from control_plane_schema.documents.contract import Check, Contract, Item
 from control_plane_schema.documents.reply import Refusal
 from control_plane_schema.documents.text import tidy

@@ -8,9 +8,8 @@ from pathlib import Path
 from coding_agents.contract.load import Draft
 from coding_agents.contract.merge import History, merge
 from coding_agents.task.rules import GapDetails
-from coding_agents.task.sources import Flags
+from coding_agents.task.sources import Flags, id_list
 from coding_agents.task.terms import Terms
-from control_plane_schema.console.options import id_list
 from control_plane_schema.documents.rules import contract_loosened
 from control_plane_schema.documents.scope import Scope, normalise, plain
 from control_plane_schema.run.agent_commands import launched_agent

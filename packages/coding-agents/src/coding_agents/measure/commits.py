@@ -20,8 +20,13 @@ def outline(root: Path, commit: str, files: Iterable[str]) -> dict[str, str]:
         listing = Git(root, "ls-tree", "-z", commit, "--", *(f"./{folder}/" for folder in folders)).paths()
     except GitFailed:  # A task can be closed even where its first commit is lost.
         return {}
-    lines = (line.split("\t", 1) for line in listing)
-    beside = {path + "/" * (" tree " in header): header.split()[2][:8] for header, path in lines if path not in own}
+    beside = {}
+    for line in listing:
+        header, path = line.split("\t", 1)
+        _mode, kind, object_id = header.split()
+        if path not in own:
+            name = f"{path}/" if kind == "tree" else path
+            beside[name] = object_id[:8]
     return beside if len(beside) <= OUTLINE_LIMIT else {}
 
 
@@ -30,6 +35,10 @@ def differences(root: Path, base: str, then: dict[str, str], files: Iterable[str
     own, head = set(files), resolve(root, "HEAD")
     if not base or resolve(root, base):
         before, after = entries_at(root, base), entries_at(root, head)
-    elif not (before := then) or not (after := outline(root, head, own)):
+    elif not then:
         return None
+    else:
+        before, after = then, outline(root, head, own)
+        if not after:
+            return None
     return [path for path in before.keys() | after.keys() if before.get(path) != after.get(path) and path not in own]

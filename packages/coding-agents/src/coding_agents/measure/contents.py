@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from control_plane_schema.documents.tree import SUBMODULE, Changes, Tree
+from control_plane_schema.documents.tree import ABSENT, SUBMODULE, Changes, Tree, content_id
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.store import Store
 from control_plane_schema.secrets.known import known_secrets
@@ -38,16 +38,18 @@ class Contents:
         """Copies uncommitted files that a later diff will need."""
         room, folder = KEPT_AT_ONCE, self._store.subfolder("_blobs")
         for path in paths:
-            entry = self._now.files.get(path, ("", ""))[1]
-            if room > 0 and _is_readable(path, entry) and not (folder / entry[7:]).exists():
-                data = self._from_disk(path, entry)
-                if data is not None and b"\0" not in data:
-                    replace(folder / entry[7:], data, mode=0o600, sync=False)
-                    room -= len(data)
+            entry = self._uncommitted_entry(path)
+            copy = folder / content_id(entry)
+            if room <= 0 or not _is_readable(path, entry) or copy.exists():
+                continue
+            data = self._from_disk(path, entry)
+            if data is not None and _is_text(data):
+                replace(copy, data, mode=0o600, sync=False)
+                room -= len(data)
 
     def keep_bytes(self, entry: str, data: bytes) -> None:
         """Keeps a version of a file that is neither on disk nor in git."""
-        replace(self._store.subfolder("_blobs") / entry[7:], data, mode=0o600, sync=False)
+        replace(self._store.subfolder("_blobs") / content_id(entry), data, mode=0o600, sync=False)
 
     def read(self, entries: Mapping[str, str]) -> dict[str, bytes]:
         """Leaves out what is absent, secret, too large or lost."""
@@ -56,18 +58,20 @@ class Contents:
         for path, entry in entries.items():
             if not _is_readable(path, entry):
                 continue
-            kept = self._store.folder / "_blobs" / entry[7:]
-            if self._now.files.get(path, ("", ""))[1] == entry:
-                if (data := self._from_disk(path, entry)) is not None:
+            kept = self._store.folder / "_blobs" / content_id(entry)
+            if self._uncommitted_entry(path) == entry:
+                data = self._from_disk(path, entry)
+                if data is not None:
                     found[path] = data
             elif kept.is_file():
                 found[path] = kept.read_bytes()
             else:
-                repository = max((prefix for prefix in self._now.heads if path.startswith(prefix)), key=len)
-                in_git.setdefault(repository, {})[path] = entry[7:]
+                in_git.setdefault(self._repository_of(path), {})[path] = content_id(entry)
         for repository, ids in in_git.items():
             blobs = dict(read_blobs(self._root / repository, set(ids.values()), FILE_CAP))
-            found |= {path: blobs[content_id] for path, content_id in ids.items() if content_id in blobs}
+            for path, blob_id in ids.items():
+                if blob_id in blobs:
+                    found[path] = blobs[blob_id]
         return found
 
     def sides(self, changes: Changes) -> tuple[dict[str, bytes], dict[str, bytes]]:
@@ -83,25 +87,33 @@ class Contents:
 
     def compare(self, changes: Changes, *options: str) -> tuple[bytes, set[str]]:
         """What `git diff` prints for copies of both sides, and the paths that could not be copied."""
-        sides = self.sides(changes)
-        unshown = {
-            path
-            for path, entries in changes.items()
-            for entry, side in zip(entries, sides, strict=True)
-            if entry and b"\0" in side.get(path, b"\0")
-        }
+        old_files, new_files = self.sides(changes)
+        unshown = set()
+        for path, (old, new) in changes.items():
+            if (old and not _is_text(old_files.get(path))) or (new and not _is_text(new_files.get(path))):
+                unshown.add(path)
         place = self._store.folder if os.access(self._store.folder, os.W_OK) else None
         with tempfile.TemporaryDirectory(dir=place, prefix="_diff") as scratch:
-            for position, name in enumerate("ab"):
-                Path(scratch, name).mkdir()
-                for path in sides[position].keys() - unshown:
-                    copy = Path(scratch, name, path)
-                    copy.parent.mkdir(parents=True, exist_ok=True)
-                    copy.write_bytes(sides[position][path])
-                    copy.chmod(0o700 if changes[path][position].startswith("100755") else 0o600)
+            old_folder, new_folder = Path(scratch, "a"), Path(scratch, "b")
+            old_folder.mkdir()
+            new_folder.mkdir()
+            for path, (old, new) in changes.items():
+                if path in old_files and path not in unshown:
+                    _write_copy(old_folder / path, old_files[path], old)
+                if path in new_files and path not in unshown:
+                    _write_copy(new_folder / path, new_files[path], new)
             style = ("--no-color", "--no-ext-diff", "--no-textconv", "--text", *options)
             git = Git(Path(scratch), "-c", "core.quotePath=false", "diff", "--no-index", *style, "a", "b")
             return git.output(accept=(0, 1)), unshown
+
+    def _uncommitted_entry(self, path: str) -> str:
+        """The path's entry in the working tree, if it differs from the base."""
+        return self._now.files[path].after if path in self._now.files else ABSENT
+
+    def _repository_of(self, path: str) -> str:
+        """The prefix of the innermost submodule that holds the path, or "" for the repository itself."""
+        holders = [prefix for prefix in self._now.heads if path.startswith(prefix)]
+        return max(holders, key=len)
 
     def _from_disk(self, path: str, entry: str) -> bytes | None:
         file = self._root / path
@@ -111,6 +123,16 @@ class Contents:
             return file.read_bytes() if file.stat().st_size <= FILE_CAP else None
         except FileNotFoundError:
             return None
+
+
+def _is_text(data: bytes | None) -> bool:
+    return data is not None and b"\0" not in data
+
+
+def _write_copy(copy: Path, data: bytes, entry: str) -> None:
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    copy.write_bytes(data)
+    copy.chmod(0o700 if entry.startswith("100755") else 0o600)
 
 
 def _masked(patch: bytes, secrets: Secrets) -> bytes:

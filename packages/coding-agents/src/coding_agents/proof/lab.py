@@ -18,9 +18,8 @@ from coding_agents.proof.memory import Memory
 from coding_agents.proof.scratch.copy import Copy, open_copy
 from coding_agents.proof.scratch.overlay import Files, Version
 from coding_agents.proof.scratch.place import NoCopyError
-from coding_agents.task.proof import RunOutcome
 from control_plane_schema.documents.base import Document
-from control_plane_schema.documents.contract import Counts
+from control_plane_schema.documents.contract import Counts, RunOutcome
 from control_plane_schema.tree.git import GitFailed
 
 Progress = Callable[[str], None]

@@ -13,16 +13,15 @@ from coding_agents.task.rules.change import WHOLE_TASK
 from coding_agents.task.rules.doubts import no_longer_run
 from control_plane_schema.console.boundary import live_step
 from control_plane_schema.console.call import Call
-from control_plane_schema.documents.accounting import net_changes
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.reply import Gap
 from control_plane_schema.documents.text import clip
-from control_plane_schema.documents.tree import Tree
+from control_plane_schema.documents.tree import Change, Changes, Tree
 
 
 def repeat_proof(call: Call, now: Tree, receipts: list[TaskEvidence], runs: list[Run]) -> Proof:
     """One proof of all that the tasks changed. A receipt may lengthen its budget, but not shorten it or turn it off."""
-    changes = net_changes([evidence for evidence in receipts if not evidence.contract.is_audit])
+    changes = _net_changes([evidence for evidence in receipts if not evidence.contract.is_audit])
     patch = Patch(call.root, changes, *Contents(call.store, now).sides(changes))
     asked = max(evidence.contract.proof or 0 for evidence in receipts)
     seconds = asked if asked > default_budget(runs) else None
@@ -53,3 +52,12 @@ def proof_gaps(proof: Proof, receipts: list[TaskEvidence], anew: str) -> Iterato
 def _is_one_fix(receipts: list[TaskEvidence]) -> bool:
     """Among other tasks' changes, a failure on the old source could be any of theirs."""
     return len(receipts) == 1 and receipts[0].contract.kind == "fix"
+
+
+def _net_changes(receipts: list[TaskEvidence]) -> Changes:
+    """Each file as the first receipt to change it found it, and as the last one left it."""
+    changes: Changes = {}
+    for evidence in receipts:
+        for path, change in evidence.files.items():
+            changes[path] = Change(changes.get(path, change).before, change.after)
+    return {path: change for path, change in changes.items() if change.before != change.after}

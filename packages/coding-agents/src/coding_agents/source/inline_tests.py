@@ -6,11 +6,6 @@ from coding_agents.source.outline import qualified_name
 from coding_agents.source.syntax import Syntax, contains, decoded, parsed
 
 
-def has_inline_tests(path: str, text: str) -> bool:
-    syntax = parsed(path, text)
-    return syntax is not None and bool(inline_test_items(syntax))
-
-
 def inline_test_items(syntax: Syntax) -> list[Node]:
     """The outermost items that are built only for tests."""
     items: list[Node] = []

@@ -3,11 +3,10 @@
 from typing import Literal
 
 from control_plane_schema.documents.base import Document
-from control_plane_schema.documents.contract import Counts
+from control_plane_schema.documents.contract import Counts, RunOutcome
 
 DoubtKind = Literal["untested", "never-red", "old-tests-fail", "fewer-tests", "unfinished", "test-aware", "loosened"]
 ProofState = Literal["measured", "partial", "not-measured"]
-RunOutcome = Literal["passed", "failed", "no-tests", "timed-out", "missing", "sandbox"]
 
 
 class Doubt(Document):

@@ -65,3 +65,9 @@ class Sources(Document):
     project: Project | None = None  # As it was at intake.
     earlier_reports: list[str] = []  # From the workers of the milestone before.
     flags: Flags = Flags.model_construct()
+
+
+def id_list(values: list[str] | None) -> list[str]:
+    """Lists of ids take commas or a repeated flag."""
+    words = " ".join(values or ()).replace(",", " ").split()
+    return list(dict.fromkeys(words))

@@ -26,7 +26,7 @@ from control_plane_schema.tree.git import resolve
 
 
 @contextmanager
-def passing_task(call: Call, draft: Draft, base: str) -> Iterator[Journal[Task]]:
+def temporary_task(call: Call, draft: Draft, base: str) -> Iterator[Journal[Task]]:
     """Its change is all that differs from `base`, or else from HEAD."""
     with TemporaryDirectory(prefix="coding-agents-") as folder:
         call.store = Store(call.root, call.program.name, call.program.version, Path(folder, "state"))

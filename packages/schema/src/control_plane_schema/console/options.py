@@ -36,12 +36,6 @@ Out = Annotated[str, Option("--out", metavar="PATH", help="Write it there instea
 Logs = Annotated[bool, Option("--logs", help="Include the checks' output.")]
 
 
-def id_list(values: Iterable[str] | None) -> list[str]:
-    """Lists of ids take commas or a repeated flag."""
-    words = " ".join(values or ()).replace(",", " ").split()
-    return list(dict.fromkeys(words))
-
-
 def stated(text: str, flag: str) -> str:
     if not text.strip():
         raise refusal("usage", "must not be empty", "Run it again with a few words there", flag, status=2)

@@ -28,15 +28,6 @@ def final_entries(receipts: Sequence[Evidence]) -> dict[str, str]:
     return entries
 
 
-def net_changes(receipts: Sequence[Evidence]) -> Changes:
-    """Each file as the first receipt to change it found it, and as the last one left it."""
-    changes: Changes = {}
-    for evidence in receipts:
-        for path, change in evidence.files.items():
-            changes[path] = Change(changes.get(path, change).before, change.after)
-    return {path: change for path, change in changes.items() if change.before != change.after}
-
-
 def unaccounted(branch: Changes, receipts: Sequence[Evidence]) -> list[str]:
     """The paths of a branch whose change the receipts, oldest first, neither cover from end to end nor name."""
     steps: dict[str, list[Change]] = {}

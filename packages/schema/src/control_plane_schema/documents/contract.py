@@ -57,6 +57,9 @@ class Counts(Document):
         return ", ".join(f"{number} {word}" for word, number in tally.items() if number) or "0 tests"
 
 
+RunOutcome = Literal["passed", "failed", "no-tests", "timed-out", "missing", "sandbox"]
+
+
 class Run(Document):
     """One run of a check, on the tree with that fingerprint. `counts` is null where they could not be read.
 
@@ -66,7 +69,7 @@ class Run(Document):
 
     command: str
     tree: str
-    outcome: Literal["passed", "failed", "no-tests", "timed-out", "missing", "sandbox"]
+    outcome: RunOutcome
     exit: int
     seconds: float
     ended: float

@@ -39,15 +39,21 @@ def read_counts(output: str) -> Counts | None:
     text = plain(output)
     if text[:1] + text[-1:] != "\n\n":  # A large log comes so, and is not copied.
         text = f"\n{text}\n"
-    tallies = _outermost(text) or [tally for part in _by_label(text) for tally in _outermost(part)]
+    tallies = _outermost(text)
+    if not tallies:
+        for part in _by_label(text):
+            tallies += _outermost(part)
     if not tallies:
         return Counts(passed=0, failed=0) if _TARGET_IS_A_FOLDER.fullmatch(text) else None
+    failing = []
+    for tally in tallies:
+        failing += tally.failing
     return Counts(
         passed=sum(tally.passed for tally in tallies),
         failed=sum(tally.failed for tally in tallies),
         skipped=sum(tally.skipped for tally in tallies),
         deselected=sum(tally.deselected for tally in tallies),
-        failing=distinct([name for tally in tallies for name in tally.failing]),
+        failing=distinct(failing),
         complete=all(tally.complete for tally in tallies) and not fails_beyond_tests(text),
     )
 
@@ -58,11 +64,18 @@ def fails_beyond_tests(text: str) -> bool:
 
 def _outermost(text: str) -> list[Tally]:
     """A run inside another is something that a test printed."""
+    found: list[Tally] = []
+    for read in _READERS:
+        found += read(text)
     kept: list[Tally] = []
-    for tally in sorted((tally for read in _READERS for tally in read(text)), key=lambda t: (t.start, -t.end)):
+    for tally in sorted(found, key=_outer_first):
         if not kept or tally.end > kept[-1].end:
             kept.append(tally)
     return kept
+
+
+def _outer_first(tally: Tally) -> tuple[int, int]:
+    return tally.start, -tally.end
 
 
 def _by_label(text: str) -> Iterator[str]:
@@ -75,8 +88,9 @@ def _by_label(text: str) -> Iterator[str]:
 
 def distinct(names: list[str]) -> list[str]:
     """Number namesakes, so that waiving one failure does not waive a later one of the same name."""
-    return [
-        name if index == 1 else f"{name} ({index})"
-        for name, times in sorted(Counter(names).items())
-        for index in range(1, times + 1)
-    ]
+    numbered = []
+    for name, times in sorted(Counter(names).items()):
+        numbered.append(name)
+        for index in range(2, times + 1):
+            numbered.append(f"{name} ({index})")
+    return numbered

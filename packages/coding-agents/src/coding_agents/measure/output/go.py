@@ -33,11 +33,7 @@ def _read_plain(text: str) -> list[Tally]:
 
 def _package(events: list[re.Match[str]]) -> Tally:
     verdict = events[-1]
-    results = [(event["test"], event["outcome"]) for event in events if event["test"]]
-    # A test with subtests only repeats their outcome.
-    parents = {(name.rpartition("/")[0], outcome) for name, outcome in results}
-    parents |= {(name, "PASS") for name, _ in parents}
-    results = [result for result in results if result not in parents]
+    results = _innermost_results(events)
     failing = sorted({f"{verdict['package']}.{name}" for name, outcome in results if outcome == "FAIL"})
     tally = Tally(events[0].start(), verdict.end())
     tally.passed = sum(outcome == "PASS" for _, outcome in results)
@@ -50,6 +46,17 @@ def _package(events: list[re.Match[str]]) -> Tally:
     return tally
 
 
+def _innermost_results(events: list[re.Match[str]]) -> list[tuple[str, str]]:
+    """Each test's name and outcome, but for the tests that only repeat the outcome of their subtests."""
+    results = [(event["test"], event["outcome"]) for event in events if event["test"]]
+    repeated = set()
+    for name, outcome in results:
+        parent = name.rpartition("/")[0]
+        repeated.add((parent, outcome))
+        repeated.add((parent, "PASS"))
+    return [result for result in results if result not in repeated]
+
+
 def _read_json(text: str) -> list[Tally]:
     """`-json` wraps the lines of `-v`, with the packages interleaved."""
     printed: dict[str, list[str]] = {}
@@ -59,7 +66,9 @@ def _read_json(text: str) -> list[Tally]:
             printed.setdefault(event[1], ["\n"]).append(json.loads(event[2]))
         except ValueError:
             continue
-    tallies = [tally for lines in printed.values() for tally in _read_plain("".join(lines))]
+    tallies = []
+    for lines in printed.values():
+        tallies += _read_plain("".join(lines))
     for index, tally in enumerate(tallies):
         tally.start, tally.end = events[0].start() + index, events[0].start() + index + 1
     return tallies

@@ -31,13 +31,27 @@ class UnknownResultsError(Exception):
 
 def read_results(root: Path, run: Run) -> Results | None:
     """From the paths in `run.junit`. With none, from any such file that the command names and the run wrote."""
+    cases: list[_Case] = []
     if run.junit:
-        return _summed([case for path in run.junit for case in _declared_cases(root, path, run)])
-    named = dict.fromkeys(quoted or bare for quoted, bare in _NAMED_FILE.findall(run.command))
-    folders = ["", *re.findall(r"\bcd ([\w./-]+)", run.command)]
-    files = {file for folder in folders for name in named for file in _written(root / folder, name, run)}
-    reports = [file for file in sorted(files) if _looks_like_a_report(file)]
-    return _summed([case for file in reports for case in _cases(file)]) if reports else None
+        for path in run.junit:
+            cases += _declared_cases(root, path, run)
+        return _summed(cases)
+    reports = _reports_named_in_command(root, run)
+    if not reports:
+        return None
+    for file in reports:
+        cases += _cases(file)
+    return _summed(cases)
+
+
+def _reports_named_in_command(root: Path, run: Run) -> list[Path]:
+    """A name is looked for at the root, and in each folder that the command enters."""
+    names = dict.fromkeys(quoted or bare for quoted, bare in _NAMED_FILE.findall(run.command))
+    files: set[Path] = set()
+    for folder in ["", *re.findall(r"\bcd ([\w./-]+)", run.command)]:
+        for name in names:
+            files.update(_written(root / folder, name, run))
+    return [file for file in sorted(files) if _looks_like_a_report(file)]
 
 
 class _Case(NamedTuple):

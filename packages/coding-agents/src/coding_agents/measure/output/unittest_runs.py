@@ -18,9 +18,11 @@ _NO_SUCH_TEST = re.compile(
 
 
 def read(text: str) -> list[Tally]:
+    if "\nRan " not in text:
+        return []
     tallies = []
     failures: list[re.Match[str]] = []
-    for event in _EVENT.finditer(text) if "\nRan " in text else ():
+    for event in _EVENT.finditer(text):
         if event["name"]:
             failures.append(event)
             continue
@@ -30,19 +32,32 @@ def read(text: str) -> list[Tally]:
         # Earlier failures stay for an enclosing run: this one may have been printed inside a failure's report.
         own = failures[-failed:] if failed else []
         del failures[len(failures) - len(own) :]
-        if len(own) == int(event["ran"]) > 0 and all(_NO_SUCH_TEST.match(text, each.end()) for each in own):
-            tallies.append(Tally(own[0].start(), event.end(), complete=False))
-            continue
-        names = [_name(failure["name"]) for failure in own]
-        failed_tests = len({name.split()[0] for name in names if name.strip()}) or failed
-        passed = max(int(event["ran"]) - failed_tests - skipped, 0)
-        complete = len(names) == failed and not any(map(_NOT_A_TEST.search, names))
-        tallies.append(Tally((own or [event])[0].start(), event.end(), passed, failed, skipped, 0, names, complete))
+        tallies.append(_tally(text, event, own, failed, skipped))
     return tallies
 
 
+def _tally(text: str, summary: re.Match[str], failures: list[re.Match[str]], failed: int, skipped: int) -> Tally:
+    """One run, from the heading of its first failure to its summary."""
+    start = failures[0].start() if failures else summary.start()
+    ran = int(summary["ran"])
+    if len(failures) == ran > 0 and all(_NO_SUCH_TEST.match(text, each.end()) for each in failures):
+        return Tally(start, summary.end(), complete=False)
+    names = [_name(failure["name"]) for failure in failures]
+    failed_tests = len({name.split()[0] for name in names if name.strip()}) or failed
+    return Tally(
+        start,
+        summary.end(),
+        passed=max(ran - failed_tests - skipped, 0),
+        failed=failed,
+        skipped=skipped,
+        failing=names,
+        complete=len(names) == failed and not any(map(_NOT_A_TEST.search, names)),
+    )
+
+
 def _name(heading: str) -> str:
-    if not (parts := _NAME.fullmatch(heading)):
+    parts = _NAME.fullmatch(heading)
+    if not parts:
         return heading
     method, place, subtest = parts.groups()
     return f"{place.removesuffix(f'.{method}')}.{method}{subtest}"

@@ -20,15 +20,9 @@ def render(report: Report, folder: str) -> dict[str, str]:
     """File name → text. `folder` is how the files refer to each other."""
     evidence, overall = report.evidence, overall_status(report)
     runs = {_raw_name(row.check.id): row.run for row in report.checks if row.run}
-    runs |= {"raw/before-the-fix.txt": evidence.failing_run} if evidence.failing_run else {}
-    commands = [
-        {"type": "command", "path": f"{folder}/{name}", "command": run.command, "exit_code": run.exit}
-        | {
-            "summary": ("Before the fix: " if run is evidence.failing_run else "A check of the whole task: ")
-            + run.describe()
-        }
-        for name, run in runs.items()
-    ]
+    if evidence.failing_run:
+        runs["raw/before-the-fix.txt"] = evidence.failing_run
+    commands = [_command(report, run, f"{folder}/{name}") for name, run in runs.items()]
     bundle = {
         "task_id": evidence.id,
         "overall_status": overall,
@@ -53,8 +47,17 @@ def render(report: Report, folder: str) -> dict[str, str]:
         "evidence.json": json.dumps(bundle, indent=2),
         "verdict.json": json.dumps(verdict, indent=2),
     }
-    files |= {name: _raw(report, run) for name, run in runs.items()}
-    return files | ({} if overall == "PASS" else {"problems.md": _problems(report)})
+    for name, run in runs.items():
+        files[name] = _raw(report, run)
+    if overall != "PASS":
+        files["problems.md"] = _problems(report)
+    return files
+
+
+def _command(report: Report, run: Run, path: str) -> dict[str, Any]:
+    occasion = "Before the fix" if run is report.evidence.failing_run else "A check of the whole task"
+    summary = f"{occasion}: {run.describe()}"
+    return {"type": "command", "path": path, "command": run.command, "exit_code": run.exit, "summary": summary}
 
 
 def overall_status(report: Report) -> str:
