@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from control_plane_schema.documents.tree import LastMove
-from control_plane_schema.tree.git import Git
+from control_plane_schema.tree.git import Git, resolve
 
 _LINE = re.compile(r"(?P<commit>\w+) \S*@\{(?P<at>\d+)\} (?P<action>.*)")
 # A rebase only copies commits, unless it stopped for an edit or a conflict.
@@ -40,9 +40,10 @@ def last_move(root: Path) -> LastMove:
 
 def moves_since(root: Path, last: LastMove) -> list[Move]:
     """Those of HEAD, oldest first; none if some may have expired, since a part would mislead."""
-    moves = [move for move in read_moves(root, "HEAD") if move.at >= last.at]
+    recorded = read_moves(root, "HEAD")
+    moves = [move for move in recorded if move.at >= last.at]
     known = moves[: last.count_in_second]
-    has_expired = not known or (known[-1].at, known[-1].commit) != (last.at, last.commit)
-    if has_expired:
-        return [] if last.commit else moves
-    return moves[len(known) :]
+    if known and (known[-1].at, known[-1].commit) == (last.at, last.commit):
+        return moves[len(known) :]
+    before_the_record = resolve(root, f"HEAD@{{{len(recorded)}}}")
+    return moves if last.commit in ("", before_the_record) else []
