@@ -44,6 +44,7 @@ def dependency_groups(*groups: str) -> tuple[str, ...]:
 def pytest(session: nox.Session, folder: str, *options: str) -> None:
     """Run the tests in this folder. What follows `--` may name paths in its place, or only add options."""
     default_paths = f"--override-ini=testpaths={folder}"
+    session.env["PYTHONDONTWRITEBYTECODE"] = None  # Else each of thousands of processes compiles all that it imports.
     session.run("pytest", "--numprocesses=auto", "--dist=worksteal", "-ra", default_paths, *options, *session.posargs)
 
 

@@ -15,11 +15,9 @@ from agentic_runner.messages.steps import spell
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.caller import host_of_caller
 from control_plane_schema.documents.gap_codes import GapDetails
-from control_plane_schema.documents.reply import STATUS_BYTES, Gap, Reply
-from control_plane_schema.documents.text import clip, some
+from control_plane_schema.documents.reply import Gap, Reply, within_status_budget
+from control_plane_schema.documents.text import some
 from control_plane_schema.journal.journal import Journal
-
-_SHORTEST_LINE = 12
 
 
 def next_for(call: Call, journal: Journal[Job], board: Board) -> str:
@@ -44,22 +42,10 @@ def overview(call: Call, journal: Journal[Job], board: Board, news: list[str]) -
         notes.append(f"{code}: {some([gap.subject for gap in gaps], 3)}")
     if plan_is_edited(call.root, board.job):
         notes.append(f"{board.job.plan_file.path} was edited; that counts only after `plan --why`")
-    room = STATUS_BYTES - len(f"{first}\nNext: {step}\n".encode(errors="backslashreplace"))
     one_of_each = [gaps[0] for gaps in by_code.values()]
     return Reply(
-        lines=[first, *_sharing(room, notes + standing_lines(board, host))],
+        lines=within_status_budget(first, notes + standing_lines(board, host), step),
         next=step,
         data={"job": journal.id, "state": "open", "branches": board.standings, "gaps": one_of_each},
         tables=[standing_table(board, host, replaces=1 + len(notes))],
     )
-
-
-def _sharing(room: int, lines: list[str]) -> list[str]:
-    """The lines, each cut to its share of the bytes that the earlier ones have left."""
-    fitted = []
-    for position, line in enumerate(lines):
-        share = room // (len(lines) - position) - 1
-        if share >= _SHORTEST_LINE:
-            fitted.append(clip(line, share))
-            room -= len(fitted[-1].encode()) + 1
-    return fitted

@@ -6,12 +6,13 @@ from typing import Any
 from coding_agents import NAME
 from coding_agents.messages.dispatch import Dispatcher
 from coding_agents.messages.gaps.change import if_done_before
-from coding_agents.messages.gaps.wording import Words, words_for
+from coding_agents.messages.gaps.wording import words_for
 from coding_agents.messages.lines import resolve_flag
 from coding_agents.messages.spelling import Spelling, spelling_for
 from coding_agents.task import next_step as steps
 from coding_agents.task.facts import Facts
 from coding_agents.task.outline import STANDARD_INPUT
+from coding_agents.task.rules import GapDetails
 from coding_agents.task.rules.doubts import DoubtOpen
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -27,10 +28,8 @@ def reply_with_step(call: Call, journal: Journal[Task], facts: Facts, *lines: st
 def next_words(call: Call, journal: Journal[Task], facts: Facts) -> str:
     task, command = journal.state, spelling_for(call, journal)
     match steps.next_step(task, facts, call.caller):
-        case steps.Mend(DoubtOpen() as gap):
-            return words_for(gap, command).fix
         case steps.Mend(gap):
-            return _mend(words_for(gap, command))
+            return _mend(gap, command)
         case steps.Begin():
             begin = _begin(task, command)
             return f"{begin}. {if_done_before(command)}" if facts.changes else begin
@@ -73,9 +72,10 @@ def after_reopening(call: Call, journal: Journal[Task], facts: Facts) -> str:
     return f"make any edits, then {check}" if step == check else step
 
 
-def _mend(words: Words) -> str:
+def _mend(gap: GapDetails, command: Spelling) -> str:
     """A way out that is more than one command must say what it is about."""
-    if words.fix.startswith(program(NAME)):
+    words = words_for(gap, command)
+    if isinstance(gap, DoubtOpen) or words.fix.startswith(program(NAME)):
         return words.fix
     return f"{clip(f'{words.subject} {words.message}', 200)}. {words.fix}"
 
