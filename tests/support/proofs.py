@@ -7,6 +7,7 @@ from coding_agents.measure.output.outcome import judged
 from coding_agents.measure.output.tally import read_log
 from coding_agents.proof.engine import prove, run_at_baseline
 from coding_agents.proof.patch import Patch
+from control_plane_schema.documents.tree import Change
 from control_plane_schema.run.process import execute
 from control_plane_schema.tree.git import Git
 from support.project import Project
@@ -50,7 +51,7 @@ def uncommitted_patch(root):
 
     old, new, entries = {}, {}, git("diff", "--raw", "-z", "--no-renames", "--no-abbrev", "HEAD").changes()
     for path in git("ls-files", "-z", "--others", "--exclude-standard").paths():
-        entries[path] = ("", "120000 new" if (root / path).is_symlink() else "100644 new")
+        entries[path] = Change("", "120000 new" if (root / path).is_symlink() else "100644 new")
     for path, (was, now) in entries.items():
         if was:
             old[path] = git("cat-file", "blob", was[7:]).output()
