@@ -20,7 +20,7 @@ def one_line_fix(bench):
 
 
 def check_runs(bench):
-    counted = f"echo >> ../runs; {CHECK}"
+    counted = f"pwd -P >> ../runs; {CHECK}"
     site = bench.site(START | {"plan.toml": PLAN.replace(CHECK, counted)})
     site.runner("plan plan.toml")
     order = re.search(r"--order (\S+?\.json)", site.runner("take code", "owner").text)[1]
@@ -32,7 +32,10 @@ def check_runs(bench):
     site.runner("deliver code", "owner")
     for line in "check code", "check", "converge":
         site.runner(line)
-    yield "runs of one check on one tree, asked for four times across both plugins", len(site.read("../runs"))
+    folders = site.read("../runs").splitlines()
+    in_tree = folders.count(str(site.root.resolve()))
+    yield "runs of one check on one tree, asked for four times across both plugins", in_tree
+    yield "runs in the proof's copy", len(folders) - in_tree
 
 
 def _counted(bench, steps):
