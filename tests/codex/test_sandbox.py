@@ -31,7 +31,7 @@ def blamed_on_the_sandbox(user, source, flags=()):
         checked = yield from shell(f"{lead.program} check")
         assert checked.exit_code == 1
         yield from lead.run(f"{lead.program} status")
-        assert lead.step == step_of(checked.output)
+        assert lead.step.endswith(step_of(checked.output))
         assert "nothing to repair" in (yield from shell(f"{lead.program} take repair")).output
 
     (user.project / "needs.py").write_text(source)
@@ -49,7 +49,7 @@ def test_a_check_that_the_sandbox_fails_is_approved_once_and_not_repaired(user, 
 
     first = blamed_on_the_sandbox(user, NEEDS[cause], flags)
     assert cause in first.replies[-1]
-    assert first.step.startswith("Ask the user: approve this once")
+    assert "Ask the user: approve this once" in first.step
     command = first.step.rpartition(": ")[2]
     assert command == "coding-agents check --only 'python needs.py'"
     approve(user, command)

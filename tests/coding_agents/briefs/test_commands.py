@@ -98,6 +98,7 @@ def test_a_plan_whose_second_milestone_is_blocked(project):
             item["text"] for item in project.agents("intake PLANS.md --milestone next").ok()["contract"]["criteria"]
         ]
 
+    project.write({".git/info/exclude": "__pycache__\n"})
     assert take() == ["Names are trimmed"]
     build(project, "trim = str.strip\n", "first reviewer")
     assert "stop" in project.agents("finalize").ok()["next"]

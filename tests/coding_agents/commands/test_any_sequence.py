@@ -87,7 +87,7 @@ def follow(project, fresh_threads):
         project.agents(f"take {commands[0].split()[1]}").ok()
         project.write({"prices/shares.py": f"# by the lead, {who}\n"})
         project.agents(f"collect {commands[0].split()[1]}").ok()
-    elif step.startswith(("edit", "Mend", "Restore")):
+    elif re.search(r"^edit|(^|\. )(Mend|Restore) ", step):
         project.write(EDITS[0] | {"tests/test_even.py": START["tests/test_even.py"]})
     else:
         line = next(line for line in commands if "--blocked" not in line)

@@ -30,7 +30,7 @@ def test_a_pass_made_on_stashed_files_is_not_the_changes(prices, tmp_path, after
     prices.agents("check")
     if prices.git("stash list"):
         prices.git("stash pop -q")
-    assert prices.agents("finalize").refused().codes <= {"check-stale", "check-failed"}
+    assert prices.agents("finalize").refused().codes & {"check-stale", "check-failed"}
     prices.agents("check").refused("check-failed")
 
 

@@ -88,7 +88,7 @@ def test_a_hollowed_out_script_is_weakening(prices):
     prices.commit()
     prices.agents("intake --solo --goal Prices --scope . --check 'sh test.sh'").ok()
     prices.write({"test.sh": "true\n"})
-    prices.agents("check").ok()
+    prices.agents("check").refused("no-tests")
     prices.agents("finalize").refused("tests-weakened")
 
 

@@ -1,6 +1,6 @@
 """The brief that `coding-agents brief` starts. Its prompts are comments, so an unfilled one says nothing."""
 
-from control_plane_schema.documents.text import indented
+from control_plane_schema.documents.text import one_line
 
 DEFAULT_PATH = "docs/implementation-brief.md"
 
@@ -36,10 +36,10 @@ PROMPTS = frozenset(f"<!-- {prompt} -->" for prompt in _SECTIONS.values())
 
 
 def skeleton(decisions: list[tuple[str, str]]) -> str:
-    """`decisions` are pairs of id and text."""
+    """`decisions` are pairs of id and text. Each takes one line, since a later one could read as Markdown."""
     lines = ["# Implementation brief"]
     for heading, prompt in _SECTIONS.items():
         lines += ["", f"## {heading}", "", f"<!-- {prompt} -->"]
         if heading == _DECISIONS and decisions:
-            lines += ["", *(f"- {own}: {indented(text)}" for own, text in decisions)]
+            lines += ["", *(f"- {own}: {one_line(text)}" for own, text in decisions)]
     return "\n".join(lines) + "\n"

@@ -11,6 +11,7 @@ from coding_agents.proof.engine import prove, run_at_baseline
 from coding_agents.proof.lab import Progress
 from coding_agents.proof.patch import Patch
 from coding_agents.proof.reading import read_doubts
+from coding_agents.source.paths import is_test
 from coding_agents.task.doubts import key_of
 from coding_agents.task.proof import BaselineRun, Doubt, Proof
 from control_plane_schema.documents.contract import Run
@@ -33,7 +34,14 @@ def examine(patch: Patch, runs: Sequence[Run], unsettled: Sequence[Run], is_fix:
     else:
         proof = _experiment(patch, runs, unsettled, is_fix, effort)
     proof.doubts = _told_apart(_read(patch, [run.command for run in runs]) + proof.doubts)
+    proof.notes = _uncompared_tests(patch) + proof.notes
     return proof
+
+
+def _uncompared_tests(patch: Patch) -> list[str]:
+    edited = [path for path, change in patch.entries.items() if change.before and change.after and is_test(path)]
+    unread = [path for path in edited if path not in patch.old or path not in patch.new]
+    return [f"{path}: is too large to compare with its old tests, or cannot be read" for path in unread]
 
 
 def _told_apart(doubts: list[Doubt]) -> list[Doubt]:
