@@ -9,6 +9,7 @@ import os
 import sys
 
 PLUGINS = ("agentic-runner", "coding-agents")  # When both have work open, the first speaks at Stop.
+# Cut (bytes): The summary of a task or job that a hook reads. A larger one is passed over.
 LARGEST_SUMMARY = 4_000_000
 
 

@@ -21,6 +21,7 @@ HAND_IN = {
     "agentic-runner": "`deliver` (with `--blocked WHY` if so), or as a reviewer `approve` or `reject`",
 }
 MAY_STOP = "If you are asking a question, waiting or blocked, say so and end your turn; this reminder will not repeat."
+# Fixed (seconds): How long the hooks remember that a thread was reminded.
 REMEMBERED_SECONDS = 30 * 24 * 3600
 # A question mark that ends a line, as before a list of choices, or that stands in the last paragraph.
 QUESTION = re.compile(r"[?\uff1f\u061f](?:[^\w\n]*$|(?![\s\S]*\n\n))", re.MULTILINE)

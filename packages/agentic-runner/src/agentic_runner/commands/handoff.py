@@ -15,6 +15,7 @@ from control_plane_schema.documents.actor import Host
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.text import clip, some, some_lines
 
+# Cut: Branches that `handoff` lists. `report` has all.
 _MOST_LINES = 40
 
 

@@ -8,6 +8,7 @@ from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.journal.files import read_or_empty
 
+# Limit (bytes): A branch's brief.
 _BRIEF_LIMIT = 20 << 20
 
 

@@ -11,6 +11,8 @@ from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.tree.git import Git, read_blobs
 
+# Cut (bytes): A rejected file that is kept for a later diff. Of a larger one, the diff says only that it changed.
+# Cut (bytes): All the rejected files that are kept for one branch.
 _FILE_BYTES, _ALL_BYTES = 1 << 20, 50 << 20
 
 

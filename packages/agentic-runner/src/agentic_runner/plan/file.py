@@ -14,6 +14,8 @@ from control_plane_schema.documents.toml_faults import HOW_TO_WRITE, Faults, Pla
 from control_plane_schema.secrets.known import known_secrets
 
 T = TypeVar("T", bound=TomlTable)
+# Limit (bytes): A job's plan.
+# Limit: Branches in a plan.
 MAX_BYTES, MAX_BRANCHES = 1_000_000, 5000
 
 # Each key, and what other tools call it.

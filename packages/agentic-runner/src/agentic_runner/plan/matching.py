@@ -9,6 +9,7 @@ from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.scope import Scope, anchor, is_glob, overlaps
 from control_plane_schema.tree.snapshot import CACHES
 
+# Limit: Files under one output or input.
 MOST_FILES = 200_000
 
 

@@ -6,6 +6,8 @@ from agentic_runner.receipt.evidence import BranchEvidence
 from control_plane_schema.documents.markup import fenced
 from control_plane_schema.documents.text import clip
 
+# Cut: Branches of a job whose report draws the graph.
+# Cut: Needs of a job whose report draws the graph.
 MOST_DRAWN, MOST_EDGES = 150, 450  # Mermaid draws no more than 500 edges or 50,000 characters.
 _FILLS = {
     "delivered": "#1a7f37",

@@ -7,6 +7,7 @@ from functools import lru_cache
 from coding_agents.briefs import words
 from control_plane_schema.run import shell
 
+# Cut (characters): A command in a brief. A longer one is no check; give it with `--check`.
 MAX_LENGTH = 2000
 
 _HARMLESS = ("set-up", "only prints", "manual")  # These may be part of a check, as in `npm ci && npm test`.

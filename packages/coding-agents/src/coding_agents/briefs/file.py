@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from control_plane_schema.documents.reply import Refusal, program, refusal
 
+# Limit (bytes): A brief, or a plan of milestones.
 MAX_BYTES = 1_000_000
 
 

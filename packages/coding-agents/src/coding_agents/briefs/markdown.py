@@ -14,7 +14,9 @@ from coding_agents.briefs.node import Node
 from coding_agents.briefs.roles import Role, role_of
 from control_plane_schema.documents.reply import refusal
 
+# Limit: Levels of nesting in a brief.
 MAX_NESTING = 60
+# Cut: Columns of a table in a brief.
 MAX_COLUMNS = 40  # Further cells join the last one: such a table is data, and each cell costs time.
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?:[\w-]+ ?[:=]|#).*?\n(?:\1|\.\.\.) *(?=\n|$)", re.DOTALL)

@@ -26,6 +26,7 @@ from control_plane_schema.journal.journal import Journal
 from control_plane_schema.run.batch import Batch, check_running
 from control_plane_schema.run.process import log_end
 
+# Cut: Failed checks whose last lines the reply of `check` shows. The logs have all.
 _TAILS_SHOWN = 3
 _LOG_END = 200_000
 

@@ -15,6 +15,7 @@ from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.text import clip, some_lines
 from control_plane_schema.journal.journal import Journal
 
+# Cut: Assignments that `handoff` lists. `report` has all.
 _ASSIGNMENTS_SHOWN = 40
 
 

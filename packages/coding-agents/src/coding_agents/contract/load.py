@@ -18,6 +18,7 @@ from control_plane_schema.documents.brief_digest import frozen_digest
 from control_plane_schema.documents.order import Order, Source
 from control_plane_schema.documents.reply import refusal
 
+# Limit (bytes): An order.
 ORDER_LIMIT = 64 << 20
 _GIVE_THE_ORDER = "Give the file that the job's `take` named"
 

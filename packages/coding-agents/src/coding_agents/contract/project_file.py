@@ -9,6 +9,7 @@ from control_plane_schema.documents.tree import content_id
 from control_plane_schema.tree.git import Git, entries_at, resolve
 
 _PLAIN_FILE = "100"  # How the mode of one begins.
+# Limit (bytes): The project file.
 _MAX_BYTES = 1_000_000
 
 

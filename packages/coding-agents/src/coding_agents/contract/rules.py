@@ -15,6 +15,11 @@ from control_plane_schema.documents.scope import Scope, normalise, plain
 from control_plane_schema.run.agent_commands import launched_agent
 from control_plane_schema.secrets.known import known_secrets
 
+# Limit: Criteria in a task.
+# Limit: Checks in a task.
+# Limit: Entries in a task's scope.
+# Limit: Forbidden paths in a task.
+# Limit: Review concerns in a task.
 LIMITS = {"criteria": 2000, "checks": 200, "scope": 5000, "forbid": 5000, "concerns": 32}
 
 

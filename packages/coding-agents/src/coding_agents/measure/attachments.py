@@ -12,6 +12,7 @@ from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.secrets.names import is_secret_file
 
+# Limit (bytes): An attachment.
 ATTACHMENT_LIMIT = 20 << 20
 
 

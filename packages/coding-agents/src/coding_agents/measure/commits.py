@@ -7,6 +7,7 @@ from pathlib import Path
 from control_plane_schema.documents.scope import with_parents
 from control_plane_schema.tree.git import Git, GitFailed, entries_at, resolve
 
+# Cut: Files and folders beside the task's that a receipt identifies, for shallow clones. Others go by folder.
 OUTLINE_LIMIT = 500
 
 

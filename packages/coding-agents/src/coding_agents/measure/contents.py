@@ -15,7 +15,9 @@ from control_plane_schema.secrets.names import is_secret_file
 from control_plane_schema.tree.entries import LINK
 from control_plane_schema.tree.git import Git, read_blobs
 
+# Cut (bytes): A file that is diffed or read for tests. A larger one is measured, and named as not shown.
 FILE_CAP = 4 << 20
+# Cut (bytes): The copies of uncommitted files that are kept at one time, for later diffs.
 KEPT_AT_ONCE = 64 << 20
 
 

@@ -11,6 +11,7 @@ from coding_agents.task.extent import Extent
 from control_plane_schema.documents.tree import Changes, content_id
 from control_plane_schema.tree.git import GitFailed
 
+# Cut: Changed files for which a report counts lines and tests, and finds renames.
 _MOST_FILES = 1000
 
 

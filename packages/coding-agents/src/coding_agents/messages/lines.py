@@ -17,7 +17,9 @@ from control_plane_schema.documents.scope import plain
 from control_plane_schema.documents.text import clip, counted, some, some_lines, tidy
 
 _PLACE = re.compile(r"[\w.@\[\]/-]*[\w\]]\.[A-Za-z]\w*|[\w.-]+/[\w./-]+")
+# Cut: Lines of one list of findings or notices in `handoff` and `audit`. `report` has all.
 _MOST_LINES = 100
+# Cut: Workers' reports that one milestone hands to the next. Its receipt has all.
 _MOST_REPORTS = 12
 LEFT_OUT_AS: dict[LeftOutReason, str] = {
     "input": "a job's input",

@@ -26,6 +26,7 @@ from control_plane_schema.documents.tree import Changes
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
 
+# Cut (bytes): A packet. The rest is in a file that the packet names.
 PRINTED_AT_MOST = 6000
 
 

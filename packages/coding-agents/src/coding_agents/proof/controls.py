@@ -13,6 +13,7 @@ from coding_agents.source.paths import belongs_to_tests, is_script, is_source
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.text import one_line, some
 
+# Fixed (seconds): A check that takes this long is narrowed, in the proof, to the tests near the change.
 _WORTH_NARROWING_SECONDS = 1
 # Appended to a file. Each is valid code that no linter minds, so that only running or building it fails.
 _BREAKING = {

@@ -13,6 +13,8 @@ from coding_agents.source.paths import is_prose
 from coding_agents.task.proof import BaselineRun, Proof
 from control_plane_schema.documents.contract import Run
 
+# Fixed (seconds): The least time that a proof is given.
+# Fixed (seconds): The most time that a proof is given, unless the project file sets another.
 LEAST_BUDGET, MOST_BUDGET = 30, 300
 
 

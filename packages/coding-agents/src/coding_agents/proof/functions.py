@@ -14,6 +14,8 @@ from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.text import clip
 from control_plane_schema.secrets.known import known_secrets
 
+# Fixed: Alterations of each changed function that the tests must notice.
+# Fixed: Alterations tried for each function, since one that does not compile counts for nothing.
 ALTERATIONS_TO_NOTICE, ALTERATIONS_TO_TRY = 2, 5
 
 # Code that nobody expects the tests to run.

@@ -13,6 +13,8 @@ from control_plane_schema.documents.contract import Run
 # `unloaded`: a test file failed to load. `unbuilt`: the tests did not run, as when the code does not compile.
 SuiteOutcome = Literal["passed", "failed", "hung", "unloaded", "unbuilt"]
 
+# Fixed: A run in the proof is ended, and counts as noticing, after this many times its usual time...
+# Fixed (seconds): ...and this much more.
 _PATIENCE, _LEAST_SECONDS = 3, 5
 
 

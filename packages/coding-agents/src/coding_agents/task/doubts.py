@@ -7,6 +7,7 @@ from coding_agents.task.proof import Doubt, Proof
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import Document, digest_of
 
+# Cut: Open doubts in a reply. More are grouped, and the task's `doubts.txt` has all.
 MOST_OPEN = 5
 
 

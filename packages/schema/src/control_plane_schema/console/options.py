@@ -14,6 +14,7 @@ from control_plane_schema.documents.text import some
 from control_plane_schema.tree.git import entries_at, resolve
 from control_plane_schema.tree.names import spellings
 
+# Limit (characters): A text on the command line.
 TEXT_LIMIT = 20_000
 _TIDIED = re.compile(r"[{\\]|^\s|\s$")
 

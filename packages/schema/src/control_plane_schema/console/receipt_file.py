@@ -16,6 +16,7 @@ from control_plane_schema.documents.text import clip
 
 E = TypeVar("E", bound=Evidence)
 
+# Limit (bytes): A receipt given to `--receipt`.
 SIZE_LIMIT = 64 << 20
 _UNRUNNABLE = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")
 

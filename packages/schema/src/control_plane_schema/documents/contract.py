@@ -6,6 +6,7 @@ from pydantic import Field
 
 from control_plane_schema.documents.base import Document
 
+# Fixed (seconds): The time-out of a check, unless you set another.
 DEFAULT_TIMEOUT = 1800
 # Where a check writes JUnit XML. It is stored only if there is any, so that digests of earlier checks hold.
 JUnitPaths = Annotated[list[str], Field(exclude_if=lambda paths: not paths)]

@@ -10,9 +10,11 @@ from control_plane_schema.documents.text import clip, indented, printable, some
 
 # How printed commands spell each program; the launcher fills it where a program is not on PATH.
 SPELLING: dict[str, str] = {}
-_MOST_FIXES = 12  # For one code.
+# Cut: The ways out that a refusal prints for one gap code. `--json` has all.
+_MOST_FIXES = 12
 END_TURN = "end your turn"
 THREADS_GO_ON = "No thread was stopped or closed, and no edit undone"
+# Cut (bytes): The plain reply of `status`. `--json`, `audit` and `handoff` have the rest.
 STATUS_BYTES = 1200
 _SHORTEST_DETAIL = 12
 

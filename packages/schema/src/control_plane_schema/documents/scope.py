@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 ANY_CASE = ":(icase)"  # As in git's pathspecs: the entry that it begins matches in any case.
+# Limit (characters): One entry of a scope, of forbidden paths or of outputs.
+# Limit: The alternatives that the braces in one such entry stand for.
 _LONGEST, _MOST_SPELLINGS = 1000, 1000
 _FEW_GLOBS = 50
 _FILE_NAME = re.compile(r".*[^.]\.[A-Za-z]\w{0,5}|(Make|Docker|Gem|Just)file|LICENSE")

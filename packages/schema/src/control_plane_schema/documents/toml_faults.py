@@ -16,6 +16,7 @@ from control_plane_schema.documents.reply import Gap, Refusal, refusal
 from control_plane_schema.documents.text import clip
 
 Place = tuple[str | int, ...]
+# Cut: Faults listed for a plan or a project file. The rest appear once those are mended.
 MOST_FAULTS = 40
 # By the type of pydantic's error.
 HOW_TO_WRITE = {

@@ -20,6 +20,7 @@ from control_plane_schema.journal.state import State
 from control_plane_schema.secrets.known import known_secrets
 
 S = TypeVar("S", bound=State)
+# Limit: Records in one task or job. It can still be closed.
 RECORD_LIMIT = 100_000
 _CACHE_EVERY = 64
 

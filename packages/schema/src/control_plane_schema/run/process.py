@@ -18,6 +18,8 @@ from control_plane_schema.documents.contract import Run
 from control_plane_schema.secrets.known import known_secrets
 from control_plane_schema.secrets.masking import Secrets, settled_length
 
+# Cut (bytes): The start of a check's log. Counts cover what is kept, and a cut log allows no waiver by name.
+# Cut (bytes): The end of a check's log. What lies between the two is dropped.
 LOG_HEAD, LOG_TAIL = 12 << 20, 4 << 20
 
 

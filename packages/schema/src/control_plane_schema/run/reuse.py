@@ -11,6 +11,7 @@ from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.journal import Journal
 
 # Older runs still count on the very same tree, but are not compared file by file, so that time stays flat.
+# Fixed: Earlier trees that are compared file by file to reuse a pass. One on the very same tree always counts.
 _TREES_COMPARED = 20
 
 

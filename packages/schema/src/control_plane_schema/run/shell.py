@@ -9,6 +9,7 @@ from tree_sitter import Language, Node, Parser
 
 Words = tuple[str, ...]
 
+# Cut: Levels of scripts and shells that are followed behind a check.
 MAX_NESTING = 8
 SHELLS = frozenset({"sh", "bash", "dash", "zsh", "ksh"})
 

@@ -17,6 +17,7 @@ from control_plane_schema.secrets.shapes import by_shape, in_addresses
 from control_plane_schema.secrets.values import is_stand_in, looks_generated
 from control_plane_schema.tree.git import Git
 
+# Cut: Files and folders, from the root down, among which `.env` files are sought.
 ENTRIES_SEARCHED = 3000
 _LARGEST_ENV_FILE = 1 << 20
 _NOT_SEARCHED = ("node_modules", "venv", "vendor", "target", "dist", "build", "__pycache__")

@@ -4,6 +4,7 @@ import re
 
 from control_plane_schema.secrets.names import words_in
 
+# Fixed (characters): The shortest value that is masked as a secret.
 SHORTEST = 6
 _GENERATED_FROM = 16
 # A variable, a template's slot, a path, an address, or a mask.

@@ -10,6 +10,7 @@ from pathlib import Path
 from control_plane_schema.documents.tree import ABSENT, content_id
 from control_plane_schema.tree.git import Git
 
+# Fixed (bytes): From this size, an uncommitted file is read once and then known by its size, times and inode.
 LARGE = 4 << 20
 PLAIN, EXECUTABLE, LINK = "100644", "100755", "120000"
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\n"

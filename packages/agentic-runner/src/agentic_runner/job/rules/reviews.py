@@ -10,7 +10,8 @@ from agentic_runner.job.state import Job
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.gap_codes import GapDetails
 
-MOST_REJECTIONS = 3  # After so many by reviewers, the user is asked how to go on.
+# Fixed: Rejections of one branch by reviewers, after which the user is asked how to go on.
+MOST_REJECTIONS = 3
 
 Tie = Literal["maker", "lead", "fork"]
 

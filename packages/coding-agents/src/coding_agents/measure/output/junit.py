@@ -14,6 +14,7 @@ from coding_agents.measure.output.names import Ran
 from coding_agents.measure.output.tap import is_file_name
 from control_plane_schema.documents.contract import Counts, Run
 
+# Limit (bytes): A JUnit XML file.
 SIZE_LIMIT = 64 << 20
 _ROOTS = ("testsuites", "testsuite")
 _NOT_RUN = ("notrun", "disabled", "skipped")

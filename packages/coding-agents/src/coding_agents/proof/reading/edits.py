@@ -16,6 +16,7 @@ from coding_agents.source.syntax import Syntax, contains, encoded, parsed
 from coding_agents.source.texts import ChangedTexts, Read, both_sides
 from coding_agents.task.proof import Doubt, DoubtKind
 
+# Cut: Source files and manuals in a project that is searched for unused functions and undeclared imports.
 MOST_FILES_SEARCHED = 3000  # A rule that would have to read more files of the project stays silent.
 
 _LONGEST_QUOTE = 50

@@ -19,6 +19,8 @@ from control_plane_schema.documents.contract import Run
 from control_plane_schema.run.process import execute
 
 # A smaller copy is made again about as fast as it is brought up to date.
+# Fixed: A scratch copy of this many files is kept, and the next proof copies only what changed.
+# Fixed (bytes): So is a scratch copy of this size.
 KEPT_FROM_FILES, KEPT_FROM_BYTES = 5000, 200 << 20
 
 _DENIED = re.compile(r"(?i)^.*permission denied.*$", re.MULTILINE)

@@ -16,6 +16,7 @@ from coding_agents.proof.scratch.place import NoCopyError, remove
 from control_plane_schema.documents.tree import STATE_FOLDERS
 from control_plane_schema.tree.git import Git
 
+# Cut (bytes): The scratch copy, or half the free space if that is less. Past it, the proof is not measured.
 MOST_BYTES = 4 << 30
 _CHUNK = 64 << 10
 _LEFT_OUT = frozenset({".git", *STATE_FOLDERS, "__pycache__", ".tox", ".nox", ".pytest_cache"})

@@ -15,6 +15,7 @@ from control_plane_schema.documents.base import digest
 
 PREFIX = "coding-agents-proof-"
 KEPT_RECORD = "kept.json"  # A folder outlives its proof only while it has this file.
+# Fixed (seconds): A scratch copy that is unused for this long is removed by the next proof.
 KEPT_FOR_SECONDS = 24 * 60 * 60
 
 

@@ -16,6 +16,9 @@ from control_plane_schema.documents.reply import Refusal
 from control_plane_schema.documents.tree import Changes, Tree
 from control_plane_schema.journal.journal import Journal
 
+# Cut: Lines of one file's diff in an HTML report.
+# Cut: Lines of the whole diff in an HTML report.
+# Cut (characters): One line of that diff.
 LINES_PER_FILE, LINES_IN_ALL, LINE_WIDTH = 2_000, 30_000, 1_000
 _HUNK = re.compile(r"@@ \S+ \+(?P<start>\d+)")
 _KINDS = {"+": "added", "-": "removed", "@": "hunk"}

@@ -10,6 +10,8 @@ from coding_agents.task.extent import Extent
 from control_plane_schema.documents.markup import cell_code, code, fenced, folded, section, table
 from control_plane_schema.documents.text import counted, markdown, some
 
+# Fixed: Files that a Markdown report lists before it folds the list.
+# Cut: Files that a Markdown report lists. The receipt has all.
 FILES_OPEN, FILES_LISTED = 20, 1000
 _MARKS: dict[Tone, str] = {"good": "✅", "warn": "⚠️", "bad": "❌", "idle": "⏳"}
 _VERDICT_MARKS = {"pass": "✅", "fail": "❌", "unknown": "❔"}

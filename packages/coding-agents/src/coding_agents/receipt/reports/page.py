@@ -15,6 +15,7 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.documents.text import counted, printable
 from control_plane_schema.journal.journal import Journal
 
+# Cut: The latest steps of the timeline in an HTML report.
 SPANS_SHOWN = 300
 _THREAD_ID = re.compile(r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{4}([0-9a-f]{8})\b")
 

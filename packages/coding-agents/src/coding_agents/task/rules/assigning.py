@@ -11,6 +11,7 @@ from coding_agents.task.rules import GapDetails
 from coding_agents.task.state import Task
 from control_plane_schema.documents.scope import Scope
 
+# Limit: Assignments in a task.
 ASSIGNMENT_LIMIT = 10_000
 _NAME = re.compile(r"\w[\w.-]{0,47}")
 

@@ -10,6 +10,7 @@ from coding_agents.task.state import Task
 from coding_agents.task.terms import GENERAL_REVIEW
 from control_plane_schema.documents.receipt import Independence
 
+# Fixed: The latest reviews that can still hold. Earlier ones stay in the receipt.
 REVIEWS_COMPARED = 100
 _LEAST_INDEPENDENT_FIRST: tuple[Independence, ...] = ("self-reviewed", "unknown", "independent")
 
