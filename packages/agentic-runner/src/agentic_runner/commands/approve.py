@@ -27,7 +27,15 @@ Note = Annotated[str, Option("--note", "--why", metavar="TEXT", help="A remark, 
 
 
 def approve(call: Call, names: Names, note: Note = "") -> Reply:
-    """Say yes to the files as they are now: as their reviewer, or as the approver that --as names."""
+    """Say yes to the files as they are now: as their reviewer, or as the approver that --as names.
+
+    A verdict holds while the files keep those bytes. An approver may touch the files up first, except on a coding
+    branch; the receipt names them, and the branch's checks must pass again. Approving also takes back one's own
+    rejection.
+
+    No owner or reviewer can give the approver's word. The lead can, and the receipt then says that an agent relayed
+    it.
+    """
     with writing(call, *names) as journal:
         board = read_board(call, journal)
         ordered = [name for name in board.graph.ordered if name in names]

@@ -44,7 +44,15 @@ def check(
     require: Required = None,
     base: ReceiptBase = "",
 ) -> Reply:
-    """Run the checks that have no pass on this tree, each distinct command once."""
+    """Run the checks that have no pass on this tree, each distinct command once.
+
+    An action's own checks look at the world, so they run every time; the whole job's `check` leaves them out until the
+    action is delivered.
+
+    With `--receipt`, a failure that the job waived may recur unless `--require` names that check. Git-ignored outputs
+    are not compared, and checks that need them are left out unless required. An action's checks run too, so fetch the
+    tags that they look for.
+    """
     refuse_receipt_misuse(receipt, bool(name or only), {"--require": require, "--base": base})
     if receipt:
         from agentic_runner.receipt.remeasure import remeasure

@@ -44,7 +44,11 @@ Summary = Annotated[str, Option(metavar="TEXT", help="A note or an address, for 
 def deliver(
     call: Call, name: Name, summary: Summary = "", unchanged: Unchanged = None, blocked: Blocked = None
 ) -> Reply:
-    """Accept a branch's files as they are now, or an action as done."""
+    """Accept a branch's files as they are now, or an action as done.
+
+    A coding branch is accepted only with a receipt that answers its order, is done, and accounts for every changed
+    file in the scope. Files that were rejected are refused until they, an input or the terms change.
+    """
     with writing(call, name) as journal:
         board = read_board(call, journal)
         job, tree = board.job, board.facts.tree

@@ -10,7 +10,10 @@ from control_plane_schema.documents.text import some
 
 
 def pause(call: Call, name: NameOrJob = "", why: Why = "") -> Reply:
-    """Record a checkpoint, and hold a branch or every branch until `resume`."""
+    """Record a checkpoint, and hold a branch or every branch until `resume`.
+
+    A paused branch cannot be taken or delivered, and stops `converge`. Its `due` time stands still.
+    """
     with writing(call, name) as journal:
         board = read_board(call, journal)
         names = [name] if name else list(board.standings)

@@ -55,7 +55,13 @@ def plan(
     job_id: Annotated[str, Option("--id", metavar="ID", help="A name for the job; J1, J2… by default.")] = "",
     dry_run: Annotated[bool, Option("--dry-run", help="Only validate the plan.")] = False,
 ) -> Reply:
-    """Validate a plan and open its job. With --why, amend the job that came from this file."""
+    """Validate a plan and open its job. With --why, amend the job that came from this file.
+
+    An edit to the plan counts for nothing until it is amended. A new owner, goal, brief, output, input or need reopens
+    that branch, and a new constraint reopens all. After a narrower scope, a running owner must `take` again.
+    Deliveries hold through any other change. The files of a removed branch must lie in another scope, or be undone. A
+    cancelled branch is reopened by changing its table, or by giving the same plan again.
+    """
     papers = _read_papers(call, call.locate(file))
     if dry_run:
         lines = [f"Valid: {some(Graph(papers.plan.branch).ordered, 20)}"]

@@ -34,7 +34,11 @@ Format = Annotated[Literal["markdown"], Option("--format", help="For a pull requ
 
 
 def report(call: Call, form: Format = "markdown", out: Out = "", logs: Logs = False) -> Reply:
-    """Show the job's graph, standings and evidence. It makes nothing stale."""
+    """Show the job's graph, standings and evidence. It makes nothing stale.
+
+    It begins with the outcome and with what waits for a person. Only a waiver, a loosened term or another notice, or a
+    file that changed after the job closed, puts a warning sign in the headline.
+    """
     journal = job_meant(call, or_closed=True)
     job = journal.state
     data = {"job": journal.id, "state": job.outcome}

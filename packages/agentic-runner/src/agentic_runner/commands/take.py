@@ -25,7 +25,11 @@ Review = Annotated[bool, Option("--review", help="Judge the delivered branch by 
 
 
 def take(call: Call, name: Name, over: Over = False, review: Review = False) -> Reply:
-    """Claim a branch, and write and print its order."""
+    """Claim a branch, and write and print its order.
+
+    A branch that is ready, stale, rejected or blocked can be taken. The order says what became of earlier attempts.
+    For a batch it lists the items whose outputs are missing or out of date, or every item if another input changed.
+    """
     with writing(call, name) as journal:
         board = read_board(call, journal)
         if review:

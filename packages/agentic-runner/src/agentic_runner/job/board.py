@@ -21,7 +21,16 @@ from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.text import seconds_in
 
 Standing = Literal[
-    "waiting", "ready", "running", "overdue", "paused", "blocked", "cancelled", "delivered", "rejected", "stale"
+    "waiting",  # Something that it needs is not met.
+    "ready",  # It can be taken.
+    "running",  # It is taken.
+    "overdue",  # It is taken, and past its `due`. Silence never cancels a branch.
+    "paused",  # It is held until `resume`.
+    "blocked",  # Its owner stopped. This stops `converge`.
+    "cancelled",  # It was retired. This stops `converge` until the plan is amended.
+    "delivered",  # It was accepted, and is still fresh. It may yet await its review or its approval.
+    "rejected",  # Its reviewer or its approver sent it back.
+    "stale",  # Its files, inputs or terms have changed, or a need is no longer met.
 ]
 
 

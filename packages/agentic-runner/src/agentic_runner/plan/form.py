@@ -38,16 +38,27 @@ class Branch(TomlTable):
     owner: Text = Field(description="A skill, tool, plugin or person. coding-agents must bring its receipt.")
     why: Text = Field(default="", description="Why this owner.")
     goal: Text = Field(default="", description="With no goal and no brief, the job's goal stands.")
-    brief: Text = Field(default="", description="A file that says more.")
+    brief: Text = Field(
+        default="",
+        description="A file that says more. It is frozen once the branch is taken, unless a needed branch makes it.",
+    )
     needs: Texts = Field(default=[], description="The branches that must be delivered, reviewed and approved first.")
-    inputs: Texts = Field(default=[], description="Files that it reads. An edit to one reopens it.")
-    each: Texts = Field(default=[], description="Makes it a batch of these files; outputs use {name} or {stem}.")
-    outputs: Texts = Field(default=[], description="Must exist at delivery; part of the scope; may be git-ignored.")
+    inputs: Texts = Field(default=[], description="Files that it reads, git-ignored or not. An edit to one reopens it.")
+    each: Texts = Field(
+        default=[],
+        description="Makes it a batch, with one item for each matching file. In outputs, `{name}` is an item's path "
+        "below the fixed folder of this glob, and `{stem}` is that without its suffix.",
+    )
+    outputs: Texts = Field(
+        default=[],
+        description="Files, folders or globs that must exist and must have changed. They are part of the scope, and "
+        "may be git-ignored. A file that is named outright must not be empty.",
+    )
     scope: Texts = Field(default=[], description="Files, folders and globs that the owner may change.")
     forbid: Texts = Field(default=[], description="Paths within the scope that are not the owner's.")
-    checks: Checks = []
+    checks: Checks = Field(default=[], description="These must pass at delivery, and again on the final tree.")
     criteria: Texts = Field(default=[], description="A reviewer who had no part in the work judges these.")
-    approver: Text = Field(default="", description="Who must approve the delivered bytes.")
+    approver: Text = Field(default="", description="The person who must approve the delivered bytes; never the owner.")
     due: Text = Field(default="", description="When it is reported overdue once taken, such as 30m or 2h.")
     person: bool = Field(default=False, description="The owner is asked, and no subagent is spawned.")
     commits: bool = Field(default=False, description="Allow commits while this branch is taken.")
@@ -80,7 +91,7 @@ class Branch(TomlTable):
 class Plan(TomlTable):
     """A job for Agentic Runner."""
 
-    goal: Text
+    goal: Text = Field(description="What the job is for.")
     constraints: Texts = Field(default=[], description="These reach every owner.")
     checks: Checks = Field(default=[], description="Checks across outputs.")
     commits: bool = Field(default=False, description="Allow commits while the job is open.")

@@ -59,7 +59,16 @@ def amend(
     rebase: shared.Rebase = False,
     here: Annotated[bool, Option("--here", help="Bind the task to the branch that is checked out.")] = False,
 ) -> Reply:
-    """Read the brief again, apply the flags, and start a new epoch."""
+    """Read the brief again, apply the flags, and start a new epoch.
+
+    It undoes only what it touches. A wider scope keeps running assignments and passes. A new or reworded criterion or
+    decision reopens the review, and the workers that it binds must `take` again. Lines that were pointed at are found
+    again after they move; where that is unsure, it asks you to point again.
+
+    After `--theirs` or `--rebase` the checks run again, and the review stands unless the task's own diff changed.
+    `--theirs` also leaves out later edits to that path, unless it is in the scope or forbidden. With `--rebase`, a
+    commit made here that touches the scope or a forbidden path stays the task's.
+    """
     typed = flag.contract_flags(locals())
     typed.drop = id_list(drop)
     why = stated(why, "--why")

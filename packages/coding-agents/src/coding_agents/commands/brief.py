@@ -17,7 +17,10 @@ def brief(
     call: Call,
     path: Annotated[str, Argument(help=f"Where to write it; {DEFAULT_PATH} by default.", show_default=False)] = "",
 ) -> Reply:
-    """Start a brief with the decisions recorded so far, and say what is still to ask."""
+    """Start a brief with the decisions recorded so far, and say what is still to ask.
+
+    It never overwrites a file, and `intake` refuses one that is not filled in. Later decisions still join the task.
+    """
     target = call.locate(path) if path else call.root / DEFAULT_PATH
     shown = call.printed(target)
     intake = call.command(f"intake {shlex.quote(shown)}")

@@ -40,7 +40,20 @@ def check(
     base: ReceiptBase = "",
     with_proof: Annotated[bool, Option("--proof", help="With --receipt: repeat the proof too.")] = False,
 ) -> Reply:
-    """Run the checks that have no pass on this tree."""
+    """Run the checks that have no pass on this tree.
+
+    Each check runs with bash from the repository's root, with `CI=1` and no input. It fails at its first failing
+    command, also in `a; b`, `a | b`, loops and `a & wait`; write `a || true` where one may fail. A script that it
+    calls keeps its own rules. Every process that it started ends with it, daemons too.
+
+    Known test runners and linters run quickest first. Any other command, and one that writes (`--fix`, `--cov`, `>`),
+    keeps its place. If a file that a check depends on is written during the run, the check runs once more; that run
+    counts if no content changed. A second `check` waits for the first, and shares its result.
+
+    A run whose output counts a failure has failed, whatever its exit status. One that exits 0 is `no-tests` if it
+    executed no test, ended before its summary, or printed a summary before and prints none now. A program that is not
+    installed is reported as missing, and proves no fix. Once the checks pass, the proof follows.
+    """
     shared.refuse_receipt_misuse(receipt, bool(only), {"--require": require, "--base": base, "--proof": with_proof})
     if receipt:
         from coding_agents.receipt.remeasure import remeasure

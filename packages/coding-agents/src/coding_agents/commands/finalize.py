@@ -17,7 +17,11 @@ from control_plane_schema.run.batch import no_check_running
 
 
 def finalize(call: Call, cause: flag.Cause = "", accept: flag.Accept = None, blocked: shared.Blocked = None) -> Reply:
-    """With no gap left, close the task and write its receipt."""
+    """With no gap left, close the task and write its receipt.
+
+    `--blocked` always works. What a blocked or cancelled task left uncommitted stays on record, and the next task
+    whose scope covers those files must account for it.
+    """
     if blocked is not None:
         return _stop_as_blocked(call, stated(blocked, "--blocked"), cause)
     accepted = flag.acceptances(accept)

@@ -40,7 +40,17 @@ def init(
     dry_run: Annotated[bool, Option("--dry-run", help="Only say what would change.")] = False,
     remove: Annotated[bool, Option("--remove", help="Take out what init put in, unless you edited it.")] = False,
 ) -> Reply:
-    """Install the five roles, and set Codex's models and thread limit for this project."""
+    """Install the five roles, and set Codex's models and thread limit for this project.
+
+    It changes only the keys that you ask for in `.codex/config.toml`, and keeps their old values for `--remove`. It
+    pins no model by default. Role files that you edited are left alone, and where you have a role of the same name,
+    ours gets the prefix `coding-agents-`. Ours does replace Codex's built-in `explorer`. Codex tries the result in a
+    scratch project first; if it objects, nothing is written.
+
+    `--project` reads GitHub workflows, pre-commit hooks, the Makefile and the project's manifests. It proposes one
+    installed command for each test runner and linter, and never replaces a project file. It runs none of them, so try
+    each before you commit the draft.
+    """
     choices = Choices(model, effort, tuple(role_model or ()), subagent_model, threads)
     if project and (choices != Choices() or host or names or remove):
         raise refusal("usage", "goes only with --dry-run", "Run the rest as a second `init`", "--project", status=2)

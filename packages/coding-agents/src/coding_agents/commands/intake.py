@@ -65,7 +65,15 @@ def intake(
     ] = "",
     dry_run: Annotated[bool, Option("--dry-run", help="Only show the contract.")] = False,
 ) -> Reply:
-    """Freeze the contract and the baseline, and open a task."""
+    """Freeze the contract and the baseline, and open a task.
+
+    A flag replaces that field of the brief, and stays through amendments until it is replaced. Criteria keep the
+    brief's ids, or become AC1, AC2 and so on. Ids are never renumbered.
+
+    `--junit` takes files, folders or globs, with commas between, and is not needed if the command names the file. Only
+    files that the run itself wrote are read. If it wrote none, or a malformed one, that is `no-tests`: so tell a build
+    tool to run tests that it thinks are up to date, as in `gradle cleanTest test`.
+    """
     typed = flag.contract_flags(locals())
     has_subject = goal or criterion or brief or order
     if kind == "audit" and not has_subject and (base or concern):

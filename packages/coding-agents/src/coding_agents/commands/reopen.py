@@ -19,7 +19,12 @@ _CLOSED_SEARCHED = 20
 
 
 def reopen(call: Call, why: shared.Why) -> Reply:
-    """Open the latest closed task again, with its contract, findings and answers."""
+    """Open the latest closed task again, with its contract, findings and answers.
+
+    If nothing changed since the receipt, or the work was only committed, `finalize` succeeds at once. After a rebase
+    the checks run again. After an edit, the reviewer also gets what changed. The earlier receipt is kept as
+    `receipt-N.json`. A task that answered a job's order is not reopened: the job orders it again.
+    """
     why = stated(why, "--why")
     with locked_for_writing(call, _nothing_closed):
         others = open_journals(call, Task)

@@ -32,7 +32,20 @@ def report(
     ] = None,
     base: shared.ReceiptBase = "",
 ) -> Reply:
-    """Show the result for a pull request or a browser. It makes no evidence stale."""
+    """Show the result for a pull request or a browser. It makes no evidence stale.
+
+    A warning sign stands only for a waiver, for a term that was given up and not restored, or for a change that is not
+    proved. A closed task is told by its receipt, and marked stale if its files have changed since. Local paths are
+    shortened, secrets are masked, and other people's text is escaped.
+
+    `html` is one file with no script, and adds a timeline and the diff; on a terminal it is written to the task's
+    folder. `proof-loop` writes `.agent/tasks/ID/` in the layout of repo-task-proof-loop: its verdict is PASS for a
+    done and fresh task, FAIL for a failed check or criterion or an open finding, and else UNKNOWN.
+
+    `--out` replaces only an empty file or an unedited report. A report written by `--out` or `>` is no change of any
+    task's until something edits it; a copy made by `tee` is. With `--receipt` no check runs, and there is no timeline,
+    diff or log.
+    """
     if receipt and logs:
         raise refusal("usage", "a receipt holds no logs", "Leave it out", "--logs", status=2)
     if base and not receipt:

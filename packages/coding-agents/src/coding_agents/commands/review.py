@@ -36,7 +36,15 @@ def review(
     resolve: Annotated[Texts, Option(metavar="IDS", help="Findings that no longer stand.")] = None,
     accept: flag.Accept = None,
 ) -> Reply:
-    """Record a verdict. Recording a rejection succeeds too."""
+    """Record a verdict. Recording a rejection succeeds too.
+
+    A verdict holds for the changes and terms that the reviewer saw; a second round gets only what changed since. A
+    review cannot pass while a doubt is unanswered, but a rejection needs no answers. A doubt that arises after a
+    passing review is reviewed alone, and that counts as no round.
+
+    With concerns, each reviewer judges every item with its own focus and resolves its own findings. The worst verdict
+    counts, and the first concern's reviewer answers the doubts.
+    """
     if not any((passed, fail, unknown, finding, minor, resolve, accept)):
         raise refusal("usage", "No verdict was given", "Add --pass, --fail, --unknown or --finding", status=2)
     opinion = Opinion(

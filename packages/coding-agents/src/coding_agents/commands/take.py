@@ -24,7 +24,12 @@ def take(
     name: Annotated[str, Argument(help="An assignment, or review, review-CONCERN, repair or evidence.")],
     over: Annotated[bool, Option("--over", help="Replace a worker that is lost.")] = False,
 ) -> Reply:
-    """Claim a piece of work, and print its whole packet."""
+    """Claim a piece of work, and print its whole packet.
+
+    These names need no `assign`. A reviewer gets the contract, the diff and the results, but never the builder's
+    story. `repair` gets the findings and the failed checks. `evidence` runs the checks and attaches files, and may
+    change no code. After `--over`, the diff still runs from the first `take`.
+    """
     with writing(call, name) as journal:
         refuse_any(workers.within_depth(journal.state, call.caller, name), spelling_for(call, journal))
         if is_review(name):

@@ -34,7 +34,15 @@ def verify(
     timeout: flag.Timeout = None,
     proof: flag.Proof = None,
 ) -> Reply:
-    """Judge the uncommitted changes, or a branch: checks, weakened tests, forbidden paths, proof. Needs no task."""
+    """Judge the uncommitted changes, or a branch: checks, weakened tests, forbidden paths, proof. Needs no task.
+
+    It runs the checks of coding-agents.toml, as that file was at the base, and each `--check`. With neither, it runs
+    the project's usual test command for each language. It installs nothing, runs no formatter, and keeps no state, log
+    or waiver.
+
+    The headline starts with "Passed" (no gap), "Unchecked" (no gap, but no check can fail) or "Not done" (a gap or,
+    with `--strict`, a doubt). Only the last exits 1. `--json` adds `doubts`, `proof` and `changed`.
+    """
     for code in waive or []:
         if code not in WAIVABLE:
             raise refusal("not-waivable", "cannot be waived", f"Name one of {', '.join(WAIVABLE)}", code)

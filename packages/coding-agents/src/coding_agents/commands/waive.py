@@ -21,7 +21,13 @@ from control_plane_schema.journal.journal import Journal
 
 
 def waive(call: Call, code: Annotated[str, Argument(help=f"One of {', '.join(WAIVABLE)}.")], why: shared.Why) -> Reply:
-    """Accept the present instances of a gap, on the record. Ask the user first."""
+    """Accept the present instances of a gap, on the record. Ask the user first.
+
+    `check-failed` is waived for the tests that fail now, by name, or for a linter with no new complaint. The names
+    must explain the whole failure. They do not if the runner stops early (`-x`, `--bail`, cargo without
+    `--no-fail-fast`), a file did not load, a coverage threshold was missed, no names were printed, or another step
+    follows the tests in the same check. Run `check` afterwards, or the proof is not measured.
+    """
     why = stated(why, "--why")
     with writing(call) as journal:
         refuse_workers(call, journal)

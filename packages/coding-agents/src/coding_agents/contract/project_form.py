@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from coding_agents.task.project import PROJECT_FILE, Project
 from control_plane_schema.documents.text import seconds_in, tidy
@@ -24,14 +24,42 @@ _OTHER_WORDS = {
 
 
 class ProjectForm(TomlTable):
-    checks: Texts = []
-    format: Texts = []
-    scope: Texts = []
-    generated: Texts = []
-    forbid: Texts = []
-    decisions: Texts = []
-    commits: bool | None = None
-    proof: Any = True
+    """The bar that every task must meet. Every key is optional.
+
+    A task reads the file as its baseline's commit has it, or from disk if git has none yet, so editing it loosens
+    nothing. While the committed file is invalid, a mended one on disk stands in for it, and the receipt says so.
+    """
+
+    checks: Texts = Field(
+        default=[], description="Every task has these, besides its own. `amend --check-drop ID` drops one for a task."
+    )
+    format: Texts = Field(
+        default=[],
+        description="Formatters, which `check` runs first. `{files}` stands for the files that the caller changed, "
+        "and `{files:*.sql,*.ddl}` for those that match; keep it outside any `sh -c`. One with no "
+        "`{files}` runs only while no other worker or task is open. None runs in `verify`, an audit or a "
+        "review.",
+    )
+    scope: Texts = Field(default=[], description="The scope of a task that names none.")
+    generated: Texts = Field(
+        default=[],
+        description="These may change in any task, except one that answers a job's order. They make no tasks "
+        "overlap, and alone they are no change.",
+    )
+    forbid: Texts = Field(
+        default=[], description="No task may change these. `amend --forbid` replaces the list for a task."
+    )
+    decisions: Texts = Field(
+        default=[],
+        description="These reach every worker and reviewer. Alone, they do not make a `--solo` task need a review. "
+        "`amend --drop ID` drops one for a task.",
+    )
+    commits: bool | None = Field(
+        default=None,
+        description="`true` allows commits, unless a brief or `--no-commits` forbids them. `false` forbids them "
+        "until `amend --commits`.",
+    )
+    proof: Any = Field(default=True, description='How long the proof may take, such as "2m", or `false` for no proof.')
 
 
 def parse_project(root: Path, data: bytes) -> Project:

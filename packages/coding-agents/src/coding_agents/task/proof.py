@@ -5,8 +5,33 @@ from typing import Literal
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.contract import Counts, RunOutcome
 
-DoubtKind = Literal["untested", "never-red", "old-tests-fail", "fewer-tests", "unfinished", "test-aware", "loosened"]
-ProofState = Literal["measured", "partial", "not-measured"]
+DoubtKind = Literal[
+    # No test fails when a changed function is undone or altered. If every test passes on the old source, this is one
+    # doubt for the whole change.
+    "untested",
+    # Tests were added and code changed, but no test fails on the old source.
+    "never-red",
+    # The old tests, helpers, snapshots and settings fail on the new source, so the tests may have been bent to fit the
+    # code.
+    "old-tests-fail",
+    # Fewer tests run than at the baseline, and the runner prints no names that would say which.
+    "fewer-tests",
+    # The change adds a stub, a handler that hides every error, a function that only tests call, a test that is skipped
+    # or cannot fail, an import that no manifest declares, or a use of a file that git ignores.
+    "unfinished",
+    # The source asks whether tests are running, imports them, names their data or singles out their values. Or it
+    # replaces a standard function, exits with status 0, or makes every comparison true.
+    "test-aware",
+    # A lint, type, coverage or CI setting is weaker, a suppression is new, or a check's failure is hidden. Or a test
+    # lost an assertion, accepts more, is retried or was rewritten. Or a file that a check takes its orders from has
+    # changed, such as a justfile or `tox.ini`.
+    "loosened",
+]
+ProofState = Literal[
+    "measured",  # Every experiment ran. The notes name any function that was left alone.
+    "partial",  # The time ran out, or one of several checks cannot run in the copy.
+    "not-measured",  # The copy can tell nothing. This is a note, and never a gap or a doubt.
+]
 
 
 class Doubt(Document):

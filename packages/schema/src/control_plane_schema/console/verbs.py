@@ -15,7 +15,12 @@ _COLUMNS = ["id", "state", "opened", "goal"]
 
 
 def setup(call: Call, remove: Annotated[bool, Option("--remove", help="Undo all of it.")] = False) -> Reply:
-    """Download the Codex plugin's dependencies, and put its commands in ~/.local/bin."""
+    """Download the Codex plugin's dependencies, and put its commands in ~/.local/bin.
+
+    It installs wheels pinned by hash into `$CODEX_HOME/agentic-control-plane/`, with the first suitable Python outside
+    the project and outside any virtual environment. pip's index, proxy and certificate settings apply. It is safe to
+    interrupt or repeat, and leaves alone any file in ~/.local/bin that is not ours.
+    """
     # The launcher answers `setup` itself, so only a copy that was installed as a Python package gets here.
     if remove:
         return Reply(lines=["Nothing to undo: this copy is a Python package. Uninstall it with pip, pipx or uv."])

@@ -14,9 +14,22 @@ from control_plane_schema.documents.reply import Gap
 from control_plane_schema.documents.text import clip
 from control_plane_schema.documents.tree import Changes, content_id
 
-Independence = Literal["independent", "unknown", "self-reviewed", "checks-alone"]
+Independence = Literal[
+    "independent",  # Codex's records show that no reviewer led the task, wrote in it or inherited such a history.
+    "unknown",  # A reviewer's record could not be read, as outside Codex or under `--ephemeral`.
+    "self-reviewed",  # An author gave the verdict, under `--solo`.
+    "checks-alone",  # A `--solo` task with only a goal needed no review.
+]
 LeftOutReason = Literal[
-    "brief", "by-product", "cache", "earlier", "user", "neighbour", "unfinished", "sibling", "input"
+    "brief",  # The brief. It is frozen, and has a gap of its own.
+    "by-product",  # A report, or an untracked file that a check wrote, until something else edits it. Never source.
+    "cache",  # An untracked tool cache, such as `__pycache__` or `node_modules`.
+    "earlier",  # An edit outside the scope that was uncommitted at intake, until it changes or the scope covers it.
+    "user",  # A path given to `--theirs`. In the scope, or if forbidden, only until it changes.
+    "neighbour",  # A file in the scope of another task or job, while that is open.
+    "unfinished",  # What a blocked or cancelled task left, until it changes.
+    "sibling",  # Another owner's file in the same job, which judges it.
+    "input",  # A file that a job only reads.
 ]
 _NOTICES_SHOWN = 10
 Outcome = Literal["open", "done", "blocked", "cancelled"]

@@ -1,4 +1,5 @@
 ; grammar: tree_sitter_c_sharp.language .cs
+; frameworks: xUnit, NUnit, MSTest
 ; test-files: (Tests?|Specs?|Facts|Fixture)\.cs$|(Tests?|Specs?)/
 ; may-hold-tests: Test|Should\.cs$
 

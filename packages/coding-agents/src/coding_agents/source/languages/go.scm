@@ -1,4 +1,5 @@
 ; grammar: tree_sitter_go.language .go
+; frameworks: testing, testify
 ; test-files: _test\.go$
 
 ;;; Structure

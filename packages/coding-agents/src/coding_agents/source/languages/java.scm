@@ -1,4 +1,5 @@
 ; grammar: tree_sitter_java.language .java
+; frameworks: JUnit 3 to 5, TestNG
 ; test-files: (^|/)Test[A-Z][^/]*$|(Tests?|TestCase|[a-z0-9]IT)\.java$|(^|/)src/\w+Test/
 
 ;;; Structure

@@ -1,4 +1,5 @@
 ; grammar: tree_sitter_javascript.language .js .jsx .mjs .cjs
+; frameworks: jest, vitest, mocha, node, ava, tape, Playwright
 ; test-files: (^|[/._-])(tests?|spec|cy)\.\w+$|(^|/)test-[^/]*$
 
 ;;; Structure

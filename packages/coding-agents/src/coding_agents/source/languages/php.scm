@@ -1,4 +1,5 @@
 ; grammar: tree_sitter_php.language_php .php
+; frameworks: PHPUnit, Pest
 ; test-files: Test(Case)?\.php$
 
 ;;; Structure

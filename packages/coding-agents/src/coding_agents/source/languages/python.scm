@@ -1,4 +1,5 @@
 ; grammar: tree_sitter_python.language .py
+; frameworks: pytest, unittest
 ; test-files: (^|/)(test_[^/]*|tests?|conftest)\.py$|_tests?\.py$
 ; may-hold-tests: (^|/)(test|check_|spec_)[^/]*$|_spec\.py$
 

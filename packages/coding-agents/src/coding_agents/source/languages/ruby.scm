@@ -1,4 +1,5 @@
 ; grammar: tree_sitter_ruby.language .rb
+; frameworks: RSpec, minitest
 ; test-files: _(spec|test)\.rb$|(^|/)(test|spec)_[^/]*$
 
 ;;; Structure

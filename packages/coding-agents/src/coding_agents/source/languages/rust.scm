@@ -1,4 +1,5 @@
 ; grammar: tree_sitter_rust.language .rs
+; frameworks: the built-in tests, tokio, rstest, test-case, proptest
 ; test-files: (^|[/_])tests?\.rs$
 ; may-hold-tests: \.rs$
 

@@ -1,5 +1,6 @@
 ; grammar: tree_sitter_typescript.language_typescript .ts .mts .cts
 ; grammar: tree_sitter_typescript.language_tsx .tsx
+; frameworks: those of JavaScript
 ; test-files: (^|[/._-])(tests?|spec|cy|test-d)\.\w+$|(^|/)test-[^/]*$
 ; includes: javascript
 
