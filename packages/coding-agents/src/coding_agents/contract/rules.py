@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from coding_agents.contract.load import Draft
@@ -23,13 +22,11 @@ from control_plane_schema.secrets.known import known_secrets
 LIMITS = {"criteria": 2000, "checks": 200, "scope": 5000, "forbid": 5000, "concerns": 32}
 
 
-@dataclass
 class BadEntry(GapDetails):
     code = "out-of-scope"
     fault: str
 
 
-@dataclass
 class NoCriteria(GapDetails):
     """`verb` is the one to run again, here and below."""
 
@@ -38,20 +35,17 @@ class NoCriteria(GapDetails):
     has_brief: bool
 
 
-@dataclass
 class NoScope(GapDetails):
     code = "no-scope"
     verb: str
 
 
-@dataclass
 class NoChecks(GapDetails):
     code = "no-checks"
     verb: str
     likely: list[str]
 
 
-@dataclass
 class StartsAgent(GapDetails):
     code = "worker-launch"
     verb: str
@@ -59,7 +53,6 @@ class StartsAgent(GapDetails):
     agent: str
 
 
-@dataclass
 class HoldsSecret(GapDetails):
     """`instead` is the command with a variable in place of each secret."""
 
@@ -69,28 +62,24 @@ class HoldsSecret(GapDetails):
     instead: str
 
 
-@dataclass
 class TooMany(GapDetails):
     code = "too-large"
     field: str
     limit: int
 
 
-@dataclass
 class NoSuchCheck(GapDetails):
     code = "unknown-id"
     id: str
     known: list[str]
 
 
-@dataclass
 class OrderLoosened(GapDetails):
     code = "order-loosened"
     branch: str
     loosening: str
 
 
-@dataclass
 class TasksOverlap(GapDetails):
     code = "scope-overlap"
     other: str

@@ -1,6 +1,7 @@
 """Every code that a gap can have. They are public, and stored receipts hold them, so none is ever removed."""
 
-from typing import ClassVar, Literal
+from dataclasses import dataclass
+from typing import ClassVar, Literal, Self, dataclass_transform
 
 GapCode = Literal[
     # The terms
@@ -118,7 +119,17 @@ GapCode = Literal[
 ]
 
 
+@dataclass_transform()
 class GapDetails:
-    """A gap before it is put into words: a code, and all that its message and its way out need."""
+    """A gap before it is put into words: a code, and all that its message and its way out need.
+
+    Each subclass becomes a dataclass when it is first used. Doing that at import would cost every command 20 ms.
+    """
 
     code: ClassVar[GapCode]
+
+    def __new__(cls, *values: object, **named: object) -> Self:
+        for kind in reversed(cls.__mro__):
+            if "__init__" not in vars(kind):
+                dataclass(kind)
+        return super().__new__(cls)

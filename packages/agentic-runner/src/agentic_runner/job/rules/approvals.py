@@ -1,7 +1,6 @@
 """An approver's word holds for the bytes that they saw, and never comes from the work's own maker."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.branches import BranchOpen, BranchStale
@@ -14,31 +13,26 @@ from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.gap_codes import GapDetails
 
 
-@dataclass
 class ApprovalMissing(GapDetails):
     code = "approval-missing"
     name: str
 
 
-@dataclass
 class TouchUpUnchecked(GapDetails):
     code = "check-stale"
     name: str
 
 
-@dataclass
 class NotApprover(GapDetails):
     code = "not-approver"
     name: str
 
 
-@dataclass
 class ApproverMadeIt(GapDetails):
     code = "not-independent"
     name: str
 
 
-@dataclass
 class SubagentApproves(GapDetails):
     code = "not-independent"
     name: str

@@ -1,14 +1,12 @@
 """Every branch must be delivered, fresh and not paused, with its outputs in place."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.items import items_of, output_files
 from control_plane_schema.documents.gap_codes import GapDetails
 
 
-@dataclass
 class BranchOpen(GapDetails):
     """`unfinished` is how many branches are not delivered."""
 
@@ -17,14 +15,12 @@ class BranchOpen(GapDetails):
     unfinished: int = 1
 
 
-@dataclass
 class BranchStale(GapDetails):
     code = "branch-stale"
     name: str
     unfinished: int = 1
 
 
-@dataclass
 class OutputMissing(GapDetails):
     code = "output-missing"
     name: str
@@ -32,7 +28,6 @@ class OutputMissing(GapDetails):
     is_blank: bool = False
 
 
-@dataclass
 class OutputShared(GapDetails):
     code = "plan-invalid"
     output: str

@@ -1,20 +1,16 @@
 """Owners keep to their own branches, and only a lead steers the job."""
 
-from dataclasses import dataclass
-
 from agentic_runner.job.state import Job
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.gap_codes import GapDetails
 from control_plane_schema.documents.rules import is_workers_child
 
 
-@dataclass
 class HeldByAnother(GapDetails):
     code = "not-yours"
     name: str
 
 
-@dataclass
 class TakenOver(GapDetails):
     code = "superseded"
     name: str

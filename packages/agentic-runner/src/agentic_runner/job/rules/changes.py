@@ -1,7 +1,6 @@
 """What the job as a whole may change: no frozen brief, nothing outside the scopes, and HEAD only if allowed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.ownership import Whose
@@ -9,18 +8,15 @@ from control_plane_schema.documents.gap_codes import GapDetails
 from control_plane_schema.documents.tree import Tree
 
 
-@dataclass
 class BriefEdited(GapDetails):
     code = "brief-changed"
     path: str
 
 
-@dataclass
 class Committed(GapDetails):
     code = "committed"
 
 
-@dataclass
 class Stray(GapDetails):
     """`among` are all the stray paths."""
 
@@ -29,19 +25,16 @@ class Stray(GapDetails):
     among: list[str]
 
 
-@dataclass
 class Conflict(GapDetails):
     code = "conflict"
     path: str
 
 
-@dataclass
 class IgnoredFile(GapDetails):
     code = "ignored-file"
     path: str
 
 
-@dataclass
 class CheckoutNarrowed(GapDetails):
     code = "checkout-narrowed"
     path: str

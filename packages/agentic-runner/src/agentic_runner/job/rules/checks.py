@@ -1,7 +1,6 @@
 """Every check must have passed on the files as they are now, or its failure there must be waived."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from agentic_runner.job.facts import Runs
@@ -17,7 +16,6 @@ class Elsewhere(NamedTuple):
     holder: str
 
 
-@dataclass
 class CheckMissing(GapDetails):
     """`branch` is "" for a check of the whole job."""
 
@@ -26,7 +24,6 @@ class CheckMissing(GapDetails):
     branch: str
 
 
-@dataclass
 class CheckStale(GapDetails):
     """`rewritten` are the files that changed while it ran just now."""
 
@@ -36,7 +33,6 @@ class CheckStale(GapDetails):
     rewritten: list[str] | None = None
 
 
-@dataclass
 class CheckFailed(GapDetails):
     code = "check-failed"
     check: Check

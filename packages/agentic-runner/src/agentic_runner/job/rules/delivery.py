@@ -1,7 +1,6 @@
 """When a branch's files are accepted, whoever its owner is."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 
 from agentic_runner.job.basis import changed_inputs, is_superseded
 from agentic_runner.job.board import Board
@@ -15,33 +14,28 @@ from agentic_runner.job.state import Job
 from control_plane_schema.documents.gap_codes import GapDetails
 
 
-@dataclass
 class Cancelled(GapDetails):
     code = "superseded"
     name: str
 
 
-@dataclass
 class TermsChanged(GapDetails):
     code = "superseded"
     name: str
 
 
-@dataclass
 class NeedLost(GapDetails):
     code = "branch-stale"
     name: str
     need: str
 
 
-@dataclass
 class InputsChanged(GapDetails):
     code = "branch-stale"
     name: str
     inputs: list[str]
 
 
-@dataclass
 class NoChange(GapDetails):
     """`entry` is an output or, for a branch that has none, a part of its scope."""
 
@@ -50,14 +44,12 @@ class NoChange(GapDetails):
     entry: str
 
 
-@dataclass
 class SameAsRejected(GapDetails):
     code = "no-change"
     name: str
     rejection: Rejected
 
 
-@dataclass
 class NothingToShow(GapDetails):
     """An action that has no check is delivered on its owner's word, so there must be one."""
 

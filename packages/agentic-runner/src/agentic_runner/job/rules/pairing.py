@@ -1,7 +1,6 @@
 """Holds a Coding Agents receipt against its order, and against the files as they are now."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from agentic_runner.job.answer import Answer, by_products
 from agentic_runner.job.basis import changed_inputs, is_superseded
@@ -13,20 +12,17 @@ from control_plane_schema.documents.order import Order
 from control_plane_schema.documents.receipt import Evidence
 
 
-@dataclass
 class ReceiptMissing(GapDetails):
     code = "receipt-missing"
     name: str
     order: str
 
 
-@dataclass
 class OrderLost(GapDetails):
     code = "receipt-mismatch"
     order: str
 
 
-@dataclass
 class ReceiptUnusable(GapDetails):
     """It cannot be read, or it answers another order."""
 
@@ -35,21 +31,18 @@ class ReceiptUnusable(GapDetails):
     is_readable: bool
 
 
-@dataclass
 class TaskNotDone(GapDetails):
     code = "receipt-mismatch"
     name: str
     evidence: Evidence
 
 
-@dataclass
 class CheckNotShown(GapDetails):
     code = "receipt-mismatch"
     name: str
     command: str
 
 
-@dataclass
 class FilesUnaccounted(GapDetails):
     code = "receipt-mismatch"
     name: str

@@ -1,6 +1,5 @@
 """A branch's criteria are judged by a thread that had no part in it, on files that stand still meanwhile."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from agentic_runner.job.board import Board
@@ -16,33 +15,28 @@ MOST_REJECTIONS = 3
 Tie = Literal["maker", "lead", "fork"]
 
 
-@dataclass
 class ReviewMissing(GapDetails):
     code = "review-missing"
     name: str
 
 
-@dataclass
 class NothingToReview(GapDetails):
     code = "not-ready"
     name: str
 
 
-@dataclass
 class NotIndependent(GapDetails):
     code = "not-independent"
     name: str
     tie: Tie
 
 
-@dataclass
 class ReviewHeld(GapDetails):
     code = "already-taken"
     name: str
     reviewer: Actor
 
 
-@dataclass
 class MovedDuringReview(GapDetails):
     code = "review-stale"
     name: str

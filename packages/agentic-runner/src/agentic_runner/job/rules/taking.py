@@ -1,7 +1,6 @@
 """When a branch may be taken."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.changes import commits, own_brief, whole_tree
@@ -9,14 +8,12 @@ from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.gap_codes import GapDetails
 
 
-@dataclass
 class TooDeep(GapDetails):
     code = "too-deep"
     name: str
     depth: int
 
 
-@dataclass
 class NotReady(GapDetails):
     """It is cancelled, paused, waiting for a need or a check or, for a delivery, not taken."""
 
@@ -24,19 +21,16 @@ class NotReady(GapDetails):
     name: str
 
 
-@dataclass
 class BriefGone(GapDetails):
     code = "brief-changed"
     path: str
 
 
-@dataclass
 class AlreadyTaken(GapDetails):
     code = "already-taken"
     name: str
 
 
-@dataclass
 class ActionDone(GapDetails):
     """Doing it again may do harm, so that is the user's to decide."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 from coding_agents.task.assignment import BUILT_IN, Assignment, AssignmentState
@@ -16,7 +15,6 @@ ASSIGNMENT_LIMIT = 10_000
 _NAME = re.compile(r"\w[\w.-]{0,47}")
 
 
-@dataclass
 class BadName(GapDetails):
     """`state` is that of the assignment that already has the name, if one does."""
 
@@ -29,7 +27,6 @@ class TooManyAssignments(GapDetails):
     code = "too-large"
 
 
-@dataclass
 class NoSuchPart(GapDetails):
     code = "unknown-id"
     id: str
@@ -37,20 +34,17 @@ class NoSuchPart(GapDetails):
     known: list[str]
 
 
-@dataclass
 class WriterInAudit(GapDetails):
     code = "out-of-scope"
     name: str
 
 
-@dataclass
 class BeyondTask(GapDetails):
     code = "out-of-scope"
     entry: str
     task_scope: list[str]
 
 
-@dataclass
 class WritersOverlap(GapDetails):
     code = "scope-overlap"
     other: str

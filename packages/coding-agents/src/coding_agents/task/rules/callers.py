@@ -1,7 +1,6 @@
 """Which task a caller means, and what only its parent may do."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from coding_agents.task.assignment import BUILT_IN
 from coding_agents.task.rules import GapDetails
@@ -10,33 +9,28 @@ from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.rules import is_workers_child
 
 
-@dataclass
 class CalledByWorker(GapDetails):
     code = "not-yours"
     task_id: str
     assignment: str
 
 
-@dataclass
 class CalledByWorkersChild(GapDetails):
     code = "not-yours"
     task_id: str
 
 
-@dataclass
 class AnothersTask(GapDetails):
     code = "which-task"
     own: str
     others: list[str]
 
 
-@dataclass
 class SeveralTasks(GapDetails):
     code = "which-task"
     ids: list[str]
 
 
-@dataclass
 class WrongBranch(GapDetails):
     code = "wrong-branch"
     task_id: str
@@ -44,7 +38,6 @@ class WrongBranch(GapDetails):
     present: str
 
 
-@dataclass
 class TaskInOtherWorktree(GapDetails):
     code = "no-task"
     root: str

@@ -1,7 +1,6 @@
 """The rules on what changed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from coding_agents.task.facts import Facts
 from coding_agents.task.rules import GapDetails
@@ -12,18 +11,15 @@ from control_plane_schema.documents.tree import SUBMODULE
 WHOLE_TASK = "(task)"  # The subject of a gap that is about nothing smaller.
 
 
-@dataclass
 class BriefChanged(GapDetails):
     code = "brief-changed"
     path: str
 
 
-@dataclass
 class Committed(GapDetails):
     code = "committed"
 
 
-@dataclass
 class OutOfScope(GapDetails):
     """`strays` are all such paths, which share one way out."""
 
@@ -36,13 +32,11 @@ class OutOfScope(GapDetails):
     may_widen: bool
 
 
-@dataclass
 class Conflict(GapDetails):
     code = "conflict"
     path: str
 
 
-@dataclass
 class IgnoredFile(GapDetails):
     code = "ignored-file"
     path: str
@@ -56,14 +50,12 @@ class NestedRepository(IgnoredFile):
     """A new repository that is no submodule."""
 
 
-@dataclass
 class CheckoutNarrowed(GapDetails):
     code = "checkout-narrowed"
     path: str
     paths: list[str]
 
 
-@dataclass
 class NothingChanged(GapDetails):
     code = "no-change"
     was_edited_before: bool

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from coding_agents.task.facts import Facts
 from coding_agents.task.proof import BaselineRun
@@ -14,14 +13,12 @@ from control_plane_schema.documents.contract import Check, Run
 _SOURCE_FILE = re.compile(r"\.(py|[cm]?[jt]sx?)$")
 
 
-@dataclass
 class TestsWeakened(GapDetails):
     code = "tests-weakened"
     subject: str
     what_happened: str
 
 
-@dataclass
 class CheckGap(GapDetails):
     """Any gap that one check has."""
 
@@ -36,27 +33,23 @@ class CheckStale(CheckGap):
     code = "check-stale"
 
 
-@dataclass
 class ChangedDuringCheck(CheckGap):
     code = "check-stale"
     run: Run
     paths: list[str]
 
 
-@dataclass
 class CheckFailed(CheckGap):
     code = "check-failed"
     run: Run
     before: BaselineRun | None = None
 
 
-@dataclass
 class NoTests(CheckGap):
     code = "no-tests"
     run: Run
 
 
-@dataclass
 class NoFailingRun(GapDetails):
     """`needs_run` says that the copy cannot try the baseline, so that only a run of the caller's own can."""
 

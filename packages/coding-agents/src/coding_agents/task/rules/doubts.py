@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from coding_agents.task.doubts import Answer, DoubtGroup, NumberedDoubt, key_of, open_groups
@@ -26,7 +25,6 @@ class ProofMissing(GapDetails):
     code = "check-stale"
 
 
-@dataclass
 class DoubtOpen(GapDetails):
     """`ids` are those of all the open doubts, which share one way out."""
 
@@ -36,7 +34,6 @@ class DoubtOpen(GapDetails):
     solo: bool
 
 
-@dataclass
 class DoubtUnanswered(GapDetails):
     """A review would pass the work without a word on this doubt."""
 
@@ -45,7 +42,6 @@ class DoubtUnanswered(GapDetails):
     ids: list[str]
 
 
-@dataclass
 class NoSuchDoubt(GapDetails):
     code = "unknown-id"
     ids: list[str]

@@ -1,7 +1,6 @@
 """Who may review, and when."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 from coding_agents.task.facts import Facts
@@ -18,14 +17,12 @@ from control_plane_schema.documents.receipt import Independence
 Tie = Literal["author", "fork", "spoiled", "other-concern"]
 
 
-@dataclass
 class NoSuchReview(GapDetails):
     code = "unknown-id"
     slot: str
     slots: list[str]
 
 
-@dataclass
 class NotIndependent(GapDetails):
     code = "not-independent"
     slot: str
@@ -33,13 +30,11 @@ class NotIndependent(GapDetails):
     is_subagent: bool
 
 
-@dataclass
 class WritersRunning(GapDetails):
     code = "not-ready"
     names: list[str]
 
 
-@dataclass
 class SlotGap(GapDetails):
     """Any reason why the caller cannot give a verdict in this slot."""
 
@@ -66,7 +61,6 @@ class ReviewOfOldTerms(SlotGap):
     code = "review-stale"
 
 
-@dataclass
 class MovedDuringReview(SlotGap):
     code = "review-stale"
     paths: list[str]

@@ -27,25 +27,21 @@ class DueReview:
     findings: list[str]
 
 
-@dataclass
 class ReviewMissing(GapDetails):
     code = "review-missing"
     due: DueReview
 
 
-@dataclass
 class ReviewStale(GapDetails):
     code = "review-stale"
     due: DueReview
 
 
-@dataclass
 class ReviewedByAuthor(GapDetails):
     code = "not-independent"
     due: DueReview
 
 
-@dataclass
 class ItemRejected(GapDetails):
     code = "criterion-unmet"
     id: str
@@ -53,14 +49,12 @@ class ItemRejected(GapDetails):
     why: str
 
 
-@dataclass
 class ItemUnjudged(GapDetails):
     code = "criterion-unmet"
     id: str
     due: DueReview
 
 
-@dataclass
 class FindingOpen(GapDetails):
     """With no review `due`, it awaits a repair."""
 
@@ -69,7 +63,6 @@ class FindingOpen(GapDetails):
     due: DueReview | None
 
 
-@dataclass
 class RoundLimit(GapDetails):
     code = "round-limit"
     rounds: int

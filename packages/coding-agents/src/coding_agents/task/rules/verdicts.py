@@ -33,14 +33,12 @@ class Opinion:
     resolves: list[str]
 
 
-@dataclass
 class NoSuchItem(GapDetails):
     code = "unknown-id"
     ids: list[str]
     known: list[str]
 
 
-@dataclass
 class NoSuchFinding(GapDetails):
     code = "unknown-id"
     ids: list[str]

@@ -1,7 +1,5 @@
 """Which gaps the user can waive, and what a waiver then names."""
 
-from dataclasses import dataclass
-
 from coding_agents.task.facts import Facts
 from coding_agents.task.rules import GapDetails
 from coding_agents.task.rules.change import WHOLE_TASK, IgnoredFile
@@ -20,7 +18,6 @@ WAIVABLE: tuple[GapCode, ...] = (
 )
 
 
-@dataclass
 class NotWaivable(GapDetails):
     """`instance` is such a gap that the task has, whose own way out applies."""
 
@@ -29,13 +26,11 @@ class NotWaivable(GapDetails):
     instance: GapDetails | None
 
 
-@dataclass
 class FailureUnexplained(GapDetails):
     code = "not-waivable"
     checks: list[str]
 
 
-@dataclass
 class NothingToWaive(GapDetails):
     code = "nothing-to-waive"
     asked: str

@@ -1,7 +1,6 @@
 """Who may take an assignment, and which result is accepted."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from coding_agents.task.assignment import BUILT_IN, Assignment, AssignmentState
 from coding_agents.task.facts import Facts
@@ -17,39 +16,33 @@ from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import one_line
 
 
-@dataclass
 class AssignmentOpen(GapDetails):
     code = "assignment-open"
     assignment: Assignment
     is_only_one: bool
 
 
-@dataclass
 class WorkGap(GapDetails):
     """Any reason why this piece of work cannot be taken or collected."""
 
     name: str
 
 
-@dataclass
 class TooDeep(WorkGap):
     code = "too-deep"
     depth: int
 
 
-@dataclass
 class NothingToTake(WorkGap):
     code = "unknown-id"
     known: list[str]
 
 
-@dataclass
 class AlreadyTaken(WorkGap):
     code = "already-taken"
     holder: Actor
 
 
-@dataclass
 class NotReady(WorkGap):
     """It waits for other assignments, or for reviews that an edit would void; or it has ended."""
 
@@ -59,25 +52,21 @@ class NotReady(WorkGap):
     ended_as: AssignmentState | None = None
 
 
-@dataclass
 class NothingToRepair(WorkGap):
     code = "not-ready"
     is_audit: bool
 
 
-@dataclass
 class NothingToCollect(WorkGap):
     code = "unknown-id"
     running: list[str]
 
 
-@dataclass
 class CollectedEarly(WorkGap):
     code = "not-ready"
     awaited: list[str]
 
 
-@dataclass
 class WorkerDismissed(WorkGap):
     code = "superseded"
     was_cancelled: bool
@@ -91,7 +80,6 @@ class WorkerChangedNothing(WorkGap):
     code = "no-change"
 
 
-@dataclass
 class ReaderChangedFiles(WorkGap):
     code = "out-of-scope"
     paths: list[str]
