@@ -100,3 +100,15 @@ def test_a_shell_that_lacks_a_secret_of_the_brief_neither_sees_an_edit_nor_recor
     prices.write({"brief.md": brief.replace(f"for {VALUE} too", f"with `{VALUE}`")})
     assert "planted" not in prices.agents("amend --why Again").ok().text
     assert recorded(prices) == []
+
+
+def test_a_secret_that_was_met_once_is_masked_in_a_later_task_and_in_its_logs(prices):
+    prices.env["DEPLOY_KEY"] = VALUE
+    prices.agents(f"intake --goal 'Use {VALUE}' --scope prices --check {shlex.quote(CHECK)} --solo").ok()
+    prices.agents("cancel --reason user_stop").ok()
+    del prices.env["DEPLOY_KEY"]
+    prices.write({"notes.txt": f"x{VALUE}x\n"})
+    prices.agents(f"intake --goal 'Still {VALUE}' --scope prices --check 'cat notes.txt; false' --solo").ok()
+    reply = prices.agents("check")
+    assert "x***x" in reply.text
+    assert recorded(prices) == []

@@ -11,7 +11,7 @@ from coding_agents.contract.brief import freeze, with_pointers_followed
 from coding_agents.contract.load import draft_terms, with_brief, with_order
 from coding_agents.contract.project_terms import amended_project
 from coding_agents.measure.branches import bind_here, tasks_here
-from coding_agents.measure.brief import frozen_text, recall_secrets
+from coding_agents.measure.brief import frozen_text
 from coding_agents.measure.changes import measure_changes, with_ignored
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines
@@ -79,8 +79,6 @@ def amend(
         typed.check_changes = _check_changes(old_terms, check_drop or [], check_add or [])
         frozen = frozen_text(journal)
         sources = with_pointers_followed(call, _sources(call, task, typed, order, brief), typed, milestone, frozen)
-        if sources.brief:
-            recall_secrets(call, journal, sources.brief.path)
         draft = draft_terms(call, sources, history_of(task), frozen)
         refuse_defects(call, draft, "amend", typed, others)
 

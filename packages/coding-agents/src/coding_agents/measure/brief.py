@@ -9,9 +9,7 @@ from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.brief_digest import frozen_digest
 from control_plane_schema.documents.reply import Refusal
-from control_plane_schema.documents.text import MASK
 from control_plane_schema.journal.journal import Journal
-from control_plane_schema.secrets.recovery import guesses, with_values
 
 
 def frozen_path(journal: Journal[Task]) -> Path | None:
@@ -33,23 +31,6 @@ def frozen_text(journal: Journal[Task]) -> str | None:
     return text if frozen_digest(text) == (lines.masked_digest or brief.digest) else None
 
 
-def recall_secrets(call: Call, journal: Journal[Task], path: str) -> None:
-    """Lets this shell mask what an earlier one masked in the brief, which is now at this path."""
-    lines, brief = journal.state.terms.brief, journal.state.sources.brief
-    if lines is None or brief is None or not lines.masked_digest or path == STANDARD_INPUT:
-        return
-    frozen = frozen_text(journal)
-    if frozen is None:
-        return
-    for values in guesses(frozen, read_text(call.root / path)):
-        original = with_values(frozen, values)
-        # The digest shows that these are the very values, and no edit that is taken for one.
-        if frozen_digest(original) == brief.digest:
-            if call.secrets.mask(original) != frozen:
-                call.secrets.learn([value for value in values if value != MASK])
-            return
-
-
 def has_brief_changed(call: Call, journal: Journal[Task]) -> bool:
     """Whether the lines that bind say something else now, or can no longer be found."""
     sources = journal.state.sources
@@ -64,7 +45,6 @@ def has_brief_changed(call: Call, journal: Journal[Task]) -> bool:
         frozen = frozen_text(journal)
         if frozen is None:
             return True
-        recall_secrets(call, journal, sources.brief.path)
         frozen, text = call.secrets.mask(frozen), call.secrets.mask(text)
         return _binding(frozen, sources) != _binding(text, followed(sources, frozen, text))
     except Refusal:

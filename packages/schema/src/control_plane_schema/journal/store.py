@@ -14,11 +14,13 @@ from control_plane_schema.documents.reply import Refusal, Reply, program, refusa
 from control_plane_schema.documents.tree import STATE_FOLDERS, Tree
 from control_plane_schema.journal.files import close_to_others, locked, make_folder, read_or_empty, replace
 from control_plane_schema.journal.journal import Journal, S
+from control_plane_schema.secrets.known import TRACES_FILE, known_secrets, read_traces
 from control_plane_schema.tree.git import Git
 from control_plane_schema.tree.snapshot import snapshot
 
 # Names that begin with an underscore are the store's own.
 VALID_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+SECRETS_REMEMBERED = 50  # Every text is searched for each of them.
 
 
 class Store:
@@ -42,7 +44,10 @@ class Store:
             if not read_or_empty(self.folder / ".gitignore"):
                 replace(self.folder / ".gitignore", b"*\n")
             self.has_written = True
-            yield
+            try:
+                yield
+            finally:
+                self._note_secrets()
 
     def snapshot(self, like: Tree | None = None, take: Callable[[Path, Tree], Tree] = snapshot) -> Tree:
         """A command that writes anyway also remembers the ids of large files, for the commands after it."""
@@ -128,6 +133,16 @@ class Store:
         while self.has(f"{letter}{number}"):
             number += 1
         return wanted or f"{letter}{number}"
+
+    def _note_secrets(self) -> None:
+        """So that a later shell, which may lack their variables, masks them too."""
+        secrets = known_secrets(self.root)
+        new = secrets.new_traces()
+        if not new:
+            return
+        secrets.traces += new
+        with suppress(OSError):
+            replace(self.folder / TRACES_FILE, encode([*read_traces(self.folder), *new][-SECRETS_REMEMBERED:]))
 
     @staticmethod
     def _ids_in(folder: Path) -> list[str]:

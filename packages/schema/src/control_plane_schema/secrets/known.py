@@ -1,4 +1,4 @@
-"""Gathers the secrets that a command can know: those of its environment, and of the repository's .env files."""
+"""Gathers the secrets that a command can know: those of its environment, of .env files, and of earlier commands."""
 
 import json
 import os
@@ -11,14 +11,17 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from control_plane_schema.documents.reply import Refusal
+from control_plane_schema.documents.tree import STATE_FOLDERS
 from control_plane_schema.secrets.masking import Secrets
 from control_plane_schema.secrets.names import is_env_file, is_secret_file, is_secret_name
 from control_plane_schema.secrets.shapes import by_shape, in_addresses
+from control_plane_schema.secrets.traces import Trace
 from control_plane_schema.secrets.values import is_stand_in, looks_generated
 from control_plane_schema.tree.git import Git
 
 # Cut: Files and folders, from the root down, among which `.env` files are sought.
 ENTRIES_SEARCHED = 3000
+TRACES_FILE = "_secrets"
 _LARGEST_ENV_FILE = 1 << 20
 _NOT_SEARCHED = ("node_modules", "venv", "vendor", "target", "dist", "build", "__pycache__")
 _ASSIGNMENT = r"""(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:"((?:[^"\\]|\\.)*+)"|'([^']*+)'|(.*))"""
@@ -37,7 +40,17 @@ def known_secrets(root: Path | None) -> Secrets:
     for file in _env_files(root):
         for name, value in _assignments(file):
             found += _secrets_of(name, value, is_secret_name(name) or _is_opaque(value))
-    return Secrets(_spellings(found, root), cache(partial(_is_in_repository, root)))
+    traces = []
+    for folder in STATE_FOLDERS:
+        traces += read_traces(root / folder)
+    return Secrets(_spellings(found, root), cache(partial(_is_in_repository, root)), traces)
+
+
+def read_traces(state_folder: Path) -> list[Trace]:
+    try:
+        return [Trace(*fields) for fields in json.loads((state_folder / TRACES_FILE).read_bytes())]
+    except (OSError, ValueError, TypeError):
+        return []
 
 
 def _secrets_of(name: str, value: str, is_secret: bool) -> Iterator[tuple[str, str]]:

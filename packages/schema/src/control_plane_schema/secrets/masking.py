@@ -8,6 +8,7 @@ from typing import TypeVar
 from control_plane_schema.documents.fields import EXACT_IN_STATE, map_texts
 from control_plane_schema.documents.text import MASK
 from control_plane_schema.secrets.shapes import KEY_END, KEY_START, LONGEST_KEY, Found, by_shape
+from control_plane_schema.secrets.traces import Trace
 from control_plane_schema.secrets.values import SHORTEST, looks_generated
 
 T = TypeVar("T")
@@ -24,21 +25,29 @@ class Secrets:
     """`values` maps each known secret to its variable.
 
     `is_public` says that the repository itself uses such a value, which makes it a word and no secret.
+    `traces` are those of the secrets that earlier commands met. `met` are the known values that this one has found.
     """
 
     values: Mapping[str, str] = field(default_factory=dict)
     is_public: Callable[[str], bool] = _never
+    traces: list[Trace] = field(default_factory=list)
+    met: set[str] = field(default_factory=set)
 
-    def learn(self, values: list[str]) -> None:
-        """From now on these are masked too."""
-        self.values = {**dict.fromkeys(values, "SECRET"), **self.values}
+    def new_traces(self) -> list[Trace]:
+        """Those of the values that were met, and have none yet."""
+        traces = []
+        for value in sorted(self.met):
+            if not any(trace.secret_in(value) == value for trace in self.traces):
+                traces.append(Trace.of(value, self.values[value]))
+        return traces
 
     def find(self, text: str) -> list[Found]:
         """In order. Those that overlap are joined."""
         if len(text) < SHORTEST:
             return []
+        self._recognise_traces(text)
         joined: list[Found] = []
-        for found in sorted([*self._known(text), *by_shape(text)], key=lambda each: each.start):
+        for found in sorted([*self._known(text), *by_shape(text)]):
             if joined and found.start <= joined[-1].end:
                 joined[-1] = joined[-1]._replace(end=max(found.end, joined[-1].end))
             else:
@@ -73,10 +82,17 @@ class Secrets:
             position = found.end
         return "".join(parts) + text[position:]
 
+    def _recognise_traces(self, text: str) -> None:
+        for trace in self.traces:
+            secret = trace.secret_in(text)
+            if secret and secret not in self.values:
+                self.values = {**self.values, secret: trace.variable}  # A copy, since checks run in threads.
+
     def _known(self, text: str) -> Iterator[Found]:
         for value, variable in self.values.items():
             if value in text:
                 for start, end in self._places(value, text):
+                    self.met.add(value)
                     yield Found(start, end, variable)
             if "…" in text and looks_generated(value):
                 for start, end in _clipped_places(value, text):
