@@ -25,16 +25,20 @@ PURE = [f"{SCHEMA}.documents", "coding_agents.task", "agentic_runner.job"]
 DOES_IO = {"os", "io", "sys", "shutil", "subprocess", "tempfile", "time", "typer", "psutil"}
 
 
+def imports_in(file):
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{file} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
 def imports_of(folder):
     """Each file of that dotted folder, with the modules that it imports."""
     package = folder.partition(".")[0]
     for file in (SOURCES[package] / folder.replace(".", "/")).rglob("*.py"):
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Import):
-                yield from ((file.name, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{file} has a relative import"
-                yield from ((file.name, f"{node.module}.{alias.name}") for alias in node.names)
+        yield from ((file.name, module) for module in imports_in(file))
 
 
 def folders_of(package):
@@ -56,6 +60,21 @@ def test_the_rules_do_no_io(folder):
         assert module.partition(".")[0] not in DOES_IO, file
         assert module != "pathlib.Path", file
         assert not module.startswith(f"{SCHEMA}.") or module.startswith(f"{SCHEMA}.documents."), file
+
+
+@pytest.mark.parametrize("plugin", ["coding_agents", "agentic_runner"])
+def test_the_schema_holds_only_what_both_plugins_use(plugin):
+    unused = {}
+    for file in (SOURCES[SCHEMA] / SCHEMA).rglob("[!_]*.py"):
+        unused[".".join(file.relative_to(SOURCES[SCHEMA]).with_suffix("").parts)] = file
+    del unused[f"{SCHEMA}.run.warden"]  # A program of its own.
+    pending = [name for _, name in imports_of(plugin)]
+    while pending:
+        name = pending.pop()
+        file = unused.pop(name, None) or unused.pop(name.rpartition(".")[0], None)
+        if file:
+            pending += imports_in(file)
+    assert list(unused) == []
 
 
 @pytest.mark.parametrize("package", ["coding_agents", "agentic_runner"])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.scope import Scope, anchor, is_glob, overlaps
-from control_plane_schema.tree.snapshot import CACHES
+from control_plane_schema.tree.caches import CACHES
 
 # Limit: Files under one output or input.
 MOST_FILES = 200_000

@@ -8,8 +8,8 @@ from coding_agents.task.facts import Changeset
 from coding_agents.task.state import Task
 from control_plane_schema.documents.receipt import LeftOut
 from control_plane_schema.documents.tree import ABSENT
+from control_plane_schema.tree.caches import committable_caches
 from control_plane_schema.tree.git import GitFailed, entries_at
-from control_plane_schema.tree.snapshot import committable_caches
 
 
 def measure_left_out(root: Path, task: Task, now: Changeset) -> LeftOutFiles:

@@ -1,5 +1,6 @@
 """The words for handing work to subagents, on the caller's host. The calls are the model's to make."""
 
+from coding_agents.codex.children import closed_children
 from coding_agents.codex.installed_roles import installed_role
 from coding_agents.codex.trust import is_trusted
 from coding_agents.messages.spelling import Spelling
@@ -7,7 +8,7 @@ from coding_agents.task.next_step import HandOut, Spawn, spawn_for, verb_after
 from coding_agents.task.state import Task
 from control_plane_schema.console import spawning
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.caller import closed_children, host_of_caller
+from control_plane_schema.console.caller import host_of_caller
 from control_plane_schema.documents.actor import Actor, Host
 
 _CALL_BYTES = 900  # More would not fit a status.

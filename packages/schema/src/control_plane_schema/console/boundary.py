@@ -12,6 +12,7 @@ from control_plane_schema import posix
 from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.fields import EXACT_FIELDS, map_texts
 from control_plane_schema.documents.reply import Refusal, Reply, refusal
+from control_plane_schema.documents.text import clip
 from control_plane_schema.secrets.masking import Secrets
 
 # Codex hands a running command back to the model after 10 s, and kills it when the session ends.
@@ -56,16 +57,16 @@ def show(reply: Reply, as_json: bool) -> NoReturn:
 
 
 def live_step(label: str) -> AbstractContextManager[Callable[[str], None] | None]:
-    """On a terminal, gives a function that shows what is being done now."""
-    if not _is_on_terminal():
+    """On a terminal, shows the label, and gives a function that shows what is being done now. Otherwise silent."""
+    if not sys.stdout.isatty() or not sys.stderr.isatty():
         return nullcontext()
-    from control_plane_schema.console.terminal import live_status
+    from control_plane_schema.console.terminal import spinner
 
-    return live_status(label)
+    return spinner(label)
 
 
-def _is_on_terminal() -> bool:
-    return sys.stdout.isatty() and sys.stderr.isatty()
+def progress(checks: list[Check]) -> AbstractContextManager[Any]:
+    return live_step("; ".join(f"{check.id} {clip(check.command, 60)}" for check in checks))
 
 
 @contextmanager
@@ -84,15 +85,6 @@ def guarded_streams() -> Iterator[None]:
         _tell(f"Could not print the reply ({error.strerror}). What the command did is kept; see `status`.\n".encode())
         _discard_output()
         sys.exit(3)
-
-
-def progress(checks: list[Check]) -> AbstractContextManager[Any]:
-    """Live on a terminal; otherwise silent."""
-    if not _is_on_terminal():
-        return nullcontext()
-    from control_plane_schema.console.terminal import live_checks
-
-    return live_checks(checks)
 
 
 def _cannot_work(error: OSError) -> Refusal:
@@ -122,7 +114,8 @@ def _unexpected(error: Exception) -> Refusal:
 
 def _print(reply: Reply, as_json: bool) -> None:
     if as_json or reply.verbatim or not sys.stdout.isatty():
-        sys.stdout.buffer.write((reply.as_json() if as_json else reply.as_text()).encode() + b"\n")
+        text = reply.as_json() if as_json else reply.as_text()
+        sys.stdout.buffer.write(f"{text}\n".encode())
         sys.stdout.flush()
     else:
         from rich.console import Console

@@ -30,7 +30,9 @@ def compare(
     differing = differing_entries(root, now, expected)
     base = fork_point(root, base) if base else _default_base(root, now, receipts)
     lacks_base = bool(base) and not resolve(root, base)
-    beyond = unaccounted(changes_between(root, base, now.head), receipts) if base and not lacks_base else []
+    beyond = []
+    if base and not lacks_base:
+        beyond = unaccounted(changes_between(root, base, now.head), receipts)
     told = differing.keys() | in_repository(root, files)
     return Comparison(expected, differing, base, lacks_base, [path for path in beyond if path not in told])
 

@@ -92,9 +92,9 @@ def opening_lines(receipts: Sequence[Evidence], holds: bool) -> Iterator[str]:
     """The verdict, and then what the receipts claim."""
     ids = some([clip(evidence.id, 64) for evidence in receipts])
     if len(receipts) == 1:
-        yield f"The receipt of {ids} {'holds' if holds else 'does not hold'}"
+        yield f"The receipt of {ids} holds" if holds else f"The receipt of {ids} does not hold"
     else:
-        yield f"The receipts of {ids} {'hold' if holds else 'do not hold'}"
+        yield f"The receipts of {ids} hold" if holds else f"The receipts of {ids} do not hold"
     for evidence in receipts:
         speaker = "It" if len(receipts) == 1 else clip(evidence.id, 64)
         yield f"{speaker} says: {clip(evidence.summary, 300)}"

@@ -3,13 +3,13 @@
 import json
 import mmap
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from control_plane_schema.console.codex_home import codex_home
-from control_plane_schema.documents.actor import Actor
 
 
 def files_of(thread: str) -> list[Path]:
@@ -29,22 +29,6 @@ def files_of(thread: str) -> list[Path]:
     return files
 
 
-def children_since(moment: float) -> list[Actor]:
-    """The subagents, of any thread, whose records were written to after that moment."""
-    home = codex_home()
-    children = {}
-    for file in [*home.glob("sessions/*/*/*/*.jsonl"), *home.glob("archived_sessions/*.jsonl")]:
-        with suppress(OSError, LookupError, TypeError):
-            if file.stat().st_mtime < moment:
-                continue
-            facts = first_line([file])["payload"]
-            if facts["parent_thread_id"]:
-                origins = [str(facts["forked_from_id"])] if facts.get("forked_from_id") else []
-                child = Actor(id=str(facts["id"]), parent=str(facts["parent_thread_id"]), inherits=origins)
-                children[child.id] = child
-    return list(children.values())
-
-
 def lines_with(files: list[Path], mark: bytes) -> Iterator[bytes]:
     """Latest first. The files are mapped, since a long thread's are large and only a few lines matter."""
     for path in files:
@@ -58,6 +42,14 @@ def lines_with(files: list[Path], mark: bytes) -> Iterator[bytes]:
             start = record.rfind(b"\n", 0, found) + 1
             yield record[start : record.find(b"\n", found)]
             found = record.rfind(mark, 0, start)
+
+
+def said(files: list[Path], mark: bytes, pattern: bytes) -> Iterator[str]:
+    """The pattern's group in each line that has the mark, latest first: a resumed thread may have other settings."""
+    for line in lines_with(files, mark):
+        match = re.search(pattern, line)
+        if match:
+            yield match[1].decode()
 
 
 def first_line(files: list[Path]) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Column, Table
 from rich.text import Text
 
-from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.reply import Reply, gap_lines
 from control_plane_schema.documents.text import clip, printable
 
@@ -21,41 +20,41 @@ _COLOURS = {
 
 
 def render(reply: Reply) -> RenderableType:
-    cut = min((table.replaces for table in reply.tables if table.replaces is not None), default=None)
-    parts: list[RenderableType] = [_whole(_coloured(line)) for line in reply.shown_lines()[:cut]]
-    for table in (table for table in reply.tables if table.rows):
-        columns = (Column(Text(name), overflow="fold") for name in table.columns)
-        grid = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-        for row in table.rows:
-            grid.add_row(*map(_coloured, row))
-        parts += ["", grid]
+    lines = reply.shown_lines()
+    for table in reply.tables:
+        lines = lines[: table.replaces]
+    parts: list[RenderableType] = [_whole(_coloured(line)) for line in lines]
+    for table in reply.tables:
+        if table.rows:
+            parts += ["", _grid(table.columns, table.rows)]
     if reply.tables and (reply.gaps or reply.next):
         parts.append("")
-    for line in gap_lines(reply.gaps):
-        label, _, rest = printable(line).partition(":")
-        parts.append(_whole(Text.assemble((f"{label}:", "bold" if label.startswith(" ") else "bold red"), rest)))
+    parts += map(_gap_line, gap_lines(reply.gaps))
     if reply.next:
         parts.append(_whole(Text.assemble(("Next: ", "bold cyan"), printable(reply.next))))
     return Group(*parts)
 
 
-def live_checks(checks: list[Check]) -> Progress:
-    live = Progress(
-        SpinnerColumn(),
-        TextColumn("{task.description}", markup=False),
-        TimeElapsedColumn(),
-        transient=True,
-        console=Console(stderr=True),
-    )
-    for check in checks:
-        live.add_task(f"{check.id} {clip(check.command, 60)}")
-    return live
-
-
 @contextmanager
-def live_status(label: str) -> Iterator[Callable[[str], None]]:
-    with Console(stderr=True).status(label) as status:
-        yield lambda step: status.update(Text(f"{label}: {clip(step, 70)}"))
+def spinner(label: str) -> Iterator[Callable[[str], None]]:
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    with Progress(*columns, transient=True, console=Console(stderr=True)) as live:
+        line = live.add_task(label)
+        yield lambda step: live.update(line, description=f"{label}: {clip(step, 70)}", refresh=True)
+
+
+def _grid(names: list[str], rows: list[list[str]]) -> Table:
+    columns = [Column(Text(name), overflow="fold") for name in names]
+    grid = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for row in rows:
+        grid.add_row(*map(_coloured, row))
+    return grid
+
+
+def _gap_line(line: str) -> Text:
+    label, _, rest = printable(line).partition(":")
+    style = "bold" if label.startswith(" ") else "bold red"
+    return _whole(Text.assemble((f"{label}:", style), rest))
 
 
 def _whole(line: Text) -> Text:

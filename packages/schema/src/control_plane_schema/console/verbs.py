@@ -31,7 +31,9 @@ def listing(call: Call, model: type[TaskOrJob], limit: int) -> Reply:
     names, total = call.store.recent_ids(limit)
     rows = [_row(call, name, model) for name in names]
     plural = f"{call.program.noun}s"
-    heading = [f"{len(rows)} of {total} {plural}"] if total > len(rows) or not rows else []
+    heading = []
+    if total > len(rows) or not rows:
+        heading.append(f"{len(rows)} of {total} {plural}")
     return Reply(
         lines=heading + [" ".join(row) for row in rows],
         next=call.command("status --task ID" if rows else call.program.opening),

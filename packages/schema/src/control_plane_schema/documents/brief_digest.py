@@ -22,7 +22,8 @@ def frozen_digest(text: str) -> str:
     lines = []
     fence = ""
     for line in source_lines(text):
-        if mark := _FENCE.match(line):
+        mark = _FENCE.match(line)
+        if mark:
             if fence and mark[1].startswith(fence) and not mark[2].strip():
                 fence = ""
             elif not fence and "`" not in mark[2] and mark[2].strip() not in ("md", "markdown"):

@@ -33,5 +33,7 @@ class Ledger(Document):
         unedited = [path for path, entry in self.by_products.items() if not now.differs(path, from_=entry)]
         if not unedited:
             return now.reports
-        folders = {folder for path in now.files for folder in with_parents(dirname(path))}
+        folders: set[str] = set()
+        for path in now.files:
+            folders.update(with_parents(dirname(path)))
         return now.reports + [path for path in unedited if path not in folders]

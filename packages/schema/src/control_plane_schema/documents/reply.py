@@ -87,18 +87,28 @@ def program(name: str) -> str:
 
 def gap_lines(gaps: list[Gap]) -> list[str]:
     """Says a shared message or way out once."""
-    groups: dict[tuple[str, str], dict[str, list[str]]] = {}
+    groups: dict[tuple[str, str], list[Gap]] = {}
     for gap in gaps:
-        groups.setdefault((gap.code, gap.fix), {}).setdefault(gap.message, []).append(clip(gap.subject, 200))
+        groups.setdefault((gap.code, gap.fix), []).append(gap)
     lines, fixes = [], Counter[str]()
-    for (code, fix), messages in groups.items():
+    for (code, fix), alike in groups.items():
         fixes[code] += 1
-        if fixes[code] > _MOST_FIXES:
-            continue
-        told = [f"{some(subjects)}: {text}".removeprefix(": ") for text, subjects in messages.items()]
-        lines += [f"{code}: {indented(some(told, 12, '; '))}", f"  Fix: {fix}"]
-    untold = {code: number - _MOST_FIXES for code, number in fixes.items() if number > _MOST_FIXES}
-    return [f"{code}: {number} more than below; --json has all" for code, number in untold.items()] + lines
+        if fixes[code] <= _MOST_FIXES:
+            lines += [f"{code}: {indented(_messages(alike))}", f"  Fix: {fix}"]
+    untold = []
+    for code, number in fixes.items():
+        if number > _MOST_FIXES:
+            untold.append(f"{code}: {number - _MOST_FIXES} more than below; --json has all")
+    return untold + lines
+
+
+def _messages(gaps: list[Gap]) -> str:
+    """Each once, after the subjects that share it."""
+    subjects: dict[str, list[str]] = {}
+    for gap in gaps:
+        subjects.setdefault(gap.message, []).append(clip(gap.subject, 200))
+    told = [f"{some(subjects[message])}: {message}".removeprefix(": ") for message in subjects]
+    return some(told, 12, "; ")
 
 
 def within_status_budget(headline: str, details: list[str], step: str) -> list[str]:

@@ -39,7 +39,9 @@ def tally_of_checks(runs: Collection[Run], total: int) -> str:
     words = f"{passed}/{total - idle} checks passed"
     if tests:
         words += f" ({counted(tests, 'test')})"
-    return f"{words}, {idle} more cannot fail" if idle else words
+    if idle:
+        words += f", {idle} more cannot fail"
+    return words
 
 
 def contract_loosened(old: Contract, new: Contract) -> Iterator[str]:

@@ -82,12 +82,16 @@ def folded(name: str) -> str:
 
 def normalise(entry: str, root: str) -> list[str]:
     """An entry as people type it, in canonical form, braces expanded. ValueError if it leaves the repository."""
-    if len(entry) > _LONGEST or math.prod(part.count(",") + 1 for part in entry.split("{")[1:]) > _MOST_SPELLINGS:
+    alternatives = math.prod(part.count(",") + 1 for part in entry.split("{")[1:])
+    if len(entry) > _LONGEST or alternatives > _MOST_SPELLINGS:
         limits = f"{_LONGEST:,} characters or {_MOST_SPELLINGS:,} alternatives"
         raise ValueError(f"{entry[:80]!r} is over {limits}; split it, or name a folder")
-    if braces := re.search(r"\{([^{}]*,[^{}]*)\}", entry):
-        spelt = (entry[: braces.start()] + word.strip() + entry[braces.end() :] for word in braces[1].split(","))
-        return [path for each in spelt for path in normalise(each, root)]
+    braces = re.search(r"\{([^{}]*,[^{}]*)\}", entry)
+    if braces:
+        paths = []
+        for word in braces[1].split(","):
+            paths += normalise(entry[: braces.start()] + word.strip() + entry[braces.end() :], root)
+        return paths
     path = posixpath.normpath(entry.strip().replace("\\", "/"))
     if path.startswith("/"):
         path = posixpath.relpath(path, root)
@@ -102,7 +106,9 @@ def is_glob(entry: str) -> bool:
 
 def anchor(entry: str) -> str:
     """The file or folder under which all that an entry covers lies."""
-    return stem_of(entry).rpartition("/")[0] or "." if is_glob(entry) else entry
+    if not is_glob(entry):
+        return entry
+    return posixpath.dirname(stem_of(entry)) or "."
 
 
 def stem_of(entry: str) -> str:
@@ -171,7 +177,9 @@ class _Node:
         return [child for name, child in self.children.items() if child.children or not _FILE_NAME.fullmatch(name)]
 
     def meeting(self, name: str) -> "Iterator[_Node]":
-        for own in self.children if is_glob(name) else [name, *self.globs]:
+        """The children whose names could be this one."""
+        candidates = list(self.children) if is_glob(name) else [name, *self.globs]
+        for own in candidates:
             if own in self.children and own != "**" and _names_meet(own, name):
                 yield self.children[own]
 
@@ -198,7 +206,9 @@ def _spellings(entry: str) -> list[list[str]]:
 
 def _meets(root: _Node, entry: str) -> bool:
     """Walks the tree and the entry's names side by side, until one of them ends. No place is visited twice."""
-    for names in _spellings(entry) if root.children or root.ends_entry else []:
+    if not root.children and not root.ends_entry:
+        return False
+    for names in _spellings(entry):
         pending, seen = [(root, 0)], set()
         while pending:
             place = node, position = pending.pop()

@@ -43,7 +43,8 @@ def clip(text: str, limit: int) -> str:
 def markdown(text: str) -> str:
     """One line that GitHub shows as it was typed, in a table too, and that mentions nobody."""
     escaped = _MARKDOWN.sub(r"\\\g<0>", printable(one_line(text)))
-    return re.sub(r"\B@(?=\w)", "@&#8203;", re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped))
+    not_a_list = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)
+    return re.sub(r"\B@(?=\w)", "@&#8203;", not_a_list)
 
 
 def some(items: Collection[str], most: int = 8, separator: str = ", ") -> str:
@@ -58,7 +59,9 @@ def some_lines(lines: list[str], most: int) -> list[str]:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {plural or noun + 's'}"
 
 
 def flags(flag: str, values: Iterable[str]) -> str:
@@ -81,8 +84,8 @@ def portable(text: str, root: str, home: str) -> str:
     """Without this machine's folders. A command stays runnable from the repository's root."""
     home = home.rstrip("/")
     anywhere = r"(?:(?<![\w.-])|(?<=\W-[A-Za-z])|(?<=^-[A-Za-z]))"  # Also straight after a flag, as in -I/home/x.
-    # A shell expands a tilde only where a word starts.
-    for start, folder, short in (anywhere, root, "."), (r"(?<![^\s(`])", home, "~"), (anywhere, home, "$HOME"):
+    word_start = r"(?<![^\s(`])"  # A shell expands a tilde nowhere else.
+    for start, folder, short in (anywhere, root, "."), (word_start, home, "~"), (anywhere, home, "$HOME"):
         if len(folder) > 1 and folder in text:
             text = re.sub(rf"{start}{re.escape(folder)}(?![\w-]|\.\w)", short, text)
     return text
@@ -92,6 +95,7 @@ def seconds_in(duration: str) -> int:
     """Reads 90s, 30m, 1h30m or 2 days. ValueError for anything else."""
     units = {"s": 1, "m": 60, "h": 3600, "d": 86400}
     part = r"(\d{1,6}(?:\.\d+)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?) ?"
-    if not re.fullmatch(f"(?:{part})+", spelt := duration.strip().lower()):
+    spelt = duration.strip().lower()
+    if not re.fullmatch(f"(?:{part})+", spelt):
         raise ValueError(f"{duration!r} is not a duration such as 90s, 30m or 2h")
     return round(sum(float(number) * units[unit[0]] for number, unit in re.findall(part, spelt)))

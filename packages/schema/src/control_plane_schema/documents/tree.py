@@ -48,7 +48,9 @@ class Settled(NamedTuple):
 
 
 def unseen_digest(*parts: object) -> str:
-    return digest_of(list(filter(None, parts)))[:16] if any(parts) else ""
+    """For `Tree.unseen`; "" if every part is empty."""
+    present = [part for part in parts if part]
+    return digest_of(present)[:16] if present else ""
 
 
 def content_id(entry: str) -> str:

@@ -51,15 +51,18 @@ class Store:
 
     def snapshot(self, like: Tree | None = None, take: Callable[[Path, Tree], Tree] = snapshot) -> Tree:
         """A command that writes anyway also remembers the ids of large files, for the commands after it."""
-        known: dict[str, tuple[str, str]] = {}
+        known = {}
         with suppress(ValueError, TypeError):
-            known = {path: (stamp, entry) for path, stamp, entry in json.loads(read_or_empty(self.folder / "_large"))}
+            for path, stamp, entry in json.loads(read_or_empty(self.folder / "_large")):
+                known[path] = (stamp, entry)
         tree = take(self.root, (like or Tree()).model_copy(update={"large": known}))
         if self.has_written and tree.large != known:
             replace(self.folder / "_large", encode([(path, *seen) for path, seen in tree.large.items()]), sync=False)
         for name in STATE_FOLDERS:
             noted = _noted_reports(self.root / name)
-            tree.reports += [path for path, (_, entry) in tree.files.items() if entry and noted.get(path) == entry]
+            for path, change in tree.files.items():
+                if change.after and noted.get(path) == change.after:
+                    tree.reports.append(path)
         return tree
 
     def note_reports(self, entries: dict[str, str]) -> None:
@@ -146,7 +149,9 @@ class Store:
 
     @staticmethod
     def _ids_in(folder: Path) -> list[str]:
-        names = filter(VALID_ID.fullmatch, os.listdir(folder) if folder.is_dir() else [])
+        if not folder.is_dir():
+            return []
+        names = filter(VALID_ID.fullmatch, os.listdir(folder))
         return sorted(names, key=lambda name: (len(name), name))
 
     def _refuse_links(self, path: Path, deep: bool = True) -> None:
@@ -163,6 +168,6 @@ class Store:
 
 def _noted_reports(folder: Path) -> dict[str, str]:
     with suppress(OSError, ValueError, TypeError):
-        if (note := folder / "_reports").is_file():
-            return dict(json.loads(note.read_bytes()))
+        if (folder / "_reports").is_file():
+            return dict(json.loads((folder / "_reports").read_bytes()))
     return {}

@@ -25,9 +25,11 @@ class Git:
 
     def __init__(self, folder: Path, *arguments: str, literal: bool = True) -> None:
         """`literal` is for every command but `check-ignore`, which refuses it."""
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith(_KEPT_VARIABLES)}
+        environment = {name: value for name, value in os.environ.items() if not _redirects_git(name)}
         environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": str(int(literal)), "LC_ALL": "C"}
-        settings = [word for setting in _SETTINGS.split() for word in ("-c", setting)]
+        settings = []
+        for setting in _SETTINGS.split():
+            settings += ["-c", setting]
         pipe = subprocess.PIPE
         try:
             command = ["git", "-C", str(folder), *settings, *arguments]
@@ -102,14 +104,24 @@ def entry_of_text(root: Path, text: str) -> str:
 def read_blobs(root: Path, ids: Iterable[str], limit: int) -> Iterator[tuple[str, bytes]]:
     """The blobs among `ids` that the repository holds and that are no larger than `limit`."""
     listed = Git(root, "cat-file", "--batch-check").output("".join(f"{each}\n" for each in ids).encode())
-    found = [line.split() for line in listed.splitlines()]
-    wanted = [(fields[0], int(fields[2])) for fields in found if fields[1] == b"blob" and int(fields[2]) <= limit]
-    data = Git(root, "cat-file", "--batch").output(b"".join(name + b"\n" for name, _ in wanted)) if wanted else b""
+    wanted = []
+    for line in listed.splitlines():
+        name, kind, *rest = line.split()
+        if kind == b"blob" and int(rest[0]) <= limit:
+            wanted.append((name, int(rest[0])))
+    if not wanted:
+        return
+    data = Git(root, "cat-file", "--batch").output(b"".join(name + b"\n" for name, _ in wanted))
     end = -1
     for name, size in wanted:
         start = data.index(b"\n", end + 1) + 1
         end = start + size
         yield name.decode(), data[start:end]
+
+
+def _redirects_git(variable: str) -> bool:
+    """A git hook, for one, is given variables that name another index or work tree."""
+    return variable.startswith("GIT_") and not variable.startswith(_KEPT_VARIABLES)
 
 
 def _entry(mode: str, content_id: str) -> str:

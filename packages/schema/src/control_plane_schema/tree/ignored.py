@@ -8,8 +8,8 @@ from pathlib import Path
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import Mark
+from control_plane_schema.tree.caches import is_cache
 from control_plane_schema.tree.git import Git
-from control_plane_schema.tree.snapshot import is_cache
 
 # A folder that holds one of these is an environment or a tool's cache, whatever its name.
 _MARKERS = frozenset({"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt"})
@@ -44,9 +44,11 @@ def files_under(root: Path, entry: str, may_enter: Callable[[str], bool]) -> Ite
 
 def forbidden_files(root: Path, ignored: list[str], forbid: list[str]) -> list[str]:
     """The ignored files that these entries forbid."""
+    if not forbid:
+        return []
     forbidden = Scope(forbid)
     found: set[str] = set()
-    for entry in ignored if forbid else []:
+    for entry in ignored:
         files = files_under(root, entry, may_enter=lambda folder: bool(forbidden.overlap([folder])))
         found.update(filter(forbidden.covers, files))
     return sorted(found)
@@ -65,8 +67,7 @@ def changed_files(root: Path, marks: dict[str, Mark], present: list[str], runs: 
     """Which of the marked and the present files are new, changed or gone, less what one of these runs wrote."""
     changed = []
     for path in sorted({*marks, *present}):
-        mark = marks.get(path)
-        is_same = mark and (_stamp(root / path) == mark.stamp or (mark.digest and _digest(root / path) == mark.digest))
+        is_same = path in marks and _still_has(root / path, marks[path])
         if not is_same and not was_written_by(runs, changed_at(root / path)):
             changed.append(path)
     return changed
@@ -88,6 +89,10 @@ def changed_at(path: Path) -> float:
 
 def was_written_by(runs: Iterable[Run], moment: float) -> bool:
     return any(run.ended - run.seconds - _CLOCK_SLACK <= moment <= run.ended + _CLOCK_SLACK for run in runs)
+
+
+def _still_has(file: Path, mark: Mark) -> bool:
+    return _stamp(file) == mark.stamp or (bool(mark.digest) and _digest(file) == mark.digest)
 
 
 def _stamp(path: Path) -> str:

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from coding_agents.codex.children import children_since
 from coding_agents.codex.token_use import requests_of
 from coding_agents.task import records
 from coding_agents.task.state import Task
-from control_plane_schema.console.rollouts import children_since
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.records import Record
 from control_plane_schema.documents.text import counted
