@@ -15,7 +15,7 @@ def test_a_lone_writer_runs_check_and_the_parent_reuses_its_pass(opened):
     assert "already run" in checked["text"] and checked["next"].endswith("then `coding-agents finalize`")
 
     packet = opened.agents("take review", "reviewer").ok()["text"]
-    assert "on this very tree" in packet and "`all` covers AC1, AC2" in packet
+    assert "already run on this tree" in packet and "`all` is AC1, AC2" in packet
     recorded = opened.agents("review --pass all --fail 'AC2: loses a cent' --minor Naming", "reviewer").ok()["text"]
     assert recorded.startswith("Rejected: AC2; passed: AC1") and recorded.endswith("minor: F1")
     assert "take repair" in opened.agents("finalize").refused("criterion-unmet")["next"]

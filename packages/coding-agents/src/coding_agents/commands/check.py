@@ -94,13 +94,11 @@ def _findings(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
     told = proof.lines(facts.proof) if facts.proof else []
     if facts.proof and facts.proof.no_longer_run:
         told.append(f"No longer run: {lines.files(facts.proof.no_longer_run)}")
-    doubts = proof.doubt_lines(facts.doubts)
-    if doubts and not journal.state.terms.solo and not journal.state.terms.is_audit:
-        told.append("Doubts (remove each that you can, and check again; the reviewer answers the rest):")
-    elif doubts:
-        told.append("Doubts:")
-    whole = proof.whole_list(facts.doubts, journal.folder)
-    return [*told, *doubts, f"All of them: {call.printed(whole)}"] if whole else told + doubts
+    terms = journal.state.terms
+    heading = "Doubts (remove each that you can, and check again; the reviewer answers the rest):"
+    if terms.solo or terms.is_audit:
+        heading = "Doubts:"
+    return told + proof.listed_doubts(call, journal.folder, facts.doubts, heading)
 
 
 def _formatted(call: Call, formatting: Formatting) -> list[str]:

@@ -28,14 +28,18 @@ def handoff(call: Call) -> Reply:
 def _reply(call: Call, journal: Journal[Task]) -> Reply:
     task, terms = journal.state, journal.state.terms
     told = [f"{journal.id} {task.closing or 'open'}", f"Goal: {terms.goal}"]
-    told += lines.scope("Scope", terms.scope, terms.forbid) + terms.binding_lines() + outline.for_packet(call, journal)
+    if task.outcome != "done":
+        told += lines.scope("Scope", terms.scope, terms.forbid)
+    told += terms.binding_lines() + outline.where_to_read(call, journal)
     told += lines.background(task) + _history(task, whole=spelling_for(call, journal)("report"))
     if task.outcome != "done":
         told += _assignments(call, task)
     if not task.is_open:
         trouble = receipt_trouble(journal)
         label = f"Receipt ({trouble})" if trouble else "Receipt"
-        told += [*lines.checks(terms), f"{label}: {call.printed(journal.receipt_path)}"]
+        if task.outcome != "done":
+            told += lines.checks(terms)
+        told.append(f"{label}: {call.printed(journal.receipt_path)}")
         return Reply(lines=told, next=after_closing(task), data={"task": journal.id, "state": task.outcome})
 
     facts = gather_facts(call, journal)

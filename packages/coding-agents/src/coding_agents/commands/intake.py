@@ -20,6 +20,7 @@ from coding_agents.measure.branches import tasks_here
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines, outline
 from coding_agents.messages.steps import reply_with_step
+from coding_agents.task import diffs
 from coding_agents.task.carryover import Carryover, PassedOn
 from coding_agents.task.facts import Facts, IgnoredChanges, Snapshot
 from coding_agents.task.sources import Sources
@@ -172,7 +173,7 @@ def _opening_lines(journal: Journal[Task], draft: Draft, facts: Facts) -> list[s
         told = [f"{journal.id} open: {draft.notes[0]}", *draft.notes[1:]]
     if draft.brief or draft.sources.project:  # What was typed as flags is not said back.
         told += lines.scope("Scope", terms.scope, terms.forbid) + lines.checks(terms) + outline.at_intake(terms.brief)
-    earlier = [path for path in facts.changes if path in journal.state.earlier]
+    earlier = diffs.edited_before_intake(journal.state, facts)
     if earlier:
         told.append(f"Already edited, and now part of this task: {lines.files(earlier)}. If not, `amend --theirs PATH`")
     unseen = [*terms.project_decisions, *(journal.state.decided if draft.sources.milestone else [])]

@@ -52,7 +52,7 @@ def verify(
     draft, remarks = _draft(call, flags, base)
     with temporary_task(call, draft, base) as journal:
         batch = run_checks(call, journal)
-        facts = examine(call, journal, batch, [code for code in asked.waived if code != "out-of-scope"], asked.why)
+        facts = examine(call, journal, batch, asked.waived, asked.why)
         verdict = reach_verdict(call, journal.state, facts, batch, asked, remarks)
     return _reply(call, verdict, form, strict)
 

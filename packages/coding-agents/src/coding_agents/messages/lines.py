@@ -8,7 +8,7 @@ from coding_agents.task.loosening import net_loosening
 from coding_agents.task.review import Finding, concern_of
 from coding_agents.task.rules import workers
 from coding_agents.task.state import Task
-from coding_agents.task.terms import REQUIREMENTS, Terms
+from coding_agents.task.terms import Terms
 from control_plane_schema.console.spawning import reach
 from control_plane_schema.documents.actor import Host
 from control_plane_schema.documents.contract import Item, Run
@@ -48,17 +48,14 @@ def scope(label: str, entries: list[str], forbid: list[str]) -> list[str]:
 
 
 def labelled_terms(terms: Terms, covers: Collection[str] = ()) -> list[str]:
-    """The binding lines, with a heading above the criteria, the decisions and the requirements."""
-    headings = {item.id: "Criteria:" for item in terms.criteria} | {item.id: "Decisions:" for item in terms.decisions}
-    headings[REQUIREMENTS] = "Requirements:"
-    told, current = [], None
-    for line in terms.binding_lines(covers):
-        heading = headings.get(line.partition(" ")[0])
-        if heading and heading != current:
-            told.append(heading)
-        told.append(line)
-        current = heading
-    return told
+    """The binding lines under headings. REQ is judged as one more criterion."""
+    told = []
+    criteria = terms.criterion_lines(covers) + terms.req_lines()
+    if criteria:
+        told += ["Criteria:", *criteria]
+    if terms.decisions:
+        told += ["Decisions:", *terms.decision_lines()]
+    return told + terms.conduct_lines()
 
 
 def checks(terms: Terms, runs: Mapping[str, Run] | None = None) -> list[str]:

@@ -9,7 +9,15 @@ from control_plane_schema.journal.journal import Journal
 
 
 def for_packet(call: Call, journal: Journal[Task]) -> list[str]:
-    """Where a worker, a reviewer or a new thread finds the brief, and which of its lines they must read."""
+    """A brief whose every line filled a field has nothing to add to the packet."""
+    brief = journal.state.terms.brief
+    if brief and not (brief.context or brief.set_aside or brief.specs):
+        return []
+    return where_to_read(call, journal)
+
+
+def where_to_read(call: Call, journal: Journal[Task]) -> list[str]:
+    """Where the brief is, and which of its lines bind by reference."""
     task = journal.state
     source, brief, frozen = task.sources.brief, task.terms.brief, frozen_path(journal)
     if source is None:

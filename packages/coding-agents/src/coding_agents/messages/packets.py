@@ -6,21 +6,22 @@ from coding_agents.measure.contents import Contents
 from coding_agents.measure.left_out import measure_left_out
 from coding_agents.messages import lines, outline, proof
 from coding_agents.messages.gaps.doubts import accept_flag
-from coding_agents.messages.spelling import spelling_for
+from coding_agents.messages.spelling import Spelling, spelling_for
 from coding_agents.task import diffs
 from coding_agents.task.assignment import Assignment
 from coding_agents.task.doubts import open_groups
 from coding_agents.task.facts import Facts
-from coding_agents.task.review import Review, concern_of
+from coding_agents.task.review import Finding, Review, concern_of
 from coding_agents.task.roles import COMMON_RULES, CONCERNS, EVIDENCE_RULES, ROLES
 from coding_agents.task.rules.checks import TestsWeakened
 from coding_agents.task.rules.doubts import answers_for_doubts
-from coding_agents.task.rules.reviews import reviews_passed
+from coding_agents.task.rules.reviews import review_gaps
 from coding_agents.task.rules.workers import faults_to_repair, is_only_writer
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.reply import Reply
+from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import clip, counted, indented, printable, some, tidy
 from control_plane_schema.documents.tree import Changes
 from control_plane_schema.journal.files import replace
@@ -41,82 +42,45 @@ class Packet(NamedTuple):
 
 
 def for_assignment(call: Call, journal: Journal[Task], facts: Facts, assignment: Assignment) -> Packet:
-    task, command, name = journal.state, spelling_for(call, journal), assignment.name
+    task, command = journal.state, spelling_for(call, journal)
+    runs_checks = bool(task.terms.checks) and assignment.writes and is_only_writer(task, assignment)
     body = [f"Task: {task.terms.goal}"]
     if assignment.goal:
         body.append(f"Your part: {tidy(assignment.goal)}")
     if assignment.role == "repairer":
         body += [f"Mend {fault}" for fault in _to_repair(call, task, facts)]
-    if assignment.writes:
-        body += lines.scope("Edit only", task.scope_of(assignment), task.terms.forbid)
-    else:
-        body += lines.scope("Look at", assignment.scope, [])
-    body += lines.labelled_terms(task.terms, assignment.covers) + outline.for_packet(call, journal)
-    runs_checks = bool(task.terms.checks) and assignment.writes and is_only_writer(task, assignment)
-    body += _checks_for(task, assignment, runs_checks) + lines.background(task) + _earlier_work(task, assignment)
+    body += _files_for(task, assignment)
+    body += lines.labelled_terms(task.terms, assignment.covers)
+    body += outline.for_packet(call, journal)
+    body += _checks_for(task, assignment, runs_checks)
+    body += lines.background(task)
+    body += _earlier_work(task, assignment)
 
-    collect = f"collect {name} --summary TEXT (or --blocked WHY)"
+    collect = f"collect {assignment.name} --summary TEXT (or --blocked WHY)"
     if assignment.role == "evidence":
-        return Packet(name, body, EVIDENCE_RULES, f"{command('check')}; {command(f'{collect} --attach FILE')}")
+        closing = f"{command('check')}; {command(f'{collect} --attach FILE')}"
+        return Packet(assignment.name, body, EVIDENCE_RULES, closing)
     if task.terms.kind == "fix" and assignment.writes:
+        body += _how_to_prove_fix(task, command)
         collect += " --cause TEXT"
-        if task.terms.proof != 0:
-            body.append("Add a test that fails without the fix.")
-        elif not any(run.outcome == "failed" for run in task.ledger.runs):
-            body.append(f"Before the fix, add a test that shows the fault and run `{command('check')}`.")
-    closing = f"{command('check')} && {command(collect)}" if runs_checks else command(collect)
-    return Packet(name, body, ROLES[assignment.role].rules, closing)
+    closing = command(collect)
+    if runs_checks:
+        closing = f"{command('check')} && {closing}"
+    return Packet(assignment.name, body, ROLES[assignment.role].rules, closing)
 
 
 def for_review(call: Call, journal: Journal[Task], facts: Facts, slot: str) -> Packet:
-    task, terms = journal.state, journal.state.terms
-    asked = open_groups(facts.doubts) if answers_for_doubts(task, slot) else []
-    accept = f" {accept_flag([group.id for group in asked])}" if asked else ""
-    if asked and not reviews_passed(task, facts) and task.required_reviews():
-        return _for_late_doubts(call, journal, facts, slot, accept)
-    body = [f"Task: {terms.goal}"]
-    concern = concern_of(slot)
-    if concern in CONCERNS:
-        body.append(f"Your concern: {concern} ({CONCERNS[concern]})")
-    elif concern:
-        body.append(f"Your concern: {concern}")
-    if terms.is_audit:
-        body += lines.scope("Audit", terms.scope, [])
-    body += lines.labelled_terms(terms) + outline.for_packet(call, journal)
-    if terms.checks:
-        is_measured = all(check.id in facts.runs for check in terms.checks)
-        body.append("Checks, already run on this very tree:" if is_measured else "Checks:")
-    body += lines.checks(terms, facts.runs) + lines.background(task)
-    for label, changes in _diffs(journal, facts, slot).items():
-        body.append(f"{label}, {counted(len(changes), 'file')}: {_write_diff(call, journal, facts, changes)}")
-    body += _worth_knowing(task, facts) + lines.left_out(*measure_left_out(call.root, task, facts))
-    for assignment in task.assignments.values():
-        body += [f"Attached: {call.printed(journal.folder / name)}" for name in assignment.attachments]
-    minor = [finding for finding in task.findings_for(slot) if finding.minor]
-    body += [f"Earlier {objection}" for objection in [*lines.objections(task), *map(lines.finding, minor)]]
-    if asked or terms.is_audit:
-        body += _doubts(call, journal, facts)
-    body.append(f"`all` covers {some(terms.judged_ids(), 12)}{', and no doubt' if accept else ''}.")
-
-    verdict = "review --pass IDS|all [--fail|--unknown 'ID: why'] [--finding|--minor TEXT]"
-    resolve = lines.resolve_flag(task.blocking_ids(slot) + [finding.id for finding in minor])
-    closing = spelling_for(call, journal)(verdict + resolve + accept)
+    task = journal.state
+    to_answer = _doubts_to_answer(task, facts, slot)
+    has_passed = bool(task.required_reviews()) and not review_gaps(task, facts)
+    if to_answer and has_passed:
+        body = _late_doubts(call, journal, facts)
+        verdict = f"review {accept_flag(to_answer)} (or --finding TEXT)"
+    else:
+        body = _whole_review(call, journal, facts, slot, to_answer)
+        verdict = _verdict_command(task, slot, to_answer)
+    closing = spelling_for(call, journal)(verdict)
     return Packet(slot, body, ROLES["reviewer"].rules, closing, proof.as_data(facts.proof, facts.doubts))
-
-
-def _for_late_doubts(call: Call, journal: Journal[Task], facts: Facts, slot: str, accept: str) -> Packet:
-    body = [f"Task: {journal.state.goal}", "It has passed its review, and needs no new verdicts."]
-    body += [f"Diff: {_write_diff(call, journal, facts, facts.changes)}", *_doubts(call, journal, facts)]
-    closing = spelling_for(call, journal)(f"review{accept} (or --finding TEXT)")
-    return Packet(slot, body, ROLES["reviewer"].rules, closing, proof.as_data(facts.proof, facts.doubts))
-
-
-def _doubts(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
-    told = proof.doubt_lines(facts.doubts)
-    if told:
-        told.insert(0, "Doubts:" if journal.state.terms.is_audit else "Doubts (accept each that is fine, with why):")
-    whole = proof.whole_list(facts.doubts, journal.folder)
-    return [*told, f"All of them: {call.printed(whole)}"] if whole else told
 
 
 def hand_over(call: Call, journal: Journal[Task], packet: Packet) -> Reply:
@@ -133,14 +97,36 @@ def hand_over(call: Call, journal: Journal[Task], packet: Packet) -> Reply:
     return Reply(lines=[*shown, rules], next=packet.closing, data=data)
 
 
+def _files_for(task: Task, assignment: Assignment) -> list[str]:
+    """What the worker may edit, less the forbidden paths that lie within that."""
+    if not assignment.writes:
+        return lines.scope("Look at", assignment.scope, [])
+    entries = task.scope_of(assignment)
+    forbidden = task.terms.forbid
+    if assignment.scope:
+        forbidden = [entry for entry in forbidden if Scope(entries).overlap([entry])]
+    return lines.scope("Edit only", entries, forbidden)
+
+
 def _checks_for(task: Task, assignment: Assignment, runs_checks: bool) -> list[str]:
     """A run by hand counts for nothing, and one beside another writer soon goes stale."""
     if not task.terms.checks:
         return []
     if runs_checks or assignment.role == "evidence":
-        return ["Checks (run by `check`, not by hand):", *lines.checks(task.terms)]
-    advice = "; run only your own tests" if assignment.writes else ""
-    return [f"Checks (the parent's{advice}):", *lines.checks(task.terms)]
+        heading = "Checks (run by `check`, not by hand):"
+    elif assignment.writes:
+        heading = "Run only your own tests. The parent runs:"
+    else:
+        heading = "The parent runs these checks:"
+    return [heading, *lines.checks(task.terms)]
+
+
+def _how_to_prove_fix(task: Task, command: Spelling) -> list[str]:
+    if task.terms.proof != 0:
+        return ["Add a test that fails without the fix."]
+    if any(run.outcome == "failed" for run in task.ledger.runs):
+        return []
+    return [f"Before the fix, add a test that shows the fault and run `{command('check')}`."]
 
 
 def _to_repair(call: Call, task: Task, facts: Facts) -> list[str]:
@@ -165,9 +151,86 @@ def _earlier_work(task: Task, assignment: Assignment) -> list[str]:
     return told
 
 
+def _doubts_to_answer(task: Task, facts: Facts, slot: str) -> list[str]:
+    if not answers_for_doubts(task, slot):
+        return []
+    return [group.id for group in open_groups(facts.doubts)]
+
+
+def _whole_review(call: Call, journal: Journal[Task], facts: Facts, slot: str, to_answer: list[str]) -> list[str]:
+    task, terms = journal.state, journal.state.terms
+    body = [f"Task: {terms.goal}", *_concern(slot)]
+    if terms.is_audit:
+        body += lines.scope("Audit", terms.scope, [])
+    body += lines.labelled_terms(terms)
+    body += outline.for_packet(call, journal)
+    body += _check_results(task, facts)
+    body += lines.background(task)
+    for label, changes in _diffs(journal, facts, slot).items():
+        body.append(f"{label}, {counted(len(changes), 'file')}: {_write_diff(call, journal, facts, changes)}")
+    body += _worth_knowing(task, facts)
+    body += lines.left_out(*measure_left_out(call.root, task, facts))
+    for assignment in task.assignments.values():
+        for name in assignment.attachments:
+            body.append(f"Attached: {call.printed(journal.folder / name)}")
+    for objection in [*lines.objections(task), *map(lines.finding, _minor_findings(task, slot))]:
+        body.append(f"Earlier {objection}")
+    if to_answer or terms.is_audit:
+        body += _doubts(call, journal, facts)
+    body.append(f"`all` is {some(terms.judged_ids(), 12)}{', and no doubt' if to_answer else ''}.")
+    return body
+
+
+def _late_doubts(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
+    """For doubts that arose after a passing review."""
+    return [
+        f"Task: {journal.state.goal}",
+        "It has passed its review, and needs no new verdicts.",
+        f"Diff: {_write_diff(call, journal, facts, facts.changes)}",
+        *_doubts(call, journal, facts),
+    ]
+
+
+def _verdict_command(task: Task, slot: str, to_answer: list[str]) -> str:
+    words = "review --pass IDS|all [--fail|--unknown 'ID: why'] [--finding|--minor TEXT]"
+    minor_ids = [finding.id for finding in _minor_findings(task, slot)]
+    words += lines.resolve_flag(task.blocking_ids(slot) + minor_ids)
+    if to_answer:
+        words += f" {accept_flag(to_answer)}"
+    return words
+
+
+def _concern(slot: str) -> list[str]:
+    concern = concern_of(slot)
+    if not concern:
+        return []
+    if concern in CONCERNS:
+        return [f"Your concern: {concern} ({CONCERNS[concern]})"]
+    return [f"Your concern: {concern}"]
+
+
+def _check_results(task: Task, facts: Facts) -> list[str]:
+    if not task.terms.checks:
+        return []
+    have_all_run = all(check.id in facts.runs for check in task.terms.checks)
+    heading = "Checks, already run on this tree:" if have_all_run else "Checks:"
+    return [heading, *lines.checks(task.terms, facts.runs)]
+
+
+def _minor_findings(task: Task, slot: str) -> list[Finding]:
+    return [finding for finding in task.findings_for(slot) if finding.minor]
+
+
+def _doubts(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
+    heading = "Doubts (accept each that is fine, with why):"
+    if journal.state.terms.is_audit:
+        heading = "Doubts:"
+    return proof.listed_doubts(call, journal.folder, facts.doubts, heading)
+
+
 def _worth_knowing(task: Task, facts: Facts) -> list[str]:
     """What a reviewer cannot see in the diff."""
-    told = proof.lines(facts.proof, naming_red=True) if facts.proof else []
+    told = proof.for_reviewer(facts.proof)
     failed = facts.failing_run
     if failed and failed.counts and failed.counts.failing:
         told.append(f"Failed before the fix: {lines.files(failed.counts.failing)}")
@@ -175,7 +238,7 @@ def _worth_knowing(task: Task, facts: Facts) -> list[str]:
         told.append(f"Failed before the fix: {failed.describe()}")
     if task.sources.order and task.sources.order.again:
         told.append(f"Delivered before; ordered again: {task.sources.order.again}")
-    earlier = [path for path in facts.changes if path in task.earlier]
+    earlier = diffs.edited_before_intake(task, facts)
     if earlier:
         told.append(f"In the diff, though edited before intake: {lines.files(earlier)}")
     return told + [f"Waived {waiver.code}: {lines.files(waiver.subjects)}" for waiver in task.waivers]
@@ -187,9 +250,13 @@ def _diffs(journal: Journal[Task], facts: Facts, slot: str) -> dict[str, Changes
     whole = diffs.examined_changes(task, facts)
     labelled = {"Diff": whole} if whole else {}
     earlier = task.latest_review(slot)
-    seen = journal.recall(earlier.seen) if earlier else None
-    since = diffs.changes_since(seen, facts.moved_since(earlier.seen), facts) if earlier and seen else {}
-    if not earlier or not since:
+    if earlier is None:
+        return labelled
+    seen = journal.recall(earlier.seen)
+    if seen is None:
+        return labelled
+    since = diffs.changes_since(seen, facts.moved_since(earlier.seen), facts)
+    if not since:
         return labelled
     if _passed_everything(task, earlier):
         return {"Passed before; changed since": since}

@@ -6,6 +6,7 @@ from typing import Any
 from coding_agents.messages.lines import files
 from coding_agents.task.doubts import DoubtGroup, NumberedDoubt, open_groups
 from coding_agents.task.proof import BaselineRun, Doubt, Proof
+from control_plane_schema.console.call import Call
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.text import clip, counted, printable
 from control_plane_schema.journal.files import replace
@@ -29,16 +30,20 @@ def doubt_lines(doubts: list[NumberedDoubt]) -> list[str]:
     return [f"{group.id} {described(group)}" for group in open_groups(doubts)]
 
 
-def whole_list(doubts: list[NumberedDoubt], folder: Path) -> Path | None:
-    """Writes every open doubt to a file in the folder, if any had to be grouped."""
+def listed_doubts(call: Call, folder: Path, doubts: list[NumberedDoubt], heading: str) -> list[str]:
+    """The open doubts under the heading. If any had to be grouped, all are written to a file in the folder."""
     groups = open_groups(doubts)
+    if not groups:
+        return []
+    told = [heading, *doubt_lines(doubts)]
     if all(len(group.members) == 1 for group in groups):
-        return None
-    lines = []
+        return told
+    whole = ""
     for group in groups:
-        lines += [f"{group.id} {described(DoubtGroup([member]))}\n" for member in group.members]
-    replace(folder / "doubts.txt", printable("".join(lines)).encode(), sync=False)
-    return folder / "doubts.txt"
+        for member in group.members:
+            whole += f"{group.id} {described(DoubtGroup([member]))}\n"
+    replace(folder / "doubts.txt", printable(whole).encode(), sync=False)
+    return [*told, f"All of them: {call.printed(folder / 'doubts.txt')}"]
 
 
 def as_data(proof: Proof | None, doubts: list[NumberedDoubt]) -> dict[str, Any]:
@@ -56,7 +61,7 @@ def result(proof: Proof, naming_red: bool = False) -> str:
         return f"proof not measured ({proof.why})"
     parts = []
     if proof.red:
-        names = f" ({files([clip(name, 100) for name in proof.red], 4)})" if naming_red else ""
+        names = f" ({_short_names(proof.red)})" if naming_red else ""
         parts.append(f"{counted(len(proof.red), 'test')} red without the change{names}")
     elif proof.noticed:
         parts.append(f"tests notice alterations in {counted(len(proof.noticed), 'changed function')}")
@@ -66,19 +71,26 @@ def result(proof: Proof, naming_red: bool = False) -> str:
 
 
 def lines(proof: Proof, naming_red: bool = False) -> list[str]:
-    """What is known of the baseline, and what was not tried."""
-    line = "; ".join(filter(None, [test_counts(proof), result(proof, naming_red)]))
-    told = [line[0].upper() + line[1:]] if line else []
-    return told + [f"Note: {clip(note, 200)}" for note in proof.notes[:3]]
+    """What is known of the baseline, what the experiments showed, and what was not tried."""
+    return _sentence(test_counts(proof), result(proof, naming_red)) + _notes(proof)
+
+
+def for_reviewer(proof: Proof | None) -> list[str]:
+    """As `lines`. A reviewer sees the new tests in the diff, so they are counted only if there are fewer."""
+    if proof is None:
+        return []
+    before, now = _executed_tests(proof) or (0, 0)
+    counts = test_counts(proof) if now < before else ""
+    return _sentence(counts, result(proof, naming_red=True)) + _notes(proof)
 
 
 def test_counts(proof: Proof) -> str:
     """As in "107 tests before, 75 now"; "" where they were not counted both times."""
-    counted_twice = [(each.counts, each.counts_now) for each in proof.baselines if each.counts and each.counts_now]
-    if not counted_twice:
+    executed = _executed_tests(proof)
+    if executed is None:
         return ""
-    before = sum(counts.executed for counts, _ in counted_twice)
-    return f"{counted(before, 'test')} before, {sum(counts.executed for _, counts in counted_twice)} now"
+    before, now = executed
+    return f"{counted(before, 'test')} before, {now} now"
 
 
 def age_of_failure(run: Run, before: BaselineRun) -> str:
@@ -93,3 +105,28 @@ def age_of_failure(run: Run, before: BaselineRun) -> str:
     if before.new_complaints is None:
         return "it failed at the baseline too"
     return "it failed at the baseline too, and has no new complaint"
+
+
+def _executed_tests(proof: Proof) -> tuple[int, int] | None:
+    """How many ran at the baseline and now, in the checks that counted them both times."""
+    before, now = [], []
+    for baseline in proof.baselines:
+        if baseline.counts and baseline.counts_now:
+            before.append(baseline.counts.executed)
+            now.append(baseline.counts_now.executed)
+    return (sum(before), sum(now)) if before else None
+
+
+def _short_names(tests: list[str]) -> str:
+    """Without their files."""
+    return files([clip(name.split("::", 1)[-1], 100) for name in tests], 4)
+
+
+def _sentence(*parts: str) -> list[str]:
+    """One line with a capital, or none if every part is empty."""
+    line = "; ".join(filter(None, parts))
+    return [line[0].upper() + line[1:]] if line else []
+
+
+def _notes(proof: Proof) -> list[str]:
+    return [f"Note: {clip(note, 200)}" for note in proof.notes[:3]]

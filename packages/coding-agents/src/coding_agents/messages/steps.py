@@ -6,7 +6,7 @@ from typing import Any
 from coding_agents import NAME
 from coding_agents.messages.dispatch import Dispatcher
 from coding_agents.messages.gaps.change import if_done_before
-from coding_agents.messages.gaps.wording import words_for
+from coding_agents.messages.gaps.wording import worded
 from coding_agents.messages.lines import resolve_flag
 from coding_agents.messages.spelling import Spelling, spelling_for
 from coding_agents.task import next_step as steps
@@ -74,7 +74,7 @@ def after_reopening(call: Call, journal: Journal[Task], facts: Facts) -> str:
 
 def _mend(gap: GapDetails, command: Spelling) -> str:
     """A way out that is more than one command must say what it is about."""
-    words = words_for(gap, command)
+    words = worded(gap, command)
     if isinstance(gap, DoubtOpen) or words.fix.startswith(program(NAME)):
         return words.fix
     return f"{clip(f'{words.subject} {words.message}', 200)}. {words.fix}"

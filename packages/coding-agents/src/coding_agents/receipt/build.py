@@ -35,8 +35,9 @@ def build_evidence(
     independence = least_independence(task, facts)
     at_baseline = runs_on(journal, task.start, facts.ownership)
     left_out = measure_left_out(call.root, task, facts)
+    extent = measure_extent(Contents(call.store, facts.tree), diffs.examined_changes(task, facts))
     return TaskEvidence(
-        summary=summary.headline(task, facts, outcome, reason),
+        summary=summary.headline(task, facts, extent, outcome, reason),
         notices=summary.notices(task, facts, at_baseline, left_out.named),
         outcome=outcome,
         producer=f"{NAME} {__version__}",
@@ -47,7 +48,7 @@ def build_evidence(
         files=facts.changes,
         runs=list(facts.runs.values()),
         by_products=sorted(task.ledger.by_products),
-        earlier=[path for path in facts.changes if path in task.earlier],
+        earlier=diffs.edited_before_intake(task, facts),
         left_out=left_out.named,
         covered=left_out.covered,
         waivers=task.waivers,
@@ -63,7 +64,7 @@ def build_evidence(
         assignments=list(_assignments(task)),
         cause=task.cause,
         warnings=warnings(task, facts),
-        extent=measure_extent(Contents(call.store, facts.tree), diffs.examined_changes(task, facts)),
+        extent=extent,
         reopenings=task.reopenings,
         proof=(facts.proof or NOT_RUN).model_copy(update={"doubts": []}),
         doubts=list(_doubts(task, facts)),

@@ -13,6 +13,7 @@ from coding_agents.messages import lines
 from coding_agents.messages.steps import after_closing
 from coding_agents.receipt.build import build_evidence
 from coding_agents.receipt.evidence import TaskEvidence
+from coding_agents.receipt.summary import WHY_UNKNOWN
 from coding_agents.task import carryover
 from coding_agents.task.carryover import Carryover, LeftUnfinished
 from coding_agents.task.facts import EVERYTHING, Facts, IgnoredChanges, Snapshot
@@ -65,6 +66,8 @@ def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, re
         replace(receipt_beside(call.root / task.sources.order_file.path), receipt)
     told = evidence.opening_lines() + lines.left_out(evidence.left_out, covered=0) + _left_open(task)
     told += milestone_note
+    if outcome == "done" and evidence.independence == "unknown":
+        told.append(WHY_UNKNOWN)
     # Last, so that a closed task always has its receipt; a crash before it leaves the task to be finalized again.
     closed = Closed(
         outcome=outcome, reason=reason, cause=task.cause, tree=final, summary=evidence.summary, receipt=digest(receipt)

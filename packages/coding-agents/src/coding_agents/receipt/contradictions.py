@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from coding_agents.receipt.evidence import TaskEvidence
 from coding_agents.receipt.summary import REVIEW_WORDS
+from coding_agents.task.extent import count_files
 from coding_agents.task.rules.checks import waivable_failures
 from coding_agents.task.rules.waivers import WAIVABLE
 from control_plane_schema.documents.contract import Check, Run
@@ -128,7 +129,7 @@ def _summary(evidence: TaskEvidence) -> Iterator[str]:
     """The summary is all that many people read. Its wording may change; whatever it does state must be so."""
     telling = [run for run in evidence.runs if not run.cannot_fail]
     figures = {
-        r"(\d+) files? changed": len(evidence.files),
+        r"(\d+) files? changed": count_files(evidence.files, evidence.extent),
         r"(\d+)/\d+ checks passed": sum(run.outcome == "passed" for run in telling),
         r"/(\d+) checks passed": len(telling),
         r"checks passed \((\d+) tests?\)": sum(run.counts.passed for run in evidence.runs if run.counts),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from coding_agents.messages import lines, proof
 from coding_agents.task import diffs
+from coding_agents.task.extent import Extent, count_files
 from coding_agents.task.facts import Facts
 from coding_agents.task.proof import BaselineRun
 from coding_agents.task.rules.checks import waived_failures
@@ -21,12 +22,16 @@ REVIEW_WORDS: dict[Independence | None, str] = {
     "checks-alone": "solo, self-reviewed by checks alone",
     None: "not reviewed",
 }
+WHY_UNKNOWN = "Independence unknown: Codex has no record of the reviewer."
 
 
-def headline(task: Task, facts: Facts, outcome: Outcome, reason: str) -> str:
+def headline(task: Task, facts: Facts, extent: Extent | None, outcome: Outcome, reason: str) -> str:
     if reason:
         return f"{outcome}: {one_line(reason)}"
-    parts = [_audit_result(task, facts) if task.terms.is_audit else f"{counted(len(facts.changes), 'file')} changed"]
+    if task.terms.is_audit:
+        parts = [_audit_result(task, facts)]
+    else:
+        parts = [f"{counted(count_files(facts.changes, extent), 'file')} changed"]
     if task.terms.checks or not task.terms.is_audit:
         parts.append(tally_of_checks(facts.runs.values(), len(task.terms.checks)))
     independence = least_independence(task, facts)

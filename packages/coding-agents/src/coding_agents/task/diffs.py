@@ -81,6 +81,10 @@ def audited(task: Task, now: Changeset) -> Changes:
     return {path: change for path, change in on_branch.items() if now.ownership.whose(path) in owners}
 
 
+def edited_before_intake(task: Task, now: Changeset) -> list[str]:
+    return [path for path in now.changes if path in task.earlier]
+
+
 def examined_changes(task: Task, now: Changeset) -> Changes:
     """What a reviewer and the proof look at."""
     return audited(task, now) or now.changes

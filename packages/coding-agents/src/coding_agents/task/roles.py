@@ -9,7 +9,7 @@ class AgentRole(NamedTuple):
     writes: bool
 
 
-COMMON_RULES = "Stay off production. If a command needs approval, report blocked; the parent runs it."
+COMMON_RULES = "Stay off production. If a command needs approval, report blocked."
 
 ROLES = {
     "spec-freezer": AgentRole(
@@ -19,19 +19,17 @@ ROLES = {
     ),
     "implementer": AgentRole(
         "Builds one bounded assignment.",
-        "Make the smallest safe change, with focused tests; prefer a mature library. "
-        "No commit or sign-off. Say blocked sooner than fake it.",
+        "Make the smallest safe change, with tests; prefer a mature library. Do not commit, sign off or fake it.",
         writes=True,
     ),
     "reviewer": AgentRole(
         "Judges a change against its contract; edits nothing.",
-        "Judge the diff and measured results; edit nothing. A finding says where, expected, actual, and how to see it.",
+        "Judge the diff; edit nothing. A finding says where, what is wrong and how to see it.",
         writes=False,
     ),
     "repairer": AgentRole(
         "Mends what a review or a check found.",
-        "Reproduce each finding before editing, find its cause, mend only that, add a regression test. "
-        "Logging, catching or falling back is no repair. No commit.",
+        "Reproduce each fault first. Mend only its cause, with a regression test; hide no error. Do not commit.",
         writes=True,
     ),
     "explorer": AgentRole(

@@ -97,14 +97,26 @@ class Terms(Contract):
 
     def binding_lines(self, covers: Collection[str] = ()) -> list[str]:
         """All that binds a worker besides its scope and the checks. Journals hold a digest of these very lines."""
+        return self.criterion_lines(covers) + self.decision_lines() + self.req_lines() + self.conduct_lines()
+
+    def criterion_lines(self, covers: Collection[str]) -> list[str]:
         lines = []
         for item in self.criteria_among(covers):
-            lines.append(f"{item.id} {'the goal' if item.text == self.goal else tidy(item.text)}")
-        lines += [f"{item.id} {tidy(item.text)}" for item in self.decisions]
-        lines += [f"{REQUIREMENTS} {tidy(text)}" for text in self._under_requirements()]
-        lines += [f"Permissions: {tidy(text)}" for text in self.permissions]
-        lines += [f"Stop if: {tidy(text)}" for text in self.stop_conditions]
-        lines += [f"Open question: {tidy(text)}" for text in self.questions]
+            text = "the goal" if item.text == self.goal else tidy(item.text)
+            lines.append(f"{item.id} {text}")
+        return lines
+
+    def decision_lines(self) -> list[str]:
+        return [f"{item.id} {tidy(item.text)}" for item in self.decisions]
+
+    def req_lines(self) -> list[str]:
+        return _labelled(REQUIREMENTS, self._under_requirements())
+
+    def conduct_lines(self) -> list[str]:
+        """What binds the way of working, and gets no verdict."""
+        lines = _labelled("Permissions:", self.permissions)
+        lines += _labelled("Stop if:", self.stop_conditions)
+        lines += _labelled("Open question:", self.questions)
         if self.commit_policy and not self.commits and not _PLAIN_BAN.fullmatch(self.commit_policy.strip()):
             lines.append(f"Commits: {tidy(self.commit_policy)}")
         return lines
@@ -117,3 +129,7 @@ class Terms(Contract):
         if self.concerns:
             return [f"{GENERAL_REVIEW}-{concern}" for concern in self.concerns]
         return [] if self.solo and self.is_goal_only() else [GENERAL_REVIEW]
+
+
+def _labelled(label: str, texts: list[str]) -> list[str]:
+    return [f"{label} {tidy(text)}" for text in texts]

@@ -19,6 +19,7 @@ from coding_agents.task.rules.waivers import waiver_subjects
 from coding_agents.task.state import Task
 from control_plane_schema.console.boundary import progress
 from control_plane_schema.console.call import Call
+from control_plane_schema.documents.gap_codes import GapCode
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.store import Store
 from control_plane_schema.run.batch import Batch
@@ -45,14 +46,14 @@ def run_checks(call: Call, journal: Journal[Task]) -> Batch:
     return batch
 
 
-def examine(call: Call, journal: Journal[Task], batch: Batch, waived: list[str], why: str) -> Facts:
+def examine(call: Call, journal: Journal[Task], batch: Batch, waived: list[GapCode], why: str) -> Facts:
     """A waived failure no longer holds up the proof, so the change is then examined again."""
     facts = _examined(call, journal, cast(Snapshot, batch.tree))
     for code in sorted(waived):  # Only the proof can show some tests to be lost, so tests-weakened must come last.
         subjects = waiver_subjects(journal.state, facts, code, [])
         if subjects:
             with call.store.lock():
-                journal.append(Waived.model_validate({"code": code, "subjects": subjects, "why": why}), call.bystander)
+                journal.append(Waived(code=code, subjects=subjects, why=why), call.bystander)
             facts = _examined(call, journal, facts.tree)
     return facts
 

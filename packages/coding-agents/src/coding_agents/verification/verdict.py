@@ -3,11 +3,14 @@
 from typing import NamedTuple
 
 from coding_agents.measure.checks import check_gaps
+from coding_agents.measure.contents import Contents
+from coding_agents.measure.extent import measure_extent
 from coding_agents.measure.output.trouble import failure_tail
 from coding_agents.messages import lines, proof
-from coding_agents.messages.gaps.wording import worded
+from coding_agents.messages.gaps.wording import Words, words_for
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task.doubts import NumberedDoubt, open_groups
+from coding_agents.task.extent import count_files
 from coding_agents.task.facts import Facts
 from coding_agents.task.project import PROJECT_FILE
 from coding_agents.task.proof import Proof
@@ -57,22 +60,38 @@ class ChangeVerdict(NamedTuple):
 def reach_verdict(
     call: Call, task: Task, facts: Facts, batch: Batch, asked: Asked, remarks: list[str]
 ) -> ChangeVerdict:
-    found = [*change.nothing_is_hidden(task, facts), *checks.tests_are_kept(task, facts)]
-    found += check_gaps(task, facts, batch, task.terms.checks)
-    forbidden = list(change.scope_is_kept(task, facts))
-    waived = {code: sorted(task.waived(code)) for code in asked.waived}
-    if "out-of-scope" in waived:
-        waived["out-of-scope"] = [_in_words(gap).subject for gap in forbidden]
-    else:
-        found += forbidden
-    gaps = [_in_words(gap) for gap in found] + (_doubts_as_gaps(facts.doubts) if asked.strict else [])
-    why = one_line(asked.why)
-    waivers = [f"Waived {code} ({lines.files(subjects)}): {why}" for code, subjects in waived.items() if subjects]
+    found = [
+        *change.nothing_is_hidden(task, facts),
+        *checks.tests_are_kept(task, facts),
+        *check_gaps(task, facts, batch, task.terms.checks),
+        *change.scope_is_kept(task, facts),
+    ]
+    gaps = [_in_words(gap) for gap in found]
+    if asked.strict:
+        gaps += _doubts_as_gaps(facts.doubts)
     if not facts.changes and not asked.base:
         remarks = [*remarks, "Nothing is uncommitted, so only the checks were run; `--base main` judges a branch"]
-    results = [_result(call, check, batch.ran[check.command]) for check in task.terms.checks]
-    headline = _headline(task, facts, asked, gaps, waivers)
-    return ChangeVerdict(headline, remarks, results, list(facts.changes), gaps, waivers, facts.proof, facts.doubts)
+    waivers = _waivers(task, asked)
+    outcome = "Not done" if gaps else _outcome(facts, waivers)
+    return ChangeVerdict(
+        headline=f"{outcome}: {_figures(call, task, facts, asked, has_gaps=bool(gaps))}",
+        remarks=remarks,
+        results=[_result(call, check, batch.ran[check.command]) for check in task.terms.checks],
+        changed=list(facts.changes),
+        gaps=gaps,
+        waivers=waivers,
+        proof=facts.proof,
+        doubts=facts.doubts,
+    )
+
+
+def _waivers(task: Task, asked: Asked) -> list[str]:
+    told = []
+    for code in asked.waived:
+        subjects = sorted(task.waived(code))
+        if subjects:
+            told.append(f"Waived {code} ({lines.files(subjects)}): {one_line(asked.why)}")
+    return told
 
 
 def _result(call: Call, check: Check, run: Run) -> CheckResult:
@@ -80,19 +99,30 @@ def _result(call: Call, check: Check, run: Run) -> CheckResult:
     return CheckResult(check, run.model_copy(update={"log": ""}), failure)
 
 
-def _headline(task: Task, facts: Facts, asked: Asked, gaps: list[Gap], waivers: list[str]) -> str:
-    outcome = "Unchecked" if all(run.cannot_fail for run in facts.runs.values()) else "Passed"
-    caveats = {"doubt": len(facts.doubts), "waiver": len(waivers)}
-    if any(caveats.values()):
-        outcome += ", with " + " and ".join(counted(number, noun) for noun, number in caveats.items() if number)
+def _outcome(facts: Facts, waivers: list[str]) -> str:
+    """Of a change with no gap."""
+    is_unchecked = all(run.cannot_fail for run in facts.runs.values())
+    outcome = "Unchecked" if is_unchecked else "Passed"
+    caveats = []
+    if facts.doubts:
+        caveats.append(counted(len(facts.doubts), "doubt"))
+    if waivers:
+        caveats.append(counted(len(waivers), "waiver"))
+    if caveats:
+        outcome += f", with {' and '.join(caveats)}"
+    return outcome
+
+
+def _figures(call: Call, task: Task, facts: Facts, asked: Asked, has_gaps: bool) -> str:
+    extent = measure_extent(Contents(call.store, facts.tree), facts.changes)
     parts = [
-        f"{counted(len(facts.changes), 'file')} changed since {asked.base or 'HEAD'}",
+        f"{counted(count_files(facts.changes, extent), 'file')} changed since {asked.base or 'HEAD'}",
         tally_of_checks(facts.runs.values(), len(task.terms.checks)),
     ]
     state = (facts.proof or proof.NOT_RUN).state
-    if facts.changes and not gaps and state != "measured":
+    if facts.changes and not has_gaps and state != "measured":
         parts.append(f"proof {state.replace('-', ' ')}")
-    return f"{'Not done' if gaps else outcome}: {', '.join(parts)}"
+    return ", ".join(parts)
 
 
 def _doubts_as_gaps(doubts: list[NumberedDoubt]) -> list[Gap]:
@@ -101,27 +131,30 @@ def _doubts_as_gaps(doubts: list[NumberedDoubt]) -> list[Gap]:
     return [Gap(code="doubt-open", subject=group.id, message=proof.described(group), fix=fix) for group in groups]
 
 
-def _in_words(details: GapDetails) -> Gap:
-    """A task's own ways out would name commands that need a task."""
-    gap = worded(details, Spelling())
-    waive = f"add --waive {gap.code} --why TEXT"
-    match details:
-        case checks.TestsWeakened():
-            gap.fix = f"Restore it. If it is meant, {waive}"
+def _in_words(gap: GapDetails) -> Gap:
+    words = _without_task(gap, words_for(gap, Spelling()))
+    fix = words.fix
+    if words.waive_if:
+        fix += f". If {words.waive_if}, add --waive {gap.code} --why TEXT"
+    return Gap(code=gap.code, subject=words.subject, message=words.message, fix=fix)
+
+
+def _without_task(gap: GapDetails, words: Words) -> Words:
+    """Replaces each way out that names a command which needs a task."""
+    match gap:
         case change.OutOfScope():
-            gap.fix = f"Undo it: {PROJECT_FILE} forbids it. If it is meant, {waive}"
-        case change.IgnoredFile():
-            gap.fix = f"{gap.fix.partition('. Ask the user')[0]}. If it is meant, {waive}"
+            return words._replace(fix=f"Undo it: {PROJECT_FILE} forbids it", waive_if="it is meant")
         case checks.CheckFailed():
-            gap.fix = _way_to_pass(details, waive)
+            return words._replace(fix=_way_to_pass(gap))
         case checks.NoTests():
-            gap.fix = f"Make it run tests, or name the right command with --check. If its tests do run, {waive}"
+            fix = "Make it run tests, or name the right command with --check"
+            return words._replace(fix=fix, waive_if="its tests do run")
         case checks.CheckGap():
-            gap.fix = "Run this again with nobody editing, or name a --check that changes no file"
-    return gap
+            return words._replace(fix="Run this again with nobody editing, or name a --check that changes no file")
+    return words
 
 
-def _way_to_pass(gap: checks.CheckFailed, waive: str) -> str:
+def _way_to_pass(gap: checks.CheckFailed) -> str:
     match gap.run.outcome:
         case "sandbox":
             return "Ask the user: approve this once, outside the sandbox; the code needs no repair for it"
@@ -130,5 +163,5 @@ def _way_to_pass(gap: checks.CheckFailed, waive: str) -> str:
         case "timed-out":
             return "Mend what hangs, or allow more time with --timeout SECONDS"
     if checks.failure_subjects(gap.run, gap.before):
-        return f"Mend it. If the change is not the cause, {waive}"
+        return "Mend it"
     return "Mend it. If the tests need another command, name it with --check"

@@ -17,7 +17,7 @@ from control_plane_schema.secrets.masking import Secrets
 
 # Codex hands a running command back to the model after 10 s, and kills it when the session ends.
 _SILENT_SECONDS = 7
-_STILL_RUNNING = b"Still running. Keep polling this command until it exits; ending your turn may kill it.\n"
+_STILL_RUNNING = b"Still running. Keep polling until it exits, or its result may be lost.\n"
 
 
 def answer(command: Callable[[], Reply]) -> Reply:

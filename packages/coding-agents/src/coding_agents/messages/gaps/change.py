@@ -52,23 +52,22 @@ def _conflict(gap: change.Conflict, command: Spelling) -> Words:
 
 @words_for.register
 def _ignored_file(gap: change.IgnoredFile, command: Spelling) -> Words:
-    waive = command("waive ignored-file --why TEXT")
-    fix = f"Move it, or mend the rule that `git check-ignore -v` shows. Ask the user: if it must stay out, `{waive}`"
-    return Words(gap.path, "is ignored by git, so a clone would lack it", fix)
+    fix = "Move it, or mend the rule that `git check-ignore -v` shows"
+    return Words(gap.path, "is ignored by git, so a clone would lack it", fix, waive_if="it must stay out")
 
 
 @words_for.register
 def _overlooked_edit(gap: change.OverlookedEdit, command: Spelling) -> Words:
-    lift = "`git update-index --no-assume-unchanged PATH`, and the same with --no-skip-worktree"
-    fix = f"{lift}. Ask the user: if the edit must stay local, `{command('waive ignored-file --why TEXT')}`"
-    return Words(gap.path, "is marked as unchanged in git, so a commit would lack its edit", fix)
+    message = "is marked as unchanged in git, so a commit would lack its edit"
+    fix = "`git update-index --no-assume-unchanged PATH`, and the same with --no-skip-worktree"
+    return Words(gap.path, message, fix, waive_if="the edit must stay local")
 
 
 @words_for.register
 def _nested_repository(gap: change.NestedRepository, command: Spelling) -> Words:
-    waive = command("waive ignored-file --why TEXT")
-    fix = f"Remove its .git if you made it, or add it as a submodule. Ask the user: if it must stay apart, `{waive}`"
-    return Words(gap.path, "is a repository of its own, so a commit would lack its files", fix)
+    message = "is a repository of its own, so a commit would lack its files"
+    fix = "Remove its .git if you made it, or add it as a submodule"
+    return Words(gap.path, message, fix, waive_if="it must stay apart")
 
 
 @words_for.register

@@ -1,6 +1,6 @@
 """The words for a waiver that cannot be given."""
 
-from coding_agents.messages.gaps.wording import Words, words_for
+from coding_agents.messages.gaps.wording import Words, worded, words_for
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task.rules import waivers
 
@@ -8,7 +8,7 @@ from coding_agents.task.rules import waivers
 @words_for.register
 def _not_waivable(gap: waivers.NotWaivable, command: Spelling) -> Words:
     if gap.instance:
-        return Words(gap.asked, "cannot be waived", words_for(gap.instance, command).fix)
+        return Words(gap.asked, "cannot be waived", worded(gap.instance, command).fix)
     return Words(gap.asked, "cannot be waived", f"Name one of {', '.join(waivers.WAIVABLE)}")
 
 

@@ -9,9 +9,12 @@ from control_plane_schema.documents.reply import Gap
 
 
 class Words(NamedTuple):
+    """`fix` is the way out. `waive_if` says when the user might accept the gap instead, as in "it is meant"."""
+
     subject: str
     message: str
     fix: str
+    waive_if: str = ""
 
 
 @singledispatch
@@ -21,4 +24,7 @@ def words_for(gap: GapDetails, command: Spelling) -> Words:
 
 def worded(gap: GapDetails, command: Spelling) -> Gap:
     words = words_for(gap, command)
-    return Gap(code=gap.code, subject=words.subject, message=words.message, fix=words.fix)
+    ways = [words.fix] if words.fix else []
+    if words.waive_if:
+        ways.append(f"Ask the user: if {words.waive_if}, `{command(f'waive {gap.code} --why TEXT')}`")
+    return Gap(code=gap.code, subject=words.subject, message=words.message, fix=". ".join(ways))

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from coding_agents.messages.lines import LEFT_OUT_AS
 from coding_agents.receipt.evidence import StatedAssignment, StatedVerdict, TaskEvidence
 from coding_agents.receipt.reports.tokens import RoleTokens
+from coding_agents.receipt.summary import WHY_UNKNOWN
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.text import counted, some
 from control_plane_schema.documents.tree import Changes
@@ -76,7 +77,10 @@ class Report:
     def notes(self) -> list[str]:
         """What else is worth knowing, such as a rebase or a wider scope."""
         told = [notice for notice in self.evidence.notices if notice not in self.warnings]
-        return told + [f"Reopened: {why}" for why in self.evidence.reopenings]
+        told += [f"Reopened: {why}" for why in self.evidence.reopenings]
+        if self.evidence.independence == "unknown":
+            told.append(WHY_UNKNOWN)
+        return told
 
     @property
     def tone(self) -> Tone:

@@ -74,6 +74,8 @@ def commits_are_allowed(task: Task, facts: Facts) -> Iterator[GapDetails]:
 def scope_is_kept(task: Task, facts: Facts) -> Iterator[GapDetails]:
     strays = task.terms.writable().uncovered(facts.changes)
     strays += filter(facts.ownership.is_tasks, facts.tree.ignored.forbidden)
+    waived = task.waived("out-of-scope")  # Only `verify` can waive it.
+    strays = [path for path in strays if path not in waived]
     forbidden = set(filter(Scope(task.terms.forbid).covers, strays))
     may_widen = not task.terms.is_audit and not task.sources.order
     for path in strays:

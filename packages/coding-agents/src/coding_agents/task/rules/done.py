@@ -26,7 +26,7 @@ _RULES = (
     checks.checks_passed,
     doubts.proof_was_made,
     checks.fix_is_proved,
-    reviews.reviews_passed,
+    reviews.review_gaps,
     doubts.doubts_are_answered,
 )
 

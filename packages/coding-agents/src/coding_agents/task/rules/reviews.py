@@ -107,7 +107,7 @@ def least_independence(task: Task, facts: Facts) -> Independence | None:
     return None if task.terms.required_reviews() else "checks-alone"
 
 
-def reviews_passed(task: Task, facts: Facts) -> list[GapDetails]:
+def review_gaps(task: Task, facts: Facts) -> list[GapDetails]:
     gaps = [*_unreviewed(task, facts), *_unmet_items(task, facts), *_open_findings(task, facts)]
     if gaps and not task.terms.is_audit and task.rejected_rounds() >= task.terms.rounds:
         gaps.insert(0, RoundLimit(task.rejected_rounds()))
@@ -115,7 +115,7 @@ def reviews_passed(task: Task, facts: Facts) -> list[GapDetails]:
 
 
 def round_limit(task: Task, facts: Facts) -> list[GapDetails]:
-    return [gap for gap in reviews_passed(task, facts) if isinstance(gap, RoundLimit)]
+    return [gap for gap in review_gaps(task, facts) if isinstance(gap, RoundLimit)]
 
 
 def due_review(task: Task, slot: str) -> DueReview:

@@ -2,7 +2,7 @@
 
 from coding_agents.task.facts import Facts
 from coding_agents.task.rules import GapDetails
-from coding_agents.task.rules.change import WHOLE_TASK, IgnoredFile
+from coding_agents.task.rules.change import WHOLE_TASK, IgnoredFile, OutOfScope
 from coding_agents.task.rules.checks import CheckFailed, NoTests, TestsWeakened, failure_subjects
 from coding_agents.task.rules.done import judge
 from coding_agents.task.state import Task
@@ -70,7 +70,7 @@ def _subjects_of(gap: GapDetails) -> list[str]:
             return failure_subjects(gap.run, gap.before)
         case TestsWeakened():
             return [gap.subject]
-        case IgnoredFile():
+        case IgnoredFile() | OutOfScope():
             return [gap.path]
         case _:
             return [WHOLE_TASK]
