@@ -7,11 +7,14 @@ from agentic_runner.job.state import Job
 from coding_agents.task.state import Task
 from control_plane_schema.journal import chain
 
+TASK, JOB = ".coding-agents/T1", ".agentic-runner/J1"
+
 
 def repeat(site, journal, first, copies, renamed):
     """Appends copies of the records from `first` on. `renamed(n)` maps words in them to those of the nth copy."""
     path = site.root / journal / "journal.jsonl"
-    kinds = {record.kind: record for record in (Job if "runner" in journal else Task).RECORDS}
+    state = Job if journal == JOB else Task
+    kinds = {record.kind: record for record in state.RECORDS}
     lines = path.read_bytes().splitlines(keepends=True)
     pattern, last = b"".join(lines[first:]).decode(), lines[-1]
     with path.open("ab") as file:
@@ -29,11 +32,23 @@ def length(site, journal):
     return site.read(f"{journal}/journal.jsonl").count("\n")
 
 
-def close_many(site, folder, name, total):
-    """Copies of closed work, up to `total`."""
-    state = site.root / folder
+def add_assignments(site, count):
+    """All of them collected. The first wrote prices/seed.py, and the nth after it prices/part{n}.py."""
+    first = length(site, TASK)
+    site.agents("assign seed --goal 'Write one more part of the price list' --scope prices/seed.py")
+    site.agents("take seed", "worker-seed")
+    site.write({"prices/seed.py": "PART = 1\n"})
+    site.agents("collect seed --summary 'That part is written, with a test'", "worker-seed")
+    repeat(site, TASK, first, count - 1, lambda n: {"seed": f"part{n}"})
+
+
+def close_many(site, journal, total):
+    """Copies of that closed task or job, up to `total`."""
+    original = site.root / journal
+    letter = original.name[0]
     for number in range(2, total + 1):
-        (copy := state / f"{name[0]}{number}").mkdir()
+        copy = original.with_name(f"{letter}{number}")
+        copy.mkdir()
         for file in "journal.jsonl", "receipt.json":
-            os.link(state / name / file, copy / file)
-    (state / "_latest").write_text(f"{name[0]}{total}")
+            os.link(original / file, copy / file)
+    original.with_name("_latest").write_text(f"{letter}{total}")

@@ -2,21 +2,79 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from benchmarks import slugs
+from benchmarks.figures import Figure, at_most
 from support.prices import CHECK, PLAN, SOLUTION, START
 from support.wheels import CHECKOUT
 
 SKILL = CHECKOUT / "packages/coding-agents/skills/coding-agents/SKILL.md"
+IN_CACHE = "~/.codex/plugins/cache/agentic-control-plane/coding-agents/0.2.0/coding-agents/bin/coding-agents"
+
+
+@dataclass
+class Transcript:
+    """`extras` is what a stricter count adds: the skill's opening `status`, and the spawn calls around the messages."""
+
+    texts: list[str] = field(default_factory=list)
+    extras: list[str] = field(default_factory=list)
+    commands: int = 0
+    bytes_to_resume: int = 0
+
+    @property
+    def size(self):
+        return len("".join(self.texts).encode())
+
+    @property
+    def strict_size(self):
+        return self.size + len("".join(self.extras).encode())
+
+    def add_spawn(self, command):
+        """The lead copies the call that the latest reply printed for this command."""
+        message = f"Run `{command}` and follow it."
+        calls = re.findall(rf'spawn_agent{{"message":"{re.escape(message)}.*?}}', "".join(self.texts))
+        self.texts.append(message)
+        self.extras.append(calls[-1].replace(message, ""))
 
 
 def standard_job(bench):
-    yield from _counted(bench, slugs.STEPS)
+    usual, off_path = _play_both_ways(bench, slugs.STEPS)
+    yield at_most(f"Bytes typed and read in its {usual.commands} commands, skill included", usual.size, 9000)
+    yield _counted_strictly(usual, off_path)
+    yield at_most("Bytes to resume it", usual.bytes_to_resume, 1200)
 
 
 def one_line_fix(bench):
-    yield from _counted(bench, slugs.ONE_LINE_FIX)
+    usual, off_path = _play_both_ways(bench, slugs.ONE_LINE_FIX)
+    yield at_most(f"Bytes in its {usual.commands} commands, skill included", usual.size, 2200)
+    yield _counted_strictly(usual, off_path)
+
+
+def _counted_strictly(usual, off_path):
+    what = "Counted strictly; and with `~/.local/bin` not on PATH"
+    return Figure(what, f"{usual.strict_size:,}; {off_path.strict_size:,}")
+
+
+def _play_both_ways(bench, steps):
+    routes = bench.launcher, replace(bench.launcher, on_path=False)
+    return [_play(bench.site(slugs.START, route), steps) for route in routes]
+
+
+def _play(site, steps):
+    program = "coding-agents" if site.route.on_path else "~/.local/bin/coding-agents"
+    transcript = Transcript(texts=[SKILL.read_text()], extras=[f"{IN_CACHE} status\n", site.agents("status").text])
+    for who, step in steps:
+        if isinstance(step, dict):
+            site.write(step)
+        elif who == "newcomer":
+            transcript.bytes_to_resume = site.agents(step, who).size
+        else:
+            if step.startswith("take"):
+                transcript.add_spawn(f"{program} {step}")
+            transcript.texts += [f"{program} {step}\n", site.agents(step, who).text]
+            transcript.commands += 1
+    return transcript
 
 
 def check_runs(bench):
@@ -34,38 +92,5 @@ def check_runs(bench):
         site.runner(line)
     folders = site.read("../runs").splitlines()
     in_tree = folders.count(str(site.root.resolve()))
-    yield "runs of one check on one tree, asked for four times across both plugins", in_tree
-    yield "runs in the proof's copy", len(folders) - in_tree
-
-
-def _counted(bench, steps):
-    off_path = replace(bench.launcher, on_path=False)
-    yield "installed", _play(bench.site(slugs.START), steps)
-    yield "launcher", _play(bench.site(slugs.START, bench.launcher), steps)
-    yield "launcher, all that is typed", _play(bench.site(slugs.START, bench.launcher), steps, in_full=True)
-    yield "the same, ~/.local/bin not on PATH", _play(bench.site(slugs.START, off_path), steps, in_full=True)
-
-
-def _play(site, steps, in_full=False):
-    """`in_full` also counts the skill's opening `status`, and each whole spawn call instead of its message."""
-    program = "coding-agents" if site.route.on_path else "~/.local/bin/coding-agents"
-    typed, read, resume = [], [SKILL.read_text()], ""
-    if in_full:
-        typed.append("~/.codex/plugins/cache/agentic-control-plane/coding-agents/0.2.0/coding-agents/bin/")
-        typed.append("coding-agents status\n")
-        read.append(site.agents("status").text)
-    for who, step in steps:
-        if isinstance(step, dict):
-            site.write(step)
-        elif who == "newcomer":
-            resume = f"; {site.agents(step, who).size} to resume"
-        else:
-            if step.startswith("take"):
-                message = re.escape(f"Run `{program} {step}` and follow it.")
-                typed.append(
-                    re.findall(rf'spawn_agent{{"message":"{message}.*?}}' if in_full else message, "".join(read))[-1]
-                )
-            typed.append(f"{program} {step}\n")
-            read.append(site.agents(step, who).text)
-    sizes = [len("".join(texts).encode()) for texts in (typed, read)]
-    return f"{len(read) - 1} commands, {sizes[0]:,} typed + {sizes[1]:,} read = {sum(sizes):,} bytes{resume}"
+    yield at_most("Runs of a check in the work tree, asked for four times across both plugins", in_tree, 1)
+    yield Figure("Runs in the proof's copy, for two changed functions", str(len(folders) - in_tree))

@@ -3,40 +3,64 @@
 import json
 from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
-from benchmarks.bench import ratio
-from support.plugins import cache_folder
+from benchmarks.figures import Figure, ratio
+from benchmarks.routes import install_plugins, install_wheel, source_at
+from support.plugins import PLUGINS, cache_folder
 from support.prices import DISPLAY, PLAN, START
+
+FIRST_RELEASE = "772616c"
+MOST_MS_SLOWER = 25
+PLAIN_PROGRAM = Path(__file__).with_name("plain_program.py")
+
+
+def start_up(bench):
+    """`status` against that of 0.1.0, which is built from this repository's history."""
+    folder = bench.scratch / "first-release"
+    source = source_at(FIRST_RELEASE, folder / "source")
+    installed, launcher = install_wheel(source, folder), install_plugins(source, folder, bench.site)
+    for routes in (bench.installed, installed), (bench.launcher, launcher):
+        site, old_site = (_with_open_work(bench, route) for route in routes)
+        for program in PLUGINS:
+            now, then = bench.compare(*(partial(each.command, program, "status") for each in (site, old_site)))
+            what = f"`{program} status` against 0.1.0, {site.route.name}"
+            measured = f"{now - then:+.0f} ms ({now:.0f} against {then:.0f})"
+            yield Figure(what, measured, f"+{MOST_MS_SLOWER} ms", now - then <= MOST_MS_SLOWER)
 
 
 def recording(bench):
     for route in bench.installed, bench.launcher:
-        site = bench.site(START | {"plan.toml": PLAN}, route)
-        site.runner("plan plan.toml")
-        site.agents("intake brief.md")
-        yield from _recording(bench, site, route.name)
+        site = _with_open_work(bench, route)
         site.write(DISPLAY | {"tests/test_even.py": START["tests/test_even.py"] + "\n"})
         site.agents("check")
-        yield from _recording(bench, site, f"{route.name}, tests edited")
+        plain, decided, checkpoint = bench.compare(
+            partial(site.meter, [bench.python, PLAIN_PROGRAM, "add", "A note"]),
+            partial(decide, site),
+            partial(site.runner, "checkpoint"),
+        )
+        yield ratio(f"`decide` against a plain typer and pydantic program, {route.name}", decided, plain, 1.25)
+        yield ratio(f"`checkpoint` against the same, {route.name}", checkpoint, plain, 1.25)
 
 
-def _recording(bench, site, label):
-    plain = [bench.python, Path(__file__).with_name("plain_program.py"), "add", "A note"]
-    theirs, decide, checkpoint = bench.compare(
-        lambda turn: site.meter(plain),
-        lambda turn: site.agents(f"decide '{label}: rule {turn}'"),
-        lambda turn: site.runner("checkpoint"),
-    )
-    yield f"{label}: decide", ratio(decide, theirs)
-    yield f"{label}: checkpoint", ratio(checkpoint, theirs)
+def decide(site):
+    """A decision that is new each time, since one that is known adds no record."""
+    return site.agents(f"decide 'Rule {uuid4().int % 10**8}'")
 
 
 def idle_hook(bench):
     site = bench.site(START, bench.launcher)
-    hook = next(cache_folder(site.codex_home, "coding-agents").glob("*/launcher/hook.sh"))
+    script = next(cache_folder(site.codex_home, "coding-agents").glob("*/launcher/hook.sh"))
     event = json.dumps({"hook_event_name": "Stop", "session_id": "another", "cwd": str(site.root)})
-    sides = [[hook, "coding-agents"], [bench.python, "-c", "pass"]]
-    both = [partial(lambda command, turn: site.meter(command, stdin=event), command) for command in sides]
-    yield "no task is open", ratio(*bench.compare(*both))
+    hook = partial(site.meter, [script, "coding-agents"], stdin=event)
+    bare_python = partial(site.meter, [bench.python, "-c", "pass"])
+    yield ratio("A hook against `python3 -c pass`", *bench.compare(hook, bare_python), 2)
     site.agents("intake brief.md")
-    yield "another session's task is open", ratio(*bench.compare(*both))
+    yield ratio("The same beside another session's task", *bench.compare(hook, bare_python), 2)
+
+
+def _with_open_work(bench, route):
+    site = bench.site(START | {"plan.toml": PLAN}, route)
+    site.runner("plan plan.toml")
+    site.agents("intake brief.md")
+    return site
