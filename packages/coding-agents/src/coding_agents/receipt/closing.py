@@ -3,21 +3,19 @@
 import time
 from contextlib import suppress
 
-from coding_agents.briefs.file import read_text
 from coding_agents.contract.carryover import hand_to_next_milestone
 from coding_agents.measure.branches import is_here
-from coding_agents.measure.brief import frozen_text
 from coding_agents.measure.changes import keep_changes, measure_changes
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines
 from coding_agents.messages.steps import after_closing
 from coding_agents.receipt.build import build_evidence
 from coding_agents.receipt.evidence import TaskEvidence
+from coding_agents.receipt.milestone import record_in_plan
 from coding_agents.receipt.summary import WHY_UNKNOWN
 from coding_agents.task import carryover
 from coding_agents.task.carryover import Carryover, LeftUnfinished
 from coding_agents.task.facts import EVERYTHING, Facts, IgnoredChanges, Snapshot
-from coding_agents.task.outline import STANDARD_INPUT
 from coding_agents.task.records import Closed
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -28,7 +26,7 @@ from control_plane_schema.documents.records import Noticed
 from control_plane_schema.documents.reply import Refusal, Reply
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import clip, some
-from control_plane_schema.journal.files import draft_in, replace
+from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.leads import note_leads
 from control_plane_schema.journal.settled import note_settled
@@ -37,9 +35,7 @@ from control_plane_schema.tree.entries import read_entries
 
 def stop(call: Call, journal: Journal[Task], outcome: Outcome, reason: str) -> Reply:
     """Closes the task as not done. That is always possible, even where the tree cannot be measured."""
-    facts = None
-    with suppress(Refusal):
-        facts = gather_facts(call, journal) if is_here(call, journal.state) else None
+    facts = _measured_facts(call, journal)
     if facts is None:
         facts = gather_facts(call, journal, Snapshot.including(journal.state.start, IgnoredChanges()))
         _tell_next_task(call, f"{journal.id} was stopped when its changes could not be measured; none was reviewed")
@@ -49,12 +45,13 @@ def stop(call: Call, journal: Journal[Task], outcome: Outcome, reason: str) -> R
 def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, reason: str = "") -> Reply:
     task = journal.state
     evidence = build_evidence(call, journal, facts, outcome, reason)
-    milestone_note = []
+    milestone_lines = []
     if task.sources.brief and task.sources.milestone and outcome != "cancelled":
-        milestone_note = [_record_milestone(call, journal, facts, evidence)]
+        milestone_lines = [record_in_plan(call, journal, facts, evidence, task.sources.brief.path)]
         _name_as_left_out(call, evidence, task.sources.brief.path)
         hand_to_next_milestone(call, task)
     receipt = statement(evidence, call.scrub)
+
     keep_changes(call, journal, facts)
     final = journal.keep(facts.tree)
     if outcome != "done":
@@ -64,16 +61,14 @@ def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, re
     replace(journal.receipt_path, receipt)
     if task.sources.order_file:
         replace(receipt_beside(call.root / task.sources.order_file.path), receipt)
-    told = evidence.opening_lines() + lines.left_out(evidence.left_out, covered=0) + _left_open(task)
-    told += milestone_note
-    if outcome == "done" and evidence.independence == "unknown":
-        told.append(WHY_UNKNOWN)
     # Last, so that a closed task always has its receipt; a crash before it leaves the task to be finalized again.
     closed = Closed(
         outcome=outcome, reason=reason, cause=task.cause, tree=final, summary=evidence.summary, receipt=digest(receipt)
     )
     journal.append(closed, call.caller)
     call.store.set_latest(journal.id)
+
+    told = _closing_lines(task, evidence) + milestone_lines
     told.append(f"Receipt: {call.printed(journal.receipt_path)}")
     data = {"task": journal.id, "state": outcome, "receipt": call.shown(journal.receipt_path)}
     return Reply(lines=told, next=after_closing(task), data=data)
@@ -90,6 +85,14 @@ def changed_since_closing(call: Call, journal: Journal[Task]) -> list[str]:
         return [EVERYTHING]
     moved = filter(now.ownership.affects_checks, now.tree.since(final))
     return [path for path in moved if now.ownership.is_tasks(path) or _is_checked(journal.state, path)]
+
+
+def _measured_facts(call: Call, journal: Journal[Task]) -> Facts | None:
+    """None on another branch, and where git cannot be read."""
+    with suppress(Refusal):
+        if is_here(call, journal.state):
+            return gather_facts(call, journal)
+    return None
 
 
 def _is_checked(task: Task, path: str) -> bool:
@@ -122,41 +125,12 @@ def _leave_to_next_task(call: Call, journal: Journal[Task], facts: Facts) -> Non
     call.store.journal(carryover.JOURNAL, Carryover).append(left, call.caller)
 
 
-def _left_open(task: Task) -> list[str]:
-    """An audit's objections, and the questions that nobody answered."""
-    told = []
+def _closing_lines(task: Task, evidence: TaskEvidence) -> list[str]:
+    told = evidence.opening_lines() + lines.left_out(evidence.left_out, covered=0)
+    if evidence.outcome == "done" and evidence.independence == "unknown":
+        told.append(WHY_UNKNOWN)
     if task.terms.is_audit:
         told += [clip(objection, 300) for objection in lines.objections(task)[:20]]
     if task.terms.questions:
         told.append(f"Open questions: {clip(some(task.terms.questions, 5, '; '), 400)}")
     return told
-
-
-def _record_milestone(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvidence) -> str:
-    from coding_agents.briefs.edits import Edit
-    from coding_agents.briefs.milestones.record import record_milestone
-
-    task, frozen = journal.state, frozen_text(journal)
-    assert task.sources.brief
-    if task.sources.brief.path == STANDARD_INPUT:
-        return f"{task.sources.milestone} is recorded in no plan, since that came by standard input"
-    plan = call.root / task.sources.brief.path
-    try:
-        milestone = (
-            Edit(frozen, read_text(plan)).milestone(task.sources.milestone) if frozen else task.sources.milestone
-        )
-        updated = record_milestone(
-            plan.read_bytes(),
-            milestone,
-            done=evidence.outcome == "done",
-            owner=call.label or f"Coding Agents {evidence.id}",
-            findings=[call.scrub(lines.finding(finding)) for finding in lines.by_file(task.findings)],
-            validation=[call.scrub(line) for line in lines.checks(task.terms, facts.runs)],
-            blocker=call.scrub(evidence.reason),
-        )
-        # A draft that a crash left beside the plan would count as a change.
-        is_on_same_disk = plan.parent.stat().st_dev == journal.folder.stat().st_dev
-        replace(plan, updated, draft=draft_in(journal.folder if is_on_same_disk else plan.parent))
-    except (Refusal, FileNotFoundError, PermissionError) as error:
-        return f"Could not record the milestone in {task.sources.brief.path}: {error}"
-    return f"Recorded {task.sources.milestone} in {task.sources.brief.path}"

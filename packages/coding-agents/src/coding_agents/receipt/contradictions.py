@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from coding_agents.receipt.evidence import TaskEvidence
 from coding_agents.receipt.summary import REVIEW_WORDS
 from coding_agents.task.extent import count_files
-from coding_agents.task.rules.checks import waivable_failures
+from coding_agents.task.rules.checks import all_waivable_failures
 from coding_agents.task.rules.waivers import WAIVABLE
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.gap_codes import GapCode
@@ -81,8 +81,7 @@ def _is_settled(evidence: TaskEvidence, check: Check, run: Run) -> bool:
         return _is_waived(evidence, "no-tests", check.id)
     if run.outcome == "failed" and evidence.waives("check-failed", run.command):
         return True
-    failing = waivable_failures(run)
-    return run.outcome == "passed" or (bool(failing) and set(failing) <= set(evidence.waived_tests))
+    return run.outcome == "passed" or evidence.accepts_failures(run)
 
 
 def _waivers(evidence: TaskEvidence) -> Iterator[str]:
@@ -91,7 +90,7 @@ def _waivers(evidence: TaskEvidence) -> Iterator[str]:
             yield f"it waives {waiver.code}, which cannot be waived"
         if not any(waiver.code in notice for notice in evidence.notices):
             yield f"its notices leave out the waiver of {waiver.code}"
-    failing = {name for run in evidence.runs for name in waivable_failures(run)}
+    failing = all_waivable_failures(evidence.runs)
     for name in evidence.waived_tests:
         if name not in failing or not _is_waived(evidence, "check-failed", name):
             yield f"it accepts the failure of {name} with no such waiver, or no such failure"
@@ -127,17 +126,7 @@ def _fix(evidence: TaskEvidence) -> Iterator[str]:
 
 def _summary(evidence: TaskEvidence) -> Iterator[str]:
     """The summary is all that many people read. Its wording may change; whatever it does state must be so."""
-    telling = [run for run in evidence.runs if not run.cannot_fail]
-    figures = {
-        r"(\d+) files? changed": count_files(evidence.files, evidence.extent),
-        r"(\d+)/\d+ checks passed": sum(run.outcome == "passed" for run in telling),
-        r"/(\d+) checks passed": len(telling),
-        r"checks passed \((\d+) tests?\)": sum(run.counts.passed for run in evidence.runs if run.counts),
-        r"(\d+) doubts? accepted": sum(bool(doubt.answer) for doubt in evidence.doubts),
-        r"(\d+) tests? red without": len(evidence.proof.red) if evidence.proof else 0,
-        r"(\d+) tests? failing": len(evidence.waived_tests),
-    }
-    for pattern, figure in figures.items():
+    for pattern, figure in _figures(evidence).items():
         stated = re.search(pattern, evidence.summary)
         if stated and stated[1] != str(figure):
             yield f"its summary has a figure that its evidence does not bear out: {stated[0]}"
@@ -146,3 +135,21 @@ def _summary(evidence: TaskEvidence) -> Iterator[str]:
             yield f"its summary says {words}, and its evidence {evidence.review}"
     if evidence.waived_tests and "failing" not in evidence.summary:
         yield "its summary leaves out the tests that fail"
+
+
+def _figures(evidence: TaskEvidence) -> dict[str, int]:
+    """For each figure that a summary may state, its pattern and its true value."""
+    can_fail = [run for run in evidence.runs if not run.cannot_fail]
+    passed = [run for run in can_fail if run.outcome == "passed"]
+    tests_passed = sum(run.counts.passed for run in evidence.runs if run.counts)
+    accepted = [doubt for doubt in evidence.doubts if doubt.answer]
+    red = evidence.proof.red if evidence.proof else []
+    return {
+        r"(\d+) files? changed": count_files(evidence.files, evidence.extent),
+        r"(\d+)/\d+ checks passed": len(passed),
+        r"/(\d+) checks passed": len(can_fail),
+        r"checks passed \((\d+) tests?\)": tests_passed,
+        r"(\d+) doubts? accepted": len(accepted),
+        r"(\d+) tests? red without": len(red),
+        r"(\d+) tests? failing": len(evidence.waived_tests),
+    }

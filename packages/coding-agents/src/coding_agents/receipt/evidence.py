@@ -8,6 +8,7 @@ from coding_agents.task.assignment import AssignmentState, WorkerRole
 from coding_agents.task.extent import Extent
 from coding_agents.task.proof import Proof
 from coding_agents.task.review import VerdictResult
+from coding_agents.task.rules.checks import waivable_failures
 from coding_agents.task.terms import Terms
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.contract import Run
@@ -81,6 +82,15 @@ class TaskEvidence(Evidence):
     @property
     def pinned(self) -> Changes:
         return self.reviewed | self.files
+
+    @property
+    def has_open_finding(self) -> bool:
+        return any(finding.blocks for finding in self.findings)
+
+    def accepts_failures(self, run: Run) -> bool:
+        """Whether the run failed only in tests whose failure the user has waived."""
+        failing = waivable_failures(run)
+        return bool(failing) and set(failing) <= set(self.waived_tests)
 
     def waives(self, code: GapCode, subject: str) -> bool:
         return any(waiver.code == code and subject in waiver.subjects for waiver in self.waivers)

@@ -9,6 +9,7 @@ from coding_agents import NAME
 from coding_agents.measure import commits
 from coding_agents.receipt.contradictions import contradictions
 from coding_agents.receipt.evidence import TaskEvidence
+from coding_agents.task.facts import EVERYTHING
 from control_plane_schema.console.comparison import Comparison, compare, in_repository
 from control_plane_schema.console.receipt_file import read_receipt_file
 from control_plane_schema.documents.accounting import oldest_first
@@ -48,8 +49,10 @@ def differences(root: Path, now: Tree, receipts: list[TaskEvidence], base: str, 
         return Differences(files, others=[])
     told = files.expected.keys() | in_repository(root, paths)
     in_commits = commits.differences(root, first.base, first.outline, first.files)
-    if files.lacks_base:
-        files.unaccounted = ["."] if in_commits is None else sorted(set(in_commits) - told)
     if in_commits is None:
+        if files.lacks_base:
+            files.unaccounted = [EVERYTHING]
         return Differences(files, others=None)
+    if files.lacks_base:
+        files.unaccounted = sorted(set(in_commits) - told)
     return Differences(files, others=sorted({*in_commits, *now.files} - told - set(files.unaccounted)))

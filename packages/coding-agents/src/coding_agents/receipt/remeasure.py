@@ -29,7 +29,7 @@ _ANEW = "prove the files as they are now in a new task, and send its receipt"
 
 
 @dataclass
-class _Findings:
+class _Results:
     gaps: list[Gap]
     lines: list[str]
     runs: dict[str, Run] = field(default_factory=dict)
@@ -37,68 +37,72 @@ class _Findings:
 
 
 def remeasure(call: Call, paths: list[Path], required: list[str], base: str, with_proof: bool) -> Reply:
-    receipts, now = read_receipts(paths), snapshot(call.root)
+    receipts = read_receipts(paths)
+    now = snapshot(call.root)
     required = [remeasuring.as_shared(command, call.root) for command in required]
-    found, due = differences(call.root, now, receipts, base, paths), remeasuring.checks_in(receipts)
-    findings = _Findings(gaps=list(remeasuring.not_done(receipts, "task")), lines=[])
-    findings.gaps += remeasuring.unfit_checks(due, required, "Give the task that very command with --check")
-    findings.gaps += file_gaps(found.files, _ANEW)
-    findings.lines += _file_lines(found, receipts[0].base)
-    if findings.gaps:
-        findings.lines += [f"{each}: not run" for each in due]
+    found = differences(call.root, now, receipts, base, paths)
+    due = remeasuring.checks_in(receipts)
+    results = _Results(gaps=list(remeasuring.not_done(receipts, "task")), lines=[])
+    results.gaps += remeasuring.unfit_checks(due, required, "Give the task that very command with --check")
+    results.gaps += file_gaps(found.files, _ANEW)
+    results.lines += _file_lines(found, receipts[0].base)
+    if results.gaps:
+        results.lines += [f"{each}: not run" for each in due]
     else:
-        _run_checks(call.root, due, required, findings)
+        _run_checks(call.root, due, required, results)
         now = snapshot(call.root, Tree(large=now.large))
-        findings.gaps += remeasuring.rewritten_by_checks(call.root, now, found.files.expected, _ANEW)
-    if with_proof and not findings.gaps:
-        _repeat_proof(call, now, receipts, findings)
-    return _reply(receipts, found, findings)
+        results.gaps += remeasuring.rewritten_by_checks(call.root, now, found.files.expected, _ANEW)
+    if with_proof and not results.gaps:
+        _repeat_proof(call, now, receipts, results)
+    return _reply(receipts, found, results)
 
 
-def _run_checks(root: Path, due: list[DueCheck[TaskEvidence]], required: list[str], findings: _Findings) -> None:
+def _run_checks(root: Path, due: list[DueCheck[TaskEvidence]], required: list[str], results: _Results) -> None:
     for each in due:
         run, tail = _run(root, each)
-        findings.runs[each.label] = run
-        findings.lines.append(f"{each}: {run.describe()}")
+        results.runs[each.label] = run
+        results.lines.append(f"{each}: {run.describe()}")
         if not _is_accepted(each.evidence, run, each.check.command in required):
-            findings.gaps.append(_failure(each.label, run))
-            findings.lines += [f"  {line}" for line in tail.splitlines()]
+            results.gaps.append(_failure(each.label, run))
+            results.lines += [f"  {line}" for line in tail.splitlines()]
         elif run.outcome != "passed":
-            findings.lines.append(f"  Accepted, as in the receipt: {some(waivable_failures(run), 20) or run.outcome}")
+            results.lines.append(f"  Accepted, as in the receipt: {some(waivable_failures(run), 20) or run.outcome}")
 
 
-def _repeat_proof(call: Call, now: Tree, receipts: list[TaskEvidence], findings: _Findings) -> None:
+def _repeat_proof(call: Call, now: Tree, receipts: list[TaskEvidence], results: _Results) -> None:
     from coding_agents.receipt.repeated_proof import proof_gaps, repeat_proof  # It imports the parsers.
 
-    findings.proof = repeat_proof(call, now, receipts, list(findings.runs.values()))
-    findings.lines += proof_words.lines(findings.proof)
-    findings.gaps += proof_gaps(findings.proof, receipts, _ANEW)
+    results.proof = repeat_proof(call, now, receipts, list(results.runs.values()))
+    results.lines += proof_words.lines(results.proof)
+    results.gaps += proof_gaps(results.proof, receipts, _ANEW)
 
 
-def _reply(receipts: list[TaskEvidence], found: Differences, findings: _Findings) -> Reply:
-    gaps = findings.gaps
+def _reply(receipts: list[TaskEvidence], found: Differences, results: _Results) -> Reply:
+    gaps = results.gaps
     data = {
         "task": receipts[-1].id,
         "holds": not gaps,
-        "runs": findings.runs,
-        "proof": findings.proof,
+        "runs": results.runs,
+        "proof": results.proof,
         "base": found.files.base or None,
         "unaccounted": found.files.unaccounted,
         "other_differences": found.others,
     }
+    lines = [*remeasuring.opening_lines(receipts, holds=not gaps), *results.lines]
+    if gaps:
+        return Reply(lines=lines, gaps=gaps, data=data)
     verdicts = counted(sum(len(evidence.verdicts) for evidence in receipts), "verdict")
-    step = "" if gaps else f"read the {verdicts}: no command can measure those again"
-    lines = [*remeasuring.opening_lines(receipts, holds=not gaps), *findings.lines]
-    return Reply(lines=lines, gaps=gaps, next=step, data=data)
+    return Reply(lines=lines, next=f"read the {verdicts}: no command can measure those again", data=data)
 
 
 def _file_lines(found: Differences, first_base: str) -> Iterator[str]:
     yield from comparison_lines(found.files)
     if found.others is None:
         yield f"Other files differ; to list them, fetch commit {first_base}"
+    elif found.others and found.files.base:
+        yield f"Other differences, not judged: {files(found.others, 50)}"
     elif found.others:
-        hint = "" if found.files.base else " without --base"
-        yield f"Other differences, not judged{hint}: {files(found.others, 50)}"
+        yield f"Other differences, not judged without --base: {files(found.others, 50)}"
 
 
 def _run(root: Path, due: DueCheck[TaskEvidence]) -> tuple[Run, str]:
@@ -108,8 +112,7 @@ def _run(root: Path, due: DueCheck[TaskEvidence]) -> tuple[Run, str]:
 
 
 def _is_accepted(evidence: TaskEvidence, run: Run, is_required: bool) -> bool:
-    failing = waivable_failures(run)
-    if run.outcome == "passed" or (failing and set(failing) <= set(evidence.waived_tests)):
+    if run.outcome == "passed" or evidence.accepts_failures(run):
         return True
     # A receipt may have waived `no-tests` or a whole check, and a failed check is an audit's result.
     as_recorded = any((each.command, each.outcome) == (run.command, run.outcome) for each in evidence.runs)

@@ -7,7 +7,7 @@ from coding_agents.task import diffs
 from coding_agents.task.extent import Extent, count_files
 from coding_agents.task.facts import Facts
 from coding_agents.task.proof import BaselineRun
-from coding_agents.task.rules.checks import waived_failures
+from coding_agents.task.rules.checks import failing_tests, none_can_fail, waived_failures
 from coding_agents.task.rules.reviews import least_independence
 from coding_agents.task.state import Task
 from control_plane_schema.documents.contract import Run
@@ -34,12 +34,12 @@ def headline(task: Task, facts: Facts, extent: Extent | None, outcome: Outcome, 
         parts = [f"{counted(count_files(facts.changes, extent), 'file')} changed"]
     if task.terms.checks or not task.terms.is_audit:
         parts.append(tally_of_checks(facts.runs.values(), len(task.terms.checks)))
-    independence = least_independence(task, facts)
-    is_unchecked = independence == "checks-alone" and all(run.cannot_fail for run in facts.runs.values())
-    parts.append("solo, not reviewed" if is_unchecked else REVIEW_WORDS[independence])
+    parts.append(_review(task, facts))
     parts += _proof(task, facts)
+    opening: str = outcome
     failing = waived_failures(task, facts)
-    opening = f"{outcome}, {counted(len(failing), 'test')} failing" if failing else outcome
+    if failing:
+        opening += f", {counted(len(failing), 'test')} failing"
     return f"{opening}: {', '.join(parts)}"
 
 
@@ -52,6 +52,13 @@ def notices(task: Task, facts: Facts, at_baseline: dict[str, Run], left_out: dic
         *_fewer_tests(facts, at_baseline),
         *_earlier_failures(task, facts),
     ]
+
+
+def _review(task: Task, facts: Facts) -> str:
+    independence = least_independence(task, facts)
+    if independence == "checks-alone" and none_can_fail(facts):
+        return "solo, not reviewed"
+    return REVIEW_WORDS[independence]
 
 
 def _proof(task: Task, facts: Facts) -> Iterator[str]:
@@ -77,7 +84,7 @@ def _baselines(facts: Facts) -> list[BaselineRun]:
 def _age_of_failures(failing: list[str], at_baseline: list[Run | BaselineRun]) -> Iterator[str]:
     if not failing:
         return
-    failed_then = {name for run in at_baseline if run.counts for name in run.counts.failing}
+    failed_then = set(failing_tests(at_baseline))
     new = [name for name in failing if name not in failed_then]
     if not at_baseline:
         yield "Whether the failing tests failed at the baseline is unknown: no check ran on it"
@@ -89,12 +96,15 @@ def _age_of_failures(failing: list[str], at_baseline: list[Run | BaselineRun]) -
 
 def _left_out(task: Task, facts: Facts, left_out: dict[str, LeftOut]) -> Iterator[str]:
     """The receipt names all that is left out. These are the files that could have been the task's."""
-    by_products = [path for path, why in left_out.items() if why.reason == "by-product"]
-    in_scope = list(filter(facts.ownership.writable.covers, by_products))
+    changed = facts.tree.since(task.start)
+    in_scope, others = [], []
+    for path, why in left_out.items():
+        if why.reason == "by-product" and facts.ownership.writable.covers(path):
+            in_scope.append(path)
+        elif why.reason in ("neighbour", "unfinished") and path in changed:
+            others.append(path)
     if in_scope:
         yield f"In scope, but left out as by-products of a check or report: {some(in_scope, 20)}"
-    changed = facts.tree.since(task.start)
-    others = [path for path, why in left_out.items() if why.reason in ("neighbour", "unfinished") and path in changed]
     if others and not task.sources.order:
         yield f"Changed meanwhile, and left to other tasks: {some(others, 20)}"
 
@@ -102,7 +112,9 @@ def _left_out(task: Task, facts: Facts, left_out: dict[str, LeftOut]) -> Iterato
 def _fewer_tests(facts: Facts, at_baseline: dict[str, Run]) -> Iterator[str]:
     """Catches what reading the tests cannot, such as an emptied file of cases."""
     for id, run in facts.runs.items():
-        before = at_baseline[id].counts if id in at_baseline else None
+        if id not in at_baseline:
+            continue
+        before = at_baseline[id].counts
         if before and run.counts and run.counts.executed < before.executed:
             yield f"{id} executed {counted(run.counts.executed, 'test')}, against {before.executed} at the baseline"
 

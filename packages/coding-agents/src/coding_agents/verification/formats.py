@@ -3,47 +3,66 @@
 from collections.abc import Iterator
 
 from coding_agents.messages import proof
-from coding_agents.task.doubts import open_groups
-from coding_agents.verification.verdict import ChangeVerdict
+from coding_agents.task.doubts import NumberedDoubt, open_groups
+from coding_agents.verification.verdict import ChangeVerdict, CheckResult
 from control_plane_schema.documents.markup import cell_code, code, fenced, folded, section, table
 from control_plane_schema.documents.reply import Gap
 from control_plane_schema.documents.text import clip, markdown, printable
 
 _TAILS_SHOWN = 3
+# What GitHub needs escaped. The percent sign comes first, since the escapes hold one.
+_ENDS_A_COMMAND, _ENDS_A_PROPERTY = "%\n", "%\n:,"
 
 
 def as_lines(verdict: ChangeVerdict) -> list[str]:
     """The reply itself lists the gaps."""
-    told = [verdict.headline, *verdict.remarks]
-    with_output = [result for result in verdict.results if result.failure][:_TAILS_SHOWN]
-    for result in verdict.results:
-        told.append(f"{result.check.id} `{clip(result.check.command, 200)}`: {result.run.describe()}")
-        if result in with_output:
-            told += [f"  {line}" for line in result.failure.splitlines()]
-    told += _proof_lines(verdict) + verdict.waivers
-    if verdict.doubts and not any(gap.code == "doubt-open" for gap in verdict.gaps):
+    told = [verdict.headline, *verdict.remarks, *_check_lines(verdict), *_proof_lines(verdict), *verdict.waivers]
+    are_doubts_gaps = len(_other_gaps(verdict)) < len(verdict.gaps)
+    if verdict.doubts and not are_doubts_gaps:
         told += ["Doubts:", *proof.doubt_lines(verdict.doubts)]
     if len(open_groups(verdict.doubts)) < len(verdict.doubts):
         told.append("`--format markdown` lists every doubt")
     return told
 
 
+def _check_lines(verdict: ChangeVerdict) -> Iterator[str]:
+    tails_left = _TAILS_SHOWN
+    for check, run, failure in verdict.results:
+        yield f"{check.id} `{clip(check.command, 200)}`: {run.describe()}"
+        if failure and tails_left:
+            tails_left -= 1
+            for line in failure.splitlines():
+                yield f"  {line}"
+
+
 def as_markdown(verdict: ChangeVerdict) -> str:
-    checks = [(check.id, cell_code(check.command), markdown(run.describe())) for check, run, _ in verdict.results]
-    gaps = [f"{code(gap.code)} {markdown(_stated(gap))}. {markdown(gap.fix)}" for gap in _other_gaps(verdict)]
-    doubts = [f"{doubt.kind}, {code(proof.place(doubt))}: {markdown(doubt.text)}" for _, doubt, _ in verdict.doubts]
     blocks = [
         f"## {markdown(verdict.headline)}",
         *map(markdown, verdict.remarks),
-        *section("Not met", gaps),
+        *section("Not met", map(_gap_item, _other_gaps(verdict))),
         *section("Waivers", map(markdown, verdict.waivers)),
-        *section("Doubts", doubts),
+        *section("Doubts", map(_doubt_item, verdict.doubts)),
         *section("Proof", map(markdown, _proof_lines(verdict))),
         "### Checks",
-        table(("Id", "Command", "Result"), checks),
-        *(folded(f"Output of {check.id}", fenced(failure)) for check, _, failure in verdict.results if failure),
+        table(("Id", "Command", "Result"), map(_check_cells, verdict.results)),
     ]
+    for check, _, failure in verdict.results:
+        if failure:
+            blocks.append(folded(f"Output of {check.id}", fenced(failure)))
     return "\n\n".join(blocks)
+
+
+def _gap_item(gap: Gap) -> str:
+    return f"{code(gap.code)} {markdown(_stated(gap))}. {markdown(gap.fix)}"
+
+
+def _doubt_item(numbered: NumberedDoubt) -> str:
+    doubt = numbered.doubt
+    return f"{doubt.kind}, {code(proof.place(doubt))}: {markdown(doubt.text)}"
+
+
+def _check_cells(result: CheckResult) -> tuple[str, ...]:
+    return result.check.id, cell_code(result.check.command), markdown(result.run.describe())
 
 
 def as_annotations(verdict: ChangeVerdict, strict: bool) -> str:
@@ -66,15 +85,24 @@ def _annotations(verdict: ChangeVerdict, strict: bool) -> Iterator[str]:
 
 
 def _command(level: str, text: str, **properties: str) -> str:
-    def escaped(value: str, characters: str) -> str:
-        return printable(value).translate({ord(character): f"%{ord(character):02X}" for character in characters})
+    listed = []
+    for name, value in properties.items():
+        if value:
+            listed.append(f"{name}={_escaped(value, _ENDS_A_PROPERTY)}")
+    return f"::{level} {','.join(listed)}::{_escaped(text, _ENDS_A_COMMAND)}"
 
-    listed = ",".join(name + "=" + escaped(value, "%\n:,") for name, value in properties.items() if value)
-    return f"::{level} {listed}::" + escaped(text, "%\n")
+
+def _escaped(value: str, characters: str) -> str:
+    value = printable(value)
+    for character in characters:
+        value = value.replace(character, f"%{ord(character):02X}")
+    return value
 
 
 def _proof_lines(verdict: ChangeVerdict) -> list[str]:
-    return proof.lines(verdict.proof or proof.NOT_RUN, naming_red=True) if verdict.changed else []
+    if not verdict.changed:
+        return []
+    return proof.lines(verdict.proof or proof.NOT_RUN, naming_red=True)
 
 
 def _other_gaps(verdict: ChangeVerdict) -> list[Gap]:

@@ -32,7 +32,8 @@ def temporary_task(call: Call, draft: Draft, base: str) -> Iterator[Journal[Task
     with TemporaryDirectory(prefix="coding-agents-") as folder:
         call.store = Store(call.root, call.program.name, call.program.version, Path(folder, "state"))
         own_output = call.redirected_into(call.store.snapshot)
-        start = Start(base or resolve(call.root, "HEAD"), theirs=[own_output] if own_output else [])
+        theirs = [own_output] if own_output else []  # As with `verify > result.txt`.
+        start = Start(base or resolve(call.root, "HEAD"), theirs)
         with call.store.lock():
             journal = call.store.journal("verify", Task)
             journal.append(prepare_opening(call, draft, [], start, [], Carryover()).record, call.bystander)

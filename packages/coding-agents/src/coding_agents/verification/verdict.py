@@ -95,14 +95,16 @@ def _waivers(task: Task, asked: Asked) -> list[str]:
 
 
 def _result(call: Call, check: Check, run: Run) -> CheckResult:
-    failure = "" if run.outcome == "passed" else failure_tail(log_end(call.root / run.log, _LOG_END))
+    """With no path for its log, which goes with the temporary task."""
+    failure = ""
+    if run.outcome != "passed":
+        failure = failure_tail(log_end(call.root / run.log, _LOG_END))
     return CheckResult(check, run.model_copy(update={"log": ""}), failure)
 
 
 def _outcome(facts: Facts, waivers: list[str]) -> str:
     """Of a change with no gap."""
-    is_unchecked = all(run.cannot_fail for run in facts.runs.values())
-    outcome = "Unchecked" if is_unchecked else "Passed"
+    outcome = "Unchecked" if checks.none_can_fail(facts) else "Passed"
     caveats = []
     if facts.doubts:
         caveats.append(counted(len(facts.doubts), "doubt"))

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from coding_agents.measure.changes import take_snapshot
@@ -40,17 +41,25 @@ def of_changes(call: Call, journal: Journal[Task], changes: Changes, doubts: lis
     diffs, room = {}, LINES_IN_ALL
     for path, hunks in _by_file(contents.diff(changes, renames=False)):
         lines = call.scrub(hunks.decode(errors="replace")).replace("\r\n", "\n").split("\n")[:-1]
-        kinds = [_KINDS.get(line[:1], "") for line in lines]
-        shown = [(kind, _cut(line)) for kind, line in zip(kinds, lines[: min(room, LINES_PER_FILE)], strict=False)]
-        with_doubts = _with_doubts(shown, [doubt for doubt in doubts if doubt.path == path])
-        diffs[path] = FileDiff(kinds.count("added"), kinds.count("removed"), with_doubts, len(lines) - len(shown))
-        room -= len(shown)
+        most = min(room, LINES_PER_FILE, len(lines))
+        diffs[path] = _file_diff(lines, most, [doubt for doubt in doubts if doubt.path == path])
+        room -= most
     return diffs
+
+
+def _file_diff(lines: list[str], most: int, doubts: list[StatedDoubt]) -> FileDiff:
+    kinds, shown = [], []
+    for position, line in enumerate(lines):
+        kind = _KINDS.get(line[:1], "")
+        kinds.append(kind)
+        if position < most:
+            shown.append((kind, _cut(line)))
+    return FileDiff(kinds.count("added"), kinds.count("removed"), _with_doubts(shown, doubts), len(lines) - most)
 
 
 def _with_doubts(lines: list[tuple[str, str]], doubts: list[StatedDoubt]) -> list[tuple[str, str]]:
     """Each doubt follows its line or, where the diff does not show that, the next one that it does show."""
-    waiting = sorted(doubts, key=lambda doubt: doubt.line)
+    waiting = sorted(doubts, key=attrgetter("line"))
     merged, number = [], 0
     for kind, text in lines:
         merged.append((kind, text))
@@ -61,7 +70,7 @@ def _with_doubts(lines: list[tuple[str, str]], doubts: list[StatedDoubt]) -> lis
             number += 1
             while waiting and waiting[0].line <= number:
                 merged.append(_doubt_line(waiting.pop(0)))
-    return merged + [_doubt_line(doubt) for doubt in waiting]
+    return [*merged, *map(_doubt_line, waiting)]
 
 
 def _doubt_line(doubt: StatedDoubt) -> tuple[str, str]:
@@ -74,8 +83,9 @@ def _by_file(patch: bytes) -> Iterator[tuple[str, bytes]]:
         name = names[len(names) // 2 + 1 :]  # Without renames, both halves name the same file.
         if name.startswith(b'"'):
             name = codecs.decode(name[1:-1], "unicode_escape").encode("latin-1")
-        start = rest.find(b"\n@@ ")
-        yield os.fsdecode(name[2:]), rest[start + 1 :] if start >= 0 else b""
+        _header, first_mark, hunks = rest.partition(b"\n@@ ")
+        _side, _, path = name.partition(b"/")
+        yield os.fsdecode(path), first_mark.lstrip(b"\n") + hunks
 
 
 def _cut(line: str) -> str:

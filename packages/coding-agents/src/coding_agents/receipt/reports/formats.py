@@ -36,6 +36,8 @@ def export_proof_loop(call: Call, report: Report, journal: Journal[Task] | None,
         raise refusal("bad-id", "cannot name a folder", "Name one with --out", name)
     folder = folder or call.root / ".agent/tasks" / name
     prefix = call.shown(folder) if folder.is_relative_to(call.root) else "."
-    brief = journal.state.sources.brief if journal else None
-    saving.save_folder(call, folder, proof_loop.render(report, prefix), call.root / brief.path if brief else None)
+    brief = None
+    if journal and journal.state.sources.brief:
+        brief = call.root / journal.state.sources.brief.path
+    saving.save_folder(call, folder, proof_loop.render(report, prefix), brief)
     return folder

@@ -35,10 +35,7 @@ def of_task(call: Call, journal: Journal[Task], logs: bool) -> Report:
         report = Report(_shareable(evidence, call.scrub), stale=changed_since_closing(call, journal))
     report.tokens = tokens.by_role(journal.state, list(journal.history()))
     if logs:
-        for run in filter(None, [*report.evidence.runs, report.evidence.failing_run]):
-            log = read_or_empty(journal.folder / "logs" / Path(run.log).name)
-            if log:
-                report.logs[run.log] = call.scrub(plain(log.decode(errors="replace")))
+        _add_logs(call, journal, report)
     return report
 
 
@@ -62,21 +59,31 @@ def of_receipts(call: Call, names: list[str], base: str) -> Report:
     found = differences(call.root, now, receipts, base, paths)
     for report in reports:
         pinned = report.evidence.pinned
-        report.stale = [path for path in found.files.differing if path in pinned] if pinned else None
+        if pinned:
+            report.stale = [path for path in found.files.differing if path in pinned]
         report.unaccounted = found.files.unaccounted
     latest.other_differences = found.others or []
     return latest
 
 
+def _add_logs(call: Call, journal: Journal[Task], report: Report) -> None:
+    for run in filter(None, [*report.evidence.runs, report.evidence.failing_run]):
+        log = read_or_empty(journal.folder / "logs" / Path(run.log).name)
+        if log:
+            report.logs[run.log] = call.scrub(plain(log.decode(errors="replace")))
+
+
 def _refuse_if_edited(call: Call, path: Path) -> None:
-    """Only the clone in which the task was closed can tell. The file may have been saved in another way."""
+    """Only the clone in which the task was closed can tell. It compares fields, since the file may be saved anew."""
     fields = json.loads(path.read_bytes())
     id, tree = fields["predicate"]["id"], fields["predicate"]["tree"]
+    if not VALID_ID.fullmatch(id) or not call.store.has(id):
+        return
     try:
-        task = call.store.journal(id, Task).state if VALID_ID.fullmatch(id) and call.store.has(id) else None
+        task = call.store.journal(id, Task).state
     except Refusal:
         return
-    if task is None or task.is_open:
+    if task.is_open:
         return
     is_its_receipt = task.final == tree or path.resolve().parent == call.store.folder / id
     if is_its_receipt and digest(encode(fields, indent=1) + b"\n") != task.receipt:

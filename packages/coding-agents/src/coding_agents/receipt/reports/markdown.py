@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from coding_agents.receipt.evidence import StatedFinding
 from coding_agents.receipt.reports import proof_sections, tokens
-from coding_agents.receipt.reports.model import LEGEND, Report, Tone, log_tail
-from coding_agents.receipt.reports.prose import cell_prose, prose
+from coding_agents.receipt.reports.model import LEGEND, CheckRow, Report, Tone, log_tail
+from coding_agents.receipt.reports.prose import cell_prose, code_list, prose
 from coding_agents.task.extent import Extent
+from coding_agents.task.rules.checks import failing_tests
 from control_plane_schema.documents.markup import cell_code, code, fenced, folded, section, table
 from control_plane_schema.documents.text import counted, markdown, some
 
@@ -26,8 +27,19 @@ def render(report: Report) -> str:
 
 
 def _body(report: Report) -> Iterator[str]:
-    for part in _caveats, _fix, _files, _criteria, _checks, _proof, _findings, _work, _notes, _tokens, _logs, _footer:
-        yield from part(report)
+    yield from _caveats(report)
+    yield from _fix(report)
+    yield from _files(report)
+    yield from _left_out(report)
+    yield from _criteria(report)
+    yield from _checks(report)
+    yield from proof_sections.as_markdown(report.evidence)
+    yield from _findings(report)
+    yield from _work(report)
+    yield from section("Notes", map(prose, report.notes))
+    yield from _tokens(report)
+    yield from _logs(report)
+    yield from _footer(report)
 
 
 def _beyond_receipts(report: Report) -> Iterator[str]:
@@ -60,33 +72,30 @@ def _caveats(report: Report) -> Iterator[str]:
 
 
 def _criteria(report: Report) -> Iterator[str]:
-    rows = [
-        (
-            markdown(each.id),
-            cell_prose(each.text),
-            f"{_VERDICT_MARKS.get(each.result, '')} {cell_prose(_labelled(each.result, each.why))}".strip(),
-            markdown(report.judge_of(each)),
-        )
-        for each in report.evidence.verdicts
-    ]
-    yield from ("### Criteria (judged)", table(("Id", "Criterion", "Verdict", "By"), rows))
+    rows = []
+    for verdict in report.evidence.verdicts:
+        mark = _VERDICT_MARKS.get(verdict.result, "")
+        result = f"{mark} {cell_prose(_labelled(verdict.result, verdict.why))}".strip()
+        rows.append((markdown(verdict.id), cell_prose(verdict.text), result, markdown(report.judge_of(verdict))))
+    yield "### Criteria (judged)"
+    yield table(("Id", "Criterion", "Verdict", "By"), rows)
 
 
 def _checks(report: Report) -> Iterator[str]:
-    rows = [
-        (
-            markdown(check.id),
-            cell_code(check.command),
-            markdown(result) if run and tone == "idle" else f"{_MARKS[tone]} {markdown(result)}",
-            f"{run.seconds:.1f} s" if run else "",
-        )
-        for check, run, result, tone in report.checks
-    ]
-    if rows:
-        yield from ("### Checks (measured)", table(("Id", "Command", "Result", "Time"), rows))
-    failing = [name for run in report.evidence.runs if run.counts for name in run.counts.failing]
+    if report.checks:
+        yield "### Checks (measured)"
+        yield table(("Id", "Command", "Result", "Time"), map(_check_cells, report.checks))
+    failing = failing_tests(report.evidence.runs)
     if failing:
-        yield f"Failing: {some([code(name) for name in failing], 50)}"
+        yield f"Failing: {code_list(failing, 50)}"
+
+
+def _check_cells(row: CheckRow) -> tuple[str, ...]:
+    result = markdown(row.result)
+    if not (row.run and row.run.cannot_fail and row.tone == "idle"):  # Such a pass earns no mark.
+        result = f"{_MARKS[row.tone]} {result}"
+    seconds = f"{row.run.seconds:.1f} s" if row.run else ""
+    return markdown(row.check.id), cell_code(row.check.command), result, seconds
 
 
 def _fix(report: Report) -> list[str]:
@@ -94,34 +103,35 @@ def _fix(report: Report) -> list[str]:
         return []
     facts = [
         f"**Cause** (attested): {prose(report.evidence.cause or 'not stated')}",
-        f"**Change** (measured): {some([code(path) for path in report.files]) or 'none'}",
-        f"**Proof** (measured): {markdown(report.proof)}",
+        f"**Change** (measured): {code_list(report.files) or 'none'}",
+        f"**Proof** (measured): {markdown(report.proof_of_fix)}",
     ]
     return section("The fix", facts)
-
-
-def _proof(report: Report) -> list[str]:
-    return proof_sections.as_markdown(report.evidence)
 
 
 def _files(report: Report) -> Iterator[str]:
     yield f"### {report.files_title} (measured)"
     extent = report.evidence.extent or Extent()
-    files = list(_changed_files(report, extent))
     if extent.lines:
         added, removed = map(sum, zip(*extent.lines.values(), strict=True))
         yield f"{counted(added, 'line')} added and {removed} removed."
+    files = list(_changed_files(report, extent))
     listed = some(files, FILES_LISTED, "\n") or "None."
-    yield listed if len(files) <= FILES_OPEN else folded(counted(len(files), "file"), listed)
+    if len(files) > FILES_OPEN:
+        listed = folded(counted(len(files), "file"), listed)
+    yield listed
     for verb, tests in ("added", extent.tests_added), ("removed", extent.tests_removed):
         if tests:
-            yield f"{counted(len(tests), 'test')} {verb}: {some([code(name) for name in tests], _TESTS_NAMED)}"
-    left_out = [f"- {code(path)}: {why}" for path, why in report.left_out.items()]
+            yield f"{counted(len(tests), 'test')} {verb}: {code_list(tests, _TESTS_NAMED)}"
+
+
+def _left_out(report: Report) -> Iterator[str]:
+    listed = [f"- {code(path)}: {why}" for path, why in report.left_out.items()]
     if report.evidence.covered:
-        left_out.append(f"- {counted(report.evidence.covered, 'file')} that other receipts cover")
-    if left_out:
+        listed.append(f"- {counted(report.evidence.covered, 'file')} that other receipts cover")
+    if listed:
         yield "### Left out, though git would commit them (measured)"
-        yield some(left_out, FILES_OPEN, "\n")
+        yield some(listed, FILES_OPEN, "\n")
 
 
 def _changed_files(report: Report, extent: Extent) -> Iterator[str]:
@@ -129,17 +139,19 @@ def _changed_files(report: Report, extent: Extent) -> Iterator[str]:
     for path, kind in report.files.items():
         if path in renamed_away:
             continue
-        what = f"renamed from {code(extent.renames[path])}" if path in extent.renames else kind
+        if path in extent.renames:
+            kind = f"renamed from {code(extent.renames[path])}"
         added, removed = extent.lines.get(path, (0, 0))
-        yield f"- {code(path)} {what} (+{added} -{removed})" if added or removed else f"- {code(path)} {what}"
+        if added or removed:
+            kind += f" (+{added} -{removed})"
+        yield f"- {code(path)} {kind}"
 
 
 def _findings(report: Report) -> Iterator[str]:
     told = [_finding(report, finding) for finding in report.evidence.findings]
-    for each in report.earlier_rejections:
-        told.append(
-            prose(f"{each.id} (by {report.roles.get(each.by, 'a reviewer')}; earlier {each.result}): {each.why}")
-        )
+    for rejection in report.earlier_rejections:
+        judge = report.judges.get(rejection.by, "a reviewer")
+        told.append(prose(f"{rejection.id} (by {judge}; earlier {rejection.result}): {rejection.why}"))
     yield from section("Findings (judged)", told)
     yield from section("Repairs (attested)", (prose(each or "no summary") for each in report.evidence.repairs))
 
@@ -147,27 +159,25 @@ def _findings(report: Report) -> Iterator[str]:
 def _finding(report: Report, each: StatedFinding) -> str:
     standing = "minor" if each.minor else "open"
     if each.resolved_by:
-        standing = f"resolved by {report.roles[each.resolved_by]}"
-    labels = "; ".join(filter(None, (each.concern, f"by {report.roles.get(each.by, 'a reviewer')}", standing)))
+        standing = f"resolved by {report.judges[each.resolved_by]}"
+    labels = "; ".join(filter(None, (each.concern, f"by {report.judges.get(each.by, 'a reviewer')}", standing)))
     return prose(f"{each.id} ({labels}): {each.text}")
 
 
 def _work(report: Report) -> list[str]:
-    told = [
-        _labelled(f"{each.name} ({each.role}, {each.state})", each.summary or each.goal) for each in report.assignments
-    ]
-    attached = [f"Attached, and kept with the task: {some([code(name) for name in report.attachments], 20)}"]
-    return section("Assignments (attested)", [*map(prose, told), *(attached if report.attachments else [])])
-
-
-def _notes(report: Report) -> list[str]:
-    return section("Notes", map(prose, report.notes))
+    told = []
+    for assignment in report.assignments:
+        label = f"{assignment.name} ({assignment.role}, {assignment.state})"
+        told.append(prose(_labelled(label, assignment.summary or assignment.goal)))
+    if report.attachments:
+        told.append(f"Attached, and kept with the task: {code_list(report.attachments, 20)}")
+    return section("Assignments (attested)", told)
 
 
 def _tokens(report: Report) -> Iterator[str]:
     if report.tokens:
         yield "### Tokens while the task was open (measured)"
-        yield table(tokens.COLUMNS, (used.cells() for used in report.tokens))
+        yield table(tokens.COLUMNS, map(tokens.RoleTokens.cells, report.tokens))
 
 
 def _labelled(label: str, text: str) -> str:

@@ -8,9 +8,10 @@ from coding_agents.messages.lines import LEFT_OUT_AS
 from coding_agents.receipt.evidence import StatedAssignment, StatedVerdict, TaskEvidence
 from coding_agents.receipt.reports.tokens import RoleTokens
 from coding_agents.receipt.summary import WHY_UNKNOWN
+from coding_agents.task.facts import EVERYTHING
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.text import counted, some
-from control_plane_schema.documents.tree import Changes
+from control_plane_schema.documents.tree import Changes, content_id
 
 Tone = Literal["good", "warn", "bad", "idle"]
 
@@ -84,9 +85,11 @@ class Report:
 
     @property
     def tone(self) -> Tone:
-        if self.evidence.outcome == "done" and not self.unaccounted:
-            return "warn" if self._reservations else "good"
-        return "idle" if self.evidence.outcome == "open" else "bad"
+        if self.evidence.outcome == "open":
+            return "idle"
+        if self.evidence.outcome != "done" or self.unaccounted:
+            return "bad"
+        return "warn" if self._reservations else "good"
 
     @property
     def summary(self) -> str:
@@ -98,13 +101,20 @@ class Report:
         if self.evidence.outcome == "open":
             return "The task is still open; this is how it stands now."
         if self.from_file:
-            files = f"These files differ here: {some(self.stale)}." if self.stale else "Its files match those here."
-            return "Read from a receipt file, with no check run again." + ("" if self.stale is None else f" {files}")
-        if self.stale == ["."]:
+            return f"Read from a receipt file, with no check run again. {self._match_with_clone}".strip()
+        if self.stale == [EVERYTHING]:
             return "Stale: the files can no longer be compared with the receipt."
         if self.stale:
             return f"Stale: this was true when the task closed. Changed since: {some(self.stale)}."
         return "Fresh: the files are still those of the receipt."
+
+    @property
+    def _match_with_clone(self) -> str:
+        if self.stale is None:
+            return ""
+        if self.stale:
+            return f"These files differ here: {some(self.stale)}."
+        return "Its files match those here."
 
     @property
     def beyond_receipts(self) -> dict[str, list[str]]:
@@ -114,12 +124,13 @@ class Report:
 
     @property
     def has_failure(self) -> bool:
-        evidence = self.evidence
-        return (
-            any(row.tone == "bad" for row in self.checks)
-            or any(verdict.result == "fail" for verdict in evidence.verdicts)
-            or any(finding.blocks for finding in evidence.findings)
-        )
+        has_failed_item = any(verdict.result == "fail" for verdict in self.evidence.verdicts)
+        return bool(self.failed_checks) or has_failed_item or self.evidence.has_open_finding
+
+    @property
+    def failed_checks(self) -> list[CheckRow]:
+        """Those whose failure was not waived."""
+        return [row for row in self.checks if row.tone == "bad"]
 
     @property
     def by_checks_alone(self) -> bool:
@@ -153,26 +164,27 @@ class Report:
         return {path: LEFT_OUT_AS[why.reason] for path, why in self.evidence.left_out.items()}
 
     @cached_property
-    def roles(self) -> dict[str, str]:
+    def judges(self) -> dict[str, str]:
         """What to call each thread that judged the work, for readers to whom its id means nothing."""
-        evidence = self.evidence
-        verdicts = evidence.rejections + evidence.verdicts
-        authors = {each.by for each in verdicts if each.independence == "self-reviewed"}
-        judges = [each.by for each in evidence.rejections] + [each.by for each in evidence.findings]
-        judges += [each.resolved_by for each in evidence.findings] + [each.by for each in evidence.verdicts]
-        reviewers = [judge for judge in dict.fromkeys(judges) if judge and judge not in authors]
-        roles = dict.fromkeys(authors, "the author")
+        names = {}
+        for verdict in self.evidence.rejections + self.evidence.verdicts:
+            if verdict.independence == "self-reviewed":
+                names[verdict.by] = "the author"
+        reviewers = [thread for thread in _judging_threads(self.evidence) if thread not in names]
         for number, reviewer in enumerate(reviewers, 1):
-            roles[reviewer] = f"reviewer {number}" if len(reviewers) > 1 else "the reviewer"
-        return roles
+            names[reviewer] = f"reviewer {number}" if len(reviewers) > 1 else "the reviewer"
+        return names
 
     @cached_property
     def attachments(self) -> list[str]:
-        return list(dict.fromkeys(name for each in self.evidence.assignments for name in each.attachments))
+        names = []
+        for assignment in self.evidence.assignments:
+            names += assignment.attachments
+        return list(dict.fromkeys(names))
 
     @cached_property
     def assignments(self) -> list[StatedAssignment]:
-        """Finished repairs are told apart, since there can be many under one name."""
+        """All but the finished repairs, which have a section of their own, since many can share one name."""
         return [each for each in self.evidence.assignments if (each.role, each.state) != ("repairer", "collected")]
 
     @cached_property
@@ -189,27 +201,32 @@ class Report:
         return [(code, f"{some(named, 20)}: {text}".removeprefix(": ")) for (code, text), named in subjects.items()]
 
     @property
-    def proof(self) -> str:
-        """For a fix: the run that failed without it, and the same check now."""
-        fix = self.evidence.proof.fix if self.evidence.proof else None
-        if fix:
-            return f"Without the fix, {some(fix.tests, 5) or fix.command} failed in a scratch copy. With it: passed."
-        failed = self.evidence.failing_run
-        row = next((each for each in self.checks if failed and each.check.command == failed.command), None)
-        if not failed or not row:
-            return "No check was seen to fail before the fix."
-        names = f" ({some(failed.counts.failing, 5)})" if failed.counts and failed.counts.failing else ""
-        return f"{row.check.id} without the fix: {failed.describe()}{names}. With it: {row.result}."
+    def proof_of_fix(self) -> str:
+        """The run that failed without the fix, and the same check now."""
+        proof, failed = self.evidence.proof, self.evidence.failing_run
+        if proof and proof.fix:
+            failing = some(proof.fix.tests, 5) or proof.fix.command
+            return f"Without the fix, {failing} failed in a scratch copy. With it: passed."
+        for row in self.checks:
+            if failed and row.check.command == failed.command:
+                return f"{row.check.id} without the fix: {_with_failing_tests(failed)}. With it: {row.result}."
+        return "No check was seen to fail before the fix."
 
     @property
     def shown_logs(self) -> list[tuple[str, str]]:
-        runs = [(row.check.id, row.run) for row in self.checks] + [("Before the fix", self.evidence.failing_run)]
-        return [(title, self.logs[run.log]) for title, run in runs if run and run.log in self.logs]
+        """Each log's title and text."""
+        runs = {row.check.id: row.run for row in self.checks}
+        runs["Before the fix"] = self.evidence.failing_run
+        shown = []
+        for title, run in runs.items():
+            if run and run.log in self.logs:
+                shown.append((title, self.logs[run.log]))
+        return shown
 
     def judge_of(self, verdict: StatedVerdict) -> str:
         if verdict.independence is None:
             return "nobody: the checks decide" if self.by_checks_alone else "nobody"
-        return f"{self.roles.get(verdict.by, verdict.by)} ({_INDEPENDENCE[verdict.independence]})"
+        return f"{self.judges.get(verdict.by, verdict.by)} ({_INDEPENDENCE[verdict.independence]})"
 
     @staticmethod
     def tone_of(verdict: StatedVerdict) -> Tone:
@@ -220,21 +237,50 @@ class Report:
             return CheckRow(check, None, "not run on these files", "idle")
         if run.outcome == "passed" and run.cannot_fail:
             return CheckRow(check, run, run.describe(), "idle")
+        if run.outcome == "passed" and not run.counts:
+            return CheckRow(check, run, f"{run.describe()} (tests not counted)", "good")
         if run.outcome == "passed":
-            return CheckRow(check, run, run.describe() + ("" if run.counts else " (tests not counted)"), "good")
-        refused = any(
-            gap.subject == check.id and gap.code in ("check-failed", "no-tests") for gap in self.evidence.gaps
-        )
-        if refused or self.evidence.contract.kind == "audit":
+            return CheckRow(check, run, run.describe(), "good")
+        if self._has_gap(check) or self.evidence.contract.is_audit:
             return CheckRow(check, run, run.describe(), "bad")
         return CheckRow(check, run, f"{run.describe()} (waived)", "warn")
 
+    def _has_gap(self, check: Check) -> bool:
+        return any(gap.subject == check.id and gap.code in ("check-failed", "no-tests") for gap in self.evidence.gaps)
+
 
 def log_tail(log: str, limit: int = 12_000) -> str:
-    return log if len(log) <= limit else "[earlier output left out]\n" + log[-limit:].partition("\n")[2]
+    if len(log) <= limit:
+        return log
+    _cut_line, _, whole_lines = log[-limit:].partition("\n")
+    return f"[earlier output left out]\n{whole_lines}"
+
+
+def _judging_threads(evidence: TaskEvidence) -> list[str]:
+    """Each once, and roughly in the order in which they judged."""
+    threads = []
+    for rejection in evidence.rejections:
+        threads.append(rejection.by)
+    for finding in evidence.findings:
+        threads.append(finding.by)
+    for finding in evidence.findings:
+        threads.append(finding.resolved_by)
+    for verdict in evidence.verdicts:
+        threads.append(verdict.by)
+    return list(dict.fromkeys(filter(None, threads)))
+
+
+def _with_failing_tests(run: Run) -> str:
+    if run.counts and run.counts.failing:
+        return f"{run.describe()} ({some(run.counts.failing, 5)})"
+    return run.describe()
 
 
 def _kind_of_change(before: str, after: str) -> str:
-    if not before or not after:
-        return "added" if after else "deleted"
-    return "mode changed" if before[7:] == after[7:] else "modified"
+    if not after:
+        return "deleted"
+    if not before:
+        return "added"
+    if content_id(before) == content_id(after):
+        return "mode changed"
+    return "modified"

@@ -55,7 +55,10 @@ def _read_template(name: str) -> str:
 
 
 def _inert(value: object) -> object:
-    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    """Spells out the control characters in any text that the template prints."""
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return printable(value)
+    return value
 
 
 def _who(names: str) -> str:
@@ -70,4 +73,6 @@ def _clock(moment: float, form: str = "%H:%M:%S") -> str:
 def _duration(seconds: float) -> str:
     if seconds < 90:
         return f"{seconds:.1f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+    if seconds < 90 * 60:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:.1f} h"

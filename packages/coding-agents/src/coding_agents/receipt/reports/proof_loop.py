@@ -2,56 +2,72 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from coding_agents.receipt.evidence import StatedVerdict
 from coding_agents.receipt.reports import markdown as document
 from coding_agents.receipt.reports.model import Report
-from coding_agents.receipt.reports.prose import prose
-from control_plane_schema.documents.contract import Run
+from coding_agents.receipt.reports.prose import code_list, prose
+from control_plane_schema.documents.contract import Item, Run
 from control_plane_schema.documents.markup import code, section
 from control_plane_schema.documents.scope import plain
-from control_plane_schema.documents.text import markdown, printable, some
+from control_plane_schema.documents.text import markdown, printable
 
 _STATUS = {"pass": "PASS", "fail": "FAIL"}
 
 
 def render(report: Report, folder: str) -> dict[str, str]:
     """File name → text. `folder` is how the files refer to each other."""
-    evidence, overall = report.evidence, overall_status(report)
-    runs = {_raw_name(row.check.id): row.run for row in report.checks if row.run}
-    if evidence.failing_run:
-        runs["raw/before-the-fix.txt"] = evidence.failing_run
-    commands = [_command(report, run, f"{folder}/{name}") for name, run in runs.items()]
-    bundle = {
-        "task_id": evidence.id,
-        "overall_status": overall,
-        "acceptance_criteria": [_criterion(report, each, commands) for each in evidence.verdicts],
-        "changed_files": list(report.files),
-        "commands_for_fresh_verifier": [check.command for check in evidence.contract.checks],
-        "known_gaps": list(dict.fromkeys(_obstacles(report) + report.warnings + evidence.notices)),
-    }
-    verdict = {
-        "task_id": evidence.id,
-        "overall_verdict": overall,
-        "criteria": [
-            {"id": each.id, "status": _status(report, each), "reason": _reason(report, each)}
-            for each in evidence.verdicts
-        ],
-        "commands_run": [run.command for run in evidence.runs],
-        "artifacts_used": [f"{folder}/{name}" for name in runs],
-    }
+    runs = _runs_by_file(report)
+    paths = {f"{folder}/{name}": run for name, run in runs.items()}
     files = {
         "spec.md": _spec(report),
         "evidence.md": document.render(report),
-        "evidence.json": json.dumps(bundle, indent=2),
-        "verdict.json": json.dumps(verdict, indent=2),
+        "evidence.json": json.dumps(_evidence(report, paths), indent=2),
+        "verdict.json": json.dumps(_verdict(report, list(paths)), indent=2),
     }
     for name, run in runs.items():
         files[name] = _raw(report, run)
-    if overall != "PASS":
+    if _overall_status(report) != "PASS":
         files["problems.md"] = _problems(report)
     return files
+
+
+def _runs_by_file(report: Report) -> dict[str, Run]:
+    runs = {}
+    for row in report.checks:
+        if row.run:
+            runs[_raw_name(row.check.id)] = row.run
+    if report.evidence.failing_run:
+        runs["raw/before-the-fix.txt"] = report.evidence.failing_run
+    return runs
+
+
+def _evidence(report: Report, runs: dict[str, Run]) -> dict[str, Any]:
+    evidence = report.evidence
+    commands = [_command(report, run, path) for path, run in runs.items()]
+    return {
+        "task_id": evidence.id,
+        "overall_status": _overall_status(report),
+        "acceptance_criteria": [_criterion(report, verdict, commands) for verdict in evidence.verdicts],
+        "changed_files": list(report.files),
+        "commands_for_fresh_verifier": evidence.contract.commands,
+        "known_gaps": list(dict.fromkeys(_obstacles(report) + report.warnings + evidence.notices)),
+    }
+
+
+def _verdict(report: Report, artifacts: list[str]) -> dict[str, Any]:
+    criteria = []
+    for verdict in report.evidence.verdicts:
+        criteria.append({"id": verdict.id, "status": _status(report, verdict), "reason": _reason(report, verdict)})
+    return {
+        "task_id": report.evidence.id,
+        "overall_verdict": _overall_status(report),
+        "criteria": criteria,
+        "commands_run": [run.command for run in report.evidence.runs],
+        "artifacts_used": artifacts,
+    }
 
 
 def _command(report: Report, run: Run, path: str) -> dict[str, Any]:
@@ -60,75 +76,112 @@ def _command(report: Report, run: Run, path: str) -> dict[str, Any]:
     return {"type": "command", "path": path, "command": run.command, "exit_code": run.exit, "summary": summary}
 
 
-def overall_status(report: Report) -> str:
+def _overall_status(report: Report) -> str:
     if report.has_failure:
         return "FAIL"
-    all_pass = all(_status(report, each) == "PASS" for each in report.evidence.verdicts)
-    is_whole = not report.stale and not report.unaccounted
-    return "PASS" if report.evidence.outcome == "done" and all_pass and is_whole else "UNKNOWN"
+    if report.evidence.outcome != "done" or _unproven(report) or report.stale or report.unaccounted:
+        return "UNKNOWN"
+    return "PASS"
+
+
+def _unproven(report: Report) -> list[StatedVerdict]:
+    return [verdict for verdict in report.evidence.verdicts if _status(report, verdict) != "PASS"]
 
 
 def _status(report: Report, verdict: StatedVerdict) -> str:
-    by_checks = verdict.result == "unjudged" and report.by_checks_alone and report.evidence.outcome == "done"
-    return "PASS" if by_checks else _STATUS.get(verdict.result, "UNKNOWN")
+    if verdict.result == "unjudged" and report.by_checks_alone and report.evidence.outcome == "done":
+        return "PASS"
+    return _STATUS.get(verdict.result, "UNKNOWN")
 
 
 def _reason(report: Report, verdict: StatedVerdict) -> str:
     if verdict.independence:
-        return f"Judged {verdict.result} by {report.judge_of(verdict)}" + (f": {verdict.why}" if verdict.why else "")
-    return "Not reviewed: a solo task, left to its checks" if report.by_checks_alone else "No verdict on these files"
+        reason = f"Judged {verdict.result} by {report.judge_of(verdict)}"
+        if verdict.why:
+            reason += f": {verdict.why}"
+        return reason
+    if report.by_checks_alone:
+        return "Not reviewed: a solo task, left to its checks"
+    return "No verdict on these files"
 
 
 def _criterion(report: Report, verdict: StatedVerdict, commands: list[dict[str, Any]]) -> dict[str, Any]:
     status, reason = _status(report, verdict), _reason(report, verdict)
-    review = [{"type": "review", "summary": reason}] if verdict.independence else []
+    proof = list(commands)
+    if verdict.independence:
+        proof.insert(0, {"type": "review", "summary": reason})
     gaps = [] if status == "PASS" else [reason]
-    return {"id": verdict.id, "text": verdict.text, "status": status, "proof": review + commands, "gaps": gaps}
+    return {"id": verdict.id, "text": verdict.text, "status": status, "proof": proof, "gaps": gaps}
 
 
 def _obstacles(report: Report) -> list[str]:
-    evidence = report.evidence
-    told = [] if evidence.outcome == "done" else [evidence.summary]
-    told += [report.freshness] if report.stale else []
-    told += [f"No receipt accounts for {path}" for path in report.unaccounted]
-    told += [f"{name}: {text}" for name, text in report.obstacles]
-    if evidence.contract.kind == "audit":  # Its findings and failed checks are no gaps, but they are problems.
-        told += [f"{each.id}: {each.text}" for each in evidence.findings if not each.minor and not each.resolved_by]
-        told += [f"{row.check.id}: {row.result}" for row in report.checks if row.tone == "bad"]
+    told = []
+    if report.evidence.outcome != "done":
+        told.append(report.evidence.summary)
+    if report.stale:
+        told.append(report.freshness)
+    for path in report.unaccounted:
+        told.append(f"No receipt accounts for {path}")
+    for gap_code, text in report.obstacles:
+        told.append(f"{gap_code}: {text}")
+    if report.evidence.contract.is_audit:
+        told += _audit_problems(report)
     return told
+
+
+def _audit_problems(report: Report) -> Iterator[str]:
+    """An audit's findings and failed checks are no gaps, but they are problems."""
+    for finding in report.evidence.findings:
+        if finding.blocks:
+            yield f"{finding.id}: {finding.text}"
+    for row in report.failed_checks:
+        yield f"{row.check.id}: {row.result}"
 
 
 def _spec(report: Report) -> str:
     terms = report.evidence.contract
-    blocks = [f"# Task Spec: {markdown(report.evidence.id)}", "## Original task statement", prose(terms.goal)]
-    lists = {
-        "Acceptance criteria": [prose(f"{item.id}: {item.text}") for item in terms.criteria],
-        "Decisions": [prose(f"{item.id}: {item.text}") for item in terms.decisions],
-        "Constraints": list(map(prose, terms.constraints + terms.requirements)),
-        "Non-goals": list(map(prose, terms.non_goals)),
-        "Scope": [*map(code, terms.scope), *(f"Never {code(plain(path))}" for path in terms.forbid)],
-        "Verification plan": [code(check.command) for check in terms.checks],
-    }
-    return "\n\n".join(blocks + [block for title, items in lists.items() for block in section(title, items, 2)])
+    forbidden = [f"Never {code(plain(path))}" for path in terms.forbid]
+    blocks = [
+        f"# Task Spec: {markdown(report.evidence.id)}",
+        "## Original task statement",
+        prose(terms.goal),
+        *section("Acceptance criteria", map(_item, terms.criteria), 2),
+        *section("Decisions", map(_item, terms.decisions), 2),
+        *section("Constraints", map(prose, terms.constraints + terms.requirements), 2),
+        *section("Non-goals", map(prose, terms.non_goals), 2),
+        *section("Scope", [*map(code, terms.scope), *forbidden], 2),
+        *section("Verification plan", map(code, terms.commands), 2),
+    ]
+    return "\n\n".join(blocks)
+
+
+def _item(item: Item | StatedVerdict) -> str:
+    return prose(f"{item.id}: {item.text}")
 
 
 def _problems(report: Report) -> str:
-    evidence = report.evidence
-    blocks = [f"# Problems: {markdown(evidence.id)}", *section("The task", map(prose, _obstacles(report)), 2)]
-    fixes = {gap.subject: gap.fix for gap in evidence.gaps}
-    for each in (each for each in evidence.verdicts if _status(report, each) != "PASS"):
-        facts = {
-            "Status": _status(report, each),
-            "Why it is not proven": prose(_reason(report, each)),
-            "Expected": prose(each.text),
-            "Actual": prose(each.why),
-            "The task's checks": ", ".join(code(check.command) for check in evidence.contract.checks),
-            "The task's files": some([code(path) for path in report.files], 20),
-            "Corrective hint": prose(fixes.get(each.id, "")) if evidence.outcome == "open" else "",
-        }
-        told = (f"{label}: {text}" for label, text in facts.items() if text)
-        blocks += section(prose(f"{each.id}: {each.text}"), told)
+    blocks = [f"# Problems: {markdown(report.evidence.id)}", *section("The task", map(prose, _obstacles(report)), 2)]
+    for verdict in _unproven(report):
+        blocks += section(_item(verdict), _problem(report, verdict))
     return "\n\n".join(blocks)
+
+
+def _problem(report: Report, verdict: StatedVerdict) -> Iterator[str]:
+    evidence = report.evidence
+    facts = {
+        "Status": _status(report, verdict),
+        "Why it is not proven": prose(_reason(report, verdict)),
+        "Expected": prose(verdict.text),
+        "Actual": prose(verdict.why),
+        "The task's checks": ", ".join(map(code, evidence.contract.commands)),
+        "The task's files": code_list(report.files, 20),
+    }
+    for gap in evidence.gaps:
+        if gap.subject == verdict.id and evidence.outcome == "open":
+            facts["Corrective hint"] = prose(gap.fix)
+    for label, text in facts.items():
+        if text:
+            yield f"{label}: {text}"
 
 
 def _raw(report: Report, run: Run) -> str:

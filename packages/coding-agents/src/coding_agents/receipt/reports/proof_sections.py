@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from coding_agents.messages import proof as words
 from coding_agents.receipt.evidence import TaskEvidence
+from coding_agents.receipt.reports.prose import code_list
+from coding_agents.task.rules.checks import failing_tests
 from control_plane_schema.documents.markup import code, section
 from control_plane_schema.documents.receipt import StatedDoubt
-from control_plane_schema.documents.text import markdown, some
+from control_plane_schema.documents.text import markdown
 
 _TESTS_NAMED, _DOUBTS_LISTED = 10, 100
 
@@ -26,7 +28,7 @@ def findings_of_proof(evidence: TaskEvidence) -> Iterator[tuple[str, list[str]]]
         yield "The tests noticed each alteration of", proof.noticed
     if proof.no_longer_run:
         yield "No longer run", proof.no_longer_run
-    old_failures = [name for before in proof.baselines if before.counts for name in before.counts.failing]
+    old_failures = failing_tests(proof.baselines)
     if old_failures:
         yield "Failed at the baseline", old_failures
     for note in proof.notes:
@@ -40,13 +42,17 @@ def answer_to(doubt: StatedDoubt) -> str:
 def as_markdown(evidence: TaskEvidence) -> list[str]:
     found = []
     for text, tests in findings_of_proof(evidence):
-        named = some([code(name) for name in tests], _TESTS_NAMED)
-        found.append(f"{markdown(text)}: {named}" if tests else markdown(text))
-    doubts = []
-    for doubt in evidence.doubts[:_DOUBTS_LISTED]:
-        place = code(f"{doubt.path}:{doubt.line}") if doubt.path else "the checks"
-        doubts.append(f"**{markdown(doubt.id)}** {markdown(doubt.kind)}, {place}: {markdown(doubt.text)}")
-        doubts[-1] += f"\n  - {markdown(answer_to(doubt))}"
+        line = markdown(text)
+        if tests:
+            line += f": {code_list(tests, _TESTS_NAMED)}"
+        found.append(line)
+    doubts = list(map(_doubt, evidence.doubts[:_DOUBTS_LISTED]))
     if len(evidence.doubts) > _DOUBTS_LISTED:
         doubts.append(f"{len(evidence.doubts) - _DOUBTS_LISTED} more are in the receipt")
     return section("Proof (measured)", found) + section("Doubts (measured) and answers (judged)", doubts)
+
+
+def _doubt(doubt: StatedDoubt) -> str:
+    place = code(f"{doubt.path}:{doubt.line}") if doubt.path else "the checks"
+    stated = f"**{markdown(doubt.id)}** {markdown(doubt.kind)}, {place}: {markdown(doubt.text)}"
+    return f"{stated}\n  - {markdown(answer_to(doubt))}"

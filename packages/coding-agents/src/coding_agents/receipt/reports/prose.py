@@ -1,11 +1,11 @@
 """People's sentences in Markdown: their inline code stays code, and nothing else is markup."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from coding_agents.briefs.inline import CODE
 from control_plane_schema.documents.markup import cell_code, code
-from control_plane_schema.documents.text import markdown, one_line
+from control_plane_schema.documents.text import markdown, one_line, some
 
 
 def prose(text: str, span: Callable[[str], str] = code) -> str:
@@ -18,6 +18,10 @@ def prose(text: str, span: Callable[[str], str] = code) -> str:
 
 def cell_prose(text: str) -> str:
     return prose(text, cell_code)
+
+
+def code_list(names: Iterable[str], most: int = 8) -> str:
+    return some(list(map(code, names)), most)
 
 
 def _escaped(part: str) -> str:

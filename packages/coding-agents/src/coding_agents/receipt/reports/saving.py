@@ -1,7 +1,7 @@
 """Writes reports so that they replace nobody's file, hide no work, and make no evidence stale."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,11 +31,15 @@ def save_file(call: Call, path: Path, text: str) -> None:
 
 def save_folder(call: Call, folder: Path, texts: dict[str, str], brief: Path | None) -> None:
     """Files of an earlier export that this one lacks are removed, if they are unedited. The task's brief stays."""
-    texts = {name: text for name, text in texts.items() if folder / name != brief}
-    files: dict[Path, bytes | None] = {folder / name: f"{text}\n".encode() for name, text in texts.items()}
-    manifest = {name: _short_digest(files[folder / name] or b"") for name in texts}
-    earlier = [path for path in _exported(folder) if path != brief]
+    files: dict[Path, bytes | None] = {}
+    manifest = {}
+    for name, text in texts.items():
+        if folder / name != brief:
+            data = f"{text}\n".encode()
+            files[folder / name] = data
+            manifest[name] = _short_digest(data)
     files[folder / MANIFEST] = json.dumps(manifest, indent=2).encode() + b"\n"
+    earlier = [path for path in _exported(folder) if path != brief]
     _save(call, dict.fromkeys(earlier) | files, earlier)
 
 
@@ -48,7 +52,7 @@ def printing(call: Call, journal: Journal[Task], answer: Callable[[], Reply]) ->
     journal.state.ledger.by_products |= empty  # For this reading alone.
     reply = answer()
     entry = entry_of_text(call.root, reply.as_json() if call.as_json else reply.as_text())
-    with suppress(OSError), call.store.lock():  # Printing needs no leave to write.
+    with suppress(OSError), call.store.lock():  # Printing works in a read-only sandbox too.
         _record(call, _journals(call), {path: entry})
     return reply
 
@@ -62,12 +66,10 @@ def _redirected_into(call: Call, journal: Journal[Task]) -> str:
 
 
 def _save(call: Call, files: dict[Path, bytes | None], ours: list[Path]) -> None:
-    in_tree = {path: name for path in files if (name := _name_in_tree(call, path))}
+    """A file with None for its content is removed. `ours` are the unedited reports, which may be replaced."""
+    in_tree = _names_in_tree(call, files)
     for path in files.keys() - set(ours):
-        if path.is_symlink() or (path.exists() and (not path.is_file() or path.stat().st_size)):
-            raise _taken(call, path, "exists, and is not an unedited report")
-        if in_the_way := next(filter(Path.is_file, path.parents), None):
-            raise _taken(call, in_the_way, "is a file, not a folder")
+        _refuse_if_taken(call, path)
     if not in_tree or not call.store.folder.exists():
         _write(files)
         return
@@ -78,6 +80,15 @@ def _save(call: Call, files: dict[Path, bytes | None], ours: list[Path]) -> None
                 raise _taken(call, path, "cannot be left out of the task's changes")
         _write(files)
         _record(call, journals, read_entries(call.root, in_tree.values(), {}))
+
+
+def _refuse_if_taken(call: Call, path: Path) -> None:
+    is_empty_file = path.is_file() and not path.stat().st_size
+    if path.is_symlink() or (path.exists() and not is_empty_file):
+        raise _taken(call, path, "exists, and is not an unedited report")
+    for parent in path.parents:
+        if parent.is_file():
+            raise _taken(call, parent, "is a file, not a folder")
 
 
 def _write(files: dict[Path, bytes | None]) -> None:
@@ -98,11 +109,16 @@ def _record(call: Call, journals: list[Journal[Task]], entries: dict[str, str]) 
 
 def _journals(call: Call) -> list[Journal[Task]]:
     """The open and the latest tasks. Oldest first, so that writing to them keeps the order of `list`."""
+    recent, _ = call.store.recent_ids(_CLOSED_TOLD)
     found = []
-    for name in dict.fromkeys(reversed([*call.store.recent_ids(_CLOSED_TOLD)[0], call.chosen])):
+    for name in dict.fromkeys(reversed([*recent, call.chosen])):
+        if not call.store.has(name):
+            continue
         with suppress(Refusal):  # Damage to one task must not stop a report on another.
-            found += [call.store.journal(name, Task)] if call.store.has(name) else []
-    return [journal for journal in found if journal.state.baseline]
+            journal = call.store.journal(name, Task)
+            if journal.state.baseline:
+                found.append(journal)
+    return found
 
 
 def _would_hide(call: Call, journals: list[Journal[Task]], path: str) -> bool:
@@ -115,21 +131,29 @@ def _would_hide(call: Call, journals: list[Journal[Task]], path: str) -> bool:
 
 
 def _held(call: Call, journal: Journal[Task], path: str) -> bool:
+    """Whether there was a file at that path at the task's baseline, its latest checks or its close."""
     task = journal.state
-    assert task.baseline
-    measured = {task.final, *(run.tree for run in task.ledger.runs[-len(task.terms.checks) :])} - {""}
-    if any(tree and path in tree.files for tree in (task.baseline, *map(journal.recall, measured))):
-        return True
+    latest_runs = task.ledger.runs[-len(task.terms.checks) :]
+    measured = {task.final, *(run.tree for run in latest_runs)} - {""}
+    for tree in (task.start, *map(journal.recall, measured)):
+        if tree and path in tree.files:
+            return True
     with suppress(GitFailed):
-        return entries_at(call.root, task.baseline.head, path).get(path, ABSENT) != ABSENT
+        return entries_at(call.root, task.start.head, path).get(path, ABSENT) != ABSENT
     return False
 
 
-def _name_in_tree(call: Call, path: Path) -> str:
-    name = call.shown(path)
-    if ".git" in name.split("/") or path.resolve() != path:
-        raise _taken(call, path, "lies in .git or behind a symbolic link")
-    return name if path.is_relative_to(call.root) and name.partition("/")[0] not in STATE_FOLDERS else ""
+def _names_in_tree(call: Call, paths: Iterable[Path]) -> dict[Path, str]:
+    """The names of those that lie in the work tree."""
+    names = {}
+    for path in paths:
+        name = call.shown(path)
+        parts = name.split("/")
+        if ".git" in parts or path.resolve() != path:
+            raise _taken(call, path, "lies in .git or behind a symbolic link")
+        if name and path.is_relative_to(call.root) and parts[0] not in STATE_FOLDERS:
+            names[path] = name
+    return names
 
 
 def _exported(folder: Path) -> list[Path]:
@@ -138,8 +162,11 @@ def _exported(folder: Path) -> list[Path]:
         listed = dict(json.loads(read_or_empty(folder / MANIFEST)))
     except (ValueError, TypeError, NotADirectoryError):
         return []
-    present = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
-    intact = [path for name, path in present.items() if listed.get(name, "") and listed[name] == _digest_of(path)]
+    intact = []
+    for path in folder.rglob("*"):
+        written = listed.get(str(path.relative_to(folder)))
+        if written and path.is_file() and written == _digest_of(path):
+            intact.append(path)
     return [*intact, folder / MANIFEST]
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 
 from coding_agents.receipt.reports.model import Tone
 from coding_agents.task import records
+from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.records import CheckRan, Noticed, Record, Stamp
 from control_plane_schema.journal.chain import Line
 
@@ -23,7 +25,7 @@ def spans(history: Iterable[Line], now: float) -> list[Span]:
     timeline = _Timeline(now)
     for record, stamp in history:
         timeline.add(record, stamp)
-    return sorted(timeline.spans, key=lambda span: span.start)
+    return sorted(timeline.spans, key=attrgetter("start"))
 
 
 class _Timeline:
@@ -33,28 +35,42 @@ class _Timeline:
         self._now = now
 
     def add(self, record: Record, stamp: Stamp) -> None:
+        if isinstance(record, records.WorkerRecord | records.ReviewRecord):
+            self._work(record, stamp)
+        elif isinstance(record, CheckRan):
+            self._check(record.run, stamp)
+        elif isinstance(record, records.Closed):
+            self._close(record, stamp)
+        else:
+            self._steer(record, stamp)
+
+    def _work(self, record: Record, stamp: Stamp) -> None:
         match record:
+            case records.Assigned():
+                self._moment(stamp, f"assigned {record.name}")
             case records.Taken(name=name) | records.ReviewClaimed(slot=name):
                 self._take(name, stamp)
-            case records.Collected(name=name, blocked=blocked):
-                self._end(name, stamp, "blocked" if blocked else "collected", "bad" if blocked else "good")
-            case records.Reviewed(slot=name, rejects=rejects):
-                self._end(name, stamp, "rejected" if rejects else "passed", "bad" if rejects else "good")
-            case records.Cancelled(name=name):
-                self._end(name, stamp, "cancelled", "bad")
-            case records.ReviewSpoiled(slot=name):
-                self._end(name, stamp, "void", "bad")
-            case CheckRan(run=run):
-                tone: Tone = "good" if run.outcome == "passed" else "bad"
-                self.spans.append(
-                    Span(str(stamp.by), f"check: {run.describe()}", run.ended - run.seconds, run.ended, tone)
-                )
-            case records.Closed(outcome=outcome):
-                self._moment(stamp, f"closed it: {outcome}", "good" if outcome == "done" else "bad")
-                for name in list(self._held):
-                    self._end(name, stamp, "no result", "warn")
-            case _:
-                self._steer(record, stamp)
+            case records.Collected(blocked=True):
+                self._end(record.name, stamp, "blocked", "bad")
+            case records.Collected():
+                self._end(record.name, stamp, "collected", "good")
+            case records.Reviewed(rejects=True):
+                self._end(record.slot, stamp, "rejected", "bad")
+            case records.Reviewed():
+                self._end(record.slot, stamp, "passed", "good")
+            case records.Cancelled():
+                self._end(record.name, stamp, "cancelled", "bad")
+            case records.ReviewSpoiled():
+                self._end(record.slot, stamp, "void", "bad")
+
+    def _check(self, run: Run, stamp: Stamp) -> None:
+        tone: Tone = "good" if run.outcome == "passed" else "bad"
+        self.spans.append(Span(str(stamp.by), f"check: {run.describe()}", run.ended - run.seconds, run.ended, tone))
+
+    def _close(self, record: records.Closed, stamp: Stamp) -> None:
+        self._moment(stamp, f"closed it: {record.outcome}", "good" if record.outcome == "done" else "bad")
+        for name in list(self._held):
+            self._end(name, stamp, "no result", "warn")
 
     def _steer(self, record: Record, stamp: Stamp) -> None:
         match record:
@@ -66,8 +82,6 @@ class _Timeline:
                 self._moment(stamp, f"amended it: {record.why}", "warn")
             case records.Decided():
                 self._moment(stamp, f"recorded {record.id}")
-            case records.Assigned():
-                self._moment(stamp, f"assigned {record.name}")
             case records.Waived():
                 self._moment(stamp, f"waived {record.code}", "warn")
             case Noticed():

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from coding_agents.codex.children import children_since
 from coding_agents.codex.token_use import requests_of
@@ -25,10 +26,17 @@ class RoleTokens:
     output: int = 0
 
     def cells(self) -> tuple[str, ...]:
+        threads = str(self.threads)
         if self.unread == self.threads:
-            return self.role, str(self.threads), "unknown", "unknown", "unknown"
-        threads = f"{self.threads} ({counted(self.unread, 'record')} unread)" if self.unread else str(self.threads)
+            return self.role, threads, "unknown", "unknown", "unknown"
+        if self.unread:
+            threads += f" ({counted(self.unread, 'record')} unread)"
         return self.role, threads, f"{self.input:,}", f"{self.cached:,}", f"{self.output:,}"
+
+
+class _Thread(NamedTuple):
+    actor: Actor
+    role: str
 
 
 @dataclass
@@ -54,8 +62,9 @@ def by_role(task: Task, history: list[Line]) -> list[RoleTokens]:
                 used.input += request.input
                 used.cached += request.cached
                 used.output += request.output
-    is_known = any(used.unread < used.threads for used in roles.values())
-    return list(roles.values()) if is_known else []
+    if all(used.unread == used.threads for used in roles.values()):
+        return []
+    return list(roles.values())
 
 
 def _open_periods(history: list[Line]) -> list[_Period]:
@@ -72,34 +81,45 @@ def _is_within(periods: list[_Period], moment: float) -> bool:
     return any(period.start <= moment <= period.end for period in periods)
 
 
-def _descendants(threads: list[tuple[Actor, str]], opened: float, periods: list[_Period]) -> list[tuple[Actor, str]]:
+def _descendants(threads: list[_Thread], opened: float, periods: list[_Period]) -> list[_Thread]:
     """Subagents that took no work, but ran meanwhile. A worker's have its role, and the lead's are "other"."""
-    known = {thread.id for thread, _ in threads}
+    known = {thread.actor.id for thread in threads}
     children = [child for child in children_since(opened) if child.id not in known]
     found = []
     parents = list(threads)
     while parents:
-        parent, parents_role = parents.pop()
-        role = "other" if parents_role == "lead" else parents_role
+        parent = parents.pop()
+        role = "other" if parent.role == "lead" else parent.role
         for child in children:
-            if child.parent == parent.id:
-                parents.append((child, role))
-                if any(_is_within(periods, moment) for moment in (requests_of(child) or {}).values()):
-                    found.append((child, role))
+            if child.parent != parent.actor.id:
+                continue
+            parents.append(_Thread(child, role))
+            if _ran_within(periods, child):
+                found.append(_Thread(child, role))
     return found
 
 
-def _threads(task: Task, history: list[Line]) -> list[tuple[Actor, str]]:
+def _ran_within(periods: list[_Period], thread: Actor) -> bool:
+    requests = requests_of(thread) or {}
+    return any(_is_within(periods, moment) for moment in requests.values())
+
+
+def _threads(task: Task, history: list[Line]) -> list[_Thread]:
     """Each thread once, in the role that it had first."""
-    threads: dict[str, tuple[Actor, str]] = {}
+    threads: dict[str, _Thread] = {}
     for record, stamp in history:
-        role = "lead" if stamp.by.id in task.leads else _role_taken(task, record)
+        role = _role_shown(task, record, stamp.by)
         if role and stamp.by.id and not stamp.by.named:
-            threads.setdefault(stamp.by.id, (stamp.by, role))
+            threads.setdefault(stamp.by.id, _Thread(stamp.by, role))
     return list(threads.values())
 
 
-def _role_taken(task: Task, record: Record) -> str:
+def _role_shown(task: Task, record: Record, writer: Actor) -> str:
+    """The role in which the record shows its writer; "" if it shows none."""
+    if writer.id in task.leads:
+        return "lead"
     if isinstance(record, records.Taken):
         return record.role or task.assignments[record.name].role
-    return "reviewer" if isinstance(record, records.ReviewClaimed | records.Reviewed) else ""
+    if isinstance(record, records.ReviewClaimed | records.Reviewed):
+        return "reviewer"
+    return ""

@@ -1,7 +1,7 @@
 """The rules on checks, tests and the proof of a fix."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from coding_agents.task.facts import Facts
 from coding_agents.task.proof import BaselineRun
@@ -140,8 +140,27 @@ def waivable_failures(run: Run) -> list[str]:
 
 def waived_failures(task: Task, facts: Facts) -> list[str]:
     """The tests that fail now, and whose failure the user has accepted."""
-    failing = {name for run in facts.runs.values() for name in waivable_failures(run)}
-    return sorted(failing & task.waived("check-failed"))
+    return sorted(all_waivable_failures(facts.runs.values()) & task.waived("check-failed"))
+
+
+def all_waivable_failures(runs: Iterable[Run]) -> set[str]:
+    names: set[str] = set()
+    for run in runs:
+        names.update(waivable_failures(run))
+    return names
+
+
+def failing_tests(runs: Iterable[Run | BaselineRun]) -> list[str]:
+    names = []
+    for run in runs:
+        if run.counts:
+            names += run.counts.failing
+    return names
+
+
+def none_can_fail(facts: Facts) -> bool:
+    """Whether every check is one such as `true`, or there is none."""
+    return all(run.cannot_fail for run in facts.runs.values())
 
 
 def shows_a_fault(task: Task, run: Run) -> bool:
