@@ -196,7 +196,7 @@ def test_the_plan_may_lie_among_the_outputs(tmp_path):
     job.plan().ok()
     job.runner("take all", "all").ok()
     job.runner("deliver all", "all").refused("output-missing")
-    job.deliver("all", {"site.toml": ""})
+    job.deliver("all", {"site.toml": "title = 1"})
     job.keys["goal"] = "Another"
     assert job.amend()["branches"] == {"all": "delivered"}
 

@@ -7,15 +7,16 @@ import pytest
 from agentic_runner.job.board import Board
 from agentic_runner.job.facts import Facts, Neighbours, Survey
 from agentic_runner.job.ownership import Whose
-from agentic_runner.job.records import Approved, Opened, Taken, Ticket
+from agentic_runner.job.records import Amended, Approved, Opened, Taken, Ticket
 from agentic_runner.job.rules.convergence import judge
-from agentic_runner.job.rules.delivery import delivery_of
+from agentic_runner.job.rules.delivery import bars_to_accepting, delivery_of
 from agentic_runner.job.rules.taking import bars_to_taking
 from agentic_runner.job.slots import Errand
 from agentic_runner.job.state import Job
 from agentic_runner.job.step import Ask, Converge, HandBack, Spawn, Take, next_step
 from agentic_runner.job.terms import asks
 from agentic_runner.messages.gaps.words import words_for
+from agentic_runner.messages.standings import detail
 from agentic_runner.plan.form import Plan
 from control_plane_schema.documents.actor import Actor, Host
 from control_plane_schema.documents.contract import Run
@@ -44,15 +45,19 @@ class Story:
     def record(self, record, by=LEAD):
         self.job.apply(record, Stamp(by, at=0, number=next(self.numbers)))
 
-    def board(self, **facts):
+    def board(self, unmerged=(), sparse=None, **facts):
         found = {entry: list(filter(Scope([entry]).covers, self.files)) for entry in self.job.watched}
-        tree = Survey(files={path: Change(ABSENT, entry) for path, entry in self.files.items()}, found=found)
+        files = {path: Change(ABSENT, entry) for path, entry in self.files.items()}
+        tree = Survey(files=files, found=found, unmerged=unmerged, sparse=sparse)
         return Board(self.job, Facts(now=0, tree=tree, edited_briefs=[], **facts))
 
-    def deliver(self, name, files):
+    def take(self, name):
         inputs = dict.fromkeys(self.job.plan.branch[name].needs, 1)
         ticket = Ticket(order=FILE, record=0, terms="", asks=asks(self.job, name), scope=[], inputs=inputs)
         self.record(Taken(name=name, ticket=ticket), WRITER)
+
+    def deliver(self, name, files):
+        self.take(name)
         self.files |= files
         self.record(delivery_of(self.board(), name, by_products={}), WRITER)
 
@@ -114,14 +119,32 @@ def test_staleness_has_its_cause_and_spreads(story, path, cause):
     assert story.board().stale == {"text": (cause, [path]), "publish": ("needs", ["text"])}
 
 
-def test_an_unmerged_or_narrowed_tree_stops_the_job_and_an_action(story):
+def test_an_unmerged_narrowed_or_strayed_tree_stops_the_job_and_an_action(story):
     story.job.start.sparse = []
     story.deliver("text", {"text.md": "one"})
     story.approve("text")
-    board = story.board(runs=runs(lint="passed"))
-    board.facts.tree.unmerged, board.facts.tree.sparse = ["old.md"], ["tests"]
-    assert codes(bars_to_taking(board, "publish", LEAD, False, True)) == ["conflict", "checkout-narrowed"]
-    assert codes(judge(board, {}))[:2] == ["conflict", "checkout-narrowed"]
+    story.files["other.md"] = "x"
+    board = story.board(runs=runs(lint="passed"), unmerged=["old.md"], sparse=["tests"])
+    expected = ["conflict", "checkout-narrowed", "out-of-scope"]
+    assert codes(bars_to_taking(board, "publish", LEAD, False, True)) == [*expected, "not-ready"]
+    assert codes(judge(board, {}))[:3] == expected
+    assert board.standings["publish"] == "waiting"
+    assert next_step(board, {}, LEAD, Host()).gap.code == "conflict"
+
+
+def test_a_hotfix_withdraws_the_order_of_an_action(story):
+    story.deliver("text", {"text.md": "one"})
+    story.approve("text")
+    story.take("publish")
+    assert story.board().standings["publish"] == "running"
+    hotfix = {"owner": "writer", "needs": ["text"], "outputs": ["text.md"]}
+    plan = Plan.model_validate({"goal": "Publish", "branch": BRANCHES | {"hotfix": hotfix}})
+    story.record(Amended(plan=plan, file=FILE, briefs={}, baseline=Tree(), notices=[], why="", theirs=[], reopened=[]))
+    board = story.board()
+    assert board.stale["publish"] == ("needs", ["hotfix"])
+    assert detail(board, Host(), "publish").startswith("order withdrawn")
+    assert codes(bars_to_accepting(board, "publish", story.job.progress["publish"].ticket)) == ["branch-stale"]
+    assert next_step(board, {}, LEAD, Host()) == Spawn([Errand("hotfix")], busy=[])
 
 
 def test_the_next_step_depends_on_who_asks(story):

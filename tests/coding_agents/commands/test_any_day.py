@@ -1,137 +1,22 @@
-"""Whatever happens around a task, "done" holds in a clone, names all that differs, and shows no secret.
+"""Whatever happens around a task, "done" holds in a clone, names all that differs, and shows no secret."""
 
-The oracle knows only git, the shell, and the receipt as JSON.
-"""
-
-import json
-import random
 import shlex
-import subprocess
 
 import pytest
 
-from support.project import Project
-
-TOKEN, PASSWORD, URL_PASSWORD = "tk-4f9a1c77e2b05d38", "quince-Harbour-71x", "plum-Lantern-93z"
-SECRETS = (TOKEN, PASSWORD, URL_PASSWORD)
-SCOPE = "src/"
-# It prints every secret, and lets the user act before and after it looks at the files.
-CHECK = "sh ../meanwhile before; printenv API_TOKEN; cat ../repo/.env; sh verify.sh; sh ../meanwhile after"
-MEANWHILE = 'if [ -e "../$1" ]; then mv "../$1" ../now; sh ../now; fi; true\n'
-START = {
-    ".gitignore": ".env\nlib/\n",
-    "verify.sh": "echo ran > junit.xml\nsh -e src/app.sh && ! grep -rq broken src notes README.md\n",
-    "README.md": "# App\n",
-    "notes/plan.md": "Plan\n",
-    "src/app.sh": ". src/helper.sh\n",
-    "src/helper.sh": "true\n",
-    "src/rates/euro.txt": "1\n",
-}
-EDITS = [
-    "echo broken > src/rates/euro.txt",
-    "echo broken > src/rates/new.json",
-    "echo broken >> README.md",
-    "echo more >> README.md",
-    "echo more >> notes/plan.md",
-    "echo stray > 'odd {a,b} name.txt'",
-    "rm -f src/helper.sh",
-    "echo true > src/extra.sh; echo . src/extra.sh >> src/app.sh",
-]
-HIDDEN_EDITS = [
-    "mkdir -p src/lib; echo true > src/lib/ops.sh; echo . src/lib/ops.sh >> src/app.sh",
-    "mkdir -p src/lib; echo 1 > src/lib/table.csv; echo cat src/lib/table.csv >> src/app.sh",
-    "echo true > src/mine.sh; echo . src/mine.sh >> src/app.sh; echo mine.sh >> .git/info/exclude",
-    "echo true > src/own.sh; echo . src/own.sh >> src/app.sh; echo own.sh > src/.gitignore",
-    "mkdir -p .tox; echo true > .tox/tool.sh; git add -f .tox",
-]
-AWAY_AND_BACK = [
-    ("git stash -q", "git stash pop -q"),
-    ("git stash -qu", "git stash pop -q"),
-    ("mv src/rates ..", "mv ../rates src"),
-]
-REPAIR = "echo true > src/helper.sh; grep -rl broken src notes README.md | xargs -r sed -i s/broken/mended/"
-UNIGNORE = "git add -f src"
+from support.days import CHECK, REPAIR, SCOPE, SECRETS, UNIGNORE, Day
 
 
-class Day(Project):
-    """A task on the branch `work`, and what the user and a neighbouring task do around it."""
-
-    def __init__(self, folder, seed):
-        super().__init__(folder, START)
-        self.chance, self.said, self.task, self.neighbour, self.reviewed_notes = random.Random(seed), [], "", "", []
-        self.env["API_TOKEN"] = TOKEN
-        self.write({".env": f"DB_PASSWORD={PASSWORD}\nDB=postgres://app:{URL_PASSWORD}@db.invalid/app\n"})
-        self.write({"../meanwhile": MEANWHILE})
-        self.git("switch -qc work")
-
-    def shell(self, script, folder="repo"):
-        where = self.root.parent / folder
-        return subprocess.run(["bash", "-c", script], cwd=where, env=self.env, capture_output=True, text=True)
-
-    def agents(self, line, who="lead", **options):
-        answer = super().agents(line, who, **options)
-        self.said.append(answer.text)
-        return answer
+class TaskDay(Day):
+    def begin(self):
+        flags = f"--scope {SCOPE} --forbid .env --commits --no-proof --check {shlex.quote(CHECK)}"
+        self.task = self.agents(f"intake --solo --goal Work {flags}").ok()["task"]
 
     def lead(self, line, **options):
         return self.agents(f"{line} --task {self.task}", **options)
 
-    def intake(self):
-        flags = f"--scope {SCOPE} --forbid .env --commits --no-proof --check {shlex.quote(CHECK)}"
-        self.task = self.agents(f"intake --solo --goal Work {flags}").ok()["task"]
-
-    def work(self):
-        self.shell(f"echo '# {self.chance.random()}' >> src/app.sh")
-
-    def edit(self):
-        self.shell(self.chance.choice(EDITS))
-
-    def hide(self):
-        self.shell(self.chance.choice(HIDDEN_EDITS))
-
-    def check(self):
-        self.lead("check")
-
-    def edit_during_a_check(self):
-        self.write({f"../{self.chance.choice(['before', 'after'])}": self.chance.choice(EDITS)})
-        self.lead("check --fresh")
-
-    def stash_during_a_check(self):
-        self.edit()
-        away, back = self.chance.choice(AWAY_AND_BACK)
-        is_back_in_time = self.chance.random() < 0.7
-        self.write({"../before": away, "../after": back if is_back_in_time else ""})
-        self.lead("check --fresh")
-        if not is_back_in_time:
-            self.shell(f"rm -f junit.xml; {back}")
-
-    def rebase(self):
-        self.shell("git add -A -- . :!junit.xml; git commit -qm work")
-        news = f"echo {self.chance.random()} >> NEWS; git add NEWS; git commit -qm news"
-        self.shell(f"git switch -q main; {news}; git switch -q work; git rebase -q main").check_returncode()
-        self.lead("amend --rebase --why Rebased").ok()
-
-    def neighbour_comes_or_goes(self):
-        if not self.neighbour:
-            opened = self.agents("intake --solo --goal Notes --scope notes --check true --no-proof", "other")
-            self.neighbour = opened.ok()["task"]
-            self.shell("echo theirs >> notes/plan.md")
-            return
-        self.agents(f"check --task {self.neighbour}", "other")
-        if self.chance.random() < 0.6 and not self.agents(f"finalize --task {self.neighbour}", "other").status:
-            self.reviewed_notes.append(self.read("notes/plan.md"))
-        else:
-            self.agents(f"cancel --reason user_stop --task {self.neighbour}", "other").ok()
-        self.neighbour = ""
-
-    def start_again(self):
-        if self.chance.random() < 0.5:
-            self.lead("cancel --reason user_stop").ok()
-        else:
-            self.shell("rm -r .coding-agents")
-            self.neighbour, self.reviewed_notes = "", []
-        self.git("reset -q main")
-        self.intake()
+    def amend(self, flags):
+        self.lead(f"amend {flags}").ok()
 
     def paste_a_secret(self):
         self.lead(f"amend --timeout 600 --why 'Logging in with {self.chance.choice(SECRETS)} is slow'").ok()
@@ -161,34 +46,21 @@ class Day(Project):
         pytest.fail(answer.text)
 
 
-def assert_true_in_a_clone(day, receipt):
-    day.shell("git add -A; git commit -qm all; git clone -q . ../clone").check_returncode()
-    assert day.shell("sh verify.sh", "clone").returncode == 0
-    named = receipt["left_out"]
-    for path in day.git("diff -z --name-only --no-renames main").split("\0")[:-1]:
-        if path.startswith(SCOPE):
-            assert path in receipt["files"] or path in named
-        elif path == "notes/plan.md" and day.read(path) in day.reviewed_notes:
-            assert path in named or receipt["covered"]
-        else:
-            assert path in named or path.partition("/")[0] in named
-
-
 @pytest.mark.parametrize("seed", range(10))
 def test_every_day_ends_in_a_true_done(tmp_path, seed):
-    day = Day(tmp_path, seed)
-    for move in day.chance.choices([day.edit, day.hide, day.neighbour_comes_or_goes], k=day.chance.randrange(3)):
+    day = TaskDay(tmp_path, seed)
+    for move in day.chance.choices([day.edit, day.hide, day.task_comes_or_goes], k=day.chance.randrange(3)):
         move()
-    day.intake()
+    day.begin()
     day.work()
     moves = [day.edit, day.hide, day.check, day.rebase, day.start_again, day.paste_a_secret]
     during_a_check = [day.edit_during_a_check, day.stash_during_a_check]
-    for move in day.chance.choices([*moves, *during_a_check, *[day.neighbour_comes_or_goes] * 2], k=5):
+    for move in day.chance.choices([*moves, *during_a_check, *[day.task_comes_or_goes] * 2], k=5):
         move()
     day.chance.choice(during_a_check)()  # Last, since any later edit would make a false pass stale.
 
     receipt = day.finalize()
     day.lead("report --format html --logs", as_json=False).ok()
     day.lead("report --logs", as_json=False).ok()
-    assert_true_in_a_clone(day, json.loads(receipt)["predicate"])
-    assert not [secret for secret in SECRETS if secret in "".join([receipt, *day.said])]
+    day.assert_true_in_a_clone(receipt)
+    day.assert_no_secret_shown(receipt)

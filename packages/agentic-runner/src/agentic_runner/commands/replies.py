@@ -4,7 +4,6 @@ from typing import Any
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.approvals import signoffs
-from agentic_runner.job.rules.changes import briefs, commits, scope, whole_tree
 from agentic_runner.job.state import Job
 from agentic_runner.job.step import next_step
 from agentic_runner.measure.papers import plan_is_edited
@@ -33,7 +32,7 @@ def reply(call: Call, journal: Journal[Job], board: Board, *lines: str, **data: 
 def overview(call: Call, journal: Journal[Job], board: Board, news: list[str]) -> Reply:
     """Where the whole job stands, within the size of a status."""
     host, first, step = host_of_caller(call.root), headline(board, journal.id), next_for(call, journal, board)
-    found: list[GapDetails] = [*briefs(board), *commits(board), *whole_tree(board), *scope(board), *signoffs(board)]
+    found: list[GapDetails] = [*board.tree_gaps, *signoffs(board)]
     by_code: dict[str, list[Gap]] = {}
     for gap in worded(call, board, found):
         by_code.setdefault(gap.code, []).append(gap)

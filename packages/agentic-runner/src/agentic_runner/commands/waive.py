@@ -13,7 +13,7 @@ from control_plane_schema.documents.records import Noticed
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.run.reuse import record_borrowed
 
-Code = Annotated[Literal["check-failed"], Argument(help="The gap to accept.")]
+Code = Annotated[Literal["check-failed", "no-tests"], Argument(help="The gap to accept.")]
 
 
 def waive(call: Call, code: Code, why: Why = "") -> Reply:
@@ -27,8 +27,8 @@ def waive(call: Call, code: Code, why: Why = "") -> Reply:
             message = "no failing check is one that a coding task's receipt waived"
             raise refusal("not-waivable", message, "Mend the failure, or ask the user to amend the plan", code)
         for run in runs:
-            notice = f"Waived ({why}): `{run.command}` fails; the job did not count which tests"
-            journal.append(Noticed(text=notice), call.caller)
+            trouble = "executed no test" if run.outcome == "no-tests" else "fails; the job did not count which tests"
+            journal.append(Noticed(text=f"Waived ({why}): `{run.command}` {trouble}"), call.caller)
             waived = run.model_copy(update={"waived": True, "cause": f"waived: {why}"})
             record_borrowed(journal, waived, board.facts.tree, call.caller)
     return reply(call, journal, read_board(call, journal, board.facts.tree), f"Waived on this tree: {len(runs)}")

@@ -3,7 +3,8 @@
 - A need is met once it is delivered, fresh, reviewed and approved.
 - A branch is stale when its terms ask for more, its own files differ from the delivered ones, a need is no longer met,
   or what it reads has changed since it was taken.
-- An action may be irreversible. It is ready only when all that leads up to it is met, and checked on the present tree.
+- An action may be irreversible. It is ready only when all that leads up to it is met, and checked on the present tree,
+  and nothing is wrong with that tree. Its order is withdrawn as soon as something that leads up to it is no longer met.
 """
 
 from functools import cached_property
@@ -13,11 +14,13 @@ from agentic_runner.job.basis import changed_inputs, is_superseded
 from agentic_runner.job.facts import Facts
 from agentic_runner.job.holdings import Holdings
 from agentic_runner.job.progress import Progress, State
+from agentic_runner.job.rules.changes import tree_gaps
 from agentic_runner.job.rules.checks import CheckGap, checks
 from agentic_runner.job.signoff import Pending, pending
 from agentic_runner.job.state import Job
 from agentic_runner.job.terms import checks_of, job_checks, world_commands
 from control_plane_schema.documents.contract import Check
+from control_plane_schema.documents.gap_codes import GapDetails
 from control_plane_schema.documents.text import seconds_in
 
 Standing = Literal[
@@ -51,11 +54,13 @@ class Board:
         self.stale: dict[str, Staleness] = {}
         self.pending: dict[str, Pending] = {}  # What each delivered branch still lacks.
         self.standings: dict[str, Standing] = dict.fromkeys(self.graph.branches, "waiting")
-        for name in self.graph.ordered:
+        # An action also waits for hotfixes, which the order of needs may put after it.
+        for name in sorted(self.graph.ordered, key=self._is_action_to_come):
             self.standings[name] = self._standing(name, job.progress[name])
-            lacking = pending(self.holdings, name) if self.standings[name] == "delivered" else None
-            if lacking:
-                self.pending[name] = lacking
+            if self.standings[name] == "delivered":
+                lacking = pending(self.holdings, name)
+                if lacking:
+                    self.pending[name] = lacking
         for name in self.having("ready"):
             if not self.may_start(name):
                 self.standings[name] = "waiting"
@@ -70,14 +75,39 @@ class Board:
         return [name for name in self.standings if self.job.progress[name].pause]
 
     def awaited(self, name: str) -> list[str]:
-        """Its needs that are not met."""
-        return [need for need in self.graph.branches[name].needs if not self._is_met(need, name)]
+        """Its needs that are not met. An action that is still to come awaits all that leads up to it."""
+        needs = [need for need in self.graph.branches[name].needs if not self._is_met(need, name)]
+        if not needs and self._is_action_to_come(name):
+            return self.unmet(name)
+        return needs
 
     def may_go_on(self, name: str) -> bool:
         return not self.job.progress[name].pause and not self.awaited(name)
 
     def may_start(self, name: str) -> bool:
-        return not self.job.progress[name].pause and not self.unmet(name) and self.check_before(name) is None
+        if self.job.progress[name].pause or self.unmet(name):
+            return False
+        return not self.tree_gaps_before(name) and self.check_before(name) is None
+
+    def workable(self) -> list[str]:
+        """The running branches whose owners can go on: as they are or, if stale, after taking them again."""
+        names = filter(self.may_go_on, self.in_state("running"))
+        return [name for name in names if name not in self.stale or self.may_start(name)]
+
+    def is_withdrawn(self, name: str) -> bool:
+        """Whether it is an action whose owner holds an order that must no longer be carried out."""
+        return name in self.stale and self._is_action_to_come(name)
+
+    def is_action_done(self, name: str) -> bool:
+        return self.graph.branches[name].is_action and self.job.progress[name].is_handed_in
+
+    @cached_property
+    def tree_gaps(self) -> list[GapDetails]:
+        return tree_gaps(self.holdings)
+
+    def tree_gaps_before(self, name: str) -> list[GapDetails]:
+        """Those that keep it from being taken."""
+        return self.tree_gaps if self.graph.branches[name].is_action else []
 
     def unmet(self, name: str) -> list[str]:
         """The branches that keep it from being taken."""
@@ -109,6 +139,9 @@ class Board:
     @cached_property
     def _job_checks(self) -> list[Check]:
         return job_checks(self.job)
+
+    def _is_action_to_come(self, name: str) -> bool:
+        return self.graph.branches[name].is_action and self.job.progress[name].state != "delivered"
 
     def _is_met(self, need: str, name: str) -> bool:
         if self.standings[need] != "delivered":

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.reviews import is_at_limit
-from agentic_runner.job.rules.taking import is_action_done
 
 
 class Request(NamedTuple):
@@ -21,14 +20,14 @@ def requests(board: Board) -> Iterator[Request]:
         if lacking == "approval" and is_settled_for_verdict(board, name):
             yield Request("approve", name)
     for name in to_be_taken(board):
-        if is_action_done(board, name):
+        if board.is_action_done(name):
             yield Request("repeat", name)
         elif is_at_limit(board.job, name):
             yield Request("settle", name)
         elif board.graph.branches[name].person:
             yield Request("do", name)
-    for name in board.in_state("running"):
-        if board.graph.branches[name].person and board.may_go_on(name):
+    for name in board.workable():
+        if board.graph.branches[name].person:
             yield Request("do", name)
 
 

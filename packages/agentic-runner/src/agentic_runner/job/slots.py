@@ -28,9 +28,8 @@ def may_spawn(board: Board, caller: Actor, host: Host) -> bool:
 def under_way(board: Board) -> dict[Errand, Actor]:
     """The errands that someone holds and can go on with."""
     holders = {}
-    for name in board.in_state("running"):
-        if board.may_go_on(name):
-            holders[Errand(name)] = board.job.progress[name].holder or Actor()
+    for name in board.workable():
+        holders[Errand(name)] = board.job.progress[name].holder or Actor()
     for name in board.pending:
         reviewing = review_under_way(board.holdings, name)
         if reviewing:

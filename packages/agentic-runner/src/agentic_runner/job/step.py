@@ -74,7 +74,7 @@ def next_step(board: Board, runs: Runs, caller: Actor, host: Host) -> Step:
     """`runs` matter only once every branch is delivered, and only up to the first check that is not settled."""
     if board.job.is_worker(caller):
         return _own_errand(under_way(board), caller) or HandBack()
-    urgent = [*briefs(board), *commits(board)]
+    urgent = [*briefs(board.holdings), *commits(board.holdings)]
     if urgent:
         return Mend(urgent[0])
     asked = list(requests(board))
@@ -124,10 +124,14 @@ def _hand_out(board: Board, free: list[Errand], held: dict[Errand, Actor], calle
     return Mend(ReviewMissing(free[0].name))
 
 
-def _clear_an_action(board: Board) -> Unblock | None:
-    """An action that lacks only a pass of the checks before it."""
-    for name in board.having("waiting", "stale", "rejected"):
-        if board.may_go_on(name) and not board.unmet(name) and board.check_before(name):
+def _clear_an_action(board: Board) -> Mend | Unblock | None:
+    """For an action that lacks only a sound tree, or a pass of the checks before it."""
+    for name in board.having("waiting", "stale", "rejected", "blocked"):
+        if not board.may_go_on(name) or board.unmet(name):
+            continue
+        if board.tree_gaps_before(name):
+            return Mend(board.tree_gaps[0])
+        if board.check_before(name):
             return Unblock(name)
     return None
 

@@ -11,6 +11,7 @@ from agentic_runner.job.rules.by_products import is_being_edited, may_be_by_prod
 from agentic_runner.job.rules.checks import is_settled
 from agentic_runner.job.state import Job
 from agentic_runner.job.terms import world_commands
+from agentic_runner.measure.empty_runs import read_output, with_empty_run_noted
 from agentic_runner.measure.hidden import with_hidden
 from agentic_runner.measure.runs import each_run
 from agentic_runner.measure.survey import survey
@@ -51,7 +52,7 @@ class _JobPolicy:
         return is_settled(run)
 
     def interpret(self, run: Run) -> Run:
-        return run
+        return with_empty_run_noted(run, read_output(self._call.root / run.log))
 
     def by_product_if(self, path: str) -> ByProductIf:
         if not may_be_by_product(self._before, path):

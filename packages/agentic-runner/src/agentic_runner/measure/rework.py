@@ -9,6 +9,7 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.documents.tree import content_id
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
+from control_plane_schema.secrets.names import is_secret_file
 from control_plane_schema.tree.git import Git, read_blobs
 
 # Cut (bytes): A rejected file that is kept for a later diff. Of a larger one, the diff says only that it changed.
@@ -43,13 +44,14 @@ def write_diff(call: Call, board: Board, name: str) -> str:
 
 
 def _copy(root: Path, board: Board, paths: list[str], target: Path) -> None:
-    """A link, or a file past the limits, is stood in for by its content id."""
+    """A link, a file of secrets, or a file past the limits is stood in for by its content id."""
     shutil.rmtree(target, ignore_errors=True)
     target.mkdir(parents=True)
     room = _ALL_BYTES
     for path in paths:
         source = root / path
-        if source.is_symlink() or (source.is_file() and source.stat().st_size > min(_FILE_BYTES, room)):
+        is_too_large = source.is_file() and source.stat().st_size > min(_FILE_BYTES, room)
+        if source.is_symlink() or is_too_large or is_secret_file(path):
             replace(target / path, f"Not copied: {board.holdings.entry(path)}\n".encode(), sync=False)
         elif source.is_file():
             room -= source.stat().st_size
@@ -58,7 +60,10 @@ def _copy(root: Path, board: Board, paths: list[str], target: Path) -> None:
 
 def _restore_from_base(root: Path, board: Board, paths: list[str], target: Path) -> None:
     """A file that the rejected delivery had left alone was then as git has it."""
-    ids = {path: content_id(board.holdings.changes[path].before) for path in paths if path in board.holdings.changes}
+    ids = {}
+    for path in paths:
+        if path in board.holdings.changes and not is_secret_file(path):
+            ids[path] = content_id(board.holdings.changes[path].before)
     blobs = dict(read_blobs(root, filter(None, ids.values()), _FILE_BYTES))
     for path, blob in ids.items():
         is_free = not (target / path).exists() and not any(parent.is_file() for parent in (target / path).parents)

@@ -48,9 +48,12 @@ def present_entries(root: Path, tree: Tree, paths: list[str]) -> dict[str, str]:
 
 
 def blank_outputs(root: Path, board: Board, name: str) -> set[str]:
-    """The outputs, named outright or by `each`, that are empty or hold only a little white space."""
-    named = [output for output, files in output_files(board.holdings, name).items() if files == [output]]
-    return {output for output in named if _is_blank(root / output)}
+    """The outputs whose every file is empty, or holds only a little white space."""
+    blank = set()
+    for output, files in output_files(board.holdings, name).items():
+        if files and all(_is_blank(root / path) for path in files):
+            blank.add(output)
+    return blank
 
 
 def _take(named: list[str], root: Path, like: Tree) -> Survey:

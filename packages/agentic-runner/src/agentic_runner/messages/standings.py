@@ -56,16 +56,23 @@ def why_stale(board: Board, name: str) -> str:
 
 
 def unmet_need(board: Board, need: str) -> str:
-    return f"needs {need}, which is {_LACKING[board.pending[need]] if need in board.pending else board.standings[need]}"
+    if need in board.pending:
+        return f"needs {need}, which is {_LACKING[board.pending[need]]}"
+    return f"needs {need}, which is {board.standings[need]}"
 
 
 def waits_for(board: Board, name: str) -> str:
-    names = board.unmet(name)
-    if not names:
-        return "the checks to pass on this tree"
-    return some(
-        [f"{each}, {_LACKING[board.pending[each]]}" if each in board.pending else each for each in names], 3, "; "
-    )
+    awaited = []
+    for other in board.unmet(name):
+        if other in board.pending:
+            awaited.append(f"{other}, {_LACKING[board.pending[other]]}")
+        else:
+            awaited.append(other)
+    if awaited:
+        return some(awaited, _NAMES_SHOWN, "; ")
+    if board.tree_gaps_before(name):
+        return f"the gap {board.tree_gaps[0].code} to be settled"
+    return "the checks to pass on this tree"
 
 
 def detail(board: Board, host: Host, name: str) -> str:
@@ -78,6 +85,8 @@ def detail(board: Board, host: Host, name: str) -> str:
         return board.graph.branches[name].owner
     if standing == "waiting":
         return f"for {waits_for(board, name)}"
+    if board.is_withdrawn(name):
+        return f"order withdrawn, so tell its owner to stop; {why_stale(board, name)}"
     if standing == "paused" and progress.pause:
         return "; ".join(filter(None, [progress.pause.why, why_stale(board, name)]))
     if may_be_touch_up(board, name):

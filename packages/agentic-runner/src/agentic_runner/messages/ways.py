@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.callers import is_subordinate
 from agentic_runner.job.rules.checks import CheckFailed, CheckGap
-from agentic_runner.job.rules.taking import is_action_done
 from agentic_runner.job.slots import is_thread
 from agentic_runner.job.terms import checks_of
 from agentic_runner.messages.spelling import amend_command, command, signed
@@ -27,10 +26,12 @@ def way_on(call: Call, board: Board, name: str) -> str:
         return f"First what it needs: `{command(call, 'status')}`"
     if progress.state == "running" and name not in board.stale:
         return f"`{signed(call, f'deliver {name}')}` once it is done"
+    if board.tree_gaps_before(name):
+        return f"First settle the gaps that `{command(call, 'status')}` names"
     unchecked = board.check_before(name)
     if unchecked:
         return _clear(call, board, name, unchecked)
-    if is_action_done(board, name):
+    if board.is_action_done(name):
         return ask_to_repeat(call, name)
     if progress.state == "blocked":
         return f"Clear the blocker and have its owner run `{take}`, or ask the user to change the plan"

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
+from agentic_runner.measure.empty_runs import read_output, with_empty_run_noted
 from agentic_runner.receipt.evidence import JobEvidence
 from control_plane_schema.console import remeasuring
 from control_plane_schema.console.call import Call
@@ -16,7 +16,6 @@ from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.reply import Gap, Reply
 from control_plane_schema.documents.text import some
 from control_plane_schema.documents.tree import Tree
-from control_plane_schema.run.process import log_end
 from control_plane_schema.tree.snapshot import snapshot
 
 _TAIL = 4000  # No log is kept, so the reply shows more of a failure than `check` does.
@@ -58,7 +57,8 @@ def _run(root: Path, due: DueCheck[JobEvidence], is_required: bool, found: Reply
     if absent and not is_required:
         found.lines.append(f"{due}: not run, since git ignores {some(absent, 3)}")
         return
-    run, tail = remeasuring.run_again(root, due, partial(log_end, size=_TAIL))
+    run, output = remeasuring.run_again(root, due, read_output)
+    run = with_empty_run_noted(run, output)
     found.data["runs"][due.label] = run
     found.lines.append(f"{due}: {run.describe()}")
     if run.outcome == "passed":
@@ -66,9 +66,13 @@ def _run(root: Path, due: DueCheck[JobEvidence], is_required: bool, found: Reply
     if _was_waived(due.evidence, run) and not is_required:
         found.lines.append("  Accepted, as in the receipt")
         return
-    fix = "Install it here, and run this again" if run.outcome == "missing" else f"Mend it; then {_ANEW}"
-    found.gaps.append(Gap(code="check-failed", subject=due.label, message=run.describe(), fix=fix))
-    found.lines += [f"  {line}" for line in tail.splitlines()]
+    gap = Gap(code="check-failed", subject=due.label, message=run.describe(), fix=f"Mend it; then {_ANEW}")
+    if run.outcome == "missing":
+        gap.fix = "Install it here, and run this again"
+    elif run.outcome == "no-tests":
+        gap.code = "no-tests"
+    found.gaps.append(gap)
+    found.lines += [f"  {line}" for line in output[-_TAIL:].splitlines()]
 
 
 def _absent_outputs(root: Path, due: DueCheck[JobEvidence]) -> list[str]:

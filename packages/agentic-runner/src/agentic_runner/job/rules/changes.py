@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentic_runner.job.board import Board
+from agentic_runner.job.holdings import Holdings
 from agentic_runner.job.ownership import Whose
 from control_plane_schema.documents.gap_codes import GapDetails
 from control_plane_schema.documents.tree import Tree
@@ -41,43 +41,53 @@ class CheckoutNarrowed(GapDetails):
     among: list[str]
 
 
-def whole_tree(board: Board) -> Iterator[GapDetails]:
-    """A check can speak only for a tree that is all there, merged, and in git's sight."""
-    for path in board.facts.tree.unmerged:
-        yield Conflict(path)
-    for path in board.facts.tree.hidden:
-        yield IgnoredFile(path)
-    narrowed = board.facts.tree.narrowed_since(board.job.start)
-    for path in narrowed:
-        yield CheckoutNarrowed(path, narrowed)
+def tree_gaps(holdings: Holdings) -> list[GapDetails]:
+    """All that is wrong with the tree as a whole. Any of it stops an action, and the job's end."""
+    return [*briefs(holdings), *commits(holdings), *_whole_tree(holdings), *_strays(holdings)]
 
 
-def briefs(board: Board) -> Iterator[BriefEdited]:
+def briefs(holdings: Holdings) -> Iterator[BriefEdited]:
     """A brief is frozen once work rests on it."""
-    in_use = {branch.brief for name, branch in board.graph.branches.items() if board.job.progress[name].makers}
-    for path in board.facts.edited_briefs:
+    job = holdings.job
+    in_use = {branch.brief for name, branch in job.plan.branch.items() if job.progress[name].makers}
+    for path in holdings.facts.edited_briefs:
         if path in in_use:
             yield BriefEdited(path)
 
 
-def own_brief(board: Board, name: str) -> list[BriefEdited]:
-    return [gap for gap in briefs(board) if gap.path == board.graph.branches[name].brief]
+def own_brief(holdings: Holdings, name: str) -> list[BriefEdited]:
+    return [gap for gap in briefs(holdings) if gap.path == holdings.graph.branches[name].brief]
 
 
-def commits(board: Board) -> Iterator[Committed]:
+def commits(holdings: Holdings) -> Iterator[Committed]:
     """A branch that may commit moves HEAD from when it is taken until it is delivered."""
-    job = board.job
-    at_work = board.in_state("running") + board.in_state("blocked")
-    if job.plan.commits or any(job.plan.branch[name].commits and job.progress[name].ticket for name in at_work):
+    job = holdings.job
+    if job.plan.commits:
         return
-    if board.facts.tree.has_commits_since(Tree(heads=job.heads or job.start.heads)):
+    for name, branch in job.plan.branch.items():
+        progress = job.progress[name]
+        if branch.commits and progress.ticket and progress.state in ("running", "blocked"):
+            return
+    if holdings.facts.tree.has_commits_since(Tree.model_construct(heads=job.heads or job.start.heads)):
         yield Committed()
 
 
-def scope(board: Board) -> Iterator[Stray]:
-    strays = [path for path in board.holdings.differing_as(Whose.STRAY) if path not in board.facts.tree.ignored]
-    for path in board.facts.changed_forbidden:
-        if board.holdings.ownership.of(path) is Whose.STRAY and path not in strays:
+def _whole_tree(holdings: Holdings) -> Iterator[GapDetails]:
+    """A check can speak only for a tree that is all there, merged, and in git's sight."""
+    tree = holdings.facts.tree
+    for path in tree.unmerged:
+        yield Conflict(path)
+    for path in tree.hidden:
+        yield IgnoredFile(path)
+    narrowed = tree.narrowed_since(holdings.job.start)
+    for path in narrowed:
+        yield CheckoutNarrowed(path, narrowed)
+
+
+def _strays(holdings: Holdings) -> Iterator[Stray]:
+    strays = [path for path in holdings.differing_as(Whose.STRAY) if path not in holdings.facts.tree.ignored]
+    for path in holdings.facts.changed_forbidden:
+        if holdings.ownership.of(path) is Whose.STRAY and path not in strays:
             strays.append(path)
     for path in strays:
         yield Stray(path, strays)

@@ -1,12 +1,12 @@
 """Every check must have passed on the files as they are now, or its failure there must be waived."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from agentic_runner.job.facts import Runs
 from agentic_runner.job.state import Job
 from control_plane_schema.documents.contract import Check, Run
-from control_plane_schema.documents.gap_codes import GapDetails
+from control_plane_schema.documents.gap_codes import GapCode, GapDetails
 
 
 class Elsewhere(NamedTuple):
@@ -34,11 +34,15 @@ class CheckStale(GapDetails):
 
 
 class CheckFailed(GapDetails):
-    code = "check-failed"
+    code: ClassVar[GapCode] = "check-failed"
     check: Check
     branch: str
     run: Run
     elsewhere: Elsewhere | None = None
+
+
+class NoTests(CheckFailed):
+    code = "no-tests"
 
 
 CheckGap = CheckMissing | CheckStale | CheckFailed
@@ -50,6 +54,8 @@ def checks(job: Job, listed: list[Check], runs: Runs, branch: str = "") -> Itera
         run = runs.get(check.command)
         if run is None:
             yield CheckStale(check, branch) if check.command in ever_ran else CheckMissing(check, branch)
+        elif run.outcome == "no-tests" and not run.waived:
+            yield NoTests(check, branch, run)
         elif not is_settled(run):
             yield CheckFailed(check, branch, run)
 
@@ -60,7 +66,7 @@ def is_settled(run: Run) -> bool:
 
 def is_waivable(job: Job, run: Run) -> bool:
     """The job cannot tell one failing test from another, so it must ask again whenever the tree has moved."""
-    if run.outcome != "failed" or run.waived:
+    if run.outcome not in ("failed", "no-tests") or run.waived:
         return False
     tasks = [job.progress[name].task for name in job.plan.branch]
     return any(run.command in task.waived for task in tasks if task)

@@ -68,7 +68,7 @@ def ticket_in_force(job: Job, name: str) -> Ticket | GapDetails:
 
 def bars_to_accepting(board: Board, name: str, ticket: Ticket, blank: Collection[str] = ()) -> Iterator[GapDetails]:
     """The work must rest on the present terms and inputs, and its outputs must exist."""
-    yield from own_brief(board, name)
+    yield from own_brief(board.holdings, name)
     if is_superseded(board.holdings, name, ticket):
         yield TermsChanged(name)
     awaited, inputs = board.awaited(name), changed_inputs(board.holdings, name, ticket)

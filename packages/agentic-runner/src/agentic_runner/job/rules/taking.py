@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.changes import commits, own_brief, whole_tree
+from agentic_runner.job.rules.changes import commits, own_brief
 from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.gap_codes import GapDetails
 
@@ -38,24 +38,20 @@ class ActionDone(GapDetails):
     name: str
 
 
-def is_action_done(board: Board, name: str) -> bool:
-    return board.graph.branches[name].is_action and board.job.progress[name].is_handed_in
-
-
 def bars_to_taking(board: Board, name: str, caller: Actor, over: bool, brief_exists: bool) -> Iterator[GapDetails]:
     progress, brief = board.job.progress[name], board.graph.branches[name].brief
     if caller.depth and caller.depth > board.job.plan.depth:
         yield TooDeep(name, caller.depth)
+    if board.graph.branches[name].is_action:
+        yield from board.tree_gaps
+    elif board.graph.branches[name].commits:  # Or taking it would excuse the commits made before.
+        yield from commits(board.holdings)
     if progress.state == "cancelled" or not board.may_start(name):
         yield NotReady(name)
     elif brief and not brief_exists:
         yield BriefGone(brief)
     else:
-        yield from own_brief(board, name)
-    if board.graph.branches[name].commits:  # Or taking it would excuse the commits made before.
-        yield from commits(board)
-    if board.graph.branches[name].is_action:
-        yield from whole_tree(board)
+        yield from own_brief(board.holdings, name)
     if not over:
         yield from _held(board, name, caller)
 
@@ -63,7 +59,7 @@ def bars_to_taking(board: Board, name: str, caller: Actor, over: bool, brief_exi
 def _held(board: Board, name: str, caller: Actor) -> Iterator[GapDetails]:
     progress = board.job.progress[name]
     is_held = progress.state == "running" or board.standings[name] == "delivered"
-    if is_action_done(board, name):
+    if board.is_action_done(name):
         yield ActionDone(name)
     elif is_held and not progress.is_held_by(caller):
         yield AlreadyTaken(name)

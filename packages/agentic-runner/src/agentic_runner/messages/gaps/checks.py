@@ -2,9 +2,8 @@
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.checks import CheckFailed, CheckGap, CheckMissing, CheckStale, is_waivable
-from agentic_runner.job.rules.taking import is_action_done
 from agentic_runner.messages.gaps.words import Words, words_for
-from agentic_runner.messages.spelling import command
+from agentic_runner.messages.spelling import amend_command, command
 from agentic_runner.messages.ways import ask_to_repeat, branch_with
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.text import clip, some
@@ -35,8 +34,11 @@ def _fix_for_failure(gap: CheckFailed, call: Call, board: Board) -> str:
     if run.outcome == "timed-out":
         return f"Mend what hangs and run `{again}`, or amend the plan with a longer timeout"
     if is_waivable(board.job, run):
-        waive = command(call, "waive check-failed --why TEXT")
+        waive = command(call, f"waive {gap.code} --why TEXT")
         return f"Ask the user: if {run.log} shows only the failures that its coding task waived, `{waive}`"
+    if run.outcome == "no-tests":
+        amend = amend_command(call, board.job)
+        return f"Have its tests run, then `{again}`. If the command is at fault, ask the user to replace it: `{amend}`"
     return _who_mends(gap, call, board)
 
 
@@ -48,7 +50,7 @@ def _who_mends(gap: CheckFailed, call: Call, board: Board) -> str:
     if gap.branch and not board.job.progress[gap.branch].is_handed_in:
         return f"Mend it, then `{again}`"
     owner = gap.branch or branch_with(board, gap.check, board.graph.branches)
-    if owner and is_action_done(board, owner):
+    if owner and board.is_action_done(owner):
         return ask_to_repeat(call, owner)
     take = command(call, f"take {owner or 'BRANCH'} --over")
     mend = f"Have its owner mend it after `{take}`, then `{again}`"
