@@ -39,6 +39,7 @@ def test_a_pass_made_on_stashed_files_is_not_the_changes(prices, tmp_path, after
     [
         ({"prices/tax.py": None}, "test -e prices/tax.py", "git stash -q", "git stash pop -q"),
         (NOTE, "test ! -e tests", "mv tests ..", "mv ../tests ."),
+        (NOTE, "test -e tests/conftest.py", "touch tests/conftest.py", "sleep .1; rm tests/conftest.py"),
         (NOTE, "test ! -e prices/rates.json", "true", "touch prices/rates.json"),
     ],
 )
@@ -203,6 +204,7 @@ def test_a_thread_whose_task_is_closed_comes_upon_no_other(prices):
         {".git/info/exclude": "pytest.ini\n", "pytest.ini": ""},
         {"helpers/.gitignore": "*\n", "helpers/rates.py": ""},
         {".git/info/exclude": "conftest.py\n", "conftest.py": ""},
+        {"prices/tax.py": "from lib.rates import VAT", "lib/rates.py": ""},
     ],
 )
 def test_source_that_git_ignores_is_a_gap(prices, files):
@@ -239,6 +241,51 @@ def test_caches_dependencies_builds_and_old_files_may_be_ignored(prices):
     prices.write(NOTE | generated | {"env/pyvenv.cfg": "", "env/a.py": "", "node_modules/a.js": ""})
     prices.agents("check").ok()
     assert prices.finalize()["left_out"] == {"node_modules": {"reason": "cache", "entry": ""}}
+
+
+def test_ignored_files_that_are_saved_during_a_check_are_not_its_own(prices, tmp_path):
+    ignoring(prices, "lib/\n.env\n")
+    prices.write({"prices/lib/rates.py": "", ".env": "", "../editor": "date > prices/lib/rates.py; date > .env"})
+    open_with(prices, "if mkdir ../once; then sh ../editor; fi", "--forbid .env")
+    prices.write(NOTE | {"prices/lib/rates.py": "# Mine.\n"})
+    prices.agents("check").ok()
+    assert prices.agents("finalize").refused().codes == {"ignored-file", "out-of-scope"}
+    prices.write({"prices/lib/rates.py": None})
+    prices.agents("finalize").refused("check-stale")
+
+
+def test_what_a_check_does_in_every_run_costs_one_more_run_once(prices, tmp_path):
+    ignoring(prices, "lib/\n")
+    habits = "echo >> ../runs; mkdir -p prices/lib; date > prices/lib/a$$.py; touch tests/t; sleep .1; rm tests/t"
+    prices.write({"../build": habits})
+    open_with(prices, "sh ../build")
+    for runs, edit in (2, NOTE), (3, DISPLAY):
+        prices.write(edit)
+        prices.agents("check").ok()
+        assert (tmp_path / "runs").read_text() == "\n" * runs
+    prices.finalize()
+
+
+@pytest.mark.parametrize("target", ["../local/rates.py", "../../rates.py"])
+def test_a_new_link_to_what_a_clone_would_lack_is_a_gap(prices, target):
+    ignoring(prices, "local/\n")
+    prices.write({target.removeprefix("../"): ""})
+    open_with(prices, "true")
+    (prices.root / "prices/rates.py").symlink_to(target)
+    (prices.root / "prices/fine.py").symlink_to("tax.py")
+    prices.agents("check").ok()
+    assert [gap["subject"] for gap in prices.agents("finalize").refused("ignored-file")["gaps"]] == ["prices/rates.py"]
+    prices.agents("waive ignored-file --why 'Only for this machine'").ok()
+    prices.write({target.removeprefix("../"): "VAT = 0\n"})
+    assert prices.agents("finalize").refused().codes == {"check-stale"}
+
+
+def test_an_edit_to_dependencies_that_git_would_commit_ends_a_pass(prices):
+    open_with(prices, "true")
+    prices.write(NOTE | {"node_modules/a/index.js": ""})
+    prices.agents("check").ok()
+    prices.write({"node_modules/a/index.js": "throw 1"})
+    assert prices.agents("finalize").refused().codes == {"check-stale"}
 
 
 def test_source_that_is_staged_in_a_cache_folder_is_a_change(prices):

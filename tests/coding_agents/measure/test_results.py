@@ -6,7 +6,12 @@ import shutil
 
 import pytest
 
+from coding_agents.measure.counting import execute_counted
+from coding_agents.measure.output.summaries import read_summaries
+from coding_agents.measure.output.tally import read_log
+from coding_agents.measure.results import interpret
 from coding_agents.source.scripts.bailing import stops_at_a_failure
+from control_plane_schema.documents.contract import Check
 from support.prices import CHECK, DISPLAY, ODD_TEST
 
 REPORT = '<testsuite><testcase name="adds"/><testcase name="rounds">{}</testcase></testsuite>'
@@ -29,7 +34,7 @@ def test_a_runner_that_was_counted_must_print_its_summary(prices):
 
 
 def test_so_must_one_that_was_counted_at_the_baseline(prices):
-    prices.write({"run.sh": CHECK})
+    prices.write({"run.sh": f"main() {{ {CHECK}; }}; main"})
     prices.commit()
     open_with(prices, "sh run.sh")
     prices.write(EXITS)
@@ -77,14 +82,71 @@ def test_a_go_package_whose_tests_are_all_skipped(prices):
     assert "1 skipped" in prices.agents("check").refused("no-tests").text
 
 
+def outcome_of(root, command, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    log = root / "run.log"
+    run = execute_counted(command, root, log, 120)
+    return interpret(root, Check(id="C1", command=command), run, read_log(log), []).outcome
+
+
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node")
-def test_nodes_dots_do_not_show_that_a_filter_matched(prices):
-    script = 'node --test --test-reporter=dot "$@" a.test.js\n'
-    prices.write({"a.test.js": 'require("node:test")("adds", () => {});\n', "run.sh": script})
-    open_with(prices, "sh run.sh --test-name-pattern=nothing", "--no-proof --check 'sh run.sh'")
-    gaps = prices.agents("check --only C1").refused("no-tests")
-    assert "dot reporter" in gaps.text
-    prices.agents("check --only C2").ok()
+@pytest.mark.parametrize(
+    ("test", "outcome"),
+    [('require("node:test")("adds", () => {})', "passed"), ('require("node:test").skip("adds")', "no-tests")],
+)
+def test_nodes_dots_are_counted_by_a_second_reporter(tmp_path, test, outcome):
+    files = {"a.test.js": test, "run.sh": "node --test --test-reporter=dot"}
+    assert outcome_of(tmp_path, "sh run.sh", files) == outcome
+
+
+@pytest.mark.parametrize(
+    "command", ["./pytest >/dev/null 2>&1", "./pytest > out.txt", "./pytest | grep -q .", "sh run.sh", "sh quiet.sh"]
+)
+@pytest.mark.parametrize(("summary", "outcome"), [("1 passed", "passed"), ("1 skipped", "no-tests")])
+def test_a_runner_is_counted_wherever_its_output_goes(tmp_path, command, summary, outcome):
+    (tmp_path / "pytest").touch(0o700)
+    scripts = {"run.sh": "./pytest > 'o.txt'", "quiet.sh": "./pytest --junitxml=r.xml >/dev/null"}
+    report = REPORT.format("") if outcome == "passed" else "<testsuite/>"
+    runner = f"#!/usr/bin/env python3\nprint('{summary} in 0.01s')\nopen('r.xml', 'w').write('{report}')"
+    assert outcome_of(tmp_path, command, scripts | {"pytest": runner}) == outcome
+
+
+@pytest.mark.parametrize(
+    ("command", "outcome"),
+    [
+        ("./rspec", "no-tests"),
+        ("./rspec >> old.txt", "no-tests"),
+        ("sh ci.sh lint", "passed"),
+        ("./rspec --help", "passed"),
+        ("cp rspec lint && ./lint", "passed"),
+    ],
+)
+def test_a_known_runner_that_shows_no_test_has_not_passed(tmp_path, command, outcome):
+    (tmp_path / "rspec").touch(0o700)
+    files = {"rspec": "#!/bin/cat", "ci.sh": "case $1 in test) rspec;; esac", "old.txt": "1 example, 0 failures\n"}
+    assert outcome_of(tmp_path, command, files) == outcome
+
+
+@pytest.mark.parametrize(
+    ("printed", "counts"),
+    [
+        ("3 examples, 1 failure, 1 pending", "1 failed, 1 passed, 1 skipped"),
+        ("2 runs, 4 assertions, 0 failures, 0 errors, 2 skips", "2 skipped"),
+        ("OK (3 tests, 4 assertions)", "3 passed"),
+        ("Tests: 3, Assertions: 1, Errors: 1, Skipped: 1.", "1 failed, 1 passed, 1 skipped"),
+        ("No tests executed!", "0 tests"),
+        ("  2 tests passed\n  1 test skipped", "2 passed, 1 skipped"),
+        (
+            "Passed!  - Failed:     0, Passed:     3, Skipped:     1, Total:     4, Duration: 9 ms",
+            "3 passed, 1 skipped",
+        ),
+        ("All checks passed!\nFound 3 errors in 2 files", "None"),
+    ],
+)
+def test_the_closing_line_of_another_runner(printed, counts):
+    assert str(read_summaries(f"\n{printed}\n")) == counts
 
 
 def test_a_failure_that_stopped_the_run_cannot_be_waived(prices):

@@ -1,7 +1,9 @@
 """Runs the checks of one branch, or of the whole job."""
 
+import threading
 import time
 from dataclasses import replace
+from pathlib import Path
 from typing import cast
 
 from agentic_runner.job.board import Board
@@ -21,6 +23,7 @@ from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.run.batch import Batch, ByProductIf
+from control_plane_schema.run.process import execute
 
 
 def run_checks(call: Call, journal: Journal[Job], board: Board, checks: list[Check], branch: str, fresh: bool) -> Batch:
@@ -51,8 +54,9 @@ class _JobPolicy:
     def is_settled(self, run: Run) -> bool:
         return is_settled(run)
 
-    def interpret(self, run: Run) -> Run:
-        return with_empty_run_noted(run, read_output(self._call.root / run.log))
+    def execute(self, check: Check, log: Path, timeout: int, stop: threading.Event) -> Run:
+        run = execute(check.command, self._call.root, log, timeout, stop)
+        return with_empty_run_noted(run, read_output(log))
 
     def by_product_if(self, path: str) -> ByProductIf:
         if not may_be_by_product(self._before, path):

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from coding_agents.briefs.commands import why_no_check
 from coding_agents.briefs.suggest import suggest_checks
 from coding_agents.measure.contents import text_on_disk
-from coding_agents.measure.installed import as_installed, invocations_in
+from coding_agents.measure.installed import as_installed
+from coding_agents.measure.runners import invocations_in
 from coding_agents.source.scripts import ci_steps
 from coding_agents.source.scripts.invocations import Invocation
 from control_plane_schema.run.idle import cannot_fail

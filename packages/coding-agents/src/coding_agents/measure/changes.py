@@ -35,7 +35,7 @@ def take_snapshot(call: Call, journal: Journal[Task], unrecorded: Sequence[Run] 
 
 def with_ignored(call: Call, task: Task, tree: Tree, unrecorded: Sequence[Run] = ()) -> Snapshot:
     """The tree, with what git ignores as the task's present terms and runs would have it."""
-    return Snapshot.including(tree, ignored_changes(call.root, task, tree, [*task.ledger.runs, *unrecorded]))
+    return Snapshot.including(tree, ignored_changes(call.store, task, tree, [*task.ledger.runs, *unrecorded]))
 
 
 def measure_changes(call: Call, journal: Journal[Task], tree: Snapshot | None = None) -> Changeset:

@@ -3,23 +3,13 @@
 import os
 import shlex
 import shutil
-from functools import partial
 from pathlib import Path
 
-from coding_agents.measure.contents import text_on_disk
-from coding_agents.source.scripts.invocations import Invocation, invocations_of
+from coding_agents.measure.runners import invocations_in
 from coding_agents.source.scripts.programs import PACKAGE_MANAGERS
-from coding_agents.source.texts import UnreadableError
 from control_plane_schema.run.shell import Words, every_command, program, unwrap
 
 _CARGO_PLUGINS = {"clippy": "cargo-clippy", "fmt": "cargo-fmt", "nextest": "cargo-nextest"}
-
-
-def invocations_in(root: Path, command: str) -> list[Invocation]:
-    try:
-        return invocations_of(command, partial(text_on_disk, root))
-    except UnreadableError:
-        return []
 
 
 def as_installed(root: Path, command: str) -> str:

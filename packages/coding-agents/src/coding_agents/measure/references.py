@@ -1,8 +1,7 @@
 """Tells which files a change has begun to refer to, by the names that its source files use."""
 
-import os
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from posixpath import basename, dirname, splitext
 
@@ -24,30 +23,27 @@ class References:
 
     def __init__(self, root: Path, changes: Changes) -> None:
         self._root, self._changes = root, changes
+        self._names_before = cache(self._read_names_before)
 
     def is_new_to(self, path: str, through: str) -> bool:
-        """Whether a changed file imports, names or links to that file, as it did not in the commit.
+        """Whether a changed file imports or names that file, as it did not in the commit.
 
         It must also mention the folder `through`, if there is one: many files share a name.
         """
-        names = {basename(path)}
-        if has_source_extension(path):
-            names.add(_module_name(path))
-        for name in names:
-            for changed in self._users_by_name.get(name, ()):
-                if basename(through) in self._texts[changed] and name not in _names_in(self._text_before(changed)):
-                    return True
+        if has_source_extension(path) and self.has_new_name(_module_name(path), through):
+            return True
+        return self.has_new_name(basename(path), through)
+
+    def has_new_name(self, name: str, through: str = "") -> bool:
+        """Whether a changed file has begun to use this word in an import, or this name of a file."""
+        for changed in self._users_by_name.get(name, ()):
+            if basename(through) in self._texts[changed] and name not in self._names_before(changed):
+                return True
         return False
 
     @cached_property
     def _texts(self) -> dict[str, str]:
-        texts = {}
-        for path in self._changes:
-            if (self._root / path).is_symlink():
-                texts[path] = os.readlink(self._root / path)
-            elif has_source_extension(path):
-                texts[path] = text_on_disk(self._root, path) or ""
-        return texts
+        return {path: text_on_disk(self._root, path) or "" for path in filter(has_source_extension, self._changes)}
 
     @cached_property
     def _users_by_name(self) -> dict[str, list[str]]:
@@ -57,9 +53,11 @@ class References:
                 users.setdefault(name, []).append(path)
         return users
 
-    def _text_before(self, path: str) -> str:
+    def _read_names_before(self, path: str) -> set[str]:
         blob = content_id(self._changes[path].before)
-        return Git(self._root, "cat-file", "blob", blob).line(accept=(0, 128)) if blob else ""
+        if not blob:
+            return set()
+        return _names_in(Git(self._root, "cat-file", "blob", blob).line(accept=(0, 128)))
 
 
 def _module_name(path: str) -> str:

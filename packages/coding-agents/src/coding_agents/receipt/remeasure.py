@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from coding_agents.measure.counting import execute_counted
 from coding_agents.measure.output.tally import read_log
 from coding_agents.measure.output.trouble import failure_tail
 from coding_agents.measure.results import interpret
@@ -107,7 +108,7 @@ def _file_lines(found: Differences, first_base: str) -> Iterator[str]:
 
 def _run(root: Path, due: DueCheck[TaskEvidence]) -> tuple[Run, str]:
     """The run, and the end of what it printed."""
-    run, output = remeasuring.run_again(root, due, read_log)
+    run, output = remeasuring.run_again(root, due, read_log, execute_counted)
     return interpret(root, due.check, run, output, due.evidence.runs), failure_tail(output, _TAIL)
 
 

@@ -23,10 +23,13 @@ class Judgement(NamedTuple):
 
 
 class IgnoredChanges(NamedTuple):
-    """The git-ignored files that changed since intake: source files, with when each did, and forbidden ones."""
+    """What changed since intake out of the snapshot's sight."""
 
-    sources: dict[str, float] = {}
+    sources: list[str] = []  # Ignored by git, though the work needs them.
     forbidden: list[str] = []
+    links: list[str] = []  # New ones to what a clone would lack.
+    stamps: dict[str, float] = {}  # When each file changed that could sway a check.
+    stirred: dict[str, float] = {}  # The folders in which ignored files changed during a run, and when they last did.
 
 
 class Snapshot(Tree):
@@ -38,7 +41,7 @@ class Snapshot(Tree):
     def including(cls, tree: Tree, ignored: IgnoredChanges) -> "Snapshot":
         snapshot = cls.model_construct(**dict(tree))
         snapshot.ignored = ignored
-        snapshot.unseen = unseen_digest(tree.sparse, ignored.sources)
+        snapshot.unseen = unseen_digest(tree.sparse, dict(sorted(ignored.stamps.items())), sorted(ignored.stirred))
         return snapshot
 
 

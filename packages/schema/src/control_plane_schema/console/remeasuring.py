@@ -18,6 +18,7 @@ from control_plane_schema.run.process import execute
 from control_plane_schema.tree.branch import differing_entries
 
 E = TypeVar("E", bound=Evidence)
+Execute = Callable[[str, Path, Path, float], Run]
 
 
 @dataclass
@@ -73,11 +74,11 @@ def unfit_checks(due: list[DueCheck[E]], required: list[str], how_to_add: str) -
             yield Gap(code="worker-launch", subject=each.label, message=f"would start {agent}", fix=fix)
 
 
-def run_again(root: Path, due: DueCheck[E], read: Callable[[Path], str]) -> tuple[Run, str]:
+def run_again(root: Path, due: DueCheck[E], read: Callable[[Path], str], start: Execute = execute) -> tuple[Run, str]:
     """The run, and what `read` makes of its log, which is not kept."""
     with tempfile.TemporaryDirectory() as scratch, progress([due.check]):
         log = Path(scratch, "log")
-        run = execute(due.check.command, root, log, min(due.evidence.contract.timeout, 10**9))
+        run = start(due.check.command, root, log, min(due.evidence.contract.timeout, 10**9))
         run.log = ""
         return run, read(log)
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import filterfalse, groupby
+from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from control_plane_schema.documents.actor import Actor
@@ -19,7 +20,6 @@ from control_plane_schema.documents.tree import ABSENT, UNSETTLED, Change, Chang
 from control_plane_schema.journal.files import locked
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.store import Store
-from control_plane_schema.run.process import execute
 from control_plane_schema.tree.written import moment_now, written_since
 
 ShowProgress = Callable[[list[Check]], contextlib.AbstractContextManager[Any]]
@@ -40,8 +40,8 @@ class Policy(Protocol):
     def is_settled(self, run: Run) -> bool:
         """Whether the run need not be repeated: it passed, or its failure is accepted."""
 
-    def interpret(self, run: Run) -> Run:
-        """The run with what its output shows."""
+    def execute(self, check: Check, log: Path, timeout: int, stop: threading.Event) -> Run:
+        """Runs the check. To have it run once more, give the run UNSETTLED as its `unseen`."""
 
     def by_product_if(self, path: str) -> ByProductIf:
         """What it takes for this untracked file, which is no source file, to be a check's by-product."""
@@ -123,7 +123,7 @@ class Batch:
 
         def run_one(check: Check) -> Run:
             log = logs / f"{check.id}-{os.urandom(3).hex()}.log"
-            return self._policy.interpret(execute(check.command, self._store.root, log, timeout, stop))
+            return self._policy.execute(check, log, timeout, stop)
 
         with ThreadPoolExecutor(len(checks)) as pool:
             try:
@@ -146,7 +146,8 @@ class Batch:
             by_products = self._by_products(before, moved, written, written_before)
             self._appeared = list(filterfalse(is_named_like_output, by_products.keys() - before.files.keys()))
             habitual = written_before - moved.keys()
-            self._record(runs, before.unseen, by_products, sorted(written - by_products.keys() - habitual))
+            unseen = before.unseen if before.unseen == self.tree.unseen else UNSETTLED
+            self._record(runs, unseen, by_products, sorted(written - by_products.keys() - habitual))
         return written
 
     def _record(self, runs: list[Run], unseen: str, by_products: dict[str, str], unsettled: list[str]) -> None:
@@ -156,7 +157,7 @@ class Batch:
         if unsettled:
             tested = tested.shifted(dict.fromkeys(unsettled, Change(ABSENT, UNSETTLED)))
         for run in runs:
-            run.tree, run.unseen = self._journal.keep(tested), unseen
+            run.tree, run.unseen = self._journal.keep(tested), run.unseen or unseen
             self.ran[run.command], self.rewritten[run.command] = run, unsettled
             if self._journal.state.is_open:  # It may have been stopped meanwhile.
                 self._journal.append(CheckRan(run=run, by_products=by_products), self._caller)

@@ -19,8 +19,13 @@ _CLOCK_SLACK = 0.015  # A file system's clock lags ours by up to a tick, and a r
 
 def list_ignored(root: Path) -> list[str]:
     """The ignored files, and the wholly ignored folders with a closing slash, less tool caches."""
-    listed = Git(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").paths()
-    return [entry for entry in listed if not is_cache(entry)]
+    return [entry for entry in list_with_caches(root) if not is_cache(entry)]
+
+
+def list_with_caches(root: Path, also: Iterable[str] = ()) -> list[str]:
+    """`also` are further names to take as ignored."""
+    rules = [f"--exclude={name}" for name in also]
+    return Git(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", *rules).paths()
 
 
 def files_under(root: Path, entry: str, may_enter: Callable[[str], bool]) -> Iterator[str]:

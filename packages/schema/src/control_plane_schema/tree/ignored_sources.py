@@ -46,12 +46,12 @@ def watched_files(root: Path, listed: list[str], watch: Watch) -> Iterator[tuple
 
     Each comes with the ignored folder that holds it, if there is one.
     """
-    entries = [entry for entry in listed if not _is_built(root, entry.rstrip("/"))]
+    entries = [entry for entry in listed if not is_built(root, entry.rstrip("/"))]
     newly_ignored = _behind_new_rule(root, watch, Scope(watch.writes, watch.forbid).uncovered(entries))
     watched = Scope([*watch.writes, *(entry.rstrip("/") for entry in newly_ignored)], watch.forbid)
 
     def may_enter(folder: str) -> bool:
-        return bool(watched.overlap([folder])) and not _is_built(root, folder)
+        return bool(watched.overlap([folder])) and not is_built(root, folder)
 
     for entry in entries:
         folder = entry[:-1] if entry.endswith("/") else ""
@@ -61,17 +61,18 @@ def watched_files(root: Path, listed: list[str], watch: Watch) -> Iterator[tuple
 
 def is_handiwork(file: Path, runs: list[Run]) -> bool:
     """Whether neither one of these runs nor a generator wrote it."""
-    return not ignored.was_written_by(runs, ignored.changed_at(file)) and not _is_generated(file)
+    return not ignored.was_written_by(runs, ignored.changed_at(file)) and not is_generated(file)
 
 
-def _is_built(root: Path, folder: str) -> bool:
+def is_built(root: Path, folder: str) -> bool:
+    """Whether its name and place say that the folder holds a build or dependencies."""
     name, parent = basename(folder), dirname(folder)
     if _BUILT.fullmatch(name):
         return not parent or any(map(_MANIFEST.fullmatch, os.listdir(root / parent)))
     return bool(_COMPILED.fullmatch(name)) and any(map(_COMPILER.fullmatch, os.listdir(root / parent)))
 
 
-def _is_generated(file: Path) -> bool:
+def is_generated(file: Path) -> bool:
     if not file.is_file():
         return False
     with file.open("rb") as opened:

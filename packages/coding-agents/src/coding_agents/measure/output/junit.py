@@ -1,8 +1,6 @@
 """Counts and names from the JUnit XML files that a run wrote."""
 
-import glob
 import io
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +10,8 @@ from xml.etree import ElementTree
 from coding_agents.measure.output.counts import distinct
 from coding_agents.measure.output.names import Ran
 from coding_agents.measure.output.tap import is_file_name
+from coding_agents.measure.run_files import is_from, xml_files_at
+from coding_agents.measure.runners import runners_in
 from control_plane_schema.documents.contract import Counts, Run
 
 # Limit (bytes): A JUnit XML file.
@@ -19,6 +19,9 @@ SIZE_LIMIT = 64 << 20
 _ROOTS = ("testsuites", "testsuite")
 _NOT_RUN = ("notrun", "disabled", "skipped")
 _NAMED_FILE = re.compile(r"""["']([^"'=\n]+\.xml)["']|([^\s"'=:,;<>|&()]+\.xml)\b""")
+_MAVEN = ["**/target/surefire-reports/*.xml"]
+_GRADLE = ["**/build/test-results/**/*.xml"]
+_USUAL_PLACES = {"mvn": _MAVEN, "mvnw": _MAVEN, "gradle": _GRADLE, "gradlew": _GRADLE}
 
 
 class Results(NamedTuple):
@@ -31,13 +34,13 @@ class UnknownResultsError(Exception):
 
 
 def read_results(root: Path, run: Run) -> Results | None:
-    """From the paths in `run.junit`. With none, from any such file that the command names and the run wrote."""
+    """From the paths in `run.junit`. With none, from the reports that `_found_reports` gives."""
     cases: list[_Case] = []
     if run.junit:
         for path in run.junit:
             cases += _declared_cases(root, path, run)
         return _summed(cases)
-    reports = _reports_named_in_command(root, run)
+    reports = _found_reports(root, run)
     if not reports:
         return None
     for file in reports:
@@ -45,14 +48,24 @@ def read_results(root: Path, run: Run) -> Results | None:
     return _summed(cases)
 
 
-def _reports_named_in_command(root: Path, run: Run) -> list[Path]:
-    """A name is looked for at the root, and in each folder that the command enters."""
-    names = dict.fromkeys(quoted or bare for quoted, bare in _NAMED_FILE.findall(run.command))
+def _found_reports(root: Path, run: Run) -> list[Path]:
+    """Those that the run wrote where its command or its runner's options say, or where that runner usually does."""
     files: set[Path] = set()
     for folder in ["", *re.findall(r"\bcd ([\w./-]+)", run.command)]:
-        for name in names:
+        for name in _names_in(run.command):
             files.update(_written(root / folder, name, run))
+    for call in runners_in(root, run.command):
+        named = _names_in(" ".join((*call.words, *call.place.outputs)))
+        for path in [*named, *_USUAL_PLACES.get(call.runner, ["junit.xml"])]:
+            if call.runner.startswith("gradle") and run.exit == 0:  # It keeps the reports that are up to date.
+                files.update(xml_files_at(root / call.folder, path))
+            else:
+                files.update(_written(root / call.folder, path, run))
     return [file for file in sorted(files) if _looks_like_a_report(file)]
+
+
+def _names_in(text: str) -> list[str]:
+    return [quoted or bare for quoted, bare in _NAMED_FILE.findall(text)]
 
 
 class _Case(NamedTuple):
@@ -70,19 +83,7 @@ def _declared_cases(root: Path, path: str, run: Run) -> Iterator[_Case]:
 
 
 def _written(root: Path, path: str, run: Run) -> list[Path]:
-    """The files at a path, in a folder or matching a glob that are no older than the run."""
-    pattern = path.replace("[", "[[]")
-    if os.path.isdir(root / path):
-        pattern += "/**/*.xml"
-    files = [root / name for name in sorted(glob.glob(pattern, root_dir=root, recursive=True))]
-    return [file.resolve() for file in files if os.path.isfile(file) and _is_from(run, file.stat())]
-
-
-def _is_from(run: Run, found: os.stat_result) -> bool:
-    started = run.ended - run.seconds
-    keeps_whole_seconds = found.st_ctime_ns % 10**9 == 0
-    # The time of the last write can be set to the future, and that of the last change cannot.
-    return min(found.st_mtime, found.st_ctime) >= (int(started) if keeps_whole_seconds else started)
+    return [file for file in xml_files_at(root, path) if is_from(run, file)]
 
 
 def _looks_like_a_report(file: Path) -> bool:

@@ -3,8 +3,10 @@
 import os
 from pathlib import Path
 
+from coding_agents.measure.output import junit
 from coding_agents.measure.output.counts import distinct, fails_beyond_tests, read_counts
 from coding_agents.measure.output.names import Ran, read_names
+from coding_agents.measure.output.summaries import read_summaries
 from coding_agents.measure.output.trouble import in_sandbox, is_missing_program, sandbox_cause
 from control_plane_schema.console.codex_home import codex_home
 from control_plane_schema.documents.contract import Counts, Run
@@ -20,8 +22,10 @@ def judged(run: Run, output: str, root: Path | None = None) -> Run:
     run.counts = read_counts(output)
     if run.outcome == "timed-out":
         return run
-    if root and (run.junit or (run.counts is None and ".xml" in run.command)):
+    if root and (run.junit or run.counts is None):
         _count_from_junit(run, output, root)
+    if run.counts is None and not run.junit:
+        run.counts = read_summaries(output)
     counts = run.counts
     cause = _denied_by_sandbox(output) if run.exit else None
     if cause:
@@ -39,10 +43,8 @@ def judged(run: Run, output: str, root: Path | None = None) -> Run:
 def names_run(run: Run, output: str, root: Path) -> list[Ran]:
     """The tests that a judged run executed, as it printed them or else as its JUnit XML has them."""
     printed = read_names(output)
-    if not run.junit and (printed or ".xml" not in run.command):
+    if printed and not run.junit:
         return printed
-    from coding_agents.measure.output import junit
-
     try:
         results = junit.read_results(root, run)
     except junit.UnknownResultsError:
@@ -54,8 +56,6 @@ def names_run(run: Run, output: str, root: Path) -> list[Ran]:
 
 
 def _count_from_junit(run: Run, output: str, root: Path) -> None:
-    from coding_agents.measure.output import junit  # Few checks need an XML parser.
-
     try:
         results = junit.read_results(root, run)
     except junit.UnknownResultsError as error:

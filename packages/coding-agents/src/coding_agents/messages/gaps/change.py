@@ -64,6 +64,13 @@ def _overlooked_edit(gap: change.OverlookedEdit, command: Spelling) -> Words:
 
 
 @words_for.register
+def _link_out_of_sight(gap: change.LinkOutOfSight, command: Spelling) -> Words:
+    waive = command("waive ignored-file --why TEXT")
+    fix = f"Link by a relative path to a file that git would commit. Ask the user: if it must stay, `{waive}`"
+    return Words(gap.path, "links to what a clone would lack", fix)
+
+
+@words_for.register
 def _nested_repository(gap: change.NestedRepository, command: Spelling) -> Words:
     message = "is a repository of its own, so a commit would lack its files"
     fix = "Remove its .git if you made it, or add it as a submodule"

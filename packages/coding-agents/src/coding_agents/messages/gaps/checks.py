@@ -52,7 +52,8 @@ def _check_failed(gap: checks.CheckFailed, command: Spelling) -> Words:
 def _no_tests(gap: checks.NoTests, command: Spelling) -> Words:
     again = f"`{command('check')}`"
     if gap.run.cause:
-        fix = f"Make it run its tests to the end and report them, then {again}"
+        junit = command(f"amend --why TEXT --junit {gap.id}=PATH")
+        fix = f"Make it run its tests to the end and sum them up, then {again}; or name its JUnit XML: `{junit}`"
         return Words(gap.id, gap.run.describe(), fix, waive_if="its tests do run")
     return Words(gap.id, gap.run.describe(), f"Make it run tests, then {again}. {_or_replace(gap.id, command)}")
 

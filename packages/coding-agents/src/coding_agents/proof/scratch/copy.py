@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from coding_agents.measure.counting import execute_counted
 from coding_agents.measure.output.tally import read_log
 from coding_agents.proof.scratch import guard, links, place, repository
 from coding_agents.proof.scratch.launch import Launcher
@@ -16,7 +17,6 @@ from coding_agents.proof.scratch.mirror import Copied, Mirror, size_of
 from coding_agents.proof.scratch.overlay import Files, Overlay
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.run.process import execute
 
 # A smaller copy is made again about as fast as it is brought up to date.
 # Fixed: A scratch copy of this many files is kept, and the next proof copies only what changed.
@@ -105,7 +105,7 @@ class Copy:
         def confined() -> Run:
             if self.is_guarded:
                 guard.confine_this_thread(self._writable, self._protected)
-            return execute(command, self.path, log, timeout, stop=stop, variables=variables)
+            return execute_counted(command, self.path, log, timeout, stop=stop, variables=variables)
 
         with ThreadPoolExecutor(1) as thread:
             try:

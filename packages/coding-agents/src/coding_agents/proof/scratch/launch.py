@@ -1,6 +1,5 @@
 """A check's command and environment as the copy needs them: aimed at the copy, and naming each test that runs."""
 
-import json
 import os
 import re
 import shlex
@@ -8,7 +7,6 @@ from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
-from coding_agents.measure.output.trouble import in_sandbox
 from coding_agents.proof.scratch.node_modules import STOP_VARIABLE
 
 _TIED_TO_THE_WORK_TREE = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "PYTHONPYCACHEPREFIX")
@@ -39,8 +37,8 @@ class Launcher:
     def prepare(self) -> None:
         (self.folder / "tmp").mkdir(exist_ok=True)
         self._startup.mkdir(exist_ok=True)
-        for name in ("sitecustomize.py", "streams.cjs"):
-            (self._startup / name).write_bytes((resources.files(__package__) / name).read_bytes())
+        name = "sitecustomize.py"
+        (self._startup / name).write_bytes((resources.files(__package__) / name).read_bytes())
 
     def command(self, command: str, stops_at_failure: bool) -> str:
         unittest_flags = " -v -f" if stops_at_failure else " -v"
@@ -70,9 +68,6 @@ class Launcher:
         if stops_at_failure:
             _prepend(variables, "PYTEST_ADDOPTS", "-x --tb=no")
             variables[STOP_VARIABLE] = "1"
-        if in_sandbox(os.environ):
-            streams = str(self._startup / "streams.cjs")
-            _prepend(variables, "NODE_OPTIONS", f"--require {json.dumps(streams, ensure_ascii=False)}")
         if not is_guarded:  # Bytecode would be written through the link to the environment.
             variables["PYTHONDONTWRITEBYTECODE"] = "1"
         return variables

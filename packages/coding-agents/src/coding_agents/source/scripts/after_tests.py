@@ -2,6 +2,7 @@
 
 import re
 
+from coding_agents.source.scripts.invocations import invocations_of
 from coding_agents.source.texts import Read, UnreadableError, no_file
 
 _NAMED_AS_TESTS = re.compile(r"\b(?:tests?|tox|nox|check)(?:\b|_)|_tests?\b")
@@ -13,11 +14,8 @@ def steps_after_tests(command: str, read: Read = no_file) -> bool:
 
     Given `read`, it also looks into npm scripts, Makefiles and shell scripts.
     """
-    # Imported late: only a failed check is asked about.
-    from coding_agents.source.scripts.invocations import invocations_of
-
     try:
-        steps = [step for step in invocations_of(command, read) if not step.follows_up]
+        steps = [step for step in invocations_of(command, read) if not step.place.follows_up]
     except UnreadableError:
         return steps_after_tests(command)
     except RecursionError:

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from coding_agents.source.scripts.programs import is_linter, runner_call
 from coding_agents.source.scripts.recipes import recipes_behind
+from coding_agents.source.scripts.redirections import destination_of, redirections_in
 from coding_agents.source.texts import Read, UnreadableError
 from control_plane_schema.run.shell import MAX_NESTING, Words, every_command, parse, program, unwrap
 
@@ -47,11 +48,5 @@ def _only_judges(words: Words) -> bool:
 
 
 def _redirects_into_project(tree: Node) -> bool:
-    pending = [tree]
-    while pending:
-        node = pending.pop()
-        pending += node.named_children
-        destination = node.child_by_field_name("destination") if node.type == "file_redirect" else None
-        if destination and not re.fullmatch(rb"['\"]?/.*|\d", destination.text or b""):
-            return True
-    return False
+    destinations = filter(None, map(destination_of, redirections_in(tree)))
+    return not all(destination.startswith("/") or destination.isdigit() for destination in destinations)

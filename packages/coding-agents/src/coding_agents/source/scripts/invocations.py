@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from coding_agents.source.scripts.programs import is_inert, is_linter, runner_call
 from coding_agents.source.scripts.recipes import Recipe, recipes_behind
 from coding_agents.source.scripts.selection import Selection, from_arguments, target
-from coding_agents.source.scripts.simple_commands import simple_commands
+from coding_agents.source.scripts.simple_commands import Place, simple_commands
 from coding_agents.source.texts import Read
 from control_plane_schema.run.shell import MAX_NESTING, Words, program, unwrap
 
@@ -18,8 +18,11 @@ class Invocation:
     words: Words
     folder: str
     trail: tuple[str, ...]  # The scripts through which the check reaches it.
-    is_masked: bool  # Its failure cannot fail the check.
-    follows_up: bool  # It only takes another command's output, or reacts to its failure.
+    place: Place
+
+    @property
+    def is_masked(self) -> bool:
+        return self.place.is_masked
 
     @property
     def runner(self) -> str:
@@ -61,7 +64,7 @@ class _Expansion:
                 words += options or exported or ()
             if words[:1] == ("cd",) and words[1:] and "$" not in words[1]:
                 folder = target(folder, words[1])
-            yield from self._resolved(Invocation(words, folder, trail, command.is_masked, command.follows_up))
+            yield from self._resolved(Invocation(words, folder, trail, command.place))
 
     def _resolved(self, call: Invocation) -> Iterator[Invocation]:
         """The invocations of the scripts that this one runs, or else itself."""
@@ -77,7 +80,7 @@ class _Expansion:
                 continue
             self._seen.add(recipe)
             for inner in self.of(recipe, (*call.trail, recipe.subject)):
-                yield replace(inner, is_masked=call.is_masked or inner.is_masked)
+                yield replace(inner, place=inner.place.within(call.place))
 
 
 def _added_options(words: Words) -> Words | None:

@@ -7,7 +7,7 @@ from control_plane_schema.run.shell import Words, program
 
 PACKAGE_MANAGERS = frozenset({"npm", "pnpm", "yarn", "bun"})
 
-_RUNNERS = re.compile(r"pytest|unittest|nose2|jest|vitest|mocha|ava|tape?|jasmine|uvu|rspec|phpunit|pest")
+_RUNNERS = re.compile(r"pytest|unittest|nose2|jest|vitest|mocha|ava|tape?|jasmine|uvu|rspec|phpunit|pest|ctest")
 _RUNNER_ALIASES = {"py.test": "pytest", "_mocha": "mocha", "gotestsum": "go"}
 _RUN_BY_TEST_VERB = re.compile(r"go|cargo|deno|bun|playwright|react-scripts|dotnet|manage\.py|mvnw?|gradlew?|rails")
 _LINTER = re.compile(

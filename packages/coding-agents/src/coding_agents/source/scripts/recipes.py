@@ -3,7 +3,7 @@
 import json
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from itertools import pairwise
@@ -11,7 +11,7 @@ from posixpath import basename
 
 from coding_agents.source.paths import is_script
 from coding_agents.source.scripts.programs import PACKAGE_MANAGERS
-from coding_agents.source.scripts.selection import target
+from coding_agents.source.scripts.selection import target, values_of
 from coding_agents.source.texts import Read, UnreadableError
 from control_plane_schema.run.shell import SHELLS, Words, program
 
@@ -62,12 +62,10 @@ def _is_shell(path: str, text: str) -> bool:
     return not path.endswith(".py")
 
 
-def _option(words: Words, options: frozenset[str]) -> str:
-    for word, following in pairwise((*words, "")):
-        option, equals, value = word.partition("=")
-        if option in options:
-            return value if equals else following
-    return ""
+def _option(words: Words, options: Collection[str]) -> str:
+    """The first value that any of the options is given."""
+    values = values_of(options, words)
+    return values[0] if values else ""
 
 
 def _operands(words: Words) -> list[str]:

@@ -1,9 +1,10 @@
 """Which tests a runner is told to run, and whether a change tells it to run fewer."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
+from itertools import pairwise
 from posixpath import join, normpath
 from typing import NamedTuple
 
@@ -72,6 +73,16 @@ def from_arguments(runner: str, arguments: Iterable[str], folder: str) -> Select
             targets.add(target(folder, argument))
         previous = argument
     return Selection(frozenset(targets), frozenset(filters))
+
+
+def values_of(options: Collection[str], words: Sequence[str]) -> list[str]:
+    """What these options are given, as `--option=value` or as `--option value`."""
+    values = []
+    for word, following in pairwise((*words, "")):
+        option, equals, value = word.partition("=")
+        if option in options:
+            values.append(value if equals else following)
+    return values
 
 
 def _is_target(argument: str, previous: str, filters: list[str]) -> bool:

@@ -46,6 +46,10 @@ class OverlookedEdit(IgnoredFile):
     """Git was told to assume the file unchanged."""
 
 
+class LinkOutOfSight(IgnoredFile):
+    """A new symbolic link to what git ignores, or to a place outside the repository."""
+
+
 class NestedRepository(IgnoredFile):
     """A new repository that is no submodule."""
 
@@ -97,17 +101,22 @@ def nothing_is_hidden(task: Task, facts: Facts) -> Iterator[GapDetails]:
     for path in facts.tree.unmerged:
         yield Conflict(path)
     waived = task.waived("ignored-file")
-    for path in facts.tree.ignored.sources:
-        if path not in waived and facts.ownership.is_tasks(path):
-            yield IgnoredFile(path)
-    for path, change in facts.changes.items():
-        is_new_repository = change.after.startswith(SUBMODULE) and not change.before
-        if path in waived:
-            continue
-        if path in facts.tree.overlooked:
-            yield OverlookedEdit(path)
-        elif is_new_repository and ".gitmodules" not in facts.tree.files:
-            yield NestedRepository(path)
+    for gap in _lacking_in_a_clone(facts):
+        if gap.path not in waived:
+            yield gap
     narrowed = facts.tree.narrowed_since(task.start)
     for path in narrowed:
         yield CheckoutNarrowed(path, narrowed)
+
+
+def _lacking_in_a_clone(facts: Facts) -> Iterator[IgnoredFile]:
+    for path in filter(facts.ownership.is_tasks, facts.tree.ignored.sources):
+        yield IgnoredFile(path)
+    for path, change in facts.changes.items():
+        is_new_repository = change.after.startswith(SUBMODULE) and not change.before
+        if path in facts.tree.overlooked:
+            yield OverlookedEdit(path)
+        elif path in facts.tree.ignored.links:
+            yield LinkOutOfSight(path)
+        elif is_new_repository and ".gitmodules" not in facts.tree.files:
+            yield NestedRepository(path)

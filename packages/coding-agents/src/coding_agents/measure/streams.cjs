@@ -1,4 +1,4 @@
-// Node runs this at start-up in the copy, in Codex's sandbox. There a node that another node started cannot tell what
+// Node runs this at start-up under a check in Codex's sandbox. There a node that another node started cannot tell what
 // kind of stream its output is, and so drops it all: `node --test` then knows each file's exit status, and no test.
 const { writeSync } = require("node:fs");
 const { Writable } = require("node:stream");
