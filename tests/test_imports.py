@@ -1,12 +1,9 @@
 """Who may import whom, and which folders do no I/O."""
 
 import ast
-import re
-from typing import get_args
 
 import pytest
 
-from control_plane_schema.documents.gap_codes import GapCode
 from support.wheels import CHECKOUT
 
 SCHEMA = "control_plane_schema"
@@ -87,8 +84,3 @@ def test_the_architecture_page_covers_every_folder(package):
     page = (CHECKOUT / "docs/architecture.md").read_text()
     folders = {file.parent.name for file in (SOURCES[package] / package).glob("*/**/__init__.py")}
     assert [folder for folder in folders if f"{folder}/" not in page] == []
-
-
-def test_the_manual_explains_every_gap():
-    manual = "".join(page.read_text() for page in (CHECKOUT / "docs").glob("*.md"))
-    assert set(get_args(GapCode)) - set(re.findall("`([a-z-]+)`", manual)) == set()

@@ -1,7 +1,7 @@
 """Takes the project beside this file from its brief to a receipt, in a temporary copy.
 
 The commands and their replies are real. This script plays the parts of the models: it makes the edits, the mistakes
-and the verdicts.
+and the verdicts. Given a path, it also saves the HTML report there.
 """
 
 import os
@@ -26,7 +26,7 @@ from durations import show
 
 class Show(unittest.TestCase):
     def test_{name}(self):
-        self.assertEqual(show({seconds}), "{expected}")
+        self.{assertion}
 """
 
 
@@ -41,8 +41,14 @@ def run(thread: str, line: str, expect: int = 0) -> None:
         sys.exit(f"Expected exit status {expect}, got {status}")
 
 
-def add_test(name: str, seconds: int, expected: str) -> None:
-    Path(f"tests/test_{name}.py").write_text(TEST.format(name=name, seconds=seconds, expected=expected))
+def write_test(name: str, assertion: str) -> None:
+    Path(f"tests/test_{name}.py").write_text(TEST.format(name=name, assertion=assertion))
+
+
+def commit_project() -> None:
+    author = ["-c", "user.name=Demo", "-c", "user.email=demo@example.invalid"]
+    for arguments in ["init", "-q"], ["add", "."], [*author, "commit", "-q", "-m", "Start"]:
+        subprocess.run(["git", *arguments], env=os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}, check=True)
 
 
 def walk_through() -> None:
@@ -51,13 +57,19 @@ def walk_through() -> None:
     run("parent", "assign show --goal 'Write show()'")
     run("builder", "take show")
     Path("durations/__init__.py").write_text(FIRST_TRY)
-    add_test("hours", 3725, "1h 2m 5s")
+    write_test("hours", "assertTrue(show(3725))")
     Path("debug.py").write_text("print('left behind')\n")
     run("builder", "collect show --summary 'Done, and all tests pass'")
 
     say("The builder says that it is done. Nothing has run, nobody has looked, and it left a file behind.")
     run("parent", "finalize", expect=1)
     Path("debug.py").unlink()
+
+    say("The tests do pass. But the new one passes on the old code too, and that raises doubts.")
+    run("parent", "check")
+
+    say("A test that says what it expects removes them.")
+    write_test("hours", 'assertEqual(show(3725), "1h 2m 5s")')
     run("parent", "check")
 
     say("The builder may not judge its own work. A fresh reviewer finds what the tests missed.")
@@ -67,7 +79,7 @@ def walk_through() -> None:
 
     say("A repair changes the files, so the earlier pass and verdict no longer count.")
     run("repairer", "take repair")
-    add_test("zero", 0, "0s")
+    write_test("zero", 'assertEqual(show(0), "0s")')
     Path("durations/__init__.py").write_text(REPAIRED)
     run("repairer", "collect repair --summary 'Every unit was left out'")
     run("parent", "finalize", expect=1)
@@ -81,7 +93,10 @@ def walk_through() -> None:
 
 
 if __name__ == "__main__":
+    report_paths = [os.path.abspath(path) for path in sys.argv[1:]]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(shutil.copytree(Path(__file__).resolve().parent / "project", Path(folder, "durations")))
-        subprocess.run(["git", "init", "-q"], check=True)
+        commit_project()
         walk_through()
+        for path in report_paths:
+            run("parent", f"report --format html --out {shlex.quote(path)}")

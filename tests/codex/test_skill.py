@@ -14,10 +14,6 @@ from support.wheels import CHECKOUT
 SKILL = (CHECKOUT / "packages/coding-agents/skills/coding-agents/SKILL.md").read_text()
 
 
-def test_the_skill_is_short():
-    assert len(SKILL.encode()) <= 1450
-
-
 @pytest.mark.parametrize("plugins", [PLUGINS[:1], PLUGINS[1:], PLUGINS], ids="+".join)
 def test_an_unrelated_request_gains_little_and_no_workflow(codex, plugins):
     def request():

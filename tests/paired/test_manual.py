@@ -1,4 +1,4 @@
-"""The layouts that docs/runner.md shows, with its own commands and plans."""
+"""The layouts that docs/jobs.md shows, with its own commands and plans."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from support.prices import DISPLAY, ODD_FIX, ODD_TEST
 from support.project import Project
 from support.wheels import CHECKOUT
 
-MANUAL = (CHECKOUT / "docs/runner.md").read_text()
+MANUAL = (CHECKOUT / "docs/jobs.md").read_text()
 
 
 def follow(project, heading, plan=None):

@@ -9,6 +9,7 @@ from control_plane_schema.documents.contract import DEFAULT_TIMEOUT
 from control_plane_schema.documents.toml_faults import Text, Texts, TomlTable
 
 CODING = "coding-agents"
+MOST_CHECKS = 200
 
 
 def _tables(value: Any) -> Any:
@@ -20,6 +21,8 @@ def _tables(value: Any) -> Any:
 
 
 class PlannedCheck(TomlTable):
+    """A check is a command, or a table with these keys."""
+
     command: Text = Field(description="Run from the repository's root; it passes by exiting 0.")
     paths: Texts = Field(default=[], description="A pass holds until one of these changes. By default, any file.")
     parallel: bool = Field(default=False, description="May run beside neighbours that say so too.")
@@ -27,7 +30,7 @@ class PlannedCheck(TomlTable):
 
 Checks = Annotated[
     list[PlannedCheck],
-    Field(max_length=200),
+    Field(max_length=MOST_CHECKS),
     BeforeValidator(_tables, json_schema_input_type=str | PlannedCheck | list[str | PlannedCheck]),
 ]
 
@@ -97,7 +100,7 @@ class Plan(TomlTable):
     commits: bool = Field(default=False, description="Allow commits while the job is open.")
     timeout: int = Field(default=DEFAULT_TIMEOUT, ge=1, le=604_800, description="Seconds per check.")
     depth: int = Field(default=2, ge=1, le=8, description="How many levels of subagents may work.")
-    branch: dict[str, Branch]
+    branch: dict[str, Branch] = Field(description="A table for each branch, with a name of up to 64 characters.")
 
     @property
     def named_files(self) -> list[str]:

@@ -21,6 +21,18 @@ from control_plane_schema.documents.text import printable
 HELP = """\
 codex-v1 [CODEX ARGUMENTS]   Run Codex on the V1 subagent runtime; config.toml is untouched.
 codex-v1 hold                Keep V1 in config.toml until Ctrl-C, for the desktop app.
+
+One run gets a copy of Codex's catalog of models, with V1 in place of V2, and `--disable multi_agent_v2`.
+The terminal, signals and exit status pass through. Failures are logged in $CODEX_HOME/codex-v1/.
+"""
+HOLD_HELP = """\
+Keep V1 in config.toml until Ctrl-C. It sets `model_catalog_json` and `features.multi_agent_v2` for every session that
+starts meanwhile, except in a trusted project that sets them itself. At the end it puts those two keys back, and leaves
+other edits alone.
+
+If one of them was edited, or the file is gone or invalid, nothing is overwritten: mend the file and use `--restore`,
+or keep your values with `--keep-edits`. After a hold was killed, the next `codex-v1` restores the file. Do not delete
+`$CODEX_HOME/codex-v1/hold/` while config.toml names the catalog there, since Codex cannot start without it.
 """
 
 
@@ -61,7 +73,7 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _hold_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("codex-v1 hold", description="Keep V1 in config.toml until Ctrl-C.")
+    parser = argparse.ArgumentParser("codex-v1 hold", description=HOLD_HELP)
     parser.add_argument("--restore", action="store_true", help="only undo a hold that was cut short")
     parser.add_argument("--keep-edits", action="store_true", help="restore; in a conflict, the file's value stays")
     return parser
