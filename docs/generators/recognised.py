@@ -62,6 +62,15 @@ def _runners() -> Iterator[str]:
     yield "## Test runners"
     yield "Tests are counted from these kinds of output, or from the JUnit XML that `--junit` names."
     yield "\n".join(f"- {description}" for description in descriptions)
+    summaries = find("coding_agents.measure.output", "_SUMMARIES")
+    yield f"These are counted by their closing line alone, which names no test: {', '.join(summaries)}."
+    yield "## Usual test commands"
+    yield (
+        "With no check named, `verify` runs pytest, unittest or Django's tests, the `test` script of `package.json`, "
+        "and each of these. If none applies, it runs `make test`."
+    )
+    commands = find("coding_agents.verification", "_BY_FILE")
+    yield table(["The root has", "Command"], [(f"`{file}`", f"`{command}`") for file, command in commands.items()])
 
 
 def _roles() -> Iterator[str]:

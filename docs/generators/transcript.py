@@ -14,13 +14,15 @@ _BLOCK = re.compile(r"^```(sh|console)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _REPLY = re.compile(r"^(```console\n\$ [^\n]*\n)(.*?)^```$", re.MULTILINE | re.DOTALL)
 _END_OF_REPLY = "--- end of reply ---"
 _NEW_IN_EVERY_RUN = re.compile(r'(?<=_)[0-9a-f]{4}(?=")|(?<=/)[0-9a-f]{6}(?=\.diff)')
+_ONLY_ON_A_BUSY_MACHINE = re.compile(r"^Still running.*\n", re.MULTILINE)
 
 
 def played(page: str, checkout: Path) -> str:
-    replies = _run(_script(page), checkout).split(f"{_END_OF_REPLY}\n")
+    output = _ONLY_ON_A_BUSY_MACHINE.sub("", _run(_script(page), checkout))
+    replies = _NEW_IN_EVERY_RUN.sub("…", output).split(f"{_END_OF_REPLY}\n")
 
     def with_next_reply(block: re.Match[str]) -> str:
-        return f"{block[1]}{_NEW_IN_EVERY_RUN.sub('…', replies.pop(0))}```"
+        return f"{block[1]}{replies.pop(0)}```"
 
     return _REPLY.sub(with_next_reply, page)
 

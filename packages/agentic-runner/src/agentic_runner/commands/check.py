@@ -32,6 +32,8 @@ from control_plane_schema.documents.reply import Reply
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.run.process import log_end
 
+# Cut: Failed checks whose last lines the reply of `check` shows. The logs have all.
+# Cut (bytes): Those lines, for one check.
 _TAILS_SHOWN, _TAIL_BYTES = 3, 600
 
 

@@ -55,7 +55,7 @@ class Branch(TomlTable):
     outputs: Texts = Field(
         default=[],
         description="Files, folders or globs that must exist and must have changed. They are part of the scope, and "
-        "may be git-ignored. A file that is named outright must not be empty.",
+        "may be git-ignored. None may be empty.",
     )
     scope: Texts = Field(default=[], description="Files, folders and globs that the owner may change.")
     forbid: Texts = Field(default=[], description="Paths within the scope that are not the owner's.")

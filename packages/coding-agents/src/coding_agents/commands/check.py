@@ -51,8 +51,8 @@ def check(
     counts if no content changed. A second `check` waits for the first, and shares its result.
 
     A run whose output counts a failure has failed, whatever its exit status. One that exits 0 is `no-tests` if it
-    executed no test, ended before its summary, or printed a summary before and prints none now. A program that is not
-    installed is reported as missing, and proves no fix. Once the checks pass, the proof follows.
+    starts a known test runner and shows no test that ran, or if it printed a summary before and prints none now. A
+    program that is not installed is reported as missing, and proves no fix. Once the checks pass, the proof follows.
     """
     shared.refuse_receipt_misuse(receipt, bool(only), {"--require": require, "--base": base, "--proof": with_proof})
     if receipt:

@@ -69,11 +69,13 @@ def intake(
     """Freeze the contract and the baseline, and open a task.
 
     A flag replaces that field of the brief, and stays through amendments until it is replaced. Criteria keep the
-    brief's ids, or become AC1, AC2 and so on. Ids are never renumbered.
+    brief's ids, or become AC1, AC2 and so on. Ids are never renumbered. `--json` adds `outline`, which
+    gives the `heading`, `first` and `last` line, and `use` of each part of the brief.
 
-    `--junit` takes files, folders or globs, with commas between, and is not needed if the command names the file. Only
-    files that the run itself wrote are read. If it wrote none, or a malformed one, that is `no-tests`: so tell a build
-    tool to run tests that it thinks are up to date, as in `gradle cleanTest test`.
+    `--junit` takes files, folders or globs, with commas between, and is not needed if the command names the file,
+    or for `junit.xml` and Maven's and Gradle's usual folders. Only files that the run itself wrote are read. If it
+    wrote none, or a malformed one, that is `no-tests`: so tell a build tool to run tests that it thinks are up to
+    date, as in `gradle cleanTest test`.
     """
     typed = flag.contract_flags(locals())
     has_subject = goal or criterion or brief or order

@@ -27,7 +27,7 @@ GapCode = Literal[
     "conflict",  # A path is unmerged.
     "checkout-narrowed",  # A sparse checkout has dropped files since the work began, so no check sees them.
     "no-change",  # Nothing changed, or the files are as they were when they were rejected.
-    "output-missing",  # A branch's output does not exist, or is empty.
+    "output-missing",  # A branch's output does not exist, or holds only empty files.
     # Workers and owners
     "not-yours",  # A worker or an owner ran a command that is only for the lead.
     "too-deep",  # Work was handed further down than is allowed.
@@ -41,7 +41,7 @@ GapCode = Literal[
     "check-missing",  # A check never ran, or a receipt lacks a command that `--require` names.
     "check-stale",  # Files changed since the check ran, or while it ran.
     "check-failed",  # A check failed, timed out or is not installed, or the sandbox stopped it.
-    "no-tests",  # A test runner executed no test, or no longer prints its summary.
+    "no-tests",  # A test runner executed no test, or does not show that it did.
     "tests-weakened",  # A test is gone, skipped or deselected, or a check's script no longer runs it.
     "no-failing-run",  # The task is a fix, and no test is known to fail without it.
     "no-cause",  # The task is a fix, and its cause is not stated.

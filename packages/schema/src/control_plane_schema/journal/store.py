@@ -20,7 +20,8 @@ from control_plane_schema.tree.snapshot import snapshot
 
 # Names that begin with an underscore are the store's own.
 VALID_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
-SECRETS_REMEMBERED = 50  # Every text is searched for each of them.
+# Cut: The latest masked secrets that later commands in a repository still know. Every text is searched for each.
+SECRETS_REMEMBERED = 50
 
 
 class Store:
