@@ -21,7 +21,7 @@ class Reading:
     ms: float  # CPU time, children included.
     elapsed_ms: float
     mb: float  # The peak of the largest process.
-    text: str
+    text: str  # Standard output.
 
     @property
     def size(self):
@@ -64,9 +64,9 @@ class Site(Project):
             began = time.monotonic()
             done = subprocess.run(metered, cwd=self.root, env=self._env(who), input=stdin.encode(), capture_output=True)
             elapsed = time.monotonic() - began
-            text = (done.stdout + done.stderr).decode()
-            assert done.returncode in exits, (command, done.returncode, text)
-            assert "Traceback (most recent" not in done.stderr.decode(), text
+            text, errors = done.stdout.decode(), done.stderr.decode()
+            assert done.returncode in exits, (command, done.returncode, text, errors)
+            assert "Traceback (most recent" not in errors, errors
             seconds, peak = usage.read().split()
         return Reading(float(seconds) * 1000, elapsed * 1000, int(peak) / MB, text)
 
