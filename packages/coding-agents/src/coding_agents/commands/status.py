@@ -6,7 +6,7 @@ from coding_agents.messages.dispatch import host_of
 from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import after_closing, next_words
-from coding_agents.receipt.closing import changed_since_closing
+from coding_agents.receipt.freshness import changed_since_closing
 from coding_agents.task.assignment import Assignment
 from coding_agents.task.facts import Facts
 from coding_agents.task.rules.done import judge

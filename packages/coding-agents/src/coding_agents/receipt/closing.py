@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from coding_agents.contract.carryover import hand_to_next_milestone
 from coding_agents.measure.branches import is_here
-from coding_agents.measure.changes import keep_changes, measure_changes
+from coding_agents.measure.changes import keep_changes
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines
 from coding_agents.messages.steps import after_closing
@@ -15,7 +15,7 @@ from coding_agents.receipt.milestone import record_in_plan
 from coding_agents.receipt.summary import WHY_UNKNOWN
 from coding_agents.task import carryover
 from coding_agents.task.carryover import Carryover, LeftUnfinished
-from coding_agents.task.facts import EVERYTHING, Facts, IgnoredChanges, Snapshot
+from coding_agents.task.facts import Facts, IgnoredChanges, Snapshot
 from coding_agents.task.records import Closed
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -24,7 +24,6 @@ from control_plane_schema.documents.order import receipt_beside
 from control_plane_schema.documents.receipt import LeftOut, Outcome, statement
 from control_plane_schema.documents.records import Noticed
 from control_plane_schema.documents.reply import Refusal, Reply
-from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import clip, some
 from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
@@ -74,29 +73,12 @@ def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, re
     return Reply(lines=told, next=after_closing(task), data=data)
 
 
-def changed_since_closing(call: Call, journal: Journal[Task]) -> list[str]:
-    """The paths that make a closed task's receipt stale."""
-    final = journal.recall(journal.state.final)
-    if final is None:
-        return [EVERYTHING]
-    try:
-        now = measure_changes(call, journal)
-    except Refusal:
-        return [EVERYTHING]
-    moved = filter(now.ownership.affects_checks, now.tree.since(final))
-    return [path for path in moved if now.ownership.is_tasks(path) or _is_checked(journal.state, path)]
-
-
 def _measured_facts(call: Call, journal: Journal[Task]) -> Facts | None:
     """None on another branch, and where git cannot be read."""
     with suppress(Refusal):
         if is_here(call, journal.state):
             return gather_facts(call, journal)
     return None
-
-
-def _is_checked(task: Task, path: str) -> bool:
-    return any(Scope(check.paths or ["."]).covers(path) for check in task.terms.checks)
 
 
 def _name_as_left_out(call: Call, evidence: TaskEvidence, plan: str) -> None:

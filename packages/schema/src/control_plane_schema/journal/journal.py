@@ -39,7 +39,7 @@ class Journal(Generic[S]):
         self._data = b""
         self._cached = 0  # How many records the cache holds.
         self._trees: dict[str, Tree] = {}
-        self.state = model()
+        self.state = model.model_construct()  # Without a validator, which is slow to build.
 
     def refresh(self) -> None:
         try:
@@ -161,7 +161,7 @@ class Journal(Generic[S]):
         size, _, seal = header.partition(b" ")
         if size.isdigit() and seal == self._seal(data[: int(size)], state).encode():
             return self._model.model_validate(json.loads(state)), int(size)
-        return self._model(), 0
+        return self._model.model_construct(), 0
 
     def _seal(self, journal: bytes, state: bytes) -> str:
         seal = hashlib.sha256(self._release.encode())

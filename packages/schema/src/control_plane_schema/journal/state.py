@@ -22,6 +22,9 @@ class State(Protocol):
     def model_dump(self, *, exclude_defaults: bool) -> dict[str, Any]: ...
 
     @classmethod
+    def model_construct(cls) -> Self: ...
+
+    @classmethod
     def model_validate(cls, obj: Any) -> Self: ...
 
 

@@ -21,20 +21,21 @@ _ABOUT_A_SECRET = re.compile(
 _ADDRESS = ("url", "uri")
 _ENV_FILE = re.compile(r"(?i)\.env(rc|[-_.].*)?|.*\.env|\.dev\.vars|\.flaskenv")
 _TEMPLATE = re.compile(r"(?i)example|sample|template|\.dist$")
-_COPY_ENDING = re.compile(r"(?i)(\.(bak|backup|old|orig|save|copy|\d+)|~){1,4}$")
+# Few commands need the rest, so they are not compiled at import.
+_COPY_ENDING = r"(?i)(\.(bak|backup|old|orig|save|copy|\d+)|~){1,4}$"
 _DATA = r"json|ya?ml|toml|ini|txt|xml|cfg|conf|csv|properties"
-_SECRET_FILE = re.compile(
+_SECRET_FILE = (
     r"\.(netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto|my\.cnf)|_netrc"
     r"|id_(rsa|dsa|ecdsa|ed25519)[^.]*|(.*[-_.])?kubeconfig([-_][^.]*)?(\.(ya?ml|json))?"
     r"|\.?(secrets?|credentials?)(\.(?!(py|[cm]?[jt]sx?|go|rs|rb|java|cs|php|md)$).*)?"
     r"|.*\.(pem|key|asc|gpg|p8|p12|pfx|jks|keystore|keytab|kdbx|ppk|ovpn|tfvars|tfvars\.json|tfstate)"
 )
 # Data files, and files with no extension, that have such a word in their name. Source files stay readable.
-_SECRET_DATA = re.compile(
+_SECRET_DATA = (
     r"(.*[-_.])?(secrets?|credentials?|creds|passw(or)?ds?|(api)?keys?|token|auth|service[-_]?account|adminsdk)"
     rf"(([-_.].*)?\.({_DATA}))?"
 )
-_IN_SECRET_FOLDER = re.compile(
+_IN_SECRET_FOLDER = (
     rf"(^|/)(\.?(secrets?|credentials)/(.*/)?[^/.]*(\.({_DATA}))?|\.(ssh|gnupg|aws|kube)/.*|\.docker/config\.json)$"
 )
 
@@ -72,9 +73,9 @@ def is_env_file(name: str) -> bool:
 
 def is_secret_file(path: str) -> bool:
     """Such a file is never copied or shown."""
-    original = _COPY_ENDING.sub("", path)
+    original = re.sub(_COPY_ENDING, "", path)
     name = original.rpartition("/")[2]
-    if _ENV_FILE.fullmatch(name) or _SECRET_FILE.fullmatch(name.lower()):
+    if _ENV_FILE.fullmatch(name) or re.fullmatch(_SECRET_FILE, name.lower()):
         return True
     hyphenated = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", name).lower()
-    return bool(_SECRET_DATA.fullmatch(hyphenated) or _IN_SECRET_FOLDER.search(original.lower()))
+    return bool(re.fullmatch(_SECRET_DATA, hyphenated) or re.search(_IN_SECRET_FOLDER, original.lower()))

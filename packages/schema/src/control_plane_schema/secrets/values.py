@@ -8,8 +8,8 @@ from control_plane_schema.secrets.names import words_in
 SHORTEST = 6
 _GENERATED_FROM = 16
 # A variable, a template's slot, a path, an address, or a mask.
-_REFERENCE = re.compile(r"^(?:[$%<{\[(*`]|~?/[\w.-]+/[\w./-]*$|\.\.?/)|\$[{(]|\$[A-Z_]{3}|\{\w*\}|\{\{|\*\*\*|\.\.\.")
-_STAND_IN_WORD = re.compile(
+_REFERENCE = r"^(?:[$%<{\[(*`]|~?/[\w.-]+/[\w./-]*$|\.\.?/)|\$[{(]|\$[A-Z_]{3}|\{\w*\}|\{\{|\*\*\*|\.\.\."
+_STAND_IN_WORD = (
     r"a|my|your|the|some|not|no|non|for|in|only|here|goes|me|is|it|real|new|old|valid|invalid|wrong|bad|x+|foo|bar|abc"
     r"|test(ing)?|dummy|fake|mock|example|sample|placeholder|redacted|change(me|it)?|replace|todo|unused|insecure"
     r"|dev(elopment)?|local(host)?|prod(uction)?|ci|default|none|null|undefined|true|false|required|optional|string"
@@ -28,7 +28,7 @@ def looks_generated(value: str) -> bool:
 
 def is_stand_in(value: str, name: str) -> bool:
     """Too short to tell from other text, a reference to the secret, or a dummy such as postgres or test-key-123."""
-    if len(value) < SHORTEST or _REFERENCE.search(value):
+    if len(value) < SHORTEST or re.search(_REFERENCE, value):
         return True
     if looks_generated(value):
         return False
@@ -36,4 +36,4 @@ def is_stand_in(value: str, name: str) -> bool:
     if not words:
         return len(value) < 8 and value.isascii()
     own_words = words_in(name)
-    return all(word in own_words or _STAND_IN_WORD.fullmatch(word) for word in words)
+    return all(word in own_words or re.fullmatch(_STAND_IN_WORD, word) for word in words)

@@ -25,7 +25,7 @@ _MANIFEST = re.compile(
 # These hold a build beside a compiler's settings, and source anywhere else.
 _COMPILED = re.compile(r"bin|lib|es|esm|cjs|types")
 _COMPILER = re.compile(r"tsconfig\.json|\.babelrc|babel\.config\..*|.*\.(?:cs|fs)proj")
-_GENERATED = re.compile(
+_GENERATED = (
     rb"(?im)@generated|auto-?generated|do not edit|sourceMappingURL="
     rb"|(?:^[^\w\n]*|\b(?:code|file|is|was|automatically) )generated (?:by|from|with)"
 )
@@ -78,7 +78,7 @@ def is_generated(file: Path) -> bool:
     with file.open("rb") as opened:
         head = opened.read(_HEAD)
         opened.seek(max(file.stat().st_size - _HEAD, 0))
-        return bool(_GENERATED.search(head + opened.read()))
+        return bool(re.search(_GENERATED, head + opened.read()))
 
 
 def _behind_new_rule(root: Path, watch: Watch, entries: list[str]) -> list[str]:

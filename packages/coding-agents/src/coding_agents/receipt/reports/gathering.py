@@ -7,8 +7,8 @@ from pathlib import Path
 from coding_agents.measure.facts import gather_facts
 from coding_agents.measure.output.tally import plain
 from coding_agents.receipt.build import build_evidence
-from coding_agents.receipt.closing import changed_since_closing
 from coding_agents.receipt.evidence import TaskEvidence
+from coding_agents.receipt.freshness import changed_since_closing
 from coding_agents.receipt.read import differences, read_receipt, read_receipts
 from coding_agents.receipt.reports import tokens
 from coding_agents.receipt.reports.model import Report
