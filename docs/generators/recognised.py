@@ -8,6 +8,9 @@ from importlib import resources
 from generators.markdown import as_code, table
 from generators.source import defining_module, find
 
+_FIRST_ALTERNATIVE = re.compile(r"\{([^,}]*)[^}]*\}")
+_MOST_EXAMPLES = 5
+
 
 def brief_page() -> Iterator[str]:
     words = find("coding_agents.briefs", "WORDS")
@@ -28,8 +31,15 @@ def brief_page() -> Iterator[str]:
 
 
 def _words(column: str, lists: dict[str, list[str]]) -> str:
-    rows = [(name.replace("_", " "), as_code(entries)) for name, entries in lists.items()]
-    return table([column, "Written as"], rows)
+    rows = [(name.replace("_", " "), _examples(entries), as_code(entries)) for name, entries in lists.items()]
+    return table([column, "For example", "Every form"], rows)
+
+
+def _examples(entries: list[str]) -> str:
+    """The first few entries, each with the first of its alternatives."""
+    first_choices = [_FIRST_ALTERNATIVE.sub(r"\1", entry) for entry in entries]
+    whole = [text for text in first_choices if "*" not in text]
+    return ", ".join(whole[:_MOST_EXAMPLES])
 
 
 def tools_page() -> Iterator[str]:
