@@ -39,9 +39,10 @@ def approve(call: Call, names: Names, note: Note = "") -> Reply:
     with writing(call, *names) as journal:
         board = read_board(call, journal)
         ordered = [name for name in board.graph.ordered if name in names]
-        bars = [
-            bar_to_yes(board, name, call.caller, call.label, blank_outputs(call.root, board, name)) for name in ordered
-        ]
+        bars = []
+        for name in ordered:
+            blank = blank_outputs(call.root, board, name)
+            bars.append(bar_to_yes(board, name, call.caller, call.label, blank))
         refuse_any(call, board, bars)
         lines = []
         for name in ordered:
@@ -81,4 +82,6 @@ def _approve(call: Call, journal: Journal[Job], board: Board, name: str, note: s
     )
     journal.append(approval, call.caller)
     line = f"{name} approved by {approval.name}: attested, {how_given(approval)}"
-    return f"{line}; touched up: {some(touched_up, 3)}" if touched_up else line
+    if touched_up:
+        line += f"; touched up: {some(touched_up, 3)}"
+    return line

@@ -22,7 +22,7 @@ def cancel(call: Call, name: NameOrJob = "", *, reason: Annotated[Reason, Option
             closed = stop(call, journal, "cancelled", reason)
             closed.lines.append(THREADS_GO_ON)
             return closed
-        interrupted = [name] if job.progress[name].state == "running" else []
+        reminders = open_tasks(job, [name])
         journal.append(Stopped(name=name, state="cancelled", note=reason), call.caller)
     board = read_board(call, journal)
-    return reply(call, journal, board, f"{name} cancelled. {THREADS_GO_ON}", *open_tasks(job, interrupted))
+    return reply(call, journal, board, f"{name} cancelled. {THREADS_GO_ON}", *reminders)

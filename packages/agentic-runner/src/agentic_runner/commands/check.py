@@ -82,9 +82,12 @@ def check(
         gaps=worded(call, board, gaps),
         data={"job": journal.id, "runs": {each.id: runs.get(each.command) for each in listed}},
     )
-    if not gaps:
-        may_deliver = name in board.in_state("running") and name not in board.stale
-        answer.next = deliver_command(call, board, name) if may_deliver else next_for(call, journal, board)
+    if gaps:
+        return answer
+    if name in board.in_state("running") and name not in board.stale:
+        answer.next = deliver_command(call, board, name)
+    else:
+        answer.next = next_for(call, journal, board)
     return answer
 
 
@@ -105,18 +108,26 @@ def _settle_touch_ups(call: Call, journal: Journal[Job], board: Board) -> Board:
         journal.refresh()
         board = read_board(call, journal)
         for name in unchecked:
-            listed = branch_checks(board.job.plan, name) if board.pending.get(name) == "checks" else []
-            if listed and not any(checks(board.job, listed, runs_of(journal, board, listed, name))):
+            if board.pending.get(name) != "checks":
+                continue
+            listed = branch_checks(board.job.plan, name)
+            if not any(checks(board.job, listed, runs_of(journal, board, listed, name))):
                 journal.append(Rechecked(name=name), call.caller)
     return read_board(call, journal, board.facts.tree)
 
 
 def _tally(total: int, runs: Runs, ran_now: Runs) -> str:
-    settled = [run for run in runs.values() if is_settled(run)]
-    waived = sum(run.waived for run in settled)
-    reused = sum(run.command not in ran_now for run in settled)
-    idle = sum(run.cannot_fail and not run.waived for run in settled)
-    parts = [f"{len(settled) - waived - idle}/{total - idle} checks passed"]
+    passed = waived = idle = reused = 0
+    for run in filter(is_settled, runs.values()):
+        if run.waived:
+            waived += 1
+        elif run.cannot_fail:
+            idle += 1
+        else:
+            passed += 1
+        if run.command not in ran_now:
+            reused += 1
+    parts = [f"{passed}/{total - idle} checks passed"]
     if idle and idle == total:
         parts = ["no check that can fail"]
     elif idle:

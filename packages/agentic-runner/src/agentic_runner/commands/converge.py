@@ -30,7 +30,7 @@ def converge(call: Call, blocked: Blocked = None) -> Reply:
 
 
 def _repair_if_damaged(call: Call) -> None:
-    """Stopping as blocked takes one command, whatever the state."""
+    """Repairs a damaged journal, so that stopping as blocked takes one command whatever the state."""
     try:
         find_job(call)
     except Refusal:

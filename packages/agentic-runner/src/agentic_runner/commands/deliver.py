@@ -102,11 +102,10 @@ def _by_files(
 
 
 def _news(before: Board, after: Board, record: Delivered) -> list[str]:
-    is_action = after.graph.branches[record.name].is_action
-    lines = [
-        f"{record.name} delivered" if is_action else f"{record.name} delivered: {counted(len(record.files), 'file')}"
-    ]
+    line = f"{record.name} delivered"
+    if not after.graph.branches[record.name].is_action:
+        line += f": {counted(len(record.files), 'file')}"
     reopened = [name for name in after.stale if name not in before.stale]
     if reopened:
-        lines.append(f"That reopens {some(reopened, 5)}")
-    return lines
+        return [line, f"That reopens {some(reopened, 5)}"]
+    return [line]

@@ -22,6 +22,8 @@ def doctor(call: Call, repair: Repair = False) -> Reply:
 
 def _surroundings(call: Call) -> list[str]:
     host = host_of_caller(call.root)
-    subagents = f"{host.runtime}, {host.children} at once" if host.runtime else "not seen from here"
+    subagents = "not seen from here"
+    if host.runtime:
+        subagents = f"{host.runtime}, {host.children} at once"
     sibling = "on PATH" if shutil.which(CODING) else "not on PATH; only its own branches need it"
     return [f"{call.program.name} {call.program.version}", f"Subagents: {subagents}", f"{program(CODING)}: {sibling}"]

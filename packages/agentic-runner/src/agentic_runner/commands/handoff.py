@@ -3,6 +3,7 @@ from agentic_runner.commands.replies import next_for
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.convergence import judge
 from agentic_runner.job.signoff import is_approved, is_reviewed
+from agentic_runner.job.state import Job
 from agentic_runner.job.terms import job_checks
 from agentic_runner.measure.facts import read_board
 from agentic_runner.measure.runs import final_runs
@@ -23,12 +24,11 @@ def handoff(call: Call) -> Reply:
     """Print all that a new thread or person needs. Writes nothing."""
     journal = job_meant(call, or_closed=True)
     board, job = read_board(call, journal), journal.state
-    lines = [f"{journal.id} {job.closing or 'open'}", f"Goal: {job.goal}", f"Plan: {job.plan_file.path}"]
-    lines += [f"Constraint: {text}" for text in job.plan.constraints]
-    lines.append(f"Commits: {'allowed' if job.plan.commits else 'forbidden'}")
+    lines = [f"{journal.id} {job.closing or 'open'}", *_job_terms(job)]
     lines += _branches(board, host_of_caller(call.root))
-    lines += _listed([f"{check.id} {clip(check.command, 200)}" for check in job_checks(job)])
-    lines += _listed([clip(text, 300) for text in [*notices(call.root, board), *notes(board)]])
+    lines += _checks(job)
+    remarks = [*notices(call.root, board), *notes(board)]
+    lines += _listed([clip(text, 300) for text in remarks])
     if job.checkpoint and job.checkpoint.why:
         lines.append(f"Last checkpoint: {clip(job.checkpoint.why, 500)}")
     data = {"job": journal.id, "state": job.outcome, "branches": board.standings}
@@ -40,10 +40,24 @@ def handoff(call: Call) -> Reply:
     return Reply(lines=lines, next=next_for(call, journal, board), data=data)
 
 
+def _job_terms(job: Job) -> list[str]:
+    lines = [f"Goal: {job.goal}", f"Plan: {job.plan_file.path}"]
+    for text in job.plan.constraints:
+        lines.append(f"Constraint: {text}")
+    policy = "allowed" if job.plan.commits else "forbidden"
+    return [*lines, f"Commits: {policy}"]
+
+
+def _checks(job: Job) -> list[str]:
+    return _listed([f"{check.id} {clip(check.command, 200)}" for check in job_checks(job)])
+
+
 def _branches(board: Board, host: Host) -> list[str]:
+    """The unfinished ones first. Those past the limit are only counted, so they need no words."""
     unfinished = [name for name, standing in board.standings.items() if standing != "delivered"]
     names = unfinished + board.having("delivered")
-    return _listed([_branch(board, host, name) for name in names[:_MOST_LINES]] + names[_MOST_LINES:])
+    described = [_branch(board, host, name) for name in names[:_MOST_LINES]]
+    return _listed(described + names[_MOST_LINES:])
 
 
 def _branch(board: Board, host: Host, name: str) -> str:

@@ -16,7 +16,7 @@ from control_plane_schema.journal.leads import last_led
 
 
 def find_job(call: Call, or_closed: bool = False, branch: str = "") -> Journal[Job] | None:
-    """With `or_closed`, the caller's own closed job stands in for a neighbour's open one, and else the latest."""
+    """The open job that the call means. With `or_closed`, failing that, the caller's closed job or the latest."""
     return find_journal(call, Job, partial(_choose, call, branch, or_closed), or_closed)
 
 
@@ -32,12 +32,19 @@ def writing(call: Call, *branches: str) -> Iterator[Journal[Job]]:
     """The open job, under the lock. Each branch that is named must be in its plan."""
     named = list(filter(None, branches))
     with locked_for_writing(call, _no_job):
-        journal = job_meant(call, branch=named[0] if named else "")
+        journal = job_meant(call, branch=next(iter(named), ""))
         known = journal.state.plan.branch
         for branch in named:
             if branch not in known:
                 raise refusal("unknown-id", "no such branch", f"Name one of: {some(known)}", branch)
         yield journal
+
+
+def branches_meant(job: Job, name: str) -> list[str]:
+    """The branch that was named or, with none, all of them."""
+    if name:
+        return [name]
+    return list(job.plan.branch)
 
 
 def refuse_owners(call: Call, job: Job) -> None:
@@ -50,19 +57,32 @@ def refuse_owners(call: Call, job: Job) -> None:
 def _choose(call: Call, branch: str, or_closed: bool, journals: list[Journal[Job]]) -> Journal[Job] | None:
     if not journals:
         return None
-    is_outsider = not any(has_part_in(journal.state, call.caller) for journal in journals)
-    own = last_led(call.store, call.caller) if is_outsider and not branch else ""
-    if own:  # A thread whose job has closed never falls through to somebody else's.
-        return call.store.journal(own, Job) if or_closed and call.store.has(own) else None
-    by_id = {journal.id: journal for journal in journals}
+    closed = "" if branch else _callers_closed_job(call, journals)
+    if not closed:
+        return _one_of_the_open(call, branch, journals)
+    # A thread whose job has closed never falls through to somebody else's.
+    if or_closed and call.store.has(closed):
+        return call.store.journal(closed, Job)
+    return None
+
+
+def _callers_closed_job(call: Call, journals: list[Journal[Job]]) -> str:
+    """The id of the job that the caller led last, unless it has a part in an open one."""
+    for journal in journals:
+        if has_part_in(journal.state, call.caller):
+            return ""
+    return last_led(call.store, call.caller)
+
+
+def _one_of_the_open(call: Call, branch: str, journals: list[Journal[Job]]) -> Journal[Job]:
     ids = candidates({journal.id: journal.state for journal in journals}, branch, call.caller)
-    if len(ids) > 1:
-        told = some([f"{name} ({clip(by_id[name].state.goal, 60)})" for name in ids], 5)
+    possible = [journal for journal in journals if journal.id in ids]
+    if len(possible) > 1:
+        told = some([f"{journal.id} ({clip(journal.state.goal, 60)})" for journal in possible], 5)
         raise refusal("which-job", f"{told} are open", "Run it again with --job ID")
-    chosen = by_id[ids[0]]
     if len(journals) > 1:
-        call.chosen = chosen.id  # So that the commands in the reply name it.
-    return chosen
+        call.chosen = possible[0].id  # So that the commands in the reply name it.
+    return possible[0]
 
 
 def _no_job(call: Call) -> Refusal:

@@ -1,5 +1,5 @@
 from agentic_runner.commands.checkpoint import record_checkpoint
-from agentic_runner.commands.lookup import writing
+from agentic_runner.commands.lookup import branches_meant, writing
 from agentic_runner.commands.options import NameOrJob
 from agentic_runner.commands.replies import reply
 from agentic_runner.measure.facts import read_board
@@ -16,7 +16,7 @@ def pause(call: Call, name: NameOrJob = "", why: Why = "") -> Reply:
     """
     with writing(call, name) as journal:
         board = read_board(call, journal)
-        names = [name] if name else list(board.standings)
+        names = branches_meant(board.job, name)
         record_checkpoint(call, journal, board, why, names)
     lines = [f"{name or journal.id} paused"]
     running = sorted(set(board.in_state("running")).intersection(names))

@@ -9,7 +9,7 @@ from agentic_runner.commands.replies import reply
 from agentic_runner.job import amendment
 from agentic_runner.job.choosing import is_another_job, shared_paths
 from agentic_runner.job.facts import Survey
-from agentic_runner.job.opening import opening
+from agentic_runner.job.opening import Opening, opening
 from agentic_runner.job.records import Amended, FrozenBrief, Opened
 from agentic_runner.job.state import Job
 from agentic_runner.measure.baseline import amended_baseline
@@ -67,9 +67,10 @@ def plan(
         lines = [f"Valid: {some(Graph(papers.plan.branch).ordered, 20)}"]
         return Reply(lines=lines, next="the same command without --dry-run", data={"plan": papers.plan})
     with call.store.lock():
-        others = open_journals(call, Job)
-        journal = _job_from(call, papers, others, why.strip())
-        _refuse_overlap(call, papers.plan, [other for other in others if other is not journal])
+        already_open = open_journals(call, Job)
+        journal = _job_from(call, papers, already_open, why.strip())
+        others = [other for other in already_open if other is not journal]
+        _refuse_overlap(call, papers.plan, others)
         if journal:
             refuse_owners(call, journal.state)
             tree = survey_job(call, journal.state, papers.plan.named_files)
@@ -81,10 +82,12 @@ def plan(
             news = journal.state.notices
         for each in open_journals(call, Job):
             tell_coding_owners(call, each)
-    if any(other.id != journal.id for other in others):
+    if others:
         call.chosen = journal.id  # So that the commands in the reply name it.
     board, host = read_board(call, journal, tree), host_of_caller(call.root)
-    lines = [headline(board, journal.id)] + [clip(text, 300) for text in news[:_NEWS_SHOWN]]
+    lines = [headline(board, journal.id)]
+    for text in news[:_NEWS_SHOWN]:
+        lines.append(clip(text, 300))
     answer = reply(call, journal, board, *lines, *standing_lines(board, host), branches=board.standings)
     answer.tables = [standing_table(board, host, replaces=len(lines))]
     return answer
@@ -129,7 +132,9 @@ def _refuse_overlap(call: Call, new: Plan, others: list[Journal[Job]]) -> None:
 
 def _open(call: Call, job_id: str, tree: Survey, papers: Papers) -> Journal[Job]:
     last, graph = latest_journal(call, Job), Graph(papers.plan.branch)
-    start = opening(tree, graph, last.state, last.id) if last else opening(tree, graph, Job(), "")
+    start = Opening(baseline=tree.shifted({}), leftovers={}, notices=[])
+    if last:
+        start = opening(tree, graph, last.state, last.id)
     journal = call.store.journal(job_id, Job)
     journal.append(Opened(**papers._asdict(), **start._asdict(), marks=marks_for(call.root, papers.plan)), call.caller)
     call.store.set_latest(job_id)
@@ -143,10 +148,11 @@ def _amend(call: Call, journal: Journal[Job], tree: Survey, papers: Papers, outs
         return ["This plan is already open"]
     if not why or (is_another_job(job, new) and not call.chosen):
         raise _job_open(call, journal, papers)
-    baseline, adopted = amended_baseline(call.root, job, tree, Graph(new.branch), outside)
+    baseline, adopted = amended_baseline(call.root, job, tree, new, outside)
     reopened = amendment.reopened(job, new, is_same)
     news = [*amendment.loosened(job, new, papers.briefs), *adopted]
-    news += [f"reopened {name} (cancelled: {job.progress[name].note or 'dropped'})" for name in reopened]
+    for name in reopened:
+        news.append(f"reopened {name} (cancelled: {job.progress[name].note or 'dropped'})")
     record = Amended(
         **papers._asdict(),
         why=why,

@@ -36,12 +36,12 @@ def overview(call: Call, journal: Journal[Job], board: Board, news: list[str]) -
     by_code: dict[str, list[Gap]] = {}
     for gap in worded(call, board, found):
         by_code.setdefault(gap.code, []).append(gap)
-    notes = list(news)
+    notes, one_of_each = list(news), []
     for code, gaps in by_code.items():
         notes.append(f"{code}: {some([gap.subject for gap in gaps], 3)}")
+        one_of_each.append(gaps[0])
     if plan_is_edited(call.root, board.job):
         notes.append(f"{board.job.plan_file.path} was edited; that counts only after `plan --why`")
-    one_of_each = [gaps[0] for gaps in by_code.values()]
     return Reply(
         lines=within_status_budget(first, notes + standing_lines(board, host), step),
         next=step,

@@ -41,7 +41,9 @@ def _condition(journal: Journal[Job], board: Board | None) -> str:
     trouble = receipt_trouble(journal)
     if trouble:
         return trouble
-    return "stale: files have changed" if changed_since_closing(journal, board) else _FRESH
+    if changed_since_closing(journal, board):
+        return "stale: files have changed"
+    return _FRESH
 
 
 def _closed(call: Call, journal: Journal[Job]) -> Reply:

@@ -36,7 +36,9 @@ def take(call: Call, name: Name, over: Over = False, review: Review = False) -> 
             return _take_review(call, journal, board, name, over)
         tree, brief = board.facts.tree, board.graph.branches[name].brief
         refuse_any(call, board, bars_to_taking(board, name, call.caller, over, (call.root / brief).is_file()))
-        runs = final_runs(journal, board) if board.job.progress[name].deliveries else {}
+        runs = {}
+        if board.job.progress[name].deliveries:
+            runs = final_runs(journal, board)
         attempts = earlier_attempts(call, board, name, runs)
         if brief in board.facts.edited_briefs:
             journal.append(BriefRefrozen(path=brief, frozen=freeze(call.root / brief)), call.caller)

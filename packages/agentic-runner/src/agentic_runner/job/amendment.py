@@ -23,19 +23,24 @@ def loosened(job: Job, new: Plan, briefs: dict[str, FrozenBrief]) -> Iterator[st
         if name not in new.branch:
             yield f"dropped the branch {name} ({_how_far(job.progress[name])})"
         elif old.branch[name] != new.branch[name]:
-            yield from (f"{name}: {text}" for text in _branch_loosened(old, new, name))
+            for text in _branch_loosened(old, new, name):
+                yield f"{name}: {text}"
     yield from _new_branches_loosen(job, new)
 
 
 def takeovers(job: Job, new: Plan) -> list[str]:
-    """Worth a note, and no more: the later branch is measured like any other, and reopens those who read the files."""
+    """Notes on delivered files that pass to a later branch. That is no risk: it is measured like any other."""
     return [f"{later} takes over {paths} from {earlier}" for earlier, later, paths in _takeovers(job, new)]
 
 
 def reopened(job: Job, new: Plan, is_only_purpose: bool) -> list[str]:
-    """A cancelled branch comes back if its table changed, or if the amendment can mean nothing else."""
-    cancelled = [name for name in new.branch if name in job.progress and job.progress[name].state == "cancelled"]
-    return [name for name in cancelled if is_only_purpose or job.plan.branch.get(name) != new.branch[name]]
+    """The cancelled branches that come back: their table changed, or the amendment can mean nothing else."""
+    names = []
+    for name, branch in new.branch.items():
+        is_cancelled = name in job.progress and job.progress[name].state == "cancelled"
+        if is_cancelled and (is_only_purpose or job.plan.branch.get(name) != branch):
+            names.append(name)
+    return names
 
 
 def _job_loosened(old: Plan, new: Plan) -> Iterator[str]:
@@ -44,38 +49,52 @@ def _job_loosened(old: Plan, new: Plan) -> Iterator[str]:
     for text in old.constraints:
         if text not in new.constraints:
             yield f"dropped: {clip(text, 200)}"
-    yield from contract_loosened(_shared(old), _shared(new))
+    yield from contract_loosened(_job_wide_terms(old), _job_wide_terms(new))
     if new.depth > old.depth:
         yield f"allowed subagents {new.depth} deep"
 
 
-def _shared(plan: Plan) -> Contract:
+def _job_wide_terms(plan: Plan) -> Contract:
     return Contract(checks=[Check(id="", **each.model_dump()) for each in plan.checks], commits=plan.commits)
 
 
 def _how_far(progress: Progress) -> str:
     if progress.state == "open":
         return "not begun"
-    return f"{progress.state}: {clip(progress.note, 200)}" if progress.note else progress.state
+    if progress.note:
+        return f"{progress.state}: {clip(progress.note, 200)}"
+    return progress.state
 
 
 def _branch_loosened(old: Plan, new: Plan, name: str) -> Iterator[str]:
     # A change of the job's commit policy is said once, for the whole job.
     under_old_policy = new.model_copy(update={"commits": old.commits})
     yield from contract_loosened(branch_contract(old, name), branch_contract(under_old_policy, name))
-    yield from _keys_loosened(old.branch[name], new.branch[name])
+    yield from _texts_replaced(old.branch[name], new.branch[name])
+    yield from _demands_dropped(old.branch[name], new.branch[name])
 
 
-def _keys_loosened(before: Branch, after: Branch) -> Iterator[str]:
+def _texts_replaced(before: Branch, after: Branch) -> Iterator[str]:
     for key in "owner", "goal", "brief", "approver":
         was, now = getattr(before, key), getattr(after, key)
-        if was and was != now:
-            yield f"{'replaced' if now else 'dropped'} its {key} ({clip(was, 200)})"
-    yield from (f"dropped the output {entry}" for entry in before.outputs if entry not in after.outputs)
-    yield from (f"no longer reads {entry}" for entry in before.reads if entry not in after.reads)
+        if was and not now:
+            yield f"dropped its {key} ({clip(was, 200)})"
+        elif was and was != now:
+            yield f"replaced its {key} ({clip(was, 200)})"
+
+
+def _demands_dropped(before: Branch, after: Branch) -> Iterator[str]:
+    for output in before.outputs:
+        if output not in after.outputs:
+            yield f"dropped the output {output}"
+    for entry in before.reads:
+        if entry not in after.reads:
+            yield f"no longer reads {entry}"
     if before.person and not after.person:
         yield "no longer needs a person"
-    yield from (f"no longer needs {need}" for need in before.needs if need not in after.needs)
+    for need in before.needs:
+        if need not in after.needs:
+            yield f"no longer needs {need}"
 
 
 def _new_branches_loosen(job: Job, new: Plan) -> Iterator[str]:
@@ -96,6 +115,8 @@ def _takeovers(job: Job, new: Plan) -> Iterator[tuple[str, str, str]]:
         if before and before.writes == branch.writes and before.needs == branch.needs:
             continue
         for earlier in delivered:
-            shared = graph.scope(earlier).overlap(branch.writes) if graph.precedes(earlier, name) else []
+            if not graph.precedes(earlier, name):
+                continue
+            shared = graph.scope(earlier).overlap(branch.writes)
             if shared:
                 yield earlier, name, clip(", ".join(shared), 200)

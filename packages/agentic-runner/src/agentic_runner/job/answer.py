@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from agentic_runner.job.board import Board
 from agentic_runner.job.records import Delivered, TaskReceipt, Ticket
 from agentic_runner.job.rules.delivery import delivery_of
-from agentic_runner.job.terms import may_read_ignored
+from agentic_runner.job.terms import swayed_by_ignored
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.order import Order, Source
 from control_plane_schema.documents.receipt import Evidence
@@ -14,7 +14,7 @@ from control_plane_schema.documents.scope import Scope
 
 
 @dataclass(frozen=True)
-class Answer:
+class TaskAnswer:
     """An order and the receipt beside it, as found on disk."""
 
     ticket: Ticket
@@ -29,12 +29,12 @@ class Answer:
 
 
 def by_products(board: Board, evidence: Evidence) -> set[str]:
-    """Those of the task's that are still as a check left them."""
+    """The task's by-products that are still as a check left them."""
     tree = board.facts.tree
     return set(evidence.by_products).intersection(tree.reports, tree.untracked)
 
 
-def delivery_of_task(board: Board, name: str, answer: Answer) -> Delivered:
+def delivery_of_task(board: Board, name: str, answer: TaskAnswer) -> Delivered:
     evidence = answer.evidence
     assert evidence and answer.receipt
     left_out = Scope(board.job.watched).uncovered(by_products(board, evidence))
@@ -52,12 +52,12 @@ def delivery_of_task(board: Board, name: str, answer: Answer) -> Delivered:
     return record
 
 
-def runs_on_this_tree(board: Board, answer: Answer) -> Iterator[Run]:
+def runs_on_this_tree(board: Board, answer: TaskAnswer) -> Iterator[Run]:
     """The receipt's runs that count for the job too, in the plan's spelling."""
     evidence, tree = answer.evidence, board.facts.tree
     assert evidence and answer.order
     tied_to = {check.command: check.paths for check in evidence.contract.checks}
-    unvouched = may_read_ignored(board.job.plan) if tree.ignored else set()
+    unvouched = swayed_by_ignored(board.job.plan, tree)  # A task does not measure git-ignored outputs.
     for run in evidence.runs:
         paths = tied_to.get(run.command)
         is_untouched = paths and evidence.tree == tree.plain and not Scope(paths).overlap(answer.order.siblings)

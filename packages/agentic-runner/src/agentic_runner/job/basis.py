@@ -18,7 +18,7 @@ def is_superseded(holdings: Holdings, name: str, ticket: Ticket) -> bool:
 
 
 def changed_inputs(holdings: Holdings, name: str, ticket: Ticket) -> list[str]:
-    """Paths; or the name of a need that it did not have then, or that is an action and was done again."""
+    """What it reads that has changed since the ticket: paths, or the name of a new need or of a repeated action."""
     changed = _reads_changed(holdings, name, ticket)
     for need in sources(holdings, name):
         changed += _redelivered(holdings, need, ticket)
@@ -29,7 +29,9 @@ def changed_inputs(holdings: Holdings, name: str, ticket: Ticket) -> list[str]:
 def sources(holdings: Holdings, name: str) -> list[str]:
     """The branches whose files it reads. An action acts on all that came before it."""
     branch = holdings.graph.branches[name]
-    return holdings.graph.ancestors(name) if branch.is_action else branch.needs
+    if branch.is_action:
+        return holdings.graph.ancestors(name)
+    return branch.needs
 
 
 def reads_now(holdings: Holdings, name: str) -> dict[str, str]:
@@ -48,7 +50,7 @@ def mended_now(holdings: Holdings, name: str) -> dict[str, str]:
     """The files of its needs that a later branch has delivered anew."""
     entries = {}
     for need in sources(holdings, name):
-        for path in _delivered(holdings, need):
+        for path in holdings.job.progress[need].delivered_files:
             accepted = holdings.last_accepted(path)
             if accepted and accepted.branch != need:
                 entries[path] = accepted.entry
@@ -93,7 +95,7 @@ def _redelivered(holdings: Holdings, need: str, ticket: Ticket) -> list[str]:
 def _mended_since(holdings: Holdings, name: str, need: str, ticket: Ticket) -> list[str]:
     """The files of a need that a hotfix has delivered since the branch was taken."""
     changed = []
-    for path, delivered in _delivered(holdings, need).items():
+    for path, delivered in holdings.job.progress[need].delivered_files.items():
         accepted = holdings.last_accepted(path)
         if accepted is None or accepted.branch == need or accepted.record < ticket.record:
             continue
@@ -103,8 +105,3 @@ def _mended_since(holdings: Holdings, name: str, need: str, ticket: Ticket) -> l
         if not holdings.graph.precedes(name, accepted.branch) or holdings.is_planned_after(accepted.branch, name):
             changed.append(path)
     return changed
-
-
-def _delivered(holdings: Holdings, name: str) -> dict[str, str]:
-    deliveries = holdings.job.progress[name].deliveries
-    return deliveries[-1].files if deliveries else {}

@@ -18,7 +18,7 @@ from agentic_runner.job.rules.changes import tree_gaps
 from agentic_runner.job.rules.checks import CheckGap, checks
 from agentic_runner.job.signoff import Pending, pending
 from agentic_runner.job.state import Job
-from agentic_runner.job.terms import checks_of, job_checks, world_commands
+from agentic_runner.job.terms import checks_of, commands_of, job_checks, world_commands
 from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.gap_codes import GapDetails
 from control_plane_schema.documents.text import seconds_in
@@ -106,8 +106,10 @@ class Board:
         return tree_gaps(self.holdings)
 
     def tree_gaps_before(self, name: str) -> list[GapDetails]:
-        """Those that keep it from being taken."""
-        return self.tree_gaps if self.graph.branches[name].is_action else []
+        """The gaps in the tree that keep it from being taken."""
+        if self.graph.branches[name].is_action:
+            return self.tree_gaps
+        return []
 
     def unmet(self, name: str) -> list[str]:
         """The branches that keep it from being taken."""
@@ -122,15 +124,17 @@ class Board:
         if not self.graph.branches[name].is_action:
             return []
         prerequisites = self.graph.prerequisites(name)
-        wanted = {check.command for check in checks_of(self.job, prerequisites, [])}
+        wanted = commands_of(checks_of(self.job, prerequisites, []))
         if self.job.plan.checks and self.follows_all_files(name):
-            wanted |= {check.command for check in self.job.plan.checks} - world_commands(self.job.plan)
+            wanted |= commands_of(self.job.plan.checks) - world_commands(self.job.plan)
         return [check for check in self._job_checks if check.command in wanted]
 
     def check_before(self, name: str) -> CheckGap | None:
-        """The first of those that has not."""
+        """The first check that must pass before this action, and has not."""
         listed = self.checks_before(name)
-        return next(checks(self.job, listed, self.facts.runs), None) if listed else None
+        if not listed:
+            return None
+        return next(checks(self.job, listed, self.facts.runs), None)
 
     def follows_all_files(self, name: str) -> bool:
         makers = {other for other, branch in self.graph.branches.items() if not branch.is_action}
@@ -159,28 +163,31 @@ class Board:
         staleness = self._staleness(name, progress)
         if staleness:
             self.stale[name] = staleness
-        if progress.state == "delivered":
-            return "stale" if staleness else "delivered"
-        if progress.pause:
+        if progress.pause and progress.state != "delivered":
             return "paused"
         if progress.state == "open":
             return "waiting" if self.awaited(name) else "ready"
         if staleness:
             return "stale"
-        return "overdue" if self._is_overdue(name, progress) else "running"
+        if progress.state == "running" and self._is_overdue(name, progress):
+            return "overdue"
+        return progress.state
 
     def _staleness(self, name: str, progress: Progress) -> Staleness | None:
         if progress.ticket is None:
             return None
         if is_superseded(self.holdings, name, progress.ticket):
             return Staleness("terms", [])
-        moved = self.holdings.moved(name) if progress.state == "delivered" else []
-        if moved:
-            return Staleness("files", moved)
+        if progress.state == "delivered":
+            moved = self.holdings.moved(name)
+            if moved:
+                return Staleness("files", moved)
         if self.awaited(name):
             return Staleness("needs", self.awaited(name))
         inputs = changed_inputs(self.holdings, name, progress.ticket)
-        return Staleness("inputs", inputs) if inputs else None
+        if inputs:
+            return Staleness("inputs", inputs)
+        return None
 
     def _is_overdue(self, name: str, progress: Progress) -> bool:
         due = self.graph.branches[name].due

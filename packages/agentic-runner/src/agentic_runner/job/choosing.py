@@ -8,8 +8,10 @@ from control_plane_schema.documents.scope import Scope
 
 def candidates(jobs: dict[str, Job], branch: str, caller: Actor) -> list[str]:
     """The ids that are left after the branch, and then the caller, have ruled out what they can."""
-    ids = [name for name, job in jobs.items() if branch in job.plan.branch] or list(jobs)
-    return [name for name in ids if has_part_in(jobs[name], caller)] or ids
+    with_branch = [job_id for job_id, job in jobs.items() if branch in job.plan.branch]
+    possible = with_branch or list(jobs)
+    callers_own = [job_id for job_id in possible if has_part_in(jobs[job_id], caller)]
+    return callers_own or possible
 
 
 def has_part_in(job: Job, caller: Actor) -> bool:

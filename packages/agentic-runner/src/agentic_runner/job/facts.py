@@ -21,7 +21,7 @@ class Survey(Tree):
     plain: str = Field(default="", exclude=True)
     found: dict[str, list[str]] = Field(default={}, exclude=True)
     ignored: frozenset[str] = Field(default=frozenset(), exclude=True)
-    hidden: list[str] = Field(default=[], exclude=True)  # New source that git ignores, and the plan does not name.
+    hidden: list[str] = Field(default=[], exclude=True)  # What the work needs, though git ignores it.
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Neighbours:
 
 @dataclass(frozen=True)
 class Facts:
-    """`runs` are only those that decide whether an action is ready."""
+    """What was measured at one moment. `runs` are only those that decide whether an action is ready."""
 
     now: float
     tree: Survey
@@ -47,8 +47,15 @@ class Facts:
 
 
 def entry_in(tree: Tree, path: str) -> str:
-    """A tree lists only what differs from the job's base commit; that is enough to compare two entries."""
+    """The path's entry, or AS_AT_BASE: a tree lists only what differs from the job's base commit."""
     change = tree.files.get(path)
     if change is None or change.before == change.after:
         return AS_AT_BASE
     return change.after
+
+
+def spelt_out(tree: Tree, path: str, entry: str) -> str:
+    """An entry that `entry_in` gave for a path that has changed since, as a mode and a content id."""
+    if entry == AS_AT_BASE:
+        return tree.files[path].before
+    return entry

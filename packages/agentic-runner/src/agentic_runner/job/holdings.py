@@ -40,11 +40,21 @@ class Holdings:
             files.update(filter(self.graph.scope(name).covers, self.found(output)))
         return sorted(files)
 
+    def files_read(self, name: str) -> list[str]:
+        """Its inputs, and the files of its needs."""
+        branch = self.graph.branches[name]
+        paths = []
+        for entry in branch.inputs:
+            paths += self.found(entry)
+        for need in branch.needs:
+            paths += self.files(need)
+        return paths
+
     def content(self, name: str) -> str:
         """What a verdict is tied to: its files, with what a later branch has made of them; or an action's delivery."""
         progress = self.job.progress[name]
         if self.graph.branches[name].is_action:
-            return digest_of(progress.ticket.record if progress.ticket else None)
+            return digest_of(progress.ticket and progress.ticket.record)
         return digest_of({path: self.entry(path) for path in self.files(name)})
 
     def takers(self, name: str, path: str) -> list[str]:
@@ -53,12 +63,15 @@ class Holdings:
 
     def rewriters(self, name: str) -> set[str]:
         """The later branches that have begun, and answer for one of its files."""
-        takers = {later for path in self.files(name) for later in self.takers(name, path)}
+        takers = set()
+        for path in self.files(name):
+            takers.update(self.takers(name, path))
         return {later for later in takers if self.job.progress[later].makers}
 
     def moved(self, name: str) -> list[str]:
         """Its own files that differ from those that it delivered last."""
-        delivered, moved = self.job.progress[name].deliveries[-1].files, []
+        delivered = self.job.progress[name].delivered_files
+        moved = []
         for path in sorted({*delivered, *self.changed_in[name]}):
             differs = delivered.get(path) != self.entry(path)
             if differs and name in self.graph.owners(path) and not self.takers(name, path):
@@ -78,7 +91,9 @@ class Holdings:
 
     def touched(self, name: str) -> set[str]:
         """The files that this branch has changed. Its earlier work counts while it is there; its loss is no work."""
-        earlier = {path for delivery in self.job.progress[name].deliveries for path in delivery.changed}
+        earlier = set()
+        for delivery in self.job.progress[name].deliveries:
+            earlier.update(delivery.changed)
         undone = earlier.difference(self.changed_in[name])
         return earlier.union(self.unanswered(name)) - undone
 
@@ -90,13 +105,15 @@ class Holdings:
         progress = self.job.progress[accepted.branch]
         # A branch that has become a coding one must bring a receipt for all of its work.
         lacks_receipt = self.graph.branches[accepted.branch].owner == CODING and not progress.task
-        return None if progress.state == "cancelled" or lacks_receipt else accepted
+        if progress.state == "cancelled" or lacks_receipt:
+            return None
+        return accepted
 
     def is_being_written(self, name: str, path: str) -> bool:
         return any(self.job.progress[later].state == "running" for later in self.takers(name, path))
 
     def may_have_been_removed(self, name: str, path: str) -> bool:
-        """By a later branch, whose right that is."""
+        """Whether a later branch has taken the path over, and so may delete it."""
         return any(self.job.progress[later].makers for later in self.takers(name, path))
 
     def _takes_over(self, later: str, earlier: str) -> bool:
@@ -106,6 +123,6 @@ class Holdings:
         return bool(progress.makers) or self.is_planned_after(later, earlier)
 
     def is_planned_after(self, later: str, earlier: str) -> bool:
-        """As a hotfix is: after the earlier branch's first delivery."""
+        """Whether it was planned after the earlier branch's first delivery, as a hotfix is."""
         deliveries = self.job.progress[earlier].deliveries
         return bool(deliveries) and self.job.progress[later].planned > deliveries[0].record

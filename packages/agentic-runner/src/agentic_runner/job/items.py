@@ -26,17 +26,29 @@ def items_of(holdings: Holdings, name: str) -> Items:
 
 
 def output_files(holdings: Holdings, name: str) -> dict[str, list[str]]:
-    """Each output that must exist, with its files. A batch that has no item owes its templates."""
+    """Each output that must exist, with its files."""
     branch = holdings.graph.branches[name]
     templates = branch.templates
     owed = {output: holdings.found(output) for output in branch.outputs if output not in templates}
-    if not templates:
-        return owed
-    present = sorted({path for pattern in branch.output_patterns for path in holdings.found(pattern)})
-    items = items_of(holdings, name)
+    if templates:
+        owed |= _files_of_items(holdings, name)
+    return owed
+
+
+def _files_of_items(holdings: Holdings, name: str) -> dict[str, list[str]]:
+    """Each item's outputs, with their files. A batch that has no item owes its templates."""
+    branch, items = holdings.graph.branches[name], items_of(holdings, name)
+    if not items:
+        return {template: [] for template in branch.templates}
+    found = set()
+    for pattern in branch.output_patterns:
+        found.update(holdings.found(pattern))
+    present = sorted(found)
+    owed = {}
     for outputs in items.values():
-        owed |= {output: _at_or_under(present, output) for output in outputs}
-    return owed if items else owed | {template: [] for template in templates}
+        for output in outputs:
+            owed[output] = _at_or_under(present, output)
+    return owed
 
 
 def outdated_outputs(holdings: Holdings, name: str) -> dict[str, str]:
@@ -44,11 +56,14 @@ def outdated_outputs(holdings: Holdings, name: str) -> dict[str, str]:
     progress = holdings.job.progress[name]
     if progress.ticket is None or not holdings.graph.branches[name].each:
         return {}
-    outdated = {} if progress.is_handed_in else dict(progress.ticket.outdated)
+    outdated = {}
+    if not progress.is_handed_in:
+        outdated.update(progress.ticket.outdated)
     items, files = items_of(holdings, name), output_files(holdings, name)
     for item in items.keys() & changed_inputs(holdings, name, progress.ticket):
         for output in items[item]:
-            outdated |= {path: _entry_then(holdings, name, path) for path in files[output]}
+            for path in files[output]:
+                outdated[path] = _entry_then(holdings, name, path)
     return outdated
 
 
@@ -64,7 +79,7 @@ def is_all_due(holdings: Holdings, name: str) -> bool:
 
 
 def unworked_outputs(holdings: Holdings, name: str) -> list[str]:
-    """Those that exist, but that the branch has not changed: at all, or since their item changed."""
+    """The outputs that exist, but that the branch has not changed: at all, or since their item changed."""
     touched, outdated = holdings.touched(name), outdated_outputs(holdings, name)
     unworked = []
     for output, files in output_files(holdings, name).items():
@@ -76,17 +91,19 @@ def unworked_outputs(holdings: Holdings, name: str) -> list[str]:
 
 
 def due_items(holdings: Holdings, name: str, blank: Collection[str]) -> Items:
-    """`blank` are the files that have no content."""
+    """The items whose outputs are missing, `blank` or out of date."""
     items = items_of(holdings, name)
     if not items or is_all_due(holdings, name):
         return items
     due = {*unworked_outputs(holdings, name), *blank} - excused_outputs(holdings, name)
-    due.update(output for output, files in output_files(holdings, name).items() if not files)
+    for output, files in output_files(holdings, name).items():
+        if not files:
+            due.add(output)
     return {item: outputs for item, outputs in items.items() if not due.isdisjoint(outputs)}
 
 
 def excused_outputs(holdings: Holdings, name: str) -> set[str]:
-    """Those that the last delivery said were right as they were, while neither they nor their item have changed."""
+    """A batch's outputs that are as they were last delivered, and whose item has not changed since."""
     deliveries = holdings.job.progress[name].deliveries
     if not deliveries or not holdings.graph.branches[name].each:
         return set()
@@ -106,7 +123,7 @@ def _entry_then(holdings: Holdings, name: str, path: str) -> str:
 
 
 def _at_or_under(paths: list[str], output: str) -> list[str]:
-    """`paths` are sorted. "0" is the character after "/"."""
+    """The sorted `paths` that are the output or lie under it. "0" is the character after "/"."""
     position = bisect_left(paths, output)
     if paths[position : position + 1] == [output]:
         return [output]

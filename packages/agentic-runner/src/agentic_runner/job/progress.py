@@ -24,7 +24,7 @@ State = Literal["open", "running", "blocked", "cancelled", "delivered", "rejecte
 
 
 class Delivery(Delivered):
-    """With its record's number in the journal, and its time."""
+    """A delivery with its record's number in the journal, and its time."""
 
     record: int
     at: float
@@ -64,13 +64,25 @@ class Progress(Document):
     @property
     def task(self) -> TaskReceipt | None:
         """The coding task that answered for its latest delivery."""
-        return self.deliveries[-1].task if self.deliveries else None
+        if not self.deliveries:
+            return None
+        return self.deliveries[-1].task
+
+    @property
+    def delivered_files(self) -> dict[str, str]:
+        """The files of its latest delivery, each with its entry then."""
+        if not self.deliveries:
+            return {}
+        return self.deliveries[-1].files
 
     @property
     def doubts(self) -> list[StatedDoubt]:
-        """Those of all its coding tasks, since a later one answers only for what changed since."""
+        """The doubts of all its coding tasks, since a later one answers only for what changed since."""
         tasks = {delivery.task.id: delivery.task for delivery in self.deliveries if delivery.task}
-        return [doubt for task in tasks.values() for doubt in task.doubts]
+        doubts = []
+        for task in tasks.values():
+            doubts += task.doubts
+        return doubts
 
     @property
     def is_handed_in(self) -> bool:

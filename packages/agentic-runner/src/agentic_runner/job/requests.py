@@ -15,7 +15,7 @@ class Request(NamedTuple):
 
 
 def requests(board: Board) -> Iterator[Request]:
-    """Approvals first, since other work may wait for them."""
+    """All that waits for a person. Approvals come first, since other work may wait for them."""
     for name, lacking in board.pending.items():
         if lacking == "approval" and is_settled_for_verdict(board, name):
             yield Request("approve", name)
@@ -33,8 +33,11 @@ def requests(board: Board) -> Iterator[Request]:
 
 def to_be_taken(board: Board) -> list[str]:
     """The branches that nobody holds, and that can be taken now."""
-    names = [name for name in board.having("ready", "stale", "rejected") if board.job.progress[name].state != "running"]
-    return [name for name in names if board.may_start(name)]
+    names = []
+    for name in board.having("ready", "stale", "rejected"):
+        if board.job.progress[name].state != "running" and board.may_start(name):
+            names.append(name)
+    return names
 
 
 def is_settled_for_verdict(board: Board, name: str) -> bool:

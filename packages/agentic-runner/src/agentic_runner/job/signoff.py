@@ -12,13 +12,15 @@ Pending = Literal["review", "approval", "checks"]
 
 
 def pending(holdings: Holdings, name: str, as_delivered: bool = False) -> Pending | None:
-    """With `as_delivered`, a verdict on its own delivery is enough, whatever a later branch has made of the files."""
+    """What it lacks first. With `as_delivered`, a verdict holds whatever a later branch has made of the files."""
     branch, last = holdings.graph.branches[name], holdings.job.progress[name].deliveries[-1]
     if branch.criteria and not is_reviewed(holdings, name, as_delivered):
         return "review"
     if branch.approver and not is_approved(holdings, name, as_delivered):
         return "approval"
-    return "checks" if last.unchecked and branch.checks else None
+    if last.unchecked and branch.checks:
+        return "checks"
+    return None
 
 
 def is_reviewed(holdings: Holdings, name: str, as_delivered: bool = False) -> bool:
@@ -42,7 +44,9 @@ def review_under_way(holdings: Holdings, name: str) -> Reviewing | None:
     reviewing = holdings.job.progress[name].reviewing
     if reviewing is None or reviewing.taken.criteria != holdings.graph.branches[name].criteria:
         return None
-    return reviewing if reviewing.taken.content == holdings.content(name) else None
+    if reviewing.taken.content != holdings.content(name):
+        return None
+    return reviewing
 
 
 def submission(holdings: Holdings, name: str, ticket: Ticket) -> str:

@@ -38,7 +38,7 @@ def under_way(board: Board) -> dict[Errand, Actor]:
 
 
 def holding_threads(holders: dict[Errand, Actor], caller: Actor, host: Host) -> list[Errand]:
-    """Those that take up one of this session's threads."""
+    """The errands that take up one of this session's threads."""
     errands = []
     for errand, holder in holders.items():
         is_child = is_thread(holder) and holder.id != caller.id and holder.depth != 0
@@ -48,7 +48,7 @@ def holding_threads(holders: dict[Errand, Actor], caller: Actor, host: Host) -> 
 
 
 def that_fit(board: Board, free: list[Errand], busy: list[Errand], caller: Actor, host: Host) -> list[Errand]:
-    """While a coding branch runs, one thread stays free for its workers and its reviewer."""
+    """The free errands to spawn now. While a coding branch runs, a thread stays free for its own subagents."""
     threads = host.children - (caller.depth or 0)
     fitting: list[Errand] = []
     for errand in free[:_CALLS_AT_ONCE]:

@@ -90,17 +90,23 @@ def _work(board: Board, asked: set[str], caller: Actor, host: Host) -> AgentsSte
         if lacking == "checks":
             return Mend(TouchUpUnchecked(name))
     held = under_way(board)
-    free = [Errand(name) for name in to_be_taken(board) if name not in asked]
-    for name, lacking in board.pending.items():
-        review = Errand(name, is_review=True)
-        if lacking == "review" and review not in held and is_settled_for_verdict(board, name):
-            free.insert(0, review)
+    free = _free_errands(board, asked, held)
     if free:
         return _hand_out(board, free, held, caller, host)
     awaited = {errand: holder for errand, holder in held.items() if errand.name not in asked}
     if awaited:
         return _own_errand(awaited, caller) or Wait(awaited)
     return _clear_an_action(board)
+
+
+def _free_errands(board: Board, asked: set[str], held: dict[Errand, Actor]) -> list[Errand]:
+    """The errands that nobody holds. Reviews come first, since other work may wait for them."""
+    free = [Errand(name) for name in to_be_taken(board) if name not in asked]
+    for name, lacking in board.pending.items():
+        review = Errand(name, is_review=True)
+        if lacking == "review" and review not in held and is_settled_for_verdict(board, name):
+            free.insert(0, review)
+    return free
 
 
 def _own_errand(held: dict[Errand, Actor], caller: Actor) -> Proceed | None:
@@ -138,10 +144,14 @@ def _clear_an_action(board: Board) -> Mend | Unblock | None:
 
 def _obstacle(board: Board) -> Step | None:
     stuck = [name for name in board.having("blocked", "cancelled") if not board.job.progress[name].pause]
+    for name in stuck:
+        if not board.awaited(name):
+            return Unblock(name)
     if stuck:
-        foremost = [name for name in stuck if not board.awaited(name)] or stuck
-        return Unblock(foremost[0])
-    return Resume(board.paused()) if board.paused() else None
+        return Unblock(stuck[0])
+    if board.paused():
+        return Resume(board.paused())
+    return None
 
 
 def _conclude(board: Board, runs: Runs) -> Step:

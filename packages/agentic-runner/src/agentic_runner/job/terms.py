@@ -3,24 +3,34 @@
 from collections.abc import Iterable
 from zlib import crc32
 
+from agentic_runner.job.facts import Survey
 from agentic_runner.job.state import Job
 from agentic_runner.plan.form import CODING, Plan, PlannedCheck
 from control_plane_schema.documents.contract import Check, Contract, Item
 
 
 def asks(job: Job, name: str) -> list[str]:
-    """Work holds while none of these is new. Checks are not among them: they are simply run."""
+    """A digest of each thing that is asked of the branch. Its work holds while none is new; checks are simply run."""
     branch = job.plan.branch[name]
-    brief = job.briefs[branch.brief].wording if branch.brief in job.briefs else branch.brief
-    texts = [f"owner {branch.owner}", f"goal {goal_of(job.plan, name)}", f"brief {brief}"]
-    texts += [f"output {entry}" for entry in branch.outputs] + [f"rule {text}" for text in job.plan.constraints]
-    texts += [f"input {entry}" for entry in branch.inputs]
-    return [f"{crc32(' '.join(text.split()).encode(errors='replace')):x}" for text in texts]
+    brief = branch.brief
+    if brief in job.briefs:
+        brief = job.briefs[brief].wording
+    digests = [_ask("owner", branch.owner), _ask("goal", goal_of(job.plan, name)), _ask("brief", brief)]
+    for kind, texts in ("output", branch.outputs), ("rule", job.plan.constraints), ("input", branch.inputs):
+        digests += [_ask(kind, text) for text in texts]
+    return digests
+
+
+def _ask(kind: str, text: str) -> str:
+    one_line = " ".join([kind, *text.split()])
+    return f"{crc32(one_line.encode(errors='replace')):x}"
 
 
 def goal_of(plan: Plan, name: str) -> str:
     branch = plan.branch[name]
-    return branch.goal if branch.goal or branch.brief else plan.goal
+    if branch.goal or branch.brief:
+        return branch.goal
+    return plan.goal
 
 
 def branch_contract(plan: Plan, name: str) -> Contract:
@@ -42,7 +52,7 @@ def branch_checks(plan: Plan, name: str) -> list[Check]:
 
 
 def job_checks(job: Job) -> list[Check]:
-    """With those that coding tasks took from their briefs, since a task does not answer for its siblings' files."""
+    """Every check, also those that coding tasks took from their briefs: a sibling's files may break them."""
     return checks_of(job, job.plan.branch, job.plan.checks)
 
 
@@ -61,22 +71,32 @@ def due_checks(job: Job) -> list[Check]:
     if not world_commands(job.plan):
         return job_checks(job)
     names = [name for name, branch in job.plan.branch.items() if not branch.is_action or job.progress[name].deliveries]
-    due = {check.command for check in checks_of(job, names, job.plan.checks)}
+    due = commands_of(checks_of(job, names, job.plan.checks))
     return [check for check in job_checks(job) if check.command in due]
 
 
 def world_commands(plan: Plan) -> set[str]:
     """The checks of actions. They look at the world, which can change while the files stay the same."""
-    return {check.command for branch in plan.branch.values() if branch.is_action for check in branch.checks}
+    commands: set[str] = set()
+    for branch in plan.branch.values():
+        if branch.is_action:
+            commands |= commands_of(branch.checks)
+    return commands
 
 
-def may_read_ignored(plan: Plan) -> set[str]:
-    """The commands that git-ignored outputs can affect: all but a coding task's own, which never measures those."""
-    checks = list(plan.checks)
+def commands_of(checks: Iterable[Check | PlannedCheck]) -> set[str]:
+    return {check.command for check in checks}
+
+
+def swayed_by_ignored(plan: Plan, tree: Survey) -> set[str]:
+    """The commands that the tree's git-ignored outputs can affect: all but a coding task's own."""
+    if not tree.ignored:
+        return set()
+    commands = commands_of(plan.checks)
     for branch in plan.branch.values():
         if branch.owner != CODING:
-            checks += branch.checks
-    return {check.command for check in checks}
+            commands |= commands_of(branch.checks)
+    return commands
 
 
 def job_contract(job: Job) -> Contract:
@@ -92,14 +112,21 @@ def job_contract(job: Job) -> Contract:
 
 
 def _distinct(listed: Iterable[Check | PlannedCheck]) -> list[Check]:
-    """A command that is listed twice depends on all that either entry names."""
+    """Each command once. One that is listed twice depends on all that either entry names."""
     checks: dict[str, Check] = {}
     for each in listed:
         known = checks.get(each.command)
         if known:
-            known.paths = list(dict.fromkeys(known.paths + each.paths)) if known.paths and each.paths else []
+            known.paths = _paths_of_both(known.paths, each.paths)
             known.parallel &= each.parallel
         else:
             label = f"C{len(checks) + 1}"
             checks[each.command] = Check(id=label, command=each.command, paths=each.paths, parallel=each.parallel)
     return list(checks.values())
+
+
+def _paths_of_both(first: list[str], second: list[str]) -> list[str]:
+    """No paths stand for every file."""
+    if not first or not second:
+        return []
+    return list(dict.fromkeys(first + second))

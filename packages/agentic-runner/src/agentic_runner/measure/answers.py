@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from agentic_runner.job.answer import Answer, runs_on_this_tree
+from agentic_runner.job.answer import TaskAnswer, runs_on_this_tree
 from agentic_runner.job.board import Board
 from agentic_runner.job.records import Ticket
 from agentic_runner.job.rules.pairing import holds, still_answers
@@ -22,42 +22,47 @@ from control_plane_schema.run.reuse import record_borrowed
 
 
 def read_order(root: Path, ticket: Ticket) -> Order | None:
-    """None if it was edited or lost."""
+    """The ticket's order, or None if it was edited or lost."""
     data = read_or_empty(root / ticket.order.path)
     if digest(data) != ticket.order.digest:
         return None
     return Order.model_validate(json.loads(data))
 
 
-def read_answer(call: Call, board: Board, name: str, ticket: Ticket) -> Answer:
+def read_answer(call: Call, board: Board, name: str, ticket: Ticket) -> TaskAnswer:
     order = read_order(call.root, ticket)
     path = receipt_beside(call.root / ticket.order.path)
     data = read_or_empty(path)
     if not data:
-        return Answer(ticket, order)
+        return TaskAnswer(ticket, order)
     receipt = Source(path=call.shown(path), digest=digest(data))
     try:
         evidence = Receipt.model_validate(json.loads(data)).predicate
     except (ValueError, RecursionError):
-        return Answer(ticket, order, receipt)
-    ordered = order.contract.checks if order else []
-    spellings = {call.scrub(check.command): check.command for check in ordered}
+        return TaskAnswer(ticket, order, receipt)
+    spellings = {}
+    if order:
+        spellings = {call.scrub(check.command): check.command for check in order.contract.checks}
     own_files = list(filter(board.graph.scope(name).covers, evidence.files))
-    return Answer(ticket, order, receipt, evidence, spellings, present_entries(call.root, board.facts.tree, own_files))
+    return TaskAnswer(
+        ticket, order, receipt, evidence, spellings, present_entries(call.root, board.facts.tree, own_files)
+    )
 
 
-def answer_to_deliver(call: Call, board: Board, name: str, ticket: Ticket) -> Answer:
+def answer_to_deliver(call: Call, board: Board, name: str, ticket: Ticket) -> TaskAnswer:
     """The answer to this ticket or, while there is none, the one that was delivered last if it still holds."""
     answer = read_answer(call, board, name, ticket)
     task = board.job.progress[name].task
     if answer.receipt or task is None or task.ticket is None:
         return answer
     earlier = read_answer(call, board, name, task.ticket)
-    return earlier if still_answers(board, name, earlier) else answer
+    if still_answers(board, name, earlier):
+        return earlier
+    return answer
 
 
-def borrow_runs(call: Call, journal: Journal[Job], board: Board, answer: Answer) -> None:
-    """The latest run counts, so a receipt's pass never replaces a failure that came after it."""
+def borrow_runs(call: Call, journal: Journal[Job], board: Board, answer: TaskAnswer) -> None:
+    """Records the receipt's runs as the job's, but for those that the job has made again since."""
     for run in runs_on_this_tree(board, answer):
         own = runs_of(journal, board, [Check(id="", command=run.command)]).get(run.command)
         if own is None or own.ended < run.ended:
@@ -65,7 +70,7 @@ def borrow_runs(call: Call, journal: Journal[Job], board: Board, answer: Answer)
 
 
 def borrow_undelivered_runs(call: Call, journal: Journal[Job], board: Board) -> None:
-    """A task may have closed without its branch having been delivered yet."""
+    """Does the same for each task that has closed while its branch is not delivered yet."""
     for name in board.in_state("running"):
         ticket = board.job.progress[name].ticket
         if ticket and board.graph.branches[name].owner == CODING:

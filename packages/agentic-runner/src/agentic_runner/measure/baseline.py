@@ -6,17 +6,18 @@ from pathlib import Path
 from agentic_runner.job.facts import Survey
 from agentic_runner.job.state import Job
 from agentic_runner.measure.links import TARGET
+from agentic_runner.plan.form import Plan
 from agentic_runner.plan.graph import Graph
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import ABSENT, Change, Changes, Tree
 from control_plane_schema.tree.outside import Outside, OwnCommits, move_baseline
 
 
-def amended_baseline(root: Path, job: Job, now: Survey, graph: Graph, outside: Outside) -> tuple[Tree, list[str]]:
+def amended_baseline(root: Path, job: Job, now: Survey, new: Plan, outside: Outside) -> tuple[Tree, list[str]]:
     """The new baseline, and what the receipt must say of the move."""
     start = job.start.shifted(_newly_watched(root, job, now) | _no_longer_watched(root, job, now))
 
-    forbidden = Scope(entry for branch in graph.branches.values() for entry in branch.forbid)
+    graph, forbidden = Graph(new.branch), Scope(new.forbidden)
 
     def claims(path: str) -> bool:
         return job.plan.commits or bool(graph.owners(path)) or forbidden.covers(path)

@@ -17,7 +17,7 @@ from control_plane_schema.journal.journal import Journal
 
 
 def read_board(call: Call, journal: Journal[Job], tree: Survey | None = None, report: str = "") -> Board:
-    """After appending a record, pass the tree that was measured before it.
+    """The job's board now. After appending a record, pass the `tree` that was measured before it.
 
     Two kinds of fact cost much and seldom matter, so a first judgement says whether they are needed.
     """
@@ -36,4 +36,6 @@ def read_board(call: Call, journal: Journal[Job], tree: Survey | None = None, re
     runs = runs_before_actions(journal, board)
     if runs:
         facts = replace(facts, runs=runs)
-    return board if facts is board.facts else Board(job, facts)
+    if facts is board.facts:
+        return board
+    return Board(job, facts)

@@ -33,8 +33,10 @@ def _in_others_hands(board: Board, own: str) -> list[Elsewhere]:
     found = []
     for name in board.in_state("running"):
         if name != own:
-            found += [Elsewhere(path, name) for path in board.holdings.unanswered(name)]
+            for path in board.holdings.unanswered(name):
+                found.append(Elsewhere(path, name))
     changed = board.holdings.differing_as(Whose.NEIGHBOUR)
     for entry, job_id in board.facts.neighbours.claims.items():
-        found += [Elsewhere(path, job_id) for path in filter(Scope([entry]).covers, changed)]
+        for path in filter(Scope([entry]).covers, changed):
+            found.append(Elsewhere(path, job_id))
     return found

@@ -18,11 +18,16 @@ def link_targets(root: Path, paths: set[str], known: Known, seen: Known) -> dict
     for path in paths:
         full = f"{root}/{path}"
         if os.path.islink(full) and os.path.exists(full):
-            target = Path(os.path.realpath(full))
-            files = [target / name for name in files_of(target, ".")] if target.is_dir() else [target]
-            digests = {str(file.relative_to(target)): _digest(file, known, seen) for file in files if file.is_file()}
+            digests = _digests_under(Path(os.path.realpath(full)), known, seen)
             entries[path + TARGET] = f"100644 {digest_of(digests)}"
     return entries
+
+
+def _digests_under(target: Path, known: Known, seen: Known) -> dict[str, str]:
+    names = ["."]
+    if target.is_dir():
+        names = files_of(target, ".")
+    return {name: _digest(target / name, known, seen) for name in names if (target / name).is_file()}
 
 
 def _digest(file: Path, known: Known, seen: Known) -> str:

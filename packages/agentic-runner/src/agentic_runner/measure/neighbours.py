@@ -33,7 +33,9 @@ def read_neighbours(call: Call, journal: Journal[Job], tree: Survey) -> Neighbou
 
 def _found_at_opening(other: Job, differing: Changes) -> set[str]:
     """The changes that were already there when that job opened, and that it therefore does not answer for."""
-    then, writes = other.baseline.files if other.baseline else {}, Scope(other.plan.writes)
+    if other.baseline is None:
+        return set()
+    then, writes = other.baseline.files, Scope(other.plan.writes)
     same = [path for path, change in differing.items() if path in then and then[path].after == change.after]
     return set(filter(writes.covers, same)) - set(other.exempt())
 

@@ -22,7 +22,7 @@ def edited_briefs(root: Path, job: Job) -> list[str]:
 
 
 def plan_is_edited(root: Path, job: Job) -> bool:
-    """Comments and line ends are no edit."""
+    """Whether the plan's file says something else than the job follows. Comments and line ends do not count."""
     path = root / job.plan_file.path
     data = read_or_empty(path)
     if not data or digest(data) == job.plan_file.digest:

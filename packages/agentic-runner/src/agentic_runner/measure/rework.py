@@ -18,7 +18,7 @@ _FILE_BYTES, _ALL_BYTES = 1 << 20, 50 << 20
 
 
 def keep_rejected(call: Call, journal: Journal[Job], board: Board, name: str) -> str:
-    """Gives the folder, which holds the files under `rejected/`."""
+    """Copies the branch's files, and gives the folder that holds them under `rejected/`."""
     folder = journal.folder / "rejections" / str(journal.length)
     _copy(call.root, board, board.holdings.files(name), folder / "rejected")
     return call.shown(folder)
@@ -59,7 +59,7 @@ def _copy(root: Path, board: Board, paths: list[str], target: Path) -> None:
 
 
 def _restore_from_base(root: Path, board: Board, paths: list[str], target: Path) -> None:
-    """A file that the rejected delivery had left alone was then as git has it."""
+    """Adds to the copy the files that the rejected delivery had left alone, as git has them."""
     ids = {}
     for path in paths:
         if path in board.holdings.changes and not is_secret_file(path):

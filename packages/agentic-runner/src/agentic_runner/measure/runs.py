@@ -8,14 +8,14 @@ from agentic_runner.job.facts import Runs, Survey
 from agentic_runner.job.ownership import Ownership
 from agentic_runner.job.rules.checks import is_settled
 from agentic_runner.job.state import Job
-from agentic_runner.job.terms import job_checks, may_read_ignored
+from agentic_runner.job.terms import job_checks, swayed_by_ignored
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.run.reuse import run_that_counts
 
 
 def runs_of(journal: Journal[Job], board: Board, checks: list[Check], branch: str = "") -> Runs:
-    """For that branch or, with none, for the whole job."""
+    """The runs of these checks that count for that branch or, with none, for the whole job."""
     found = each_run(journal, board.holdings.ownership, board.facts.tree, checks, branch)
     return {run.command: run for run in found if run}
 
@@ -25,14 +25,14 @@ def final_runs(journal: Journal[Job], board: Board) -> Runs:
 
 
 def runs_for_next_step(journal: Journal[Job], board: Board) -> Runs:
-    """No more than `next_step` looks at, so that a job of 1,000 branches answers as fast as a small one."""
+    """No more runs than `next_step` looks at, so that a job of 1,000 branches answers as fast as a small one."""
     if board.pending or len(board.having("delivered")) < len(board.standings):
         return {}
     return _until_unsettled(journal, board, job_checks(board.job))
 
 
 def runs_before_actions(journal: Journal[Job], board: Board) -> Runs:
-    """Those that decide whether an action may be taken, for each action that lacks nothing else."""
+    """The runs that decide whether an action may be taken, for each action that lacks nothing else."""
     runs: Runs = {}
     for name, branch in board.graph.branches.items():
         if branch.is_action and board.job.is_open and board.may_go_on(name) and not board.unmet(name):
@@ -54,7 +54,7 @@ def _until_unsettled(journal: Journal[Job], board: Board, checks: list[Check]) -
 def each_run(
     journal: Journal[Job], ownership: Ownership, tree: Survey, checks: list[Check], branch: str
 ) -> Iterator[Run | None]:
-    readers_of_ignored = may_read_ignored(journal.state.plan) if tree.ignored else set()
+    readers_of_ignored = swayed_by_ignored(journal.state.plan, tree)
 
     def matters(command: str, path: str) -> bool:
         if path in tree.ignored and command not in readers_of_ignored:

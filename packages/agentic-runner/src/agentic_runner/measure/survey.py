@@ -2,6 +2,7 @@
 
 import codecs
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -14,7 +15,7 @@ from agentic_runner.measure.links import link_targets
 from agentic_runner.plan.matching import files_of
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest_of
-from control_plane_schema.documents.tree import ABSENT, Change, Tree
+from control_plane_schema.documents.tree import ABSENT, Change, Changes, Tree
 from control_plane_schema.tree.entries import read_entries
 from control_plane_schema.tree.git import Git, GitFailed, refuse_if_lost
 from control_plane_schema.tree.snapshot import snapshot
@@ -24,9 +25,11 @@ _MOST_PATHSPECS = 50
 
 
 def survey_job(call: Call, job: Job, named: list[str] | None = None) -> Survey:
-    """`named` are the outputs and inputs of a plan that is about to replace the job's."""
+    """The job's tree now. `named` are the outputs and inputs of a plan that is about to replace the job's."""
+    if named is None:
+        named = job.watched
     try:
-        return with_hidden(call.root, job, survey(call, job.start, job.watched if named is None else named))
+        return with_hidden(call.root, job, survey(call, job.start, named))
     except GitFailed:
         refuse_if_lost(call.root, job.start.base[""], "job", call.command("cancel --reason stale_premise"))
         raise
@@ -37,14 +40,20 @@ def survey(call: Call, like: Tree | None, named: list[str]) -> Survey:
 
 
 def as_at_start(job: Job) -> Survey:
-    """Stands in where the files cannot be measured."""
+    """The job's first tree, which stands in where the files cannot be measured."""
     return Survey(**dict(job.start), plain=job.start.fingerprint, found={entry: [entry] for entry in job.watched})
 
 
 def present_entries(root: Path, tree: Tree, paths: list[str]) -> dict[str, str]:
     """Each path's mode and content id, also where it is as at the base."""
     unchanged = read_entries(root, [path for path in paths if path not in tree.files], {})
-    return {path: tree.files[path].after if path in tree.files else unchanged[path] for path in paths}
+    entries = {}
+    for path in paths:
+        if path in tree.files:
+            entries[path] = tree.files[path].after
+        else:
+            entries[path] = unchanged[path]
+    return entries
 
 
 def blank_outputs(root: Path, board: Board, name: str) -> set[str]:
@@ -61,17 +70,27 @@ def _take(named: list[str], root: Path, like: Tree) -> Survey:
     tree = Survey.model_construct(**dict(plain))
     tree.plain = plain.fingerprint
     tree.found = {entry: files_of(root, entry) for entry in named}
-    found = {path for paths in tree.found.values() for path in paths}
-    unseen, large = found - tree.files.keys(), dict(like.large)
-    entries = read_entries(root, unseen - _tracked(root, unseen), large)
-    entries |= link_targets(root, found, like.large, tree.large)
-    ignored = {path: Change(ABSENT, entry) for path, entry in sorted(entries.items()) if entry}
+    ignored = _ignored_among_found(root, tree, like)
     if ignored:
         tree.ignored = frozenset(ignored)
         tree.files |= ignored
-        tree.large |= {path: large[path] for path in ignored if path in large}
         tree.fingerprint = digest_of([plain.fingerprint, ignored])
     return tree
+
+
+def _ignored_among_found(root: Path, tree: Survey, like: Tree) -> Changes:
+    """The outputs and inputs that git does not show, as new files. The large ones are noted in the tree."""
+    found = set(chain.from_iterable(tree.found.values()))
+    unseen, large = found - tree.files.keys(), dict(like.large)
+    entries = read_entries(root, unseen - _tracked(root, unseen), large)
+    entries |= link_targets(root, found, like.large, tree.large)
+    ignored = {}
+    for path, entry in sorted(entries.items()):
+        if entry:
+            ignored[path] = Change(ABSENT, entry)
+            if path in large:
+                tree.large[path] = large[path]
+    return ignored
 
 
 def _tracked(root: Path, paths: set[str]) -> set[str]:

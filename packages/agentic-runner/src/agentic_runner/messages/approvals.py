@@ -6,4 +6,6 @@ from agentic_runner.job.records import Approved
 def how_given(approval: Approved) -> str:
     if not approval.relayed:
         return "typed outside Codex"
-    return "relayed by an agent that also did the work" if approval.by_maker else "relayed by an agent"
+    if approval.by_maker:
+        return "relayed by an agent that also did the work"
+    return "relayed by an agent"

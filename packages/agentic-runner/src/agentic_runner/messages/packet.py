@@ -21,7 +21,7 @@ _REASON_BYTES = 2000
 
 
 def why_again(board: Board, name: str) -> str:
-    """Empty for a branch that was never delivered."""
+    """Why the branch is ordered again; empty if it was never delivered."""
     if not board.job.progress[name].deliveries:
         return ""
     progress = board.job.progress[name]
@@ -31,7 +31,7 @@ def why_again(board: Board, name: str) -> str:
 
 
 def earlier_attempts(call: Call, board: Board, name: str, runs: Runs) -> list[str]:
-    """An order may outlive several attempts, so what became of them is said when it is taken."""
+    """What became of earlier attempts. The order cannot say it, since one order may serve several."""
     progress, lines = board.job.progress[name], []
     if progress.state == "blocked":
         lines.append(f"Was blocked: {clip(progress.note, 300)}")
@@ -61,36 +61,38 @@ def packet(call: Call, board: Board, order: Order, path: str, attempts: list[str
     if order.inputs:
         lines.append(f"Read: {some(order.inputs)}")
     lines.append("Coding Agents has the rest; follow each Next")
-    is_answered = receipt_beside(call.root / path).exists()
-    step = signed(call, f"deliver {name}") if is_answered else intake_command(call, path)
-    return Reply(lines=lines, next=step, data=data)
+    if receipt_beside(call.root / path).exists():
+        return Reply(lines=lines, next=signed(call, f"deliver {name}"), data=data)
+    return Reply(lines=lines, next=intake_command(call, path), data=data)
 
 
 def review_packet(call: Call, board: Board, job_id: str, name: str) -> Reply:
     branch, last = board.graph.branches[name], board.job.progress[name].deliveries[-1]
-    sources = [path for entry in branch.inputs for path in board.holdings.found(entry)]
-    for need in branch.needs:
-        sources += board.holdings.files(need)
     files = board.holdings.files(name)
     fields = {
         "Brief": branch.brief,
         "Constraints": "; ".join(board.job.plan.constraints),
         "Judge": some(files if len(files) <= _ITEMS_SHOWN else branch.writes, _ITEMS_SHOWN),
-        "Made from": some(branch.each + sources, 12),
+        "Made from": some(branch.each + board.holdings.files_read(name), 12),
         "The owner says, unchecked": clip(last.summary, 500),
-        "Changed since the rejection": call.printed(call.root / last.diff) if last.diff else "",
     }
+    if last.diff:
+        fields["Changed since the rejection"] = call.printed(call.root / last.diff)
     lines = [f"{job_id} review of {name}: {goal_of(board.job.plan, name) or branch.brief}", *_labelled(fields)]
     lines += _rejections(board, name, said="")
-    lines += ["Criteria:", *(f"- {text}" for text in branch.criteria), "Read for yourself; edit nothing; spawn nobody."]
+    lines.append("Criteria:")
+    lines += [f"- {text}" for text in branch.criteria]
+    lines.append("Read for yourself; edit nothing; spawn nobody.")
     return Reply(lines=lines, next=reviewers_step(call, name), data={"job": job_id, "branch": name, "files": files})
 
 
 def _rejections(board: Board, name: str, said: str) -> list[str]:
-    """The latest ones, less any that the line `said` has given."""
-    latest = board.job.progress[name].rejections[-_REJECTIONS_SHOWN:]
-    unsaid = [rejection for rejection in latest if not said.endswith(rejection.why)]
-    return [f"Rejected before by {clip(each.by, 60)}: {clip(each.why, _REASON_BYTES)}" for each in unsaid]
+    """The latest rejections, less any that the line `said` has given."""
+    lines = []
+    for rejection in board.job.progress[name].rejections[-_REJECTIONS_SHOWN:]:
+        if not said.endswith(rejection.why):
+            lines.append(f"Rejected before by {clip(rejection.by, 60)}: {clip(rejection.why, _REASON_BYTES)}")
+    return lines
 
 
 def _handed_on(board: Board, name: str) -> list[str]:
@@ -124,30 +126,52 @@ def _labelled(fields: dict[str, str]) -> list[str]:
 
 
 def _terms(order: Order, is_person: bool) -> list[str]:
-    contract = order.contract
-    owner = f"{order.owner} ({clip(order.why, 200)})" if order.why else order.owner
-    beyond_outputs = [entry for entry in contract.scope if entry not in order.outputs]
     fields = {
-        "Owner": owner if is_person else f"{owner}; work as that skill or tool says",
+        "Owner": _owner(order, is_person),
         "Brief": order.brief.path if order.brief else "",
-        "Constraints": "; ".join(contract.constraints),
+        "Constraints": "; ".join(order.contract.constraints),
+    }
+    return _labelled(fields | _files(order) | _judgement(order))
+
+
+def _owner(order: Order, is_person: bool) -> str:
+    words = order.owner
+    if order.why:
+        words += f" ({clip(order.why, 200)})"
+    if not is_person:
+        words += "; work as that skill or tool says"
+    return words
+
+
+def _files(order: Order) -> dict[str, str]:
+    beyond_outputs = [entry for entry in order.contract.scope if entry not in order.outputs]
+    may_change = "May also change" if order.outputs else "May change"
+    return {
         "Read": some(order.inputs, 12),
         "Produce": some(order.outputs, 30),
-        "May also change" if order.outputs else "May change": some(beyond_outputs, 30),
-        "But not": some(list(map(plain, contract.forbid)), 30),
+        may_change: some(beyond_outputs, 30),
+        "But not": some(list(map(plain, order.contract.forbid)), 30),
         "Already changed; check, but undo no one's edit": some(order.changed),
-        "Checks": some([clip(check.command, 200) for check in contract.checks], 10, "; "),
-        "A reviewer will judge": "; ".join(item.text for item in contract.criteria),
-        "Approver": f"{order.approver}, later; never you" if order.approver else "",
-        "Due in": order.due,
     }
-    return _labelled(fields)
+
+
+def _judgement(order: Order) -> dict[str, str]:
+    commands = [clip(check.command, 200) for check in order.contract.checks]
+    fields = {
+        "Checks": some(commands, 10, "; "),
+        "A reviewer will judge": "; ".join(item.text for item in order.contract.criteria),
+    }
+    if order.approver:
+        fields["Approver"] = f"{order.approver}, later; never you"
+    return fields | {"Due in": order.due}
 
 
 def _rules(order: Order, is_person: bool) -> str:
     rules = ["Touch nothing else." if order.contract.scope else "Change no file."]
     if not order.contract.commits:
         rules.append("Do not commit.")
-    if not is_person:
-        rules.append(f"Subagents: at most {order.depth} deep." if order.depth else "Subagents: none.")
+    if not is_person and order.depth:
+        rules.append(f"Subagents: at most {order.depth} deep.")
+    elif not is_person:
+        rules.append("Subagents: none.")
     return " ".join(rules)

@@ -3,7 +3,7 @@
 from agentic_runner.job.board import Board
 from agentic_runner.job.requests import Request
 from agentic_runner.job.slots import is_thread
-from agentic_runner.messages.spelling import amend_command, approvers_command, command, signed
+from agentic_runner.messages.spelling import amend_command, approvers_commands, command, signed
 from agentic_runner.messages.standings import why_stale
 from agentic_runner.messages.ways import ask_to_repeat, holders_step
 from control_plane_schema.console.call import Call
@@ -37,7 +37,7 @@ def ask_for_approval(call: Call, board: Board, name: str) -> str:
         shown = clip(some(files, _PATHS_SHOWN) or last.summary or name, 160)
     if last.diff:
         shown += f" (changed since the rejection: {call.printed(call.root / last.diff)})"
-    approve, reject = (approvers_command(call, verb, [name], approver) for verb in ("approve", "reject"))
+    approve, reject = approvers_commands(call, name, approver)
     return f"Ask the user: have {clip(approver, 60)} look at {shown}. Only on their word: `{approve}` or `{reject}`"
 
 
@@ -54,7 +54,9 @@ def what_to_look_at(board: Board, name: str) -> list[str]:
 def _ask_to_do(call: Call, board: Board, name: str) -> str:
     if board.job.progress[name].state == "running" and not why_stale(board, name):
         return holders_step(call, board, name)
-    take = signed(call, f"take {name} --over" if name in board.in_state("running") else f"take {name}")
+    take = signed(call, f"take {name}")
+    if board.job.progress[name].state == "running":
+        take = signed(call, f"take {name} --over")
     if not is_thread(call.caller):
         return take
     return f"Ask the user: {name} is for {clip(board.graph.branches[name].owner, 60)}; `{take}` prints what to pass on"

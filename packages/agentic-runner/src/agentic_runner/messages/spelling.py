@@ -9,8 +9,10 @@ from control_plane_schema.documents.reply import program
 
 
 def command(call: Call, words: str) -> str:
-    """For the job that this call is about. It is named where it was chosen, or where others are open."""
-    return call.command(f"{words} --job {call.chosen}" if call.chosen else words)
+    """A command for this call's job, which it names where that was chosen or others are open."""
+    if call.chosen:
+        words += f" --job {call.chosen}"
+    return call.command(words)
 
 
 def signed(call: Call, words: str) -> str:
@@ -18,9 +20,10 @@ def signed(call: Call, words: str) -> str:
     return command(call, words) + _signature(call)
 
 
-def approvers_command(call: Call, verb: str, names: list[str], approver: str) -> str:
-    reason = " --why TEXT" if verb == "reject" else ""
-    return command(call, f"{verb} {' '.join(names)} --as {shlex.quote(approver)}{reason}")
+def approvers_commands(call: Call, name: str, approver: str) -> tuple[str, str]:
+    """The command that approves the branch, and the one that rejects it."""
+    words = f"{name} --as {shlex.quote(approver)}"
+    return command(call, f"approve {words}"), command(call, f"reject {words} --why TEXT")
 
 
 def amend_command(call: Call, job: Job, flags: str = "") -> str:
@@ -32,4 +35,6 @@ def intake_command(call: Call, order: str) -> str:
 
 
 def _signature(call: Call) -> str:
-    return f" --as {shlex.quote(call.caller.id)}" if call.caller.named else ""
+    if call.caller.named:
+        return f" --as {shlex.quote(call.caller.id)}"
+    return ""

@@ -33,14 +33,15 @@ def standing_lines(board: Board, host: Host) -> list[str]:
     lines = []
     for standing in _URGENT_FIRST:
         names = board.having(standing)
-        told = [_with_detail(board, host, name) for name in names[:_NAMES_SHOWN]] + names[_NAMES_SHOWN:]
-        if told:
-            lines.append(f"{standing}: {some(told, _NAMES_SHOWN, '; ')}")
+        if names:
+            shown = [_with_detail(board, host, name) for name in names[:_NAMES_SHOWN]]
+            only_counted = names[_NAMES_SHOWN:]
+            lines.append(f"{standing}: {some(shown + only_counted, _NAMES_SHOWN, '; ')}")
     return lines
 
 
 def why_stale(board: Board, name: str) -> str:
-    """Empty for a branch that is fresh."""
+    """What changed under the branch; empty if it is fresh."""
     if name not in board.stale:
         return ""
     cause, subjects = board.stale[name]
@@ -109,11 +110,13 @@ def standing_table(board: Board, host: Host, replaces: int) -> Table:
 
 def _with_detail(board: Board, host: Host, name: str) -> str:
     told = clip(detail(board, host, name), 100)
-    return f"{name} ({told})" if told else name
+    if told:
+        return f"{name} ({told})"
+    return name
 
 
 def _most_urgent(board: Board) -> list[str]:
-    """In the plan's order, if all of them fit."""
+    """The branches that fit the table: all in the plan's order, or else the most urgent."""
     if len(board.standings) <= _TABLE_ROWS:
         return list(board.standings)
     names = []

@@ -47,8 +47,8 @@ def _spell(call: Call, board: Board, host: Host, step: AgentsStep, room: int) ->
             return signed(call, f"take {step.name}")
         case Spawn():
             return _spawn(call, board, host, step, room)
-        case Proceed(errand):
-            return reviewers_step(call, errand.name) if errand.is_review else holders_step(call, board, errand.name)
+        case Proceed():
+            return _proceed(call, board, step.errand)
         case Wait():
             return _await(call, board, host, step.holders)
         case Unblock():
@@ -61,6 +61,12 @@ def _spell(call: Call, board: Board, host: Host, step: AgentsStep, room: int) ->
             return "tell the job's lead" if call.caller.named else END_TURN
 
 
+def _proceed(call: Call, board: Board, errand: Errand) -> str:
+    if errand.is_review:
+        return reviewers_step(call, errand.name)
+    return holders_step(call, board, errand.name)
+
+
 def _spawn(call: Call, board: Board, host: Host, step: Spawn, room: int) -> str:
     wanted = [spawn_call(host, errand.name, command(call, _take(errand))) for errand in step.errands]
     calls = calls_that_fit(wanted, room)
@@ -68,7 +74,9 @@ def _spawn(call: Call, board: Board, host: Host, step: Spawn, room: int) -> str:
 
 
 def _take(errand: Errand) -> str:
-    return f"take {errand.name} --review" if errand.is_review else f"take {errand.name}"
+    if errand.is_review:
+        return f"take {errand.name} --review"
+    return f"take {errand.name}"
 
 
 def _await(call: Call, board: Board, host: Host, holders: dict[Errand, Actor]) -> str:
@@ -77,11 +85,12 @@ def _await(call: Call, board: Board, host: Host, holders: dict[Errand, Actor]) -
             owner = clip(reach(host, holder), 100)
             return f"have its owner ({owner}) run `{signed(call, _take(errand))}` again; a fresh one adds --over"
     here = [errand for errand, holder in holders.items() if not host.is_elsewhere(holder)]
-    first = here[0] if here else next(iter(holders))
+    first = next(iter(here or holders))
     take_over = command(call, f"{_take(first)} --over")
     if not here:
         return f"{if_session_ended(first.name)}, a fresh owner: {take_over}"
-    return f"{_wait(call, board, host, here)}. {if_lost('a reviewer' if first.is_review else 'an owner', take_over)}"
+    holder_is = "a reviewer" if first.is_review else "an owner"
+    return f"{_wait(call, board, host, here)}. {if_lost(holder_is, take_over)}"
 
 
 def _wait(call: Call, board: Board, host: Host, owners: list[Errand]) -> str:
@@ -100,4 +109,6 @@ def _resume(call: Call, paused: list[str]) -> str:
 
 def _converge(call: Call, check_first: bool) -> str:
     converge = command(call, "converge")
-    return f"{command(call, 'check')} && {converge}" if check_first else converge
+    if check_first:
+        return f"{command(call, 'check')} && {converge}"
+    return converge

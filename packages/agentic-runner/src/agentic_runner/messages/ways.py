@@ -6,7 +6,7 @@ from agentic_runner.job.board import Board
 from agentic_runner.job.rules.callers import is_subordinate
 from agentic_runner.job.rules.checks import CheckFailed, CheckGap
 from agentic_runner.job.slots import is_thread
-from agentic_runner.job.terms import checks_of
+from agentic_runner.job.terms import checks_of, commands_of
 from agentic_runner.messages.spelling import amend_command, command, signed
 from agentic_runner.plan.form import CODING
 from control_plane_schema.console.call import Call
@@ -46,15 +46,17 @@ def ask_to_repeat(call: Call, name: str) -> str:
 def branch_with(board: Board, check: Check, among: Iterable[str]) -> str:
     """The first of those branches that has this check."""
     for name in among:
-        if any(each.command == check.command for each in checks_of(board.job, [name], [])):
+        if check.command in commands_of(checks_of(board.job, [name], [])):
             return name
     return ""
 
 
 def _clear(call: Call, board: Board, action: str, gap: CheckGap) -> str:
-    """The job's `check` would also run those of branches that are still to come, so it serves only if there is none."""
+    """How to get the pass that an action waits for."""
     owner = branch_with(board, gap.check, board.graph.prerequisites(action))
-    check = command(call, "check" if board.follows_all_files(action) else f"check {owner}")
+    check = command(call, "check")
+    if not board.follows_all_files(action):  # The job's `check` would also run those of branches still to come.
+        check = command(call, f"check {owner}")
     if not isinstance(gap, CheckFailed):
         return check
     if not owner:
@@ -67,7 +69,7 @@ def _clear(call: Call, board: Board, action: str, gap: CheckGap) -> str:
 
 
 def callers_way_on(call: Call, board: Board, name: str) -> str:
-    """Lifting a pause or changing the plan is not an owner's decision."""
+    """The way on for this caller: lifting a pause or changing the plan is not an owner's decision."""
     is_for_lead = not board.may_start(name) or board.job.progress[name].state == "cancelled"
     if is_for_lead and is_subordinate(board.job, call.caller):
         return "End your turn, and tell the parent"
@@ -75,21 +77,23 @@ def callers_way_on(call: Call, board: Board, name: str) -> str:
 
 
 def holders_step(call: Call, board: Board, name: str) -> str:
-    """For whoever holds a running branch."""
-    branch, deliver = board.graph.branches[name], deliver_command(call, board, name)
+    """The next step for whoever holds a running branch."""
+    branch, hand_in = board.graph.branches[name], deliver_command(call, board, name)
     if name in board.stale:
         return signed(call, f"take {name}")
     if branch.owner == CODING:
-        return f"finish its task (`{program(CODING)} status`), then {deliver}"
-    check = f"{command(call, f'check {name}')} && " if branch.checks else ""
+        return f"finish its task (`{program(CODING)} status`), then {hand_in}"
+    if branch.checks:
+        hand_in = f"{command(call, f'check {name}')} && {hand_in}"
     if branch.person and is_thread(call.caller):
-        return f"Ask the user: once {clip(branch.owner, 60)} has done {name}, `{check}{deliver}`. Do not do it for them"
-    return f"do the work, then {check}{deliver} (or --blocked WHY)"
+        return f"Ask the user: once {clip(branch.owner, 60)} has done {name}, `{hand_in}`. Do not do it for them"
+    return f"do the work, then {hand_in} (or --blocked WHY)"
 
 
 def deliver_command(call: Call, board: Board, name: str) -> str:
-    summary = " --summary TEXT" if board.graph.branches[name].is_action else ""
-    return signed(call, f"deliver {name}{summary}")
+    if board.graph.branches[name].is_action:
+        return signed(call, f"deliver {name} --summary TEXT")
+    return signed(call, f"deliver {name}")
 
 
 def reviewers_step(call: Call, name: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.facts import AS_AT_BASE
+from agentic_runner.job.facts import spelt_out
 from agentic_runner.job.items import due_items
 from agentic_runner.job.state import Job
 from agentic_runner.job.terms import branch_contract
@@ -20,8 +20,9 @@ from control_plane_schema.documents.tree import Tree
 
 def compose(call: Call, board: Board, job_id: str, name: str, again: str) -> Order:
     job, branch = board.job, board.graph.branches[name]
-    blank = blank_outputs(call.root, board, name) if branch.each else set()
-    items = due_items(board.holdings, name, blank)
+    items = {}
+    if branch.each:
+        items = due_items(board.holdings, name, blank_outputs(call.root, board, name))
     inputs = present_entries(call.root, board.facts.tree, _inputs(board, name))
     order = Order(
         job=job_id,
@@ -55,12 +56,14 @@ def siblings(job: Job, name: str, other_jobs: Iterable[str]) -> list[str]:
         if other != name:
             entries += branch.writes
     unowned = Scope(job.plan.branch[name].writes).uncovered(job.plan.reads)
-    entries += [path for path in (*job.exempt(), *job.theirs, *unowned, *other_jobs) if not path.startswith("/")]
+    for path in *job.exempt(), *job.theirs, *unowned, *other_jobs:
+        if not path.startswith("/"):  # A plan may lie outside the repository.
+            entries.append(path)
     return list(dict.fromkeys(entries))
 
 
 def _contract(board: Board, name: str) -> Contract:
-    """Files that a later branch is writing are forbidden to this one."""
+    """The branch's terms, which also forbid the files that a later branch is writing."""
     contract = branch_contract(board.job.plan, name)
     for later in board.in_state("running"):
         if board.graph.precedes(name, later):
@@ -70,19 +73,15 @@ def _contract(board: Board, name: str) -> Contract:
 
 def _inputs(board: Board, name: str) -> list[str]:
     """What all of its work rests on. A batch's items are listed apart."""
-    branch, paths = board.graph.branches[name], []
-    for entry in branch.inputs:
-        paths += board.holdings.found(entry)
-    for need in branch.needs:
-        paths += board.holdings.files(need)
-    return Scope(branch.each).uncovered(board.graph.scope(name).uncovered(paths))
+    others = board.graph.scope(name).uncovered(board.holdings.files_read(name))
+    return Scope(board.graph.branches[name].each).uncovered(others)
 
 
 def _changed(board: Board, name: str) -> dict[str, str]:
     tree, changed = board.facts.tree, {}
     for path, was in board.holdings.unanswered(name).items():
         if path not in tree.ignored:
-            changed[path] = tree.files[path].before if was == AS_AT_BASE else was
+            changed[path] = spelt_out(tree, path, was)
     return changed
 
 

@@ -19,7 +19,7 @@ from control_plane_schema.journal.journal import Journal
 
 
 def issue(call: Call, journal: Journal[Job], board: Board, order: Order) -> tuple[Order, Ticket]:
-    """Keeps the order that a running branch has wherever it still serves, since a receipt answers one order only."""
+    """Writes the order, unless the branch has one that still serves: a receipt answers one order only."""
     name, job = order.branch, board.job
     terms = _terms(order)
     old = job.progress[name].ticket
@@ -47,7 +47,7 @@ def issue(call: Call, journal: Journal[Job], board: Board, order: Order) -> tupl
 
 
 def tell_coding_owners(call: Call, journal: Journal[Job]) -> None:
-    """So that an open coding task is not blamed for paths that became others' business after its order."""
+    """Writes beside each open coding order which paths are others' business now, so that its task ignores them."""
     job, other_jobs = journal.state, open_claims(call, journal.id)
     for name, branch in job.plan.branch.items():
         progress = job.progress[name]
@@ -69,5 +69,7 @@ def _order_that_still_serves(call: Call, board: Board, name: str, ticket: Ticket
         return None
     answer = read_answer(call, board, name, ticket)
     if board.graph.branches[name].owner == CODING and answer.receipt:
-        return answer.order if holds(board, name, answer) else None
-    return answer.order if ticket.terms == terms else None
+        still_serves = holds(board, name, answer)
+    else:
+        still_serves = ticket.terms == terms
+    return answer.order if still_serves else None

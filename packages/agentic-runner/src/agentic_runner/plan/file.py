@@ -86,7 +86,9 @@ def _table(model: type[T], data: dict[str, Any], place: Place, faults: Faults) -
 
 
 def _check(typed: Any, place: Place, faults: Faults) -> Any:
-    return _table(PlannedCheck, typed, place, faults) if isinstance(typed, dict) else typed
+    if isinstance(typed, dict):
+        return _table(PlannedCheck, typed, place, faults)
+    return typed
 
 
 def _report(details: ErrorDetails, place: Place, faults: Faults) -> None:
@@ -117,10 +119,12 @@ def _key_meant(typed: str, fields: Collection[str]) -> str:
 
 
 def _known_keys(model: type[TomlTable], data: dict[str, Any], place: Place, faults: Faults) -> dict[str, Any]:
-    """A misspelt key stands in for the one that was meant, so that it causes no second fault."""
+    """The table less its unknown keys. A misspelt key stands in for the one meant, so that it is no second fault."""
     fields = model.model_fields
     known = {key: value for key, value in data.items() if key in fields}
-    for key in [key for key in data if key not in fields]:
+    for key in data:
+        if key in fields:
+            continue
         meant = _key_meant(key, fields)
         if model is Branch and key in Plan.model_fields:
             fix = "It belongs to the whole job: move it above the first table"

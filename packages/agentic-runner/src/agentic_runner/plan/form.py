@@ -13,11 +13,18 @@ MOST_CHECKS = 200
 
 
 def _tables(value: Any) -> Any:
+    """One check stands for a list of one, and a command for a table that has only that."""
     if isinstance(value, str | dict):
         value = [value]
     if not isinstance(value, list):
         return value
-    return [{"command": each} if isinstance(each, str) else each for each in value]
+    tables = []
+    for check in value:
+        if isinstance(check, str):
+            tables.append({"command": check})
+        else:
+            tables.append(check)
+    return tables
 
 
 class PlannedCheck(TomlTable):
@@ -69,14 +76,19 @@ class Branch(TomlTable):
     @property
     def templates(self) -> list[str]:
         """The outputs of which every item has one."""
-        return [output for output in self.outputs if is_template(output)] if self.each else []
+        if not self.each:
+            return []
+        return list(filter(is_template, self.outputs))
 
     @property
     def output_patterns(self) -> list[str]:
         """The outputs, with globs in place of the templates."""
         if not self.each:
             return self.outputs
-        return list(dict.fromkeys(glob_of(output, each) for output in self.outputs for each in self.each))
+        patterns = []
+        for output in self.outputs:
+            patterns += [glob_of(output, each) for each in self.each]
+        return list(dict.fromkeys(patterns))
 
     @property
     def writes(self) -> list[str]:
@@ -105,16 +117,28 @@ class Plan(TomlTable):
     @property
     def named_files(self) -> list[str]:
         """Every output and input. These are measured even where git ignores them."""
-        return [entry for branch in self.branch.values() for entry in branch.output_patterns + branch.reads]
+        entries = []
+        for branch in self.branch.values():
+            entries += branch.output_patterns + branch.reads
+        return entries
 
     @property
     def forbidden(self) -> list[str]:
-        return [entry for branch in self.branch.values() for entry in branch.forbid]
+        entries = []
+        for branch in self.branch.values():
+            entries += branch.forbid
+        return entries
 
     @property
     def reads(self) -> list[str]:
-        return list(dict.fromkeys(entry for branch in self.branch.values() for entry in branch.reads))
+        entries = []
+        for branch in self.branch.values():
+            entries += branch.reads
+        return list(dict.fromkeys(entries))
 
     @property
     def writes(self) -> list[str]:
-        return list(dict.fromkeys(entry for branch in self.branch.values() for entry in branch.writes))
+        entries = []
+        for branch in self.branch.values():
+            entries += branch.writes
+        return list(dict.fromkeys(entries))

@@ -5,7 +5,7 @@ from functools import cached_property
 from graphlib import TopologicalSorter
 
 from agentic_runner.plan.form import Branch
-from agentic_runner.plan.overlaps import Claim, possible_pairs
+from agentic_runner.plan.overlaps import ScopeEntry, possible_pairs
 from control_plane_schema.documents.scope import Scope, anchor, overlaps, with_parents
 
 
@@ -41,8 +41,10 @@ class Graph:
 
     def owners(self, path: str) -> list[str]:
         if path not in self._owners:
-            near = dict.fromkeys(name for folder in with_parents(path) for name in self._by_anchor.get(folder, ()))
-            self._owners[path] = [name for name in near if self.scope(name).covers(path)]
+            near = []
+            for folder in with_parents(path):
+                near += self._by_anchor.get(folder, [])
+            self._owners[path] = [name for name in dict.fromkeys(near) if self.scope(name).covers(path)]
         return self._owners[path]
 
     def by_owner(self, paths: Iterable[str]) -> dict[str, list[str]]:
@@ -60,26 +62,31 @@ class Graph:
                 return owner
         return ""
 
-    def shared_entries(self, ordered: bool) -> Iterator[tuple[Claim, Claim]]:
+    def shared_entries(self, ordered: bool) -> Iterator[tuple[ScopeEntry, ScopeEntry]]:
         """Two branches' entries that could name one file, where one branch needs the other, or where neither does."""
-        claims = [Claim(name, entry) for name, branch in self.branches.items() for entry in branch.writes]
-        for first, second in possible_pairs(claims):
+        entries = []
+        for name, branch in self.branches.items():
+            entries += [ScopeEntry(name, entry) for entry in branch.writes]
+        for first, second in possible_pairs(entries):
             is_ordered = self.precedes(first.branch, second.branch) or self.precedes(second.branch, first.branch)
             if first.branch == second.branch or is_ordered != ordered:
                 continue
-            if overlaps(first.entry, second.entry) and not self._barred(first, second):
+            if overlaps(first.pattern, second.pattern) and not self._barred(first, second):
                 yield first, second
 
-    def _barred(self, first: Claim, second: Claim) -> bool:
+    def _barred(self, first: ScopeEntry, second: ScopeEntry) -> bool:
         forbidden = self.branches[first.branch].forbid + self.branches[second.branch].forbid
-        return bool(forbidden) and any(map(Scope(forbidden).covers, (first.entry, second.entry)))
+        return bool(forbidden) and any(map(Scope(forbidden).covers, (first.pattern, second.pattern)))
 
     @cached_property
     def _sharing(self) -> list[tuple[str, str]]:
         """Each (earlier, later) pair of branches whose scopes overlap."""
         pairs = []
-        for (name, _), (other, _) in self.shared_entries(ordered=True):
-            pairs.append((name, other) if self.precedes(name, other) else (other, name))
+        for first, second in self.shared_entries(ordered=True):
+            if self.precedes(first.branch, second.branch):
+                pairs.append((first.branch, second.branch))
+            else:
+                pairs.append((second.branch, first.branch))
         return pairs
 
     @cached_property
@@ -88,7 +95,7 @@ class Graph:
 
     @cached_property
     def _ancestors(self) -> dict[str, int]:
-        """As bit sets, since a long chain has a great many."""
+        """Each branch's ancestors as a set of bits, since a long chain has a great many."""
         found = dict.fromkeys(self.branches, 0)
         for name in self.ordered:
             for need in self.branches[name].needs:

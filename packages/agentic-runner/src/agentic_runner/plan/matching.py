@@ -17,7 +17,9 @@ def files_of(root: Path, entry: str) -> list[str]:
     start = anchor(entry)
     full = f"{root}/{start}"
     if not os.path.isdir(full) or os.path.islink(full):
-        return [start] if start == entry and os.path.exists(full) else []
+        if start == entry and os.path.exists(full):
+            return [start]
+        return []
     wanted, files = Scope([entry]), []
     prefix = "" if start == "." else f"{start}/"
     for count, path in enumerate(_walk(full, prefix, entry)):

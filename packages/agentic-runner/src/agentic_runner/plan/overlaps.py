@@ -11,20 +11,23 @@ _FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,5}$")
 _ANY_DEPTH, _UNKNOWN = 0, -1
 
 
-class Claim(NamedTuple):
+class ScopeEntry(NamedTuple):
     branch: str
-    entry: str
+    pattern: str
 
 
-def possible_pairs(claims: list[Claim]) -> Iterator[tuple[Claim, Claim]]:
+def possible_pairs(entries: list[ScopeEntry]) -> Iterator[tuple[ScopeEntry, ScopeEntry]]:
     """Two entries can meet only if the literal start of one begins the other."""
-    by_start: dict[tuple[str, int], list[Claim]] = {}
-    for claim in claims:
-        by_start.setdefault((stem_of(claim.entry), _shape(claim.entry)), []).append(claim)
+    by_start: dict[tuple[str, int], list[ScopeEntry]] = {}
+    for each in entries:
+        by_start.setdefault((stem_of(each.pattern), _shape(each.pattern)), []).append(each)
     keys = sorted(by_start)
     for position, (stem, shape) in enumerate(keys):
         group = by_start[stem, shape]
-        yield from combinations(group, 2) if shape == _UNKNOWN else _by_ending(group, shape)
+        if shape == _UNKNOWN:
+            yield from combinations(group, 2)
+        else:
+            yield from _by_ending(group, shape)
         for following in range(position + 1, len(keys)):
             other_stem, other_shape = keys[following]
             if not other_stem.startswith(stem):
@@ -34,22 +37,27 @@ def possible_pairs(claims: list[Claim]) -> Iterator[tuple[Claim, Claim]]:
 
 def _shape(entry: str) -> int:
     """How many parts a glob has. Globs of one shape line up part by part; those of any depth do in their last."""
-    if "**" in entry:
-        return _ANY_DEPTH if _FILE_ENDING.search(entry) else _UNKNOWN
-    return entry.count("/") + 1 if is_glob(entry) else _UNKNOWN
+    if "**" in entry and _FILE_ENDING.search(entry):
+        return _ANY_DEPTH
+    if "**" in entry or not is_glob(entry):
+        return _UNKNOWN
+    return entry.count("/") + 1
 
 
-def _by_ending(group: list[Claim], shape: int) -> Iterator[tuple[Claim, Claim]]:
+def _by_ending(group: list[ScopeEntry], shape: int) -> Iterator[tuple[ScopeEntry, ScopeEntry]]:
     """Two parts can meet only if the literal end of one ends the other. The part that varies most tells most apart."""
     positions = [-1] if shape == _ANY_DEPTH else range(shape)
-    columns = [[_reversed_ending(claim.entry.split("/")[position]) for claim in group] for position in positions]
-    ordered = sorted(zip(max(columns, key=_variety), group, strict=True))
-    for position, (ending, claim) in enumerate(ordered):
+    columns = []
+    for position in positions:
+        columns.append([_reversed_ending(each.pattern.split("/")[position]) for each in group])
+    endings = max(columns, key=_variety)
+    ordered = sorted(zip(endings, group, strict=True))
+    for position, (ending, each) in enumerate(ordered):
         for following in range(position + 1, len(ordered)):
             other_ending, other = ordered[following]
             if not other_ending.startswith(ending):
                 break
-            yield claim, other
+            yield each, other
 
 
 def _reversed_ending(part: str) -> str:

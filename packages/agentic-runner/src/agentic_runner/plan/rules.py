@@ -75,7 +75,7 @@ def _action(branch: Branch, place: Place, faults: Faults) -> None:
 
 
 def _batch(branch: Branch, place: Place, faults: Faults) -> None:
-    templates = [output for output in branch.outputs if is_template(output)]
+    templates = list(filter(is_template, branch.outputs))
     if templates and not branch.each:
         faults.add((*place, "outputs"), f"{templates[0]} is for a batch", 'Add each = "FOLDER/*"')
     if branch.each and not templates and UNREADABLE not in branch.outputs:
@@ -87,8 +87,11 @@ def _batch(branch: Branch, place: Place, faults: Faults) -> None:
 
 def _as_items(entry: str, root: Path) -> str:
     """A folder stands for every file under it. One that is still to be made is known by having no suffix."""
-    is_file = (root / entry).is_file() or (not (root / entry).exists() and bool(Path(entry).suffix))
-    return entry if is_glob(entry) or is_file else os.path.normpath(f"{entry}/**/*")
+    path = root / entry
+    is_file = path.is_file() or (not path.exists() and bool(Path(entry).suffix))
+    if is_glob(entry) or is_file:
+        return entry
+    return os.path.normpath(f"{entry}/**/*")
 
 
 def _people(branch: Branch, place: Place, faults: Faults) -> None:
@@ -144,8 +147,10 @@ def _paths(entries: list[str], place: Place, root: Path, faults: Faults) -> list
 
 
 def _leaves(root: Path, path: str) -> bool:
-    """Through a linked folder. A link that is itself the file is measured as a link."""
-    folder = anchor(path) if anchor(path) != path else os.path.dirname(path)
+    """Whether a linked folder leads out of the repository. A link that is itself the file is measured as a link."""
+    folder = anchor(path)
+    if folder == path:
+        folder = os.path.dirname(path)
     return not Path(os.path.realpath(root / folder)).is_relative_to(root)
 
 
@@ -155,7 +160,9 @@ def _needs(plan: Plan, name: str, faults: Faults) -> None:
         if need not in plan.branch and not faults.is_full:
             others = [each for each in plan.branch if each != name]
             meant = likely(need, others)
-            fix = f"Did you mean {meant}?" if meant else f"Remove it, or name one of: {some(others)}"
+            fix = f"Remove it, or name one of: {some(others)}"
+            if meant:
+                fix = f"Did you mean {meant}?"
             faults.add(("branch", name, "needs"), f"{need!r} is no branch", fix)
     branch.needs = [need for need in dict.fromkeys(branch.needs) if need in plan.branch]
 
@@ -186,22 +193,27 @@ def _overlaps(graph: Graph, faults: Faults) -> None:
 def _inputs(graph: Graph, name: str, root: Path, faults: Faults) -> None:
     """An input must exist, unless a branch that this one needs will make it."""
     branch = graph.branches[name]
-    for entry in branch.reads:
-        if faults.is_full or files_of(root, entry):
-            continue
-        makers = [other for other in graph.branches if other != name and graph.scope(other).overlap([entry])]
-        place = ("branch", name, "each" if entry in branch.each else "inputs")
-        if entry in graph.branches:
-            faults.add(place, f"{entry} is a branch, not a file", "Did you mean needs?")
-        elif not makers and not (is_glob(entry) and _matches_any(root, branch.reads, entry)):
-            faults.add(place, f"{entry} matches no file", "Give its path from the repository's root")
-        elif makers and not any(graph.precedes(maker, name) for maker in makers):
-            faults.add(place, f"{entry} is made by {makers[0]}", f"Add {makers[0]} to {name}'s needs")
+    for key, entries in ("inputs", branch.inputs), ("each", branch.each):
+        for entry in entries:
+            if not faults.is_full and not files_of(root, entry):
+                _absent_input(graph, name, entry, ("branch", name, key), root, faults)
 
 
-def _matches_any(root: Path, entries: list[str], glob: str) -> bool:
+def _absent_input(graph: Graph, name: str, entry: str, place: Place, root: Path, faults: Faults) -> None:
+    makers = [other for other in graph.branches if other != name and graph.scope(other).overlap([entry])]
+    if entry in graph.branches:
+        faults.add(place, f"{entry} is a branch, not a file", "Did you mean needs?")
+    elif not makers and not _another_spelling_matches(root, graph.branches[name].reads, entry):
+        faults.add(place, f"{entry} matches no file", "Give its path from the repository's root")
+    elif makers and set(makers).isdisjoint(graph.ancestors(name)):
+        faults.add(place, f"{entry} is made by {makers[0]}", f"Add {makers[0]} to {name}'s needs")
+
+
+def _another_spelling_matches(root: Path, entries: list[str], entry: str) -> bool:
     """Of `*.{md,txt}`, it is enough that one spelling finds a file."""
-    return any(files_of(root, entry) for entry in entries if is_glob(entry) and anchor(entry) == anchor(glob))
+    if not is_glob(entry):
+        return False
+    return any(anchor(other) == anchor(entry) and files_of(root, other) for other in filter(is_glob, entries))
 
 
 def _briefs(graph: Graph, root: Path, faults: Faults) -> None:
@@ -211,7 +223,9 @@ def _briefs(graph: Graph, root: Path, faults: Faults) -> None:
         place = ("branch", name, "brief")
         makers = [each for each in graph.owners(branch.brief) if branch.brief in graph.branches[each].outputs]
         if makers:
-            fix = "Name another brief" if name in makers else f"Add {makers[0]} to {name}'s needs"
+            fix = f"Add {makers[0]} to {name}'s needs"
+            if name in makers:
+                fix = "Name another brief"
             faults.add(place, f"{branch.brief} is an output of {makers[0]}", fix)
         elif not os.path.isfile(root / branch.brief):
             fix = "Give its path from the repository's root, or make it an output of a branch that this one needs"

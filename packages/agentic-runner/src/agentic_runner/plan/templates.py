@@ -10,10 +10,14 @@ def is_template(output: str) -> bool:
 
 
 def output_of(template: str, each: str, item: str) -> str:
-    """`each` is the file or the glob that found the item."""
+    """The item's output. `each` is the file or the glob that found the item."""
     folder = anchor(each)
-    name = basename(item) if item == folder else item.removeprefix(f"{folder}/")
-    return name.join(part.replace("{stem}", splitext(name)[0]) for part in template.split("{name}"))
+    name = item.removeprefix(f"{folder}/")
+    if item == folder:
+        name = basename(item)
+    stem, _ = splitext(name)
+    # In one pass, since the item's own name may hold a placeholder.
+    return name.join(part.replace("{stem}", stem) for part in template.split("{name}"))
 
 
 def glob_of(template: str, each: str) -> str:

@@ -11,7 +11,7 @@ from agentic_runner.measure.runs import final_runs
 from agentic_runner.messages.approvals import how_given
 from agentic_runner.messages.gaps import worded
 from agentic_runner.messages.standings import why_stale
-from agentic_runner.receipt.evidence import Attestation, BranchEvidence, JobEvidence, Rejection, Review
+from agentic_runner.receipt.evidence import Attestation, BranchEvidence, JobEvidence, Rejection, StatedReview
 from agentic_runner.receipt.left_out import left_out
 from agentic_runner.receipt.notices import notes, notices
 from agentic_runner.receipt.waiting import waiting
@@ -47,8 +47,9 @@ def build_evidence(call: Call, journal: Journal[Job], board: Board, outcome: Out
         notes=list(notes(board)),
         left_out=left_out(call.root, board),
         base=job.start.head,
-        waiting=list(waiting(call, board)) if outcome == "open" else [],
     )
+    if outcome == "open":
+        evidence.waiting = list(waiting(call, board))
     evidence.summary = f"{_outcome(evidence)}: {one_line(reason) or _tally(evidence)}"
     return evidence
 
@@ -64,16 +65,22 @@ def _outcome(evidence: JobEvidence) -> str:
 
 
 def _tally(evidence: JobEvidence) -> str:
-    delivered = sum(branch.standing == "delivered" for branch in evidence.branches)
+    delivered = reviewed = to_review = 0
+    for branch in evidence.branches:
+        if branch.standing == "delivered":
+            delivered += 1
+        if branch.criteria:
+            to_review += 1
+        if branch.review:
+            reviewed += 1
     parts = [
         f"{delivered}/{len(evidence.branches)} branches delivered",
         f"{counted(len(evidence.files), 'file')} changed",
     ]
     if evidence.contract.checks:
         parts.append(tally_of_checks(evidence.runs, len(evidence.contract.checks)))
-    judged = [branch for branch in evidence.branches if branch.criteria]
-    if judged:
-        parts.append(f"{sum(branch.review is not None for branch in judged)}/{len(judged)} reviews passed")
+    if to_review:
+        parts.append(f"{reviewed}/{to_review} reviews passed")
     if evidence.approvals:
         given = sum(approval.given for approval in evidence.approvals)
         parts.append(f"{given}/{len(evidence.approvals)} approvals attested")
@@ -81,17 +88,18 @@ def _tally(evidence: JobEvidence) -> str:
 
 
 def _earlier_failures(job: Job, runs: list[Run]) -> Iterator[str]:
-    """An action's check is meant to fail until the action is done."""
+    """Notices of checks that passed where they had failed before. An action's is meant to fail until it is done."""
     expected = world_commands(job.plan)
     for run in runs:
-        failures = job.ledger.failures_before(run) if run.outcome == "passed" else []
-        if failures and run.command not in expected:
+        if run.outcome != "passed" or run.command in expected:
+            continue
+        failures = job.ledger.failures_before(run)
+        if failures:
             yield f"`{run.command}` also had a failed run on the final tree: {failures[-1].describe()}"
 
 
 def _branch(board: Board, name: str) -> BranchEvidence:
     branch, progress = board.graph.branches[name], board.job.progress[name]
-    pause = progress.pause.why if progress.pause else ""
     evidence = BranchEvidence(
         name=name,
         owner=branch.owner,
@@ -99,7 +107,7 @@ def _branch(board: Board, name: str) -> BranchEvidence:
         goal=branch.goal or branch.brief,
         needs=branch.needs,
         standing=board.standings[name],
-        reason=progress.note or why_stale(board, name) or pause,
+        reason=progress.note or why_stale(board, name),
         by=str(progress.holder or ""),
         files=board.holdings.files(name),
         checks=[check.command for check in branch.checks],
@@ -107,13 +115,16 @@ def _branch(board: Board, name: str) -> BranchEvidence:
         criteria=branch.criteria,
         rejections=[Rejection(by=rejection.by, why=rejection.why) for rejection in progress.rejections],
     )
+    if progress.pause and not evidence.reason:
+        evidence.reason = progress.pause.why
     if progress.deliveries:
         last = progress.deliveries[-1]
         evidence.summary = last.summary
-        evidence.touched_up = last.changed if last.touched_up_by else []
+        if last.touched_up_by:
+            evidence.touched_up = last.changed
     if progress.review and branch.criteria and is_reviewed(board.holdings, name):
         review = progress.review
-        evidence.review = Review(by=review.by, independence=review.independence, note=review.note)
+        evidence.review = StatedReview(by=review.by, independence=review.independence, note=review.note)
     if progress.task:
         evidence.task, evidence.receipt = f"{progress.task.id} {progress.task.summary}", progress.task.file
     return evidence

@@ -31,7 +31,9 @@ def close(call: Call, journal: Journal[Job], board: Board, outcome: Outcome, rea
     evidence = build_evidence(call, journal, board, outcome, reason)
     receipt = statement(evidence, call.scrub)
     replace(journal.receipt_path, receipt)
-    unfinished = {path: change.before for path, change in evidence.files.items()} if outcome != "done" else {}
+    unfinished = {}
+    if outcome != "done":
+        unfinished = {path: change.before for path, change in evidence.files.items()}
     record = Closed(
         outcome=outcome,
         reason=reason,
@@ -44,7 +46,7 @@ def close(call: Call, journal: Journal[Job], board: Board, outcome: Outcome, rea
     note_leads(call.store, journal.id, board.job.leads)
     journal.append(record, call.caller)  # Last, so that a closed job always has its receipt.
     call.store.set_latest(journal.id)
-    lines = evidence.opening_lines() + open_tasks(board.job, board.in_state("running"))
+    lines = evidence.opening_lines() + open_tasks(board.job, list(board.standings))
     lines.append(f"Receipt: {call.printed(journal.receipt_path)}")
     data = {"job": journal.id, "state": outcome, "receipt": call.shown(journal.receipt_path)}
     return Reply(lines=lines, next="tell the user", data=data)
@@ -60,5 +62,11 @@ def _settle(call: Call, board: Board, is_done: bool) -> None:
 
 
 def open_tasks(job: Job, stopped: list[str]) -> list[str]:
-    coding = [name for name in stopped if job.plan.branch[name].owner == CODING]
-    return [f"A coding task may still be open for {some(coding)}: `{program(CODING)} status`"] if coding else []
+    """A reminder, if a coding task was at work on one of those branches."""
+    coding = []
+    for name in stopped:
+        if job.plan.branch[name].owner == CODING and job.progress[name].state == "running":
+            coding.append(name)
+    if not coding:
+        return []
+    return [f"A coding task may still be open for {some(coding)}: `{program(CODING)} status`"]

@@ -6,7 +6,7 @@ from control_plane_schema.documents.receipt import Evidence, Independence, State
 from control_plane_schema.documents.tree import Changes
 
 
-class Review(Document):
+class StatedReview(Document):
     """A reviewer's verdict that the criteria hold for the branch's files as they are."""
 
     by: str
@@ -40,7 +40,7 @@ class BranchEvidence(Document):
     doubts: list[StatedDoubt] = []
     checks: list[str] = []
     criteria: list[str] = []
-    review: Review | None = None
+    review: StatedReview | None = None
     rejections: list[Rejection] = []
     touched_up: list[str] = []
 

@@ -9,7 +9,7 @@ from control_plane_schema.journal.journal import Journal
 
 
 def board_if_measurable(call: Call, journal: Journal[Job], report: str = "") -> Board | None:
-    """Git may long since have dropped the commit that a closed job began on."""
+    """None where git has since dropped the commit that a closed job began on."""
     try:
         return read_board(call, journal, report=report)
     except Refusal:
@@ -17,7 +17,7 @@ def board_if_measurable(call: Call, journal: Journal[Job], report: str = "") -> 
 
 
 def changed_since_closing(journal: Journal[Job], board: Board | None) -> list[str]:
-    """Everything, where that can no longer be measured."""
+    """The paths that differ from the receipt's tree; "." where that can no longer be measured."""
     final = journal.recall(journal.state.final)
     if board is None or final is None:
         return ["."]

@@ -24,10 +24,8 @@ _FILLS = {
 
 
 def draw(branches: list[BranchEvidence]) -> list[str]:
-    """Of too many branches, those that are not delivered are drawn first."""
-    undelivered_first = sorted(branches, key=_is_delivered)
-    names = {branch.name for branch in undelivered_first[:MOST_DRAWN]}
-    ids = {branch.name: f"b{number}" for number, branch in enumerate(branches) if branch.name in names}
+    """The graph as blocks of Markdown."""
+    ids = _node_ids(branches)
     nodes, edges, used = [], [], set()
     for branch in branches:
         if branch.name in ids:
@@ -42,14 +40,25 @@ def draw(branches: list[BranchEvidence]) -> list[str]:
     return blocks
 
 
+def _node_ids(branches: list[BranchEvidence]) -> dict[str, str]:
+    """An id for each branch that is drawn. Of too many, those that are not delivered come first."""
+    numbers = {branch.name: number for number, branch in enumerate(branches)}
+    drawn = sorted(branches, key=_is_delivered)[:MOST_DRAWN]
+    return {branch.name: f"b{numbers[branch.name]}" for branch in drawn}
+
+
 def _is_delivered(branch: BranchEvidence) -> bool:
     return branch.standing == "delivered"
 
 
 def _label(text: str) -> str:
-    """Mermaid reads #N; as that character, and never as syntax or HTML.
+    """The text as a label. Mermaid reads #N; as that character, and never as syntax or HTML.
 
     Even in quotes, `direction TB` is a statement; and $$ begins a formula unless a zero-width space parts it.
     """
     parted = re.sub(r"(?<=\$)(?=\$)", "\u200b", clip(text, 40))
-    return re.sub(r"[^\w .-]|_|(?<=direction) ", lambda found: f"#{ord(found[0])};", parted)
+    return re.sub(r"[^\w .-]|_|(?<=direction) ", _as_entity, parted)
+
+
+def _as_entity(character: re.Match[str]) -> str:
+    return f"#{ord(character[0])};"

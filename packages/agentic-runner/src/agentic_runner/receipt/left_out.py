@@ -19,7 +19,7 @@ _REASONS: dict[Whose, LeftOutReason] = {
 
 
 def left_out(root: Path, board: Board) -> dict[str, LeftOut]:
-    """A file that was edited before the job began is named with the entry that it had then."""
+    """Each with its reason. A file that was edited before the job began has the entry that it had then."""
     tree, start, named = board.facts.tree, board.job.start, {}
     pulled = _pulled(root, board)
     for path in sorted({*tree.files, *start.files} - tree.ignored - {board.facts.report}):

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from agentic_runner.receipt.evidence import Attestation, BranchEvidence, JobEvidence
 from agentic_runner.receipt.graph import draw
+from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.markup import cell_code, code, fenced, folded, section, table
 from control_plane_schema.documents.text import clip, counted, markdown, some
 from control_plane_schema.documents.tree import Change
@@ -60,7 +61,8 @@ def _waiting(evidence: JobEvidence, root: str) -> Iterator[str]:
             yield f"Look at {some([_link(path, root) for path in each.files], 30)}"
         if each.diff:
             yield f"Changed since the rejection: {_link(each.diff, root)}"
-        yield from (fenced(command, "sh") for command in each.commands)
+        for command in each.commands:
+            yield fenced(command, "sh")
     if len(evidence.waiting) > _MOST_WAITING:
         yield f"And {len(evidence.waiting) - _MOST_WAITING} more."
 
@@ -81,10 +83,10 @@ def _risks(evidence: JobEvidence) -> Iterator[str]:
 def _branch_table(evidence: JobEvidence) -> str:
     rows = []
     for branch in evidence.branches:
-        standing = f"{branch.standing}: {branch.reason}" if branch.reason else branch.standing
+        standing = _joined(branch.standing, branch.reason)
         owner = f"{branch.owner} ({branch.why})" if branch.why else branch.owner
         texts = (branch.name, standing, owner, clip(branch.goal, 300), some(branch.needs))
-        rows.append((*map(markdown, texts), some([cell_code(path) for path in branch.files], 3)))
+        rows.append((*map(markdown, texts), some(list(map(cell_code, branch.files)), 3)))
     return table(("Branch", "Standing", "Owner", "Goal", "Needs", "Files"), rows)
 
 
@@ -99,7 +101,8 @@ def _account(branch: BranchEvidence, approval: Attestation | None) -> list[str]:
         lines.append(
             f"Doubt at {doubt.path}:{doubt.line}: {doubt.text}. Its {doubt.answered_as} answered: {doubt.answer}"
         )
-    lines += [f"Rejected by {rejection.by}: {rejection.why}" for rejection in branch.rejections]
+    for rejection in branch.rejections:
+        lines.append(f"Rejected by {rejection.by}: {rejection.why}")
     lines += _review(branch)
     if approval and approval.given:
         lines.append(_joined(f"Approved by {approval.approver} (attested; {approval.how})", approval.note))
@@ -107,7 +110,7 @@ def _account(branch: BranchEvidence, approval: Attestation | None) -> list[str]:
         lines.append(_joined(f"Not approved by {approval.approver}", approval.how))
     if branch.touched_up:
         lines.append(f"Touched up by its approver: {some(branch.touched_up, 20)}")
-    return [markdown(line) for line in lines]
+    return list(map(markdown, lines))
 
 
 def _review(branch: BranchEvidence) -> list[str]:
@@ -120,7 +123,9 @@ def _review(branch: BranchEvidence) -> list[str]:
 
 
 def _joined(statement: str, remark: str) -> str:
-    return f"{statement}: {remark}" if remark else statement
+    if remark:
+        return f"{statement}: {remark}"
+    return statement
 
 
 def _checks(evidence: JobEvidence) -> Iterator[str]:
@@ -129,24 +134,39 @@ def _checks(evidence: JobEvidence) -> Iterator[str]:
         result, seconds = "⏳ not run on this tree", ""
         run = runs.get(check.command)
         if run:
-            mark = "✅" if run.outcome == "passed" else "❌"
-            if run.cannot_fail:
-                mark = "⚪"
-            told = "; ".join(filter(None, (run.describe(), run.cause)))
-            result, seconds = f"{mark} {markdown(told)}", f"{run.seconds:.1f} s"
+            result, seconds = _result(run), f"{run.seconds:.1f} s"
         rows.append((check.id, cell_code(check.command), result, seconds))
     if rows:
         yield from ("### Checks (measured)", table(("Id", "Command", "Result", "Time"), rows))
 
 
+def _result(run: Run) -> str:
+    told = run.describe()
+    if run.cause not in told:
+        told += f"; {run.cause}"
+    if run.cannot_fail:
+        return f"⚪ {markdown(told)}"
+    if run.outcome == "passed":
+        return f"✅ {markdown(told)}"
+    return f"❌ {markdown(told)}"
+
+
 def _files(evidence: JobEvidence) -> Iterator[str]:
     ignored, lines = set(evidence.ignored), []
     for path, change in evidence.files.items():
-        remark = ", git-ignored" if path in ignored else ""
-        lines.append(f"- {code(path)} {_kind_of(change)}{remark}")
+        line = f"- {code(path)} {_kind_of(change)}"
+        if path in ignored:
+            line += ", git-ignored"
+        lines.append(line)
     listed = some(lines, _FILES_LISTED, "\n") or "None."
     yield "### Files changed (measured)"
-    yield listed if len(lines) <= _FILES_OPEN else folded(counted(len(lines), "file"), listed)
+    if len(lines) > _FILES_OPEN:
+        listed = folded(counted(len(lines), "file"), listed)
+    yield listed
+    yield from _left_out(evidence)
+
+
+def _left_out(evidence: JobEvidence) -> Iterator[str]:
     if evidence.by_products:
         yield f"Left out, as written by a check or a report: {_paths(evidence.by_products)}"
     for reason, words in _LEFT_OUT_AS.items():
@@ -158,8 +178,10 @@ def _files(evidence: JobEvidence) -> Iterator[str]:
 def _kind_of(change: Change) -> str:
     if not change.after:
         return "deleted"
-    return "modified" if change.before else "added"
+    if not change.before:
+        return "added"
+    return "modified"
 
 
 def _paths(paths: list[str]) -> str:
-    return some([code(path) for path in paths], 20)
+    return some(list(map(code, paths)), 20)

@@ -15,7 +15,8 @@ def notices(root: Path, board: Board) -> Iterator[str]:
     job = board.job
     for name, progress in job.progress.items():
         for delivery in progress.deliveries:
-            yield from (f"{name}: {text}" for text in delivery.notices)
+            for text in delivery.notices:
+                yield f"{name}: {text}"
     yield from job.notices
     if job.is_open and plan_is_edited(root, job):
         yield f"{PurePath(job.plan_file.path).name} has edits that the job never adopted, and does not answer for"

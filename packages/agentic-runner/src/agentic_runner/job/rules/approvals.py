@@ -57,7 +57,7 @@ def is_signed_by_approver(board: Board, name: str, signed: str) -> bool:
 
 
 def bar_to_speaking(board: Board, name: str, caller: Actor, signed: str) -> GapDetails | None:
-    """Whether the caller may give the approver's word. A lead that did the work may pass on what the user said."""
+    """Why the caller may not give the approver's word. A lead that did the work may pass on what the user said."""
     if not is_signed_by_approver(board, name, signed):
         return NotApprover(name)
     approver = board.graph.branches[name].approver.casefold()
@@ -69,19 +69,22 @@ def bar_to_speaking(board: Board, name: str, caller: Actor, signed: str) -> GapD
 
 
 def bar_to_rejecting(board: Board, name: str) -> GapDetails | None:
-    return None if board.job.progress[name].state in ("delivered", "rejected") else BranchOpen(name)
+    if board.job.progress[name].state in ("delivered", "rejected"):
+        return None
+    return BranchOpen(name)
 
 
 def bar_to_approving(board: Board, name: str, blank: Collection[str]) -> GapDetails | None:
-    """They may have touched the files up, and may take back their own rejection. `blank` files have no content."""
+    """An approver may have touched the files up, and may take back their rejection. `blank` outputs are empty."""
     branch, progress = board.graph.branches[name], board.job.progress[name]
     is_own_rejection = progress.is_sent_back and not progress.rejections[-1].is_review
     if progress.ticket is None or (progress.state != "delivered" and not is_own_rejection):
         return BranchOpen(name)
     moved = board.holdings.moved(name)
-    outdated = next(bars_to_accepting(board, name, progress.ticket, set(blank).intersection(moved)), None)
-    if moved and branch.owner == CODING:
+    if moved and branch.owner == CODING:  # Its receipt would not answer for a touch-up.
         return BranchOpen(name) if is_own_rejection else BranchStale(name)
+    emptied = set(blank).intersection(moved)
+    outdated = next(bars_to_accepting(board, name, progress.ticket, emptied), None)
     if outdated:
         return outdated
     if is_own_rejection and not moved:

@@ -47,14 +47,20 @@ def branches(board: Board) -> Iterator[GapDetails]:
 
 
 def outputs(board: Board, name: str, blank: Collection[str] = ()) -> Iterator[GapDetails]:
-    """`blank` are the files that have no content."""
+    """Each output must exist, and not be among the `blank` ones."""
     for output, files in output_files(board.holdings, name).items():
         if output in blank:
             yield OutputMissing(name, output, is_blank=True)
         elif not files and not board.holdings.may_have_been_removed(name, output):
             yield OutputMissing(name, output)
+    yield from _shared_outputs(board, name)
+
+
+def _shared_outputs(board: Board, name: str) -> Iterator[OutputShared]:
     made_from: dict[str, list[str]] = {}
     for item, made in items_of(board.holdings, name).items():
         for output in made:
             made_from.setdefault(output, []).append(item)
-    yield from (OutputShared(output, items) for output, items in made_from.items() if len(items) > 1)
+    for output, items in made_from.items():
+        if len(items) > 1:
+            yield OutputShared(output, items)

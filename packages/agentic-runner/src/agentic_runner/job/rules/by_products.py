@@ -8,7 +8,7 @@ from control_plane_schema.documents.scope import Scope
 
 
 def may_be_by_product(before: Board, path: str) -> bool:
-    """An output, a forbidden path, the plan, a brief or the user's own file never is."""
+    """False for an output, a forbidden path, the plan, a brief or the user's own file."""
     job = before.job
     if Scope(job.watched + job.plan.forbidden).covers(path):
         return False
@@ -20,6 +20,9 @@ def may_be_by_product(before: Board, path: str) -> bool:
 
 
 def is_being_edited(job: Job, graph: Graph, path: str, caller: Actor) -> bool:
-    """Only the caller is known not to be writing meanwhile."""
-    owners = [job.progress[name] for name in graph.owners(path)]
-    return any(progress.state == "running" and not progress.is_held_by(caller) for progress in owners)
+    """Whether an owner other than the caller is at work on the path, and may have written it during the check."""
+    for name in graph.owners(path):
+        progress = job.progress[name]
+        if progress.state == "running" and not progress.is_held_by(caller):
+            return True
+    return False

@@ -24,7 +24,7 @@ def branch_worked_on(job: Job, caller: Actor) -> str:
 
 
 def is_subordinate(job: Job, caller: Actor) -> bool:
-    """Whether the caller answers to a lead, be it before it has taken anything."""
+    """Whether the caller answers to a lead, even if it has taken nothing yet."""
     return job.is_worker(caller) or (bool(caller.depth) and caller.id not in job.leads)
 
 
@@ -32,4 +32,6 @@ def bar_to_delivering(job: Job, name: str, caller: Actor) -> GapDetails | None:
     progress = job.progress[name]
     if not job.is_worker(caller) or progress.holder is None or progress.is_held_by(caller):
         return None
-    return TakenOver(name) if progress.was_made_by(caller) else HeldByAnother(name)
+    if progress.was_made_by(caller):
+        return TakenOver(name)
+    return HeldByAnother(name)

@@ -8,7 +8,7 @@ from control_plane_schema.documents.gap_codes import GapDetails
 from control_plane_schema.documents.tree import Tree
 
 
-class BriefEdited(GapDetails):
+class BriefChanged(GapDetails):
     code = "brief-changed"
     path: str
 
@@ -46,16 +46,16 @@ def tree_gaps(holdings: Holdings) -> list[GapDetails]:
     return [*briefs(holdings), *commits(holdings), *_whole_tree(holdings), *_strays(holdings)]
 
 
-def briefs(holdings: Holdings) -> Iterator[BriefEdited]:
+def briefs(holdings: Holdings) -> Iterator[BriefChanged]:
     """A brief is frozen once work rests on it."""
     job = holdings.job
     in_use = {branch.brief for name, branch in job.plan.branch.items() if job.progress[name].makers}
     for path in holdings.facts.edited_briefs:
         if path in in_use:
-            yield BriefEdited(path)
+            yield BriefChanged(path)
 
 
-def own_brief(holdings: Holdings, name: str) -> list[BriefEdited]:
+def own_brief(holdings: Holdings, name: str) -> list[BriefChanged]:
     return [gap for gap in briefs(holdings) if gap.path == holdings.graph.branches[name].brief]
 
 

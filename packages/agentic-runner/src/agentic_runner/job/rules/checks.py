@@ -52,8 +52,10 @@ def checks(job: Job, listed: list[Check], runs: Runs, branch: str = "") -> Itera
     ever_ran = {run.command for run in job.ledger.runs}
     for check in listed:
         run = runs.get(check.command)
-        if run is None:
-            yield CheckStale(check, branch) if check.command in ever_ran else CheckMissing(check, branch)
+        if run is None and check.command in ever_ran:
+            yield CheckStale(check, branch)
+        elif run is None:
+            yield CheckMissing(check, branch)
         elif run.outcome == "no-tests" and not run.waived:
             yield NoTests(check, branch, run)
         elif not is_settled(run):
@@ -65,8 +67,11 @@ def is_settled(run: Run) -> bool:
 
 
 def is_waivable(job: Job, run: Run) -> bool:
-    """The job cannot tell one failing test from another, so it must ask again whenever the tree has moved."""
+    """Whether a coding task waived this check. The job cannot tell failing tests apart, so it asks on each tree."""
     if run.outcome not in ("failed", "no-tests") or run.waived:
         return False
-    tasks = [job.progress[name].task for name in job.plan.branch]
-    return any(run.command in task.waived for task in tasks if task)
+    for name in job.plan.branch:
+        task = job.progress[name].task
+        if task and run.command in task.waived:
+            return True
+    return False

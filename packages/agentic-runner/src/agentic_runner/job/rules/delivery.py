@@ -14,7 +14,7 @@ from agentic_runner.job.state import Job
 from control_plane_schema.documents.gap_codes import GapDetails
 
 
-class Cancelled(GapDetails):
+class BranchCancelled(GapDetails):
     code = "superseded"
     name: str
 
@@ -60,7 +60,7 @@ class NothingToShow(GapDetails):
 def ticket_in_force(job: Job, name: str) -> Ticket | GapDetails:
     progress = job.progress[name]
     if progress.state == "cancelled":
-        return Cancelled(name)
+        return BranchCancelled(name)
     if progress.pause or progress.ticket is None:
         return NotReady(name)
     return progress.ticket
@@ -82,31 +82,36 @@ def bars_to_accepting(board: Board, name: str, ticket: Ticket, blank: Collection
 def untouched(board: Board, name: str) -> list[NoChange]:
     """The outputs, or else the scope, in which this branch has changed nothing."""
     branch = board.graph.branches[name]
-    if not branch.outputs:
-        return [] if board.holdings.touched(name) else [NoChange(name, entry) for entry in branch.scope]
-    excused = excused_outputs(board.holdings, name)
-    return [NoChange(name, output) for output in unworked_outputs(board.holdings, name) if output not in excused]
+    if branch.outputs:
+        excused = excused_outputs(board.holdings, name)
+        return [NoChange(name, output) for output in unworked_outputs(board.holdings, name) if output not in excused]
+    if board.holdings.touched(name):
+        return []
+    return [NoChange(name, entry) for entry in branch.scope]
 
 
 def same_as_rejected(board: Board, name: str, ticket: Ticket) -> list[GapDetails]:
-    if is_approved(board.holdings, name):  # A rejection ends an approval, so this one came after them all.
-        return []
     rejections = board.job.progress[name].rejections
-    offered = submission(board.holdings, name, ticket) if rejections else ""
-    same = [rejection for rejection in rejections if rejection.submission == offered]
-    return [SameAsRejected(name, same[-1])] if same else []
+    if not rejections or is_approved(board.holdings, name):  # A rejection ends an approval, so that came after all.
+        return []
+    offered = submission(board.holdings, name, ticket)
+    for rejection in reversed(rejections):
+        if rejection.submission == offered:
+            return [SameAsRejected(name, rejection)]
+    return []
 
 
 def nothing_to_show(board: Board, name: str, summary: str) -> list[GapDetails]:
     branch = board.graph.branches[name]
-    return [NothingToShow(name)] if branch.is_action and not branch.checks and not summary else []
+    if branch.is_action and not branch.checks and not summary:
+        return [NothingToShow(name)]
+    return []
 
 
 def delivery_of(board: Board, name: str, by_products: dict[str, str]) -> Delivered:
     """The record that accepts the branch's files as they are now, less those that its task's checks wrote."""
     changed = [path for path in board.holdings.unanswered(name) if path not in by_products]
-    deliveries = board.job.progress[name].deliveries
-    before = deliveries[-1].files if deliveries else {}
+    before = board.job.progress[name].delivered_files
     own = {*board.holdings.files(name), *filter(board.graph.scope(name).covers, before)}
     files = {path: board.holdings.entry(path) for path in changed}
     for path in own - by_products.keys() - files.keys():

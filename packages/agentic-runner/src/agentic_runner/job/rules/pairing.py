@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from agentic_runner.job.answer import Answer, by_products
+from agentic_runner.job.answer import TaskAnswer, by_products
 from agentic_runner.job.basis import changed_inputs, is_superseded
 from agentic_runner.job.board import Board
-from agentic_runner.job.facts import AS_AT_BASE
+from agentic_runner.job.facts import spelt_out
 from agentic_runner.plan.form import CODING
 from control_plane_schema.documents.gap_codes import GapDetails
 from control_plane_schema.documents.order import Order
@@ -49,7 +49,7 @@ class FilesUnaccounted(GapDetails):
     paths: list[str]
 
 
-def bars_to_answer(board: Board, name: str, answer: Answer) -> list[GapDetails]:
+def bars_to_answer(board: Board, name: str, answer: TaskAnswer) -> list[GapDetails]:
     evidence, order = answer.evidence, answer.ticket.order
     if answer.receipt is None:
         return [ReceiptMissing(name, order.path)]
@@ -65,21 +65,23 @@ def bars_to_answer(board: Board, name: str, answer: Answer) -> list[GapDetails]:
     if unshown:
         return [CheckNotShown(name, command) for command in unshown]
     paths = sorted({*_unreviewed(board, name, evidence), *_moved_since_review(board, answer, evidence)})
-    return [FilesUnaccounted(name, paths)] if paths else []
+    if paths:
+        return [FilesUnaccounted(name, paths)]
+    return []
 
 
-def holds(board: Board, name: str, answer: Answer) -> bool:
+def holds(board: Board, name: str, answer: TaskAnswer) -> bool:
     return not bars_to_answer(board, name, answer)
 
 
-def still_answers(board: Board, name: str, earlier: Answer) -> bool:
+def still_answers(board: Board, name: str, earlier: TaskAnswer) -> bool:
     """A delivered branch that was taken again needs no new task while its last receipt still holds."""
     if is_superseded(board.holdings, name, earlier.ticket) or changed_inputs(board.holdings, name, earlier.ticket):
         return False
     return holds(board, name, earlier)
 
 
-def _checks_not_shown(answer: Answer, order: Order, evidence: Evidence) -> list[str]:
+def _checks_not_shown(answer: TaskAnswer, order: Order, evidence: Evidence) -> list[str]:
     accepts_failure = any(waiver.code in ("check-failed", "no-tests") for waiver in evidence.waivers)
     shown = {answer.as_planned(run.command) for run in evidence.runs if run.outcome == "passed" or accepts_failure}
     return [check.command for check in order.contract.checks if check.command not in shown]
@@ -92,13 +94,13 @@ def _unreviewed(board: Board, name: str, evidence: Evidence) -> Iterator[str]:
     for path, was in board.holdings.unanswered(name).items():
         if path in left_out:
             continue
-        before = tree.files[path].before if was == AS_AT_BASE else was
+        before = spelt_out(tree, path, was)
         # A task also takes in what was uncommitted before the job began, and so reviews more.
         if path not in evidence.files or (evidence.files[path].before != before and path not in evidence.earlier):
             yield path
 
 
-def _moved_since_review(board: Board, answer: Answer, evidence: Evidence) -> Iterator[str]:
+def _moved_since_review(board: Board, answer: TaskAnswer, evidence: Evidence) -> Iterator[str]:
     for path, entry in answer.entries.items():
         if board.holdings.ownership.is_the_jobs(path) and entry != evidence.files[path].after:
             yield path

@@ -64,7 +64,7 @@ def is_reviewer(job: Job, name: str, caller: Actor) -> bool:
 
 
 def bar_to_verdict(board: Board, name: str) -> GapDetails | None:
-    """For the thread that took the review."""
+    """Why the thread that took the review may give no verdict now."""
     if board.standings[name] != "delivered" or review_under_way(board.holdings, name) is None:
         return MovedDuringReview(name)
     return None
@@ -78,10 +78,12 @@ def is_at_limit(job: Job, name: str) -> bool:
 
 
 def _tie(job: Job, name: str, caller: Actor) -> Tie | None:
+    """What keeps the caller from being an independent reviewer."""
     makers = job.progress[name].makers
-    is_makers_child = bool(caller.parent) and any(job.is_worker(each) and each.id == caller.parent for each in makers)
-    if job.progress[name].was_made_by(caller) or is_makers_child:
-        return "maker"
+    for maker in makers:
+        is_parent = bool(caller.parent) and maker.id == caller.parent and job.is_worker(maker)
+        if maker.id == caller.id or is_parent:
+            return "maker"
     if caller.id in job.leads and not caller.named:
         return "lead"
     involved = {*job.leads, *(maker.id for maker in makers)}

@@ -10,14 +10,15 @@ from agentic_runner.job.rules.approvals import (
 )
 from agentic_runner.messages.gaps.words import Words, words_for
 from agentic_runner.messages.requests import ask_for_approval
-from agentic_runner.messages.spelling import amend_command, approvers_command, command
+from agentic_runner.messages.spelling import amend_command, approvers_commands, command
 from control_plane_schema.console.call import Call
 
 
 @words_for.register(ApprovalMissing)
 def _missing(gap: ApprovalMissing, call: Call, board: Board) -> Words:
-    had_one = board.job.progress[gap.name].approval is not None
-    message = "an earlier approval was for other bytes or by another" if had_one else "not approved yet"
+    message = "not approved yet"
+    if board.job.progress[gap.name].approval:
+        message = "an earlier approval was for other bytes or by another"
     return Words(gap.name, message, ask_for_approval(call, board, gap.name))
 
 
@@ -32,7 +33,7 @@ def _not_approver(gap: NotApprover, call: Call, board: Board) -> Words:
     if not approver:
         revise = command(call, f"take {gap.name} --over")
         return Words(gap.name, "has no approver", f"It needs no approval. To have it revised, `{revise}`")
-    approve, reject = (approvers_command(call, verb, [gap.name], approver) for verb in ("approve", "reject"))
+    approve, reject = approvers_commands(call, gap.name, approver)
     return Words(gap.name, f"its approver is {approver}", f"Only on their word: `{approve}` or `{reject}`")
 
 

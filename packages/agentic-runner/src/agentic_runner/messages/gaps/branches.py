@@ -15,8 +15,11 @@ _MOST_WAYS = 5  # With more unfinished branches than this, `status` is the way o
 @words_for.register(BranchOpen)
 def _open(gap: BranchOpen, call: Call, board: Board) -> Words:
     progress = board.job.progress[gap.name]
-    standing = "paused" if progress.pause and progress.state == "delivered" else board.standings[gap.name]
-    message = f"{standing}: {clip(progress.note, 200)}" if progress.note else standing
+    message: str = board.standings[gap.name]
+    if progress.pause and progress.state == "delivered":
+        message = "paused"
+    if progress.note:
+        message += f": {clip(progress.note, 200)}"
     return Words(gap.name, message, _fix(gap, call, board))
 
 
@@ -41,4 +44,6 @@ def _output_shared(gap: OutputShared, call: Call, board: Board) -> Words:
 
 
 def _fix(gap: BranchOpen | BranchStale, call: Call, board: Board) -> str:
-    return way_on(call, board, gap.name) if gap.unfinished <= _MOST_WAYS else command(call, "status")
+    if gap.unfinished > _MOST_WAYS:
+        return command(call, "status")
+    return way_on(call, board, gap.name)

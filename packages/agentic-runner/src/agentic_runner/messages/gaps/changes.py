@@ -1,15 +1,15 @@
-"""The words for an edited brief, a commit and a stray change."""
+"""The words for what is wrong with the tree as a whole."""
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.changes import BriefEdited, CheckoutNarrowed, Committed, Conflict, IgnoredFile, Stray
+from agentic_runner.job.rules.changes import BriefChanged, CheckoutNarrowed, Committed, Conflict, IgnoredFile, Stray
 from agentic_runner.messages.gaps.words import Words, words_for
 from agentic_runner.messages.spelling import amend_command
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.text import theirs_flags
 
 
-@words_for.register(BriefEdited)
-def _brief_edited(gap: BriefEdited, call: Call, board: Board) -> Words:
+@words_for.register(BriefChanged)
+def _brief_edited(gap: BriefChanged, call: Call, board: Board) -> Words:
     fix = f"Ask the user: to adopt the edit, `{amend_command(call, board.job)}`; undo it only if it is yours"
     return Words(gap.path, "changed since it was frozen", fix)
 

@@ -3,7 +3,7 @@
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.callers import HeldByAnother, TakenOver
 from agentic_runner.job.rules.delivery import (
-    Cancelled,
+    BranchCancelled,
     InputsChanged,
     NeedLost,
     NoChange,
@@ -30,8 +30,8 @@ def _taken_over(gap: TakenOver, call: Call, board: Board) -> Words:
     return Words(gap.name, f"{holder} has taken it over", "Stop editing, and end your turn")
 
 
-@words_for.register(Cancelled)
-def _cancelled(gap: Cancelled, call: Call, board: Board) -> Words:
+@words_for.register(BranchCancelled)
+def _cancelled(gap: BranchCancelled, call: Call, board: Board) -> Words:
     return Words(gap.name, f"is cancelled: {board.job.progress[gap.name].note}", callers_way_on(call, board, gap.name))
 
 

@@ -32,8 +32,9 @@ def _nothing_to_review(gap: NothingToReview, call: Call, board: Board) -> Words:
 
 @words_for.register(NotIndependent)
 def _not_independent(gap: NotIndependent, call: Call, board: Board) -> Words:
-    is_lead = call.caller.id in board.job.leads or not call.caller.depth
-    fix = _get_a_reviewer(call, gap.name) if is_lead else "End your turn; the job's lead spawns the reviewer"
+    fix = _get_a_reviewer(call, gap.name)
+    if call.caller.depth and call.caller.id not in board.job.leads:
+        fix = "End your turn; the job's lead spawns the reviewer"
     return Words(gap.name, _TIES[gap.tie], fix)
 
 
