@@ -1,9 +1,13 @@
 """The rules on made-up records and facts, with no repository."""
 
+import inspect
 import itertools
+import pkgutil
+from importlib import import_module
 
 import pytest
 
+from agentic_runner.job import rules
 from agentic_runner.job.board import Board
 from agentic_runner.job.facts import Facts, Neighbours, Survey
 from agentic_runner.job.ownership import Whose
@@ -158,6 +162,10 @@ def test_the_next_step_depends_on_who_asks(story):
     assert next_step(story.board(), {}, LEAD, Host()) == Converge(check_first=True)
 
 
-def test_every_gap_has_words():
-    ours = {gap for gap in GapDetails.__subclasses__() if gap.__module__.startswith("agentic_runner")}
-    assert ours and ours <= set(words_for.registry)
+def test_every_gap_has_words_in_the_module_named_as_its_rules():
+    for module in pkgutil.iter_modules(rules.__path__):
+        found = vars(import_module(f"{rules.__name__}.{module.name}")).values()
+        for gap in filter(inspect.isclass, found):
+            if issubclass(gap, GapDetails) and gap.__module__.endswith(f".rules.{module.name}"):
+                words = import_module(f"agentic_runner.messages.gaps.{module.name}")
+                assert words_for.dispatch(gap).__module__ == words.__name__

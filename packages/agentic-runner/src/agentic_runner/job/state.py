@@ -171,7 +171,7 @@ class Job(Document):
     def _adopt_plan(self, record: Planned, stamp: Stamp) -> None:
         for name, branch in record.plan.branch.items():
             if self.plan.branch.get(name) != branch:
-                self.progress.setdefault(name, Progress()).planned = stamp.number
+                self.progress.setdefault(name, Progress.model_construct()).planned = stamp.number
         self.plan, self.plan_file = record.plan, record.file
         self.baseline, self.briefs, self.marks = record.baseline, record.briefs, record.marks
         self.papers = list(dict.fromkeys([*self.papers, record.file.path, *record.briefs]))

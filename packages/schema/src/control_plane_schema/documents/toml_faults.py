@@ -6,9 +6,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Annotated, Any
 
-import tomlkit
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints
-from tomlkit.exceptions import ParseError, TOMLKitError
 
 from control_plane_schema.documents.base import Document
 from control_plane_schema.documents.gap_codes import GapCode
@@ -98,6 +96,9 @@ class Faults:
 
 def read_toml(name: str, data: bytes, code: GapCode) -> tuple[dict[str, Any], Faults]:
     """The file's table, and a place for what its reader finds wrong with that. Refuses what is not TOML."""
+    import tomlkit  # Slow to import, and most commands read no TOML.
+    from tomlkit.exceptions import ParseError, TOMLKitError
+
     text = _decoded(name, data, code)
     try:
         return tomlkit.parse(text).unwrap(), Faults(name, text, code)

@@ -1,7 +1,6 @@
 """The words for a delivery that is refused."""
 
 from agentic_runner.job.board import Board
-from agentic_runner.job.rules.callers import HeldByAnother, TakenOver
 from agentic_runner.job.rules.delivery import (
     BranchCancelled,
     InputsChanged,
@@ -17,17 +16,6 @@ from agentic_runner.messages.standings import unmet_need
 from agentic_runner.messages.ways import callers_way_on
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.text import clip, some
-
-
-@words_for.register(HeldByAnother)
-def _held_by_another(gap: HeldByAnother, call: Call, board: Board) -> Words:
-    return Words(gap.name, f"is held by {board.job.progress[gap.name].holder}", "Keep to your own branch")
-
-
-@words_for.register(TakenOver)
-def _taken_over(gap: TakenOver, call: Call, board: Board) -> Words:
-    holder = board.job.progress[gap.name].holder
-    return Words(gap.name, f"{holder} has taken it over", "Stop editing, and end your turn")
 
 
 @words_for.register(BranchCancelled)
