@@ -46,11 +46,9 @@ def advise(plugin: str, event: Event, root: str, files: dict[str, dict[str, obje
         case "SessionStart" if event.get("source") != "startup":
             return specific(event, additionalContext=f"{SUBJECT[plugin]} is open. Run {status} for its next step.")
         case "PreToolUse" if event["tool_name"] == "apply_patch":
-            reason = objection(event, root, summaries, status)
-            if reason:
-                return specific(event, permissionDecision="deny", permissionDecisionReason=reason)
+            return denial(event, against_patch(event, root, summaries, status))
         case "PreToolUse" if event["tool_name"] == "Bash":
-            return against_cleaning(plugin, event, root)
+            return denial(event, against_cleaning(plugin, event, root))
         case "Stop" if not any(summary.is_paused for summary in summaries):
             reason = f"{SUBJECT[plugin]} is still open, so it is not done. Run {status}."
             return remind(plugin, event, by_plugin, reason)
@@ -76,7 +74,7 @@ def on_this_branch(root: Path, owner: str, files: dict[str, Any]) -> dict[str, o
 
 def read_summaries(files: dict[str, object], thread: str) -> list[Summary]:
     summaries = [read_summary(name, files[name], thread) for name in sorted(files)]
-    return [summary for summary in summaries if summary]
+    return list(filter(None, summaries))
 
 
 def awaiting_worker(by_plugin: ByPlugin) -> ByPlugin:
@@ -90,7 +88,14 @@ def specific(event: Event, **fields: str) -> HookOutput:
     return {"hookSpecificOutput": {"hookEventName": event["hook_event_name"], **fields}}
 
 
-def objection(event: Event, root: str, summaries: list[Summary], status: str) -> str:
+def denial(event: Event, reason: str) -> HookOutput:
+    """With no reason, the tool may run."""
+    if not reason:
+        return None
+    return specific(event, permissionDecision="deny", permissionDecisionReason=reason)
+
+
+def against_patch(event: Event, root: str, summaries: list[Summary], status: str) -> str:
     """Judged over both plugins' work, since one may allow what the other knows nothing of."""
     if only_reads(summaries):
         return "A reviewer or explorer edits nothing. Report what should change instead."
@@ -105,14 +110,13 @@ def objection(event: Event, root: str, summaries: list[Summary], status: str) ->
     )
 
 
-def against_cleaning(plugin: str, event: Event, root: str) -> HookOutput:
+def against_cleaning(plugin: str, event: Event, root: str) -> str:
     """Names both plugins' folders, so that one denial gives all that the other plugin's hook would ask for."""
     folders = [f".{owner}" for owner in SUBJECT if os.path.isdir(os.path.join(root, f".{owner}"))]
     flags = sparing_flags(event["tool_input"]["command"], event["cwd"], root, folders)
     if not flags:
-        return None
-    reason = f"{SUBJECT[plugin]} is open, and this `git clean` would delete its record. To spare it, add: {flags}"
-    return specific(event, permissionDecision="deny", permissionDecisionReason=reason)
+        return ""
+    return f"{SUBJECT[plugin]} is open, and this `git clean` would delete its record. To spare it, add: {flags}"
 
 
 def remind(plugin: str, event: Event, by_plugin: ByPlugin, reason: str) -> HookOutput:

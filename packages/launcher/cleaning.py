@@ -15,6 +15,7 @@ _COMMENT = re.compile(r"(?m)(?<!\S)#[^'\"\n]*$|^\s*#.*")
 _LEADS_IN = re.compile(r"[!{]|if|then|else|elif|do|while|time|command|exec|env|sudo|nice|nohup|timeout|xargs|\w+=.*")
 _SHELLS = ("sh", "bash", "dash", "zsh", "eval")
 _GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
+_EXCLUDING = (":!", ":^", ":(exclude)")  # How a pathspec that excludes begins.
 _MOST_NESTING = 4
 
 
@@ -53,7 +54,7 @@ def _reaches(clean: Clean, root: str, name: str) -> bool:
     folder, state = os.path.realpath(clean.folder), os.path.join(root, name)
     if not _lies_in(folder, root):
         return False
-    included = [path for path in clean.paths if not path.startswith((":!", ":^", ":(exclude)"))]
+    included = [path for path in clean.paths if not path.startswith(_EXCLUDING)]
     for path in included or ["."]:
         if path.startswith(":") or "$" in path:
             return True
@@ -69,7 +70,7 @@ def _spares(clean: Clean, name: str) -> bool:
     if "X" in clean.letters:
         kept = [pattern[1:].removeprefix("/") for pattern in patterns if pattern.startswith("!")]
         return name in kept and f"{name}/**" in kept
-    if any(f"{mark}{name}" in clean.paths for mark in (":!", ":^", ":(exclude)")):
+    if any(f"{mark}{name}" in clean.paths for mark in _EXCLUDING):
         return True
     return any(fnmatchcase(name, re.sub(r"^/|/\*\*?$", "", pattern)) for pattern in patterns)
 

@@ -17,7 +17,7 @@ from types import CodeType
 from typing import Any
 
 
-class Sources:
+class SourceFiles:
     """The files under some `src` folders, as they were when this was made."""
 
     def __init__(self, *roots: Path) -> None:
@@ -39,7 +39,7 @@ class Sources:
 
 
 class Loader(SourceFileLoader):
-    def __init__(self, name: str, sources: Sources, environment: Path) -> None:
+    def __init__(self, name: str, sources: SourceFiles, environment: Path) -> None:
         super().__init__(name, sources.modules[name])
         self.sources, self.environment = sources, environment
 
@@ -62,7 +62,7 @@ class Loader(SourceFileLoader):
 
 
 class Finder:
-    def __init__(self, sources: Sources, environment: Path) -> None:
+    def __init__(self, sources: SourceFiles, environment: Path) -> None:
         self.sources, self.environment = sources, environment
 
     def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
@@ -73,7 +73,7 @@ class Finder:
 
 def install(environment: Path, *roots: Path) -> None:
     """Make the packages under these folders importable."""
-    sys.meta_path.insert(0, Finder(Sources(*roots), environment))
+    sys.meta_path.insert(0, Finder(SourceFiles(*roots), environment))
 
 
 def bytecode_path(module: str, source: bytes, environment: Path) -> str:
@@ -100,7 +100,7 @@ def refresh_bytecode(environment: Path, copies: list[Path]) -> None:
     folder.mkdir(exist_ok=True)
     used = set()
     for copy in copies:
-        sources = Sources(*copy.glob("*/src"))
+        sources = SourceFiles(*copy.glob("*/src"))
         for module, path in sources.modules.items():
             code_of(module, sources.contents[path], environment)
             used.add(bytecode_path(module, sources.contents[path], environment))

@@ -65,12 +65,17 @@ def strings(value: object) -> list[str]:
 
 def only_reads(summaries: list[Summary]) -> bool:
     """A reviewer or explorer stays one after it has answered. A lead that stood in for one does not."""
-    holdings = [summary.holding for summary in summaries if summary.holding]
-    if any(summary.is_lead for summary in summaries):
-        holdings = [holding for holding in holdings if holding.is_open]
-    if any(holding.writes and holding.is_open for holding in holdings):
-        return False
-    return any(not holding.writes for holding in holdings)
+    is_lead = any(summary.is_lead for summary in summaries)
+    has_read = False
+    for summary in summaries:
+        holding = summary.holding
+        if holding is None:
+            continue
+        if holding.writes and holding.is_open:
+            return False
+        if not holding.writes and (holding.is_open or not is_lead):
+            has_read = True
+    return has_read
 
 
 def confining(summaries: list[Summary]) -> list[Summary]:

@@ -59,17 +59,15 @@ def test_a_task_in_mid_repair_can_be_finished(tmp_path):
     assert "finding-open" in project.agents("finalize").refused().codes
     assert_mentions(project.agents("take repair", "repairer").ok().text, "split has no docstring", "n may be zero")
     project.agents("collect repair --summary Documented", "repairer").ok()
-    project.agents("check").ok()
+    # Its failing run came after its source had changed, so it may have been the task's own slip.
+    amend = project.agents("check").ok()["next"].split("`")[1]
+    assert amend == "coding-agents amend --why TEXT --proof"
+    assert project.agents(amend.removeprefix("coding-agents ")).ok()["next"] == "coding-agents check"
+    assert "take review-security" in project.agents("check").ok()["next"]
     for involved in "lead", "builder", "repairer", "meddler":
         project.agents("take review-security", involved).refused("not-independent")
     assert "Since the last review, 1 file" in project.agents("take review-security", "second").ok().text
     project.agents("review --pass all --resolve F1", "second").ok()
-    # Its failing run came after its source had changed, so it may have been the task's own slip.
-    assert "--proof" in project.agents("finalize").refused().gap("no-failing-run")["fix"]
-    project.agents("amend --why 'Try the old code' --proof").ok()
-    assert project.agents("check").ok()["doubts"] == []
-    project.agents("take review-security", "third").ok()
-    project.agents("review --pass all", "third").ok()
     receipt = project.agents("finalize").ok()["receipt"]
 
     evidence = json.loads(project.read(receipt))["predicate"]

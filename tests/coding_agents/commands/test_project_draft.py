@@ -55,8 +55,9 @@ def test_the_draft_has_what_ci_and_hooks_run_as_it_is_installed(tmp_path):
 def test_a_script_is_proposed_only_if_its_programs_are_there(tmp_path):
     scripts = {"test": "node_modules/.bin/vitest run", "lint": "oxlint", "typecheck": "echo soon"}
     files = {"package.json": json.dumps({"scripts": scripts}), "Makefile": "test:\n\tpytest\n"}
+    files["tox.ini"] = "\ufeff[testenv:lint]\r\ncommands = ruff check src {posargs}\r\n"
     project = Project(tmp_path, files | {"node_modules/.bin/prettier": "", ".prettierrc": "{}"})
     (project.root / "node_modules/.bin/prettier").chmod(0o755)
     drafted = project.agents("init --project").ok()
-    assert (drafted["checks"], drafted["missing"]) == (["make test"], ["npm test", "npm run lint"])
+    assert (drafted["checks"], drafted["missing"]) == (["ruff check src", "make test"], ["npm test", "npm run lint"])
     assert "npx prettier --write {files}" in project.read("coding-agents.toml")

@@ -13,7 +13,7 @@ from coding_agents.codex.binary import TIMEOUT, Codex, environment
 from control_plane_schema import posix
 
 
-class Rejected(Exception):
+class CallFailed(Exception):
     """Codex answered with an error, or stopped. The text is not yet redacted."""
 
 
@@ -34,11 +34,11 @@ class AppServer:
             if message.get("method") == "configWarning":
                 self.warnings.append(message["params"])
             elif message.get("id") == method and "error" in message:
-                raise Rejected(message["error"]["message"])
+                raise CallFailed(message["error"]["message"])
             elif message.get("id") == method:
                 return dict(message["result"])
         self._errors.seek(0)
-        raise Rejected(self._errors.read().decode(errors="replace").strip() or "The app-server gave no answer.")
+        raise CallFailed(self._errors.read().decode(errors="replace").strip() or "The app-server gave no answer.")
 
     def _send(self, **message: Any) -> None:
         with suppress(BrokenPipeError):

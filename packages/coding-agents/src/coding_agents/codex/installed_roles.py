@@ -1,7 +1,6 @@
 """What `init` installed, read from files alone. Every spawn message asks, so it imports little."""
 
 import hashlib
-import os
 import re
 import tomllib
 from contextlib import suppress
@@ -10,6 +9,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from coding_agents.codex.trust import is_trusted
+from control_plane_schema.console.spawning import in_claude_code
 
 ROLE_FOLDERS = {"codex": Path(".codex/agents"), "claude": Path(".claude/agents")}
 ROLE_SUFFIXES = {"codex": ".toml", "claude": ".md"}
@@ -32,8 +32,7 @@ class SealedFile:
 
 def installed_role(root: Path, role: str) -> tuple[str, str] | None:
     """The host and the agent's name for this role, if `init` installed one that the caller's host will load."""
-    in_claude_code = "CLAUDECODE" in os.environ and "CODEX_THREAD_ID" not in os.environ
-    hosts = ["claude"] if in_claude_code else list(ROLE_FOLDERS)
+    hosts = ["claude"] if in_claude_code() else list(ROLE_FOLDERS)
     for host in hosts:
         for file in sealed_roles(root, host):
             if file.role != role:

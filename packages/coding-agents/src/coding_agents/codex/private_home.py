@@ -41,9 +41,12 @@ class PrivateHome:
 
     def link_settings(self) -> None:
         """Link the user's config, roles, and the files that the config names."""
-        named = _named_files()
-        relative = [name for name in named if not name.startswith(("/", "~"))]
-        absolute = [Path(os.path.expanduser(name)) for name in named if name not in relative]
+        relative, absolute = [], []
+        for name in _named_files():
+            if name.startswith(("/", "~")):
+                absolute.append(Path(os.path.expanduser(name)))
+            else:
+                relative.append(name)
         self.link("config.toml")
         # A role that is declared by its real path would be found a second time behind the link.
         if not any(path.is_relative_to(codex_home() / "agents") for path in absolute):

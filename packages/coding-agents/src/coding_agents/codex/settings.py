@@ -85,7 +85,7 @@ def ask(codex: Codex, home: PrivateHome, *flags: str) -> Settings:
         try:
             server.greet()
             answer = server.call("config/read", cwd=str(codex.folder), includeLayers=True)
-        except app_server.Rejected as error:
+        except app_server.CallFailed as error:
             answer = {"error": str(error)}
     invalid = [each["details"] for each in server.warnings if each["summary"].startswith("Invalid configuration")]
     if invalid or "error" in answer:

@@ -10,7 +10,7 @@ from control_plane_schema.console import rollouts
 from control_plane_schema.documents.actor import Actor
 
 
-class Request(NamedTuple):
+class ModelRequest(NamedTuple):
     """`input` includes what was `cached`. `so_far` is the thread's running total."""
 
     input: int
@@ -19,7 +19,7 @@ class Request(NamedTuple):
     so_far: int
 
 
-def requests_of(thread: Actor) -> dict[Request, float] | None:
+def requests_of(thread: Actor) -> dict[ModelRequest, float] | None:
     """When each of the thread's own requests ended, reverted ones too. None if that cannot be told.
 
     Codex repeats a count when only the rate limits change, and a fork's record may begin with those of its parent.
@@ -39,14 +39,14 @@ def requests_of(thread: Actor) -> dict[Request, float] | None:
     return counted
 
 
-def _counts(files: list[Path]) -> Iterator[tuple[Request, float]]:
+def _counts(files: list[Path]) -> Iterator[tuple[ModelRequest, float]]:
     """Latest first."""
     for line in rollouts.lines_with(files, b'"token_count"'):
         try:
             event = json.loads(line)
             info = event["payload"]["info"]
             last, total = info["last_token_usage"], info["total_token_usage"]
-            request = Request(
+            request = ModelRequest(
                 input=int(last["input_tokens"]),
                 cached=int(last.get("cached_input_tokens", 0)),
                 output=int(last["output_tokens"]),

@@ -1,4 +1,4 @@
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from typing import Annotated
 
 from typer import Option
@@ -89,7 +89,9 @@ def amend(
         now = measure_changes(call, journal)
         record, loosened = prepare_amendment(call, task, now, draft, outside, others, why)
         freeze(journal.folder, draft.terms.brief, draft.text)
-        record.binding = bind_here(call, task.binding) if here else task.binding
+        record.binding = task.binding
+        if here:
+            record.binding = bind_here(call, task.binding)
         journal.append(record, call.caller)
         catch_up(call, journal)
     news = [clip(line, 300) for line in (loosened + _added_lines(old_terms, draft.terms))[:20]]
@@ -98,13 +100,17 @@ def amend(
 
 
 def _check_changes(terms: Terms, dropped: list[str], added: list[str]) -> list[CheckChange]:
-    """A dropped check is named by its command, or by its id among others."""
-    old = []
+    """Pairs each dropped check with an added one. `--check-drop` takes a command, or a list of ids."""
+    old_commands = []
     for typed in dropped:
-        names = [typed] if typed.strip() in terms.commands else id_list([stated(typed, "--check-drop")])
-        old += [shared.chosen_checks(terms.checks, name)[0].command for name in names]
-    new = [stated(command, "--check-add") for command in added]
-    return [CheckChange(*pair) for pair in zip_longest(old, new, fillvalue="")]
+        names = [typed]
+        if typed.strip() not in terms.commands:
+            names = id_list([stated(typed, "--check-drop")])
+        for name in names:
+            check, *_ = shared.chosen_checks(terms.checks, name)
+            old_commands.append(check.command)
+    new_commands = [stated(command, "--check-add") for command in added]
+    return list(starmap(CheckChange, zip_longest(old_commands, new_commands, fillvalue="")))
 
 
 def _sources(call: Call, task: Task, typed: Flags, order: str, brief: str) -> Sources:

@@ -25,17 +25,27 @@ def audit(call: Call) -> Reply:
         gaps = [gap for gap in gaps if not isinstance(gap, Committed)]
 
     told = [f"{journal.id} {task.outcome}, epoch {task.epoch}: {terms.goal}", *_judged_items(task, facts)]
-    told += lines.checks(terms, facts.runs) + lines.scope("Scope", terms.scope, terms.forbid)
+    told += lines.checks(terms, facts.runs)
+    told += lines.scope("Scope", terms.scope, terms.forbid)
     told.append(f"Changed: {lines.files(facts.changes, 30)}")
-    told += lines.bounded(lines.caveats(task), command("report"))
-    findings = [lines.finding(finding) for finding in lines.by_file(task.findings) if terms.is_audit or finding.minor]
-    told += lines.bounded(findings, command("report"))
-    told += [f"Open question: {tidy(text)}" for text in terms.questions]
-    told += proof.lines(facts.proof, naming_red=True) if facts.proof else []
-    told += proof.doubt_lines(facts.doubts) if terms.is_audit else []
+    told += _remarks(task, whole=command("report"))
+    if facts.proof:
+        told += proof.lines(facts.proof, naming_red=True)
+    if terms.is_audit:
+        told += proof.doubt_lines(facts.doubts)
     data = {"task": journal.id, "contract": terms} | proof.as_data(facts.proof, facts.doubts)
     step = next_words(call, journal, facts) if task.is_open else after_closing(task)
     return Reply(lines=told, gaps=in_words(gaps, command), next=step, data=data)
+
+
+def _remarks(task: Task, whole: str) -> list[str]:
+    """What is on record and is no gap. `whole` is the command that prints all of it."""
+    findings = task.findings if task.terms.is_audit else task.minor_findings()
+    told = lines.bounded(lines.caveats(task), whole)
+    told += lines.bounded(lines.findings(findings), whole)
+    for question in task.terms.questions:
+        told.append(f"Open question: {tidy(question)}")
+    return told
 
 
 def _judged_items(task: Task, facts: Facts) -> Iterator[str]:

@@ -25,7 +25,8 @@ def brief(
     shown = call.printed(target)
     intake = call.command(f"intake {shlex.quote(shown)}")
     refuse_workers(call, *open_journals(call, Task))
-    if target.is_dir() or path.endswith("/") or {".git", call.store.folder.name} & set(call.shown(target).split("/")):
+    is_in_state = not {".git", call.store.folder.name}.isdisjoint(call.shown(target).split("/"))
+    if target.is_dir() or path.endswith("/") or is_in_state:
         raise refusal("usage", "is no place for a brief", call.command(f"brief {DEFAULT_PATH}"), shown, status=2)
     decisions = carryover_journal(call).state.decisions
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -39,7 +40,8 @@ def brief(
         f"Wrote {shown} with {counted(len(decisions), 'decision')}",
         f"Ask, where not yet settled: {', '.join(TO_ASK)}",
     ]
-    if likely := suggest_checks(call.root):
+    likely = suggest_checks(call.root)
+    if likely:
         lines.append(f"Likely validation: {'; '.join(likely)}")
     step = f"fill it in; once the user says to build, `{intake}`"
     return Reply(lines=lines, next=step, data={"brief": call.shown(target), "ask": list(TO_ASK)})

@@ -8,11 +8,11 @@ from coding_agents.measure.check_order import quickest_first, remember_times
 from coding_agents.measure.checks import TaskPolicy, borrow_passes, check_gaps
 from coding_agents.measure.facts import gather_facts
 from coding_agents.measure.formatters import Formatting, run_formatters
-from coding_agents.measure.output.trouble import failure_tail
+from coding_agents.measure.output.trouble import failure_in_log
 from coding_agents.messages import lines, proof
 from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for
-from coding_agents.messages.steps import next_words, reply_with_step
+from coding_agents.messages.steps import next_words
 from coding_agents.proof.for_task import examine_task
 from coding_agents.task.facts import Facts, Snapshot
 from coding_agents.task.state import Task
@@ -20,15 +20,13 @@ from control_plane_schema.console import options as shared
 from control_plane_schema.console.boundary import progress
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import ReceiptBase
-from control_plane_schema.documents.contract import Check
+from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.run.batch import Batch, check_running
-from control_plane_schema.run.process import log_end
 
 # Cut: Failed checks whose last lines the reply of `check` shows. The logs have all.
 _TAILS_SHOWN = 3
-_LOG_END = 200_000
 
 
 def check(
@@ -74,25 +72,33 @@ def check(
         tree = cast(Snapshot, batch.tree)
         examine_task(call, journal, gather_facts(call, journal, tree))
     facts = gather_facts(call, journal, tree)
-    gaps = check_gaps(journal.state, facts, batch, checks)
-    data = {"runs": {each.id: facts.runs.get(each.id) for each in checks}} | proof.as_data(facts.proof, facts.doubts)
+    return _reply(call, journal, facts, batch, checks, formatting)
+
+
+def _reply(
+    call: Call, journal: Journal[Task], facts: Facts, batch: Batch, checks: list[Check], formatting: Formatting
+) -> Reply:
+    task = journal.state
+    gaps = check_gaps(task, facts, batch, checks)
     told = _formatted(call, formatting) + _results(call, facts, batch, checks, {gap.id for gap in gaps})
     if not checks:
         told.append("This task has no check")
-    if gaps:
-        if not facts.proof_was_cut_short:  # Old failures do not hold up the proof.
-            told += _findings(call, journal, facts)
-        reply = Reply(lines=told, gaps=in_words(gaps, spelling_for(call, journal)), data={"task": journal.id} | data)
-        if journal.state.open_assignments() and not journal.state.is_worker(call.caller):
-            reply.next = next_words(call, journal, facts)  # A failure may only show that work is still out.
-        return reply
-    return reply_with_step(call, journal, facts, *told, *_findings(call, journal, facts), **data)
+    if not (gaps and facts.proof_was_cut_short):  # Old failures do not hold up the proof.
+        told += _proof_lines(call, journal, facts)
+    runs = {each.id: facts.runs.get(each.id) for each in checks}
+    data = {"task": journal.id, "runs": runs} | proof.as_data(facts.proof, facts.doubts)
+    reply = Reply(lines=told, gaps=in_words(gaps, spelling_for(call, journal)), data=data)
+    # For the parent, a failure may only show that work is still out.
+    if not gaps or (task.open_assignments() and not task.is_worker(call.caller)):
+        reply.next = next_words(call, journal, facts)
+    return reply
 
 
-def _findings(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
-    """What the proof found."""
-    told = proof.lines(facts.proof) if facts.proof else []
-    if facts.proof and facts.proof.no_longer_run:
+def _proof_lines(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
+    if facts.proof is None:
+        return []
+    told = proof.lines(facts.proof)
+    if facts.proof.no_longer_run:
         told.append(f"No longer run: {lines.files(facts.proof.no_longer_run)}")
     terms = journal.state.terms
     heading = "Doubts (remove each that you can, and check again; the reviewer answers the rest):"
@@ -103,7 +109,9 @@ def _findings(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
 
 def _formatted(call: Call, formatting: Formatting) -> list[str]:
     """A formatter that fails is no gap: the checks judge the files as it left them."""
-    told = [f"Formatted: {lines.files(formatting.rewritten)}"] if formatting.rewritten else []
+    told = []
+    if formatting.rewritten:
+        told.append(f"Formatted: {lines.files(formatting.rewritten)}")
     for run in formatting.failures[:_TAILS_SHOWN]:
         told.append(f"Formatter `{run.command}`: {run.describe()}; log: {call.printed(call.root / run.log)}")
     return told
@@ -113,16 +121,25 @@ def _results(call: Call, facts: Facts, batch: Batch, checks: list[Check], with_g
     """A line for each check that has no gap to speak for it, and the log of each that has just failed."""
     told, failures = [], 0
     for each in checks:
-        run, is_new = facts.runs.get(each.id) or batch.ran.get(each.command), each.command in batch.ran
+        run = facts.runs.get(each.id) or batch.ran.get(each.command)
+        is_new = each.command in batch.ran
         if run is None:
             continue
         if each.id not in with_gap:
-            result = run.describe() if run.counts or run.cannot_fail else f"{run.describe()} (tests not counted)"
-            told.append(f"{each.id} {result}" if is_new else f"{each.id} {result}, already run")
+            told.append(_result(each, run, is_new))
         if is_new and run.outcome != "passed":
             log = call.root / run.log
             told.append(f"{each.id} log: {call.printed(log)}")
             failures += 1
             if failures <= _TAILS_SHOWN:
-                told += failure_tail(log_end(log, _LOG_END)).splitlines()
+                told += failure_in_log(log).splitlines()
     return told
+
+
+def _result(check: Check, run: Run, is_new: bool) -> str:
+    line = f"{check.id} {run.describe()}"
+    if not run.counts and not run.cannot_fail:
+        line += " (tests not counted)"
+    if not is_new:
+        line += ", already run"
+    return line

@@ -24,12 +24,15 @@ def decide(call: Call, text: Annotated[str, Argument(help="What the user confirm
         catch_up(call, journal)
         refuse_workers(call, journal)
         task = journal.state
-        id, note = _id_of(text, task.terms.decisions), ""
-        if not id:
+        id = _id_of(text, task.terms.decisions)
+        is_new = not id
+        if is_new:
             id = next_decision_id(task.terms.decisions, task.retired + task.terms.criteria)
             journal.append(Decided(id=id, text=text), call.caller)
-            note = "; running workers must take again" if task.running() else ""
-    return reply_with_step(call, journal, gather_facts(call, journal), f"{id} recorded in {journal.id}{note}", id=id)
+    line = f"{id} recorded in {journal.id}"
+    if is_new and task.running():
+        line += "; running workers must take again"
+    return reply_with_step(call, journal, gather_facts(call, journal), line, id=id)
 
 
 def _decide_before_intake(call: Call, text: str) -> Reply:
@@ -43,4 +46,7 @@ def _decide_before_intake(call: Call, text: str) -> Reply:
 
 
 def _id_of(text: str, decisions: list[Item]) -> str:
-    return next((item.id for item in decisions if item.text == text), "")
+    for decision in decisions:
+        if decision.text == text:
+            return decision.id
+    return ""

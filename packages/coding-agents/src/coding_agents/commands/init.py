@@ -60,15 +60,7 @@ def init(
         message = "Models and threads are set only when installing for Codex."
         raise refusal("usage", message, "Run it again without those flags", status=2)
     hosts = _hosts(host, remove)
-    if remove:
-        edits = prepare_removal(call.root, hosts)
-    else:
-        proof_loop = None if names is None else names == "proof-loop"
-        edits = prepare_install(call.root, hosts, proof_loop, choices)
-        if "claude" in hosts and not shutil.which(NAME):
-            edits.notes.append(
-                f"Claude Code needs `{NAME}` on PATH; `{call.command('setup')}` puts it in ~/.local/bin."
-            )
+    edits = prepare_removal(call.root, hosts) if remove else _installation(call, hosts, names, choices)
 
     summary = edits.summary()
     if not edits.contents:
@@ -82,6 +74,14 @@ def init(
         )
     written = bool(edits.contents) and not dry_run
     return Reply(lines=_lines(summary, dry_run) + edits.notes, next=step, data=summary | {"written": written})
+
+
+def _installation(call: Call, hosts: list[str], names: str | None, choices: Choices) -> FileEdits:
+    proof_loop = None if names is None else names == "proof-loop"
+    edits = prepare_install(call.root, hosts, proof_loop, choices)
+    if "claude" in hosts and not shutil.which(NAME):
+        edits.notes.append(f"Claude Code needs `{NAME}` on PATH; `{call.command('setup')}` puts it in ~/.local/bin.")
+    return edits
 
 
 def _draft_project_file(call: Call, dry_run: bool) -> Reply:
@@ -106,9 +106,9 @@ def _draft_project_file(call: Call, dry_run: bool) -> Reply:
 
 
 def _hosts(host: str | None, remove: bool) -> list[str]:
-    if host is None:
-        host = "both" if remove else "codex"
-    return ["codex", "claude"] if host == "both" else [host]
+    if host == "both" or (host is None and remove):
+        return ["codex", "claude"]
+    return [host or "codex"]
 
 
 def _lines(summary: dict[str, list[str]], dry_run: bool) -> list[str]:

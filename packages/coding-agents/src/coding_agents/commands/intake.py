@@ -6,10 +6,7 @@ from typer import Argument, Option
 
 from coding_agents.commands import options as flag
 from coding_agents.commands.defects import refuse_defects
-from coding_agents.commands.lookup import (
-    carryover_journal,
-    refuse_workers,
-)
+from coding_agents.commands.lookup import carryover_journal, refuse_workers
 from coding_agents.contract.brief import freeze, outline_lines
 from coding_agents.contract.carryover import draft_with_decisions
 from coding_agents.contract.load import Draft, refuse_other_brief, with_brief, with_order
@@ -29,10 +26,8 @@ from control_plane_schema.console import options as shared
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import open_journals
 from control_plane_schema.console.options import scope_entries
-from control_plane_schema.documents.reply import (
-    Reply,
-    refusal,
-)
+from control_plane_schema.documents.contract import Item
+from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.text import clip
 from control_plane_schema.journal.journal import Journal
 
@@ -88,9 +83,8 @@ def intake(
     if kind == "audit":
         _refuse_read_only(call)
     with call.store.lock():
-        return _answer_open_order(call, sources) or _open(
-            call, sources, id, Start(base, scope_entries(theirs, call.root))
-        )
+        start = Start(base, scope_entries(theirs, call.root))
+        return _answer_open_order(call, sources) or _open(call, sources, id, start)
 
 
 def _sources(call: Call, sources: Sources, brief: str, order: str) -> Sources:
@@ -169,17 +163,31 @@ def _take_from_carryover(call: Call, carryover: Journal[Carryover], task_id: str
 
 
 def _opening_lines(journal: Journal[Task], draft: Draft, facts: Facts) -> list[str]:
-    terms = draft.terms
+    task, terms = journal.state, draft.terms
     told = [f"{journal.id} open"]
     if draft.notes:
-        told = [f"{journal.id} open: {draft.notes[0]}", *draft.notes[1:]]
+        first_note, *other_notes = draft.notes
+        told = [f"{journal.id} open: {first_note}", *other_notes]
     if draft.brief or draft.sources.project:  # What was typed as flags is not said back.
-        told += lines.scope("Scope", terms.scope, terms.forbid) + lines.checks(terms) + outline.at_intake(terms.brief)
-    earlier = diffs.edited_before_intake(journal.state, facts)
+        told += lines.scope("Scope", terms.scope, terms.forbid)
+        told += lines.checks(terms)
+        told += outline.at_intake(terms.brief)
+    earlier = diffs.edited_before_intake(task, facts)
     if earlier:
         told.append(f"Already edited, and now part of this task: {lines.files(earlier)}. If not, `amend --theirs PATH`")
-    unseen = [*terms.project_decisions, *(journal.state.decided if draft.sources.milestone else [])]
-    told += lines.items(item for item in terms.decisions if item.id in unseen)
-    told += lines.background(journal.state) + overruled_flags(draft.sources)
-    told += [f"Open question: {clip(text, 200)}" for text in terms.questions[:5]]
-    return told + [clip(notice, 300) for notice in lines.caveats(journal.state)[:10]]
+    told += lines.items(_decisions_from_elsewhere(task))
+    told += lines.background(task)
+    told += overruled_flags(draft.sources)
+    for question in terms.questions[:5]:
+        told.append(f"Open question: {clip(question, 200)}")
+    for notice in lines.caveats(task)[:10]:
+        told.append(clip(notice, 300))
+    return told
+
+
+def _decisions_from_elsewhere(task: Task) -> list[Item]:
+    """Those that the caller may not have seen: the project's, and those of earlier milestones."""
+    ids = set(task.terms.project_decisions)
+    if task.sources.milestone:
+        ids.update(task.decided)
+    return [item for item in task.terms.decisions if item.id in ids]

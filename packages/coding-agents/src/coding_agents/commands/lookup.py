@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from coding_agents.measure.branches import is_here, tasks_here
 from coding_agents.measure.upstream import follow_upstream
@@ -26,25 +27,30 @@ def find_task(call: Call, or_closed: bool = False, assignment: str = "") -> Jour
 
     The task may live on another branch.
     """
+    return find_journal(call, Task, partial(_choose, call, or_closed, assignment), or_closed)
 
-    def choose(journals: list[Journal[Task]]) -> Journal[Task] | None:
-        by_id = {journal.id: journal for journal in journals}
-        tasks = {id: journal.state for id, journal in by_id.items()}
-        elsewhere = {id for id, task in tasks.items() if not is_here(call, task)}
-        ids = callers.likeliest_tasks(tasks, call.caller, assignment, elsewhere)
-        own = last_led(call.store, call.caller) if tasks else ""
-        is_stranger = not callers.has_a_part(tasks, call.caller)
-        if or_closed and call.store.has(own) and (is_stranger or elsewhere.issuperset(ids)):
-            closed = call.store.journal(own, Task)
-            if is_stranger or is_here(call, closed.state):
-                return closed
-        if own and is_stranger:  # Its own task has closed, and it must not come upon another's by accident.
-            refuse_any([callers.AnothersTask(own, ids)], Spelling())
-        if len(ids) > 1:
-            refuse_any([callers.SeveralTasks(ids)], Spelling())
-        return by_id[ids[0]] if ids else None
 
-    return find_journal(call, Task, choose, or_closed)
+def _choose(call: Call, or_closed: bool, assignment: str, journals: list[Journal[Task]]) -> Journal[Task] | None:
+    """The one among the open tasks that the caller means, or its own closed one."""
+    if not journals:
+        return None
+    by_id, tasks, elsewhere = {}, {}, set()
+    for journal in journals:
+        by_id[journal.id], tasks[journal.id] = journal, journal.state
+        if not is_here(call, journal.state):
+            elsewhere.add(journal.id)
+    ids = callers.likeliest_tasks(tasks, call.caller, assignment, elsewhere)
+    own = last_led(call.store, call.caller)
+    is_stranger = not callers.has_a_part(tasks, call.caller)
+    if or_closed and call.store.has(own) and (is_stranger or elsewhere.issuperset(ids)):
+        closed = call.store.journal(own, Task)
+        if is_stranger or is_here(call, closed.state):
+            return closed
+    if own and is_stranger:  # Its own task has closed, and it must not come upon another's by accident.
+        refuse_any([callers.AnothersTask(own, ids)], Spelling())
+    if len(ids) > 1:
+        refuse_any([callers.SeveralTasks(ids)], Spelling())
+    return by_id[ids[0]]
 
 
 def is_between_tasks(call: Call) -> bool:
@@ -86,7 +92,7 @@ def catch_up(call: Call, journal: Journal[Task]) -> None:
 
 
 def look_at(call: Call, journal: Journal[Task]) -> None:
-    """As `catch_up`, but for this reading alone."""
+    """As `catch_up`, but it changes only the state in memory, and records nothing."""
     _refuse_other_branch(call, journal)
     followed = follow_upstream(call, journal.state)
     if followed:

@@ -51,11 +51,7 @@ def _closed_task(call: Call, still_open: list[Journal[Task]]) -> Journal[Task]:
     """The one that `--task` names, else the last that the caller led, else the latest. This branch's come first."""
     if call.chosen and not call.store.has(call.chosen):
         raise refusal("unknown-id", "no such task", call.command("list"), call.chosen)
-    own = [journal.id for journal in still_open if call.caller.id in journal.state.leads and journal.state.reopenings]
-    recent, _ = call.store.recent_ids(limit=_CLOSED_SEARCHED)
-    open_ids = [journal.id for journal in still_open]
-    closed = [name for name in recent if name not in open_ids]
-    candidates = list(filter(call.store.has, [*own, last_led(call.store, call.caller), *closed, *open_ids]))
+    candidates = _candidates(call, still_open)
     if not candidates:
         raise _nothing_closed(call)
     name = call.chosen or _first_on_this_branch(call, candidates)
@@ -67,8 +63,20 @@ def _closed_task(call: Call, still_open: list[Journal[Task]]) -> Journal[Task]:
     return journal
 
 
+def _candidates(call: Call, still_open: list[Journal[Task]]) -> list[str]:
+    """The likeliest first. One that the caller has reopened leads, so that a repeated `reopen` opens no other."""
+    reopened, open_ids = [], []
+    for journal in still_open:
+        open_ids.append(journal.id)
+        if call.caller.id in journal.state.leads and journal.state.reopenings:
+            reopened.append(journal.id)
+    recent, _ = call.store.recent_ids(limit=_CLOSED_SEARCHED)
+    closed = [name for name in recent if name not in open_ids]
+    return list(filter(call.store.has, [*reopened, last_led(call.store, call.caller), *closed, *open_ids]))
+
+
 def _first_on_this_branch(call: Call, names: list[str]) -> str:
-    """Or else the first."""
+    """Where none lives on this branch, the first of all."""
     for name in dict.fromkeys(names):
         if is_here(call, call.store.journal(name, Task).state):
             return name

@@ -6,19 +6,14 @@ from typing import Annotated
 
 from typer import Option
 
-from coding_agents.commands.lookup import (
-    reading,
-)
+from coding_agents.commands.lookup import reading
 from coding_agents.receipt.reports import formats, gathering, saving
 from coding_agents.receipt.reports.formats import Format
 from coding_agents.receipt.reports.model import Report
 from coding_agents.task.state import Task
 from control_plane_schema.console import options as shared
 from control_plane_schema.console.call import Call
-from control_plane_schema.documents.reply import (
-    Reply,
-    refusal,
-)
+from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.journal.journal import Journal
 
 
@@ -53,7 +48,9 @@ def report(
     form = form or formats.by_file_name(out)
     if receipt and len(receipt) > 1 and form != "markdown":
         raise refusal("usage", "shows one receipt", "Name one, or use --format markdown", form, status=2)
-    target = None if out in ("", "-", "/dev/stdout") else Path(call.directory, os.path.expanduser(out)).resolve()
+    target = None
+    if out not in ("", "-", "/dev/stdout"):
+        target = Path(call.directory, os.path.expanduser(out)).resolve()
     if receipt:
         return _deliver(call, gathering.of_receipts(call, receipt, base), None, form, target)
     journal = reading(call)
@@ -67,7 +64,9 @@ def report(
 
 
 def _deliver(call: Call, made: Report, journal: Journal[Task] | None, form: Format, target: Path | None) -> Reply:
-    is_fresh = None if made.stale is None else not made.stale and not made.unaccounted
+    is_fresh = None  # Where nothing could be compared.
+    if made.stale is not None:
+        is_fresh = not made.stale and not made.unaccounted
     data = {"task": made.evidence.id, "state": made.evidence.outcome, "fresh": is_fresh}
     if form == "proof-loop":
         target = formats.export_proof_loop(call, made, journal, target)

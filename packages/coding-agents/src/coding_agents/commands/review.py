@@ -45,7 +45,8 @@ def review(
     With concerns, each reviewer judges every item with its own focus and resolves its own findings. The worst verdict
     counts, and the first concern's reviewer answers the doubts.
     """
-    if not any((passed, fail, unknown, finding, minor, resolve, accept)):
+    gives_verdict = any((passed, fail, unknown, finding, minor, resolve))
+    if not gives_verdict and not accept:
         raise refusal("usage", "No verdict was given", "Add --pass, --fail, --unknown or --finding", status=2)
     opinion = Opinion(
         rulings=[Ruling(id_list(passed), "pass"), *_rulings("unknown", unknown), *_rulings("fail", fail)],
@@ -60,11 +61,7 @@ def review(
         slot, claim = _claim(call, journal, facts)
         refuse_any(doubts.unknown_doubts(facts, accepted), command)
         answered = doubts.answers_of(facts, accepted)
-        if (
-            task.terms.solo
-            and slot not in facts.reviewing
-            and not any((passed, fail, unknown, finding, minor, resolve))
-        ):
+        if task.terms.solo and slot not in facts.reviewing and not gives_verdict:
             return _only_answer(call, journal, facts, answered)
         refuse_any(verdicts.faults_in(task, facts, slot, opinion), command)
         record = verdicts.review_of(task, facts, slot, claim, opinion)
@@ -73,10 +70,13 @@ def review(
         if answered.answers:
             journal.append(answered, call.caller)
         journal.append(record, call.caller)
-    reply = _reply(call, journal, gather_facts(call, journal, facts.tree), record, against)
+
+    facts = gather_facts(call, journal, facts.tree)
+    told = [_what_was_recorded(task, facts, record, against)]
     if answered.answers:
-        reply.lines.append(f"Accepted: {some([id for each in accepted for id in each.ids])}")
-    reply.data["findings"] = [each.id for each in record.findings]
+        told.append(_what_was_accepted(accepted))
+    reply = reply_with_step(call, journal, facts, *told, findings=[each.id for each in record.findings])
+    reply.next = _chance_to_complete(call, journal, facts, slot, against) or reply.next
     return reply
 
 
@@ -109,25 +109,43 @@ def _claim(call: Call, journal: Journal[Task], facts: Facts) -> tuple[str, Claim
     return slot or GENERAL_REVIEW, claim
 
 
-def _reply(call: Call, journal: Journal[Task], facts: Facts, record: Reviewed, against: list[str]) -> Reply:
-    task, judged, slot = journal.state, facts.judgements(), record.slot
-    unjudged = [id for id in task.terms.judged_ids() if id not in judged]
+def _what_was_recorded(task: Task, facts: Facts, record: Reviewed, against: list[str]) -> str:
     passed = [id for id, verdict in record.verdicts.items() if verdict.result == "pass"]
-    line = f"Passed: {some(passed)}" if passed else "Recorded"
     if against:
         line = f"Rejected: {some(against)}; passed: {some(passed) or 'none'}"
-    noted = {"minor": [each.id for each in record.findings if each.minor], "resolved": record.resolved}
-    for label, ids in noted.items():
+    elif passed:
+        line = f"Passed: {some(passed)}"
+    else:
+        line = "Recorded"
+    minor = [finding.id for finding in record.findings if finding.minor]
+    for label, ids in ("minor", minor), ("resolved", record.resolved), ("not judged", _unjudged(task, facts)):
         if ids:
             line += f"; {label}: {some(ids)}"
-    if unjudged:
-        line += f"; not judged: {some(unjudged)}"
-    reply = reply_with_step(call, journal, facts, line)
+    return line
 
-    may_add = task.is_worker(call.caller) and reviewers.left_something_unsaid(task, facts, call.caller, slot)
-    if may_add and (unjudged or against):
-        command = spelling_for(call, journal)
-        rest = "review --pass IDS" if unjudged else "review"
-        again = f"`{command(f'take {slot}')}` and `{command(rest + lines.resolve_flag(task.blocking_ids(slot)))}`"
-        reply.next = f"if you left that out by mistake, {again}; else {END_TURN}"
-    return reply
+
+def _what_was_accepted(accepted: list[doubts.Acceptance]) -> str:
+    ids = []
+    for acceptance in accepted:
+        ids += acceptance.ids
+    return f"Accepted: {some(ids)}"
+
+
+def _chance_to_complete(call: Call, journal: Journal[Task], facts: Facts, slot: str, against: list[str]) -> str:
+    """The next step for a reviewer who left an item unjudged or an earlier finding unresolved; else empty."""
+    task, command = journal.state, spelling_for(call, journal)
+    if not task.is_worker(call.caller) or not reviewers.left_something_unsaid(task, facts, call.caller, slot):
+        return ""
+    if _unjudged(task, facts):
+        rest = "review --pass IDS"
+    elif against:
+        rest = "review"
+    else:
+        return ""
+    rest += lines.resolve_flag(task.blocking_ids(slot))
+    return f"if you left that out by mistake, `{command(f'take {slot}')}` and `{command(rest)}`; else {END_TURN}"
+
+
+def _unjudged(task: Task, facts: Facts) -> list[str]:
+    judged = facts.judgements()
+    return [id for id in task.terms.judged_ids() if id not in judged]

@@ -28,20 +28,29 @@ def status(call: Call) -> Reply:
         if journal:
             look_at(call, journal)
     except Refusal as refused:
-        if refused.gaps[0].code == "state-damaged":
-            return Reply(gaps=refused.gaps, status=0, data={"state": None})
-        if refused.gaps[0].code == "wrong-branch":
-            step = f"{refused.gaps[0].fix}; for other work here, {call.command('intake BRIEF')}"
-            return Reply(gaps=refused.gaps, next=step, status=0, data={"state": "open"})
-        if refused.gaps[0].code == "which-task":
-            return _of_several(call)
-        raise
+        return _in_spite_of(call, refused)
     if journal is None and tasks_in_other_worktrees(call):
         return Reply(gaps=no_task(call).gaps, status=0, data={"state": None})
     if journal is None:
         decided = counted(len(carryover_journal(call).state.decisions), "decision")
         return Reply(lines=[f"No task; {decided} recorded"], next=call.command("intake BRIEF"), data={"state": None})
-    return _of_open(call, journal) if journal.state.is_open else _of_closed(call, journal)
+    if journal.state.is_open:
+        return _of_open(call, journal)
+    return _of_closed(call, journal)
+
+
+def _in_spite_of(call: Call, refused: Refusal) -> Reply:
+    """What stops other commands from finding their task is, for `status`, the answer."""
+    gap = refused.gaps[0]
+    match gap.code:
+        case "state-damaged":
+            return Reply(gaps=refused.gaps, status=0, data={"state": None})
+        case "wrong-branch":
+            step = f"{gap.fix}; for other work here, {call.command('intake BRIEF')}"
+            return Reply(gaps=refused.gaps, next=step, status=0, data={"state": "open"})
+        case "which-task":
+            return _of_several(call)
+    raise refused
 
 
 def _of_several(call: Call) -> Reply:
@@ -101,13 +110,16 @@ def _workers(call: Call, task: Task, facts: Facts) -> list[str]:
         told.append(f"{len(task.assignments) - len(still_open)}/{len(task.assignments)} assignments in")
     for assignment in sorted(still_open, key=urgency, reverse=True)[:3]:
         told.append(lines.assignment(assignment, host, facts.now, room=80 if assignment.state == "blocked" else 0))
-    told += [lines.running_review(task, slot, host) for slot in facts.reviewing[:3]]
+    for slot in facts.reviewing[:3]:
+        told.append(lines.running_review(task, slot, host))
     return [clip("; ".join(told), 300)]
 
 
 def _questions(task: Task) -> list[str]:
     questions = task.terms.questions
-    return [f"Open questions: {clip(some(questions, 3, '; '), 200)}"] if questions else []
+    if not questions:
+        return []
+    return [f"Open questions: {clip(some(questions, 3, '; '), 200)}"]
 
 
 def _tables(task: Task, facts: Facts) -> list[Table]:

@@ -60,7 +60,9 @@ def verify(
 def _draft(call: Call, flags: Flags, base: str) -> tuple[Draft, list[str]]:
     """The terms, and what people should know of where they came from."""
     project = read_project(call.root, baseline_commit(call, base))
-    remarks = [project.remark] if project and project.remark else []
+    remarks = []
+    if project and project.remark:
+        remarks.append(project.remark)
     if not flags.check and not (project and project.checks):
         flags.check = usual_test_commands(call.root)
         if not flags.check:
@@ -78,8 +80,10 @@ def _reply(call: Call, verdict: ChangeVerdict, form: Format, strict: bool) -> Re
     if form == "text":
         return Reply(lines=formats.as_lines(verdict), gaps=verdict.gaps, next=_next_step(verdict), data=data)
     document = formats.as_markdown(verdict) if form == "markdown" else formats.as_annotations(verdict, strict)
-    gaps, status = verdict.gaps if call.as_json else [], int(bool(verdict.gaps))
-    return Reply(lines=[call.secrets.mask(document)], gaps=gaps, data=data, status=status, verbatim=True)
+    reply = Reply(lines=[call.secrets.mask(document)], data=data, status=int(bool(verdict.gaps)), verbatim=True)
+    if call.as_json:  # Otherwise the document alone tells them.
+        reply.gaps = verdict.gaps
+    return reply
 
 
 def _next_step(verdict: ChangeVerdict) -> str:

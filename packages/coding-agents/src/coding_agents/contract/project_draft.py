@@ -11,7 +11,7 @@ from coding_agents.briefs.suggest import suggest_checks
 from coding_agents.measure.contents import text_on_disk
 from coding_agents.measure.installed import as_installed
 from coding_agents.measure.runners import invocations_in
-from coding_agents.source.scripts import ci_steps
+from coding_agents.source.scripts import ci_steps, tox_nox
 from coding_agents.source.scripts.invocations import Invocation
 from control_plane_schema.run.idle import cannot_fail
 
@@ -31,6 +31,13 @@ _FORMATTERS = {
     "gofmt": "gofmt -w",
 }
 _FORMATTER_SETTINGS = {"[tool.ruff.format]": "ruff-format", "[tool.isort]": "isort", "[tool.black]": "black"}
+# tox and nox would build environments, which needs the network. So their commands are proposed, and not they.
+_SESSION_FILES = {
+    "tox.ini": tox_nox.in_tox_ini,
+    "tox.toml": tox_nox.in_tox_toml,
+    "pyproject.toml": tox_nox.in_pyproject,
+    "noxfile.py": tox_nox.in_noxfile,
+}
 _LOCK_FILES = (
     "uv.lock poetry.lock pdm.lock Pipfile.lock package-lock.json pnpm-lock.yaml yarn.lock bun.lock Cargo.lock go.sum "
     "Gemfile.lock composer.lock"
@@ -93,6 +100,9 @@ def _candidates(root: Path) -> Iterator[Proposal]:
         path = str(file.relative_to(root))
         if not _NOT_FOR_CHANGES.search(file.name.lower()):
             yield from (Proposal(command, path) for command in ci_steps.workflow_commands(_text(root, path)))
+    for path, commands_in in _SESSION_FILES.items():
+        for command in commands_in(_text(root, path)):
+            yield Proposal(command, path)
     hooks = _text(root, _HOOKS)
     yield from (Proposal(_CHECK_OF_HOOK[id], _HOOKS) for id in ci_steps.hook_ids(hooks) if id in _CHECK_OF_HOOK)
     yield from (Proposal(command, _SETTINGS) for command in suggest_checks(root))

@@ -4,7 +4,9 @@ from coding_agents.codex.children import closed_children
 from coding_agents.codex.installed_roles import installed_role
 from coding_agents.codex.trust import is_trusted
 from coding_agents.messages.spelling import Spelling
+from coding_agents.task.assignment import Assignment
 from coding_agents.task.next_step import HandOut, Spawn, spawn_for, verb_after
+from coding_agents.task.review import Review
 from coding_agents.task.state import Task
 from control_plane_schema.console import spawning
 from control_plane_schema.console.call import Call
@@ -26,8 +28,12 @@ class Dispatcher:
         self._root, self._caller, self._task, self._command = call.root, call.caller, task, command
         self._host = host_of(call)
         self._may_spawn = self._host.can_spawn(call.caller) and (call.caller.depth or 0) < task.deepest
-        self._holders = {assignment.name: assignment.holder for assignment in task.running() if assignment.holder}
-        self._holders |= {slot: task.claims[slot].holder for slot in reviewing}
+        self._holders: dict[str, Actor] = {}  # By the name of the work that each holds.
+        for assignment in task.running():
+            if assignment.holder:
+                self._holders[assignment.name] = assignment.holder
+        for slot in reviewing:
+            self._holders[slot] = task.claims[slot].holder
 
     def wait_for(self, held: list[Spawn]) -> str:
         then = f"{self._wait(for_all=len(held) > 1)}, then `{self._then(held)}`"
@@ -51,20 +57,23 @@ class Dispatcher:
         if free <= 0 and busy:
             return f"no thread is free: {meanwhile}{self._wait(for_all=False)}, then `{self._command('status')}`"
         # A delegated task shares the host's threads with its siblings, so it takes one at a time.
-        due = step.spawns[:1] if self._caller.depth else step.spawns[: max(free, 1)]
+        at_once = 1 if self._caller.depth else max(free, 1)
+        due = step.spawns[:at_once]
         calls, called = self._calls(due, spare=free - len(due))
-        if promised < free:  # Otherwise some of those that are ready were given no call.
-            called += [spawn_for(each) for each in self._task.ready() if promised and spawn_for(each) not in called]
+        if 0 < promised < free:  # Then every assignment that is ready has been given a call.
+            called = list(dict.fromkeys([*called, *map(spawn_for, self._task.ready())]))
         wait = self._wait(for_all=len(called) + len(self._holders) > 1)
         return f"{calls}; {meanwhile}{wait}, then `{self._then(called)}`"
 
     def _wait(self, for_all: bool) -> str:
         """Codex's own wait ends at the first answer."""
         wait = "wait for all" if for_all else "wait"
-        return f"{wait}, close_agent" if self._host.runtime == "v1" else wait
+        if self._host.runtime == "v1":
+            wait += ", close_agent"
+        return wait
 
     def _then(self, awaited: list[Spawn]) -> str:
-        running = [spawn_for(assignment) for assignment in self._task.running()]
+        running = list(map(spawn_for, self._task.running()))
         return self._command(verb_after(self._task, awaited + running))
 
     def _without_subagents(self, step: HandOut) -> str:
@@ -95,15 +104,23 @@ class Dispatcher:
         """A finished V1 child keeps its thread, and a parent that was compacted no longer knows its id."""
         if self._host.runtime != "v1":
             return ""
-        task, parent = self._task, self._caller.id
-        workers = [assignment.holder for assignment in task.assignments.values() if assignment.holder]
-        workers += [review.holder for review in task.reviews]
-        children = {worker.id for worker in workers if worker.parent == parent}
-        children -= closed_children(parent) | {holder.id for holder in self._holders.values()}
-        finished = [id for id in task.workers if id in children][-self._host.children :]
+        finished = self._finished_children()[-self._host.children :]
         if len(finished) <= max(spare, 0):
             return ""
         return f"close_agent {', '.join(finished[-_CLOSED_AT_ONCE:])}; "
+
+    def _finished_children(self) -> list[str]:
+        """The caller's children that hold no work and were not closed, oldest first."""
+        parent = self._caller.id
+        children = set()
+        handed_out: list[Assignment | Review] = [*self._task.assignments.values(), *self._task.reviews]
+        for work in handed_out:
+            if work.holder and work.holder.parent == parent:
+                children.add(work.holder.id)
+        children -= closed_children(parent)
+        for holder in self._holders.values():
+            children.discard(holder.id)
+        return [id for id in self._task.workers if id in children]
 
     def _spawn_call(self, spawn: Spawn, flags: str = "") -> str:
         if not spawning.in_claude_code():

@@ -71,19 +71,21 @@ def checks(terms: Terms, runs: Mapping[str, Run] | None = None) -> list[str]:
 
 def background(task: Task) -> list[str]:
     """Why the task is open again, and what the workers of the milestone before it reported."""
-    told = [f"Reopened: {tidy(why)}" for why in task.reopenings[-1:]]
+    told = []
+    if task.reopenings:
+        told.append(f"Reopened: {tidy(task.reopenings[-1])}")
     reports = [f"From {clip(report, 600)}" for report in task.sources.earlier_reports]
     return told + some_lines(reports, _MOST_REPORTS)
 
 
-def by_file(findings: Iterable[Finding]) -> list[Finding]:
+def by_file(listed: Iterable[Finding]) -> list[Finding]:
     """One list for all reviewers: findings about the same file together, and those that name none last."""
 
     def place(finding: Finding) -> tuple[bool, str]:
         named = _PLACE.search(finding.text)
         return (False, named[0]) if named else (True, "")
 
-    return sorted(findings, key=place)
+    return sorted(listed, key=place)
 
 
 def finding(finding: Finding) -> str:
@@ -94,27 +96,36 @@ def finding(finding: Finding) -> str:
         tags.append("minor")
     if finding.resolved_by:
         tags.append("resolved")
-    label = f"{finding.id} ({', '.join(tags)})" if tags else finding.id
+    label = finding.id
+    if tags:
+        label += f" ({', '.join(tags)})"
     return f"{label} {tidy(finding.text)}"
+
+
+def findings(listed: Iterable[Finding]) -> list[str]:
+    return list(map(finding, by_file(listed)))
 
 
 def objections(task: Task) -> list[str]:
     """What the latest reviews held against the work, and every finding still open."""
     unmet = [tidy(f"{id} {verdict.result}: {verdict.why}") for id, verdict in workers.objections(task)]
-    return unmet + [finding(each) for each in by_file(task.findings) if each.blocks]
+    return unmet + findings(task.blocking_findings())
 
 
-def resolve_flag(findings: list[str]) -> str:
+def resolve_flag(ids: list[str]) -> str:
     """The flag that a review needs for its earlier findings, after a space; "" if there are none."""
-    if not findings:
+    if not ids:
         return ""
-    return f" [--resolve {','.join(findings) if len(findings) < 10 else 'IDS'}]"
+    if len(ids) >= 10:
+        return " [--resolve IDS]"
+    return f" [--resolve {','.join(ids)}]"
 
 
 def assignment(assignment: Assignment, host: Host, now: float, room: int) -> str:
     """Its state, how to reach its worker, and `room` bytes of its goal or summary."""
     holder = assignment.holder
-    line = f"{assignment.name} {'overdue' if assignment.is_overdue(now) else assignment.state}"
+    state = "overdue" if assignment.is_overdue(now) else assignment.state
+    line = f"{assignment.name} {state}"
     if holder and assignment.state == "running":
         return f"{line} ({clip(reach(host, holder), 70)})"
     if not room:
@@ -122,7 +133,9 @@ def assignment(assignment: Assignment, host: Host, now: float, room: int) -> str
     if holder and holder.depth and assignment.state != "cancelled":
         line += f" ({clip(reach(host, holder), 70)})"
     detail = assignment.goal if assignment.state == "ready" else assignment.summary
-    return f"{line}: {clip(detail, room)}" if detail else line
+    if detail:
+        line += f": {clip(detail, room)}"
+    return line
 
 
 def running_review(task: Task, slot: str, host: Host) -> str:
@@ -136,7 +149,9 @@ def files(paths: Iterable[str], most: int = 8) -> str:
 def bounded(lines: list[str], whole: str) -> list[str]:
     """`whole` is the command that prints them all."""
     more = len(lines) - _MOST_LINES
-    return lines if more <= 0 else [*lines[:_MOST_LINES], f"+{more} more: `{whole}`"]
+    if more <= 0:
+        return lines
+    return [*lines[:_MOST_LINES], f"+{more} more: `{whole}`"]
 
 
 def waivers(task: Task) -> list[str]:

@@ -22,14 +22,18 @@ def where_to_read(call: Call, journal: Journal[Task]) -> list[str]:
     source, brief, frozen = task.sources.brief, task.terms.brief, frozen_path(journal)
     if source is None:
         return []
-    path = frozen if frozen and source.path == STANDARD_INPUT else call.root / source.path
+    path = call.root / source.path
+    if frozen and source.path == STANDARD_INPUT:
+        path = frozen
     told = [f"Brief: {call.printed(path)}"]
     if brief and frozen and brief.context:
-        intact = frozen if frozen_text(journal) is not None else path
+        if frozen_text(journal) is not None:  # The frozen copy is intact.
+            path = frozen
         ranges = some([part.pointer for part in brief.context], 200)
-        told.append(f"Read its context, which binds under REQ: {ranges} of {call.printed(intact)}")
+        told.append(f"Read its context, which binds under REQ: {ranges} of {call.printed(path)}")
     if brief and brief.specs:
-        told.append(f"It points to: {', '.join(call.printed(call.root / spec) for spec in brief.specs)}")
+        specs = [call.printed(call.root / spec) for spec in brief.specs]
+        told.append(f"It points to: {', '.join(specs)}")
     return told
 
 
@@ -40,5 +44,7 @@ def at_intake(brief: BriefLines | None) -> list[str]:
 
 
 def _named(label: str, parts: list[Part]) -> list[str]:
+    if not parts:
+        return []
     entries = [f"{clip(part.heading, 80)} {part.pointer}".strip() for part in parts]
-    return [f"{label}: {some(entries, 5, '; ')}"] if parts else []
+    return [f"{label}: {some(entries, 5, '; ')}"]

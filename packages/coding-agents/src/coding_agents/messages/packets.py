@@ -48,7 +48,8 @@ def for_assignment(call: Call, journal: Journal[Task], facts: Facts, assignment:
     if assignment.goal:
         body.append(f"Your part: {tidy(assignment.goal)}")
     if assignment.role == "repairer":
-        body += [f"Mend {fault}" for fault in _to_repair(call, task, facts)]
+        for fault in _to_repair(call, task, facts):
+            body.append(f"Mend {fault}")
     body += _files_for(task, assignment)
     body += lines.labelled_terms(task.terms, assignment.covers)
     body += outline.for_packet(call, journal)
@@ -241,7 +242,9 @@ def _worth_knowing(task: Task, facts: Facts) -> list[str]:
     earlier = diffs.edited_before_intake(task, facts)
     if earlier:
         told.append(f"In the diff, though edited before intake: {lines.files(earlier)}")
-    return told + [f"Waived {waiver.code}: {lines.files(waiver.subjects)}" for waiver in task.waivers]
+    for waiver in task.waivers:
+        told.append(f"Waived {waiver.code}: {lines.files(waiver.subjects)}")
+    return told
 
 
 def _diffs(journal: Journal[Task], facts: Facts, slot: str) -> dict[str, Changes]:

@@ -61,8 +61,10 @@ def result(proof: Proof, naming_red: bool = False) -> str:
         return f"proof not measured ({proof.why})"
     parts = []
     if proof.red:
-        names = f" ({_short_names(proof.red)})" if naming_red else ""
-        parts.append(f"{counted(len(proof.red), 'test')} red without the change{names}")
+        red = f"{counted(len(proof.red), 'test')} red without the change"
+        if naming_red:
+            red += f" ({_short_names(proof.red)})"
+        parts.append(red)
     elif proof.noticed:
         parts.append(f"tests notice alterations in {counted(len(proof.noticed), 'changed function')}")
     if proof.state == "partial":
@@ -99,7 +101,9 @@ def age_of_failure(run: Run, before: BaselineRun) -> str:
         return "it did not fail at the baseline"
     if run.counts and before.counts:
         old = [name for name in run.counts.failing if name in before.counts.failing]
-        return f"failed at the baseline too: {files(old, 3)}" if old else "other tests failed at the baseline"
+        if old:
+            return f"failed at the baseline too: {files(old, 3)}"
+        return "other tests failed at the baseline"
     if before.new_complaints:
         return f"it failed at the baseline too; new since: {clip(files(before.new_complaints, 3), 300)}"
     if before.new_complaints is None:

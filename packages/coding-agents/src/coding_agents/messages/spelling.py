@@ -25,5 +25,9 @@ class Spelling(NamedTuple):
 
 
 def spelling_for(call: Call, journal: Journal[Task]) -> Spelling:
-    is_one_of_several = journal.state.sources.order is not None or len(call.store.open_ids()) > 1
-    return Spelling(name=call.caller.id if call.caller.named else "", task=journal.id if is_one_of_several else "")
+    name = task = ""
+    if call.caller.named:
+        name = call.caller.id
+    if journal.state.sources.order or len(call.store.open_ids()) > 1:
+        task = journal.id
+    return Spelling(name, task)

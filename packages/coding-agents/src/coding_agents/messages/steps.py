@@ -3,7 +3,6 @@
 import shlex
 from typing import Any
 
-from coding_agents import NAME
 from coding_agents.messages.dispatch import Dispatcher
 from coding_agents.messages.gaps.change import if_done_before
 from coding_agents.messages.gaps.wording import worded
@@ -13,9 +12,11 @@ from coding_agents.task import next_step as steps
 from coding_agents.task.facts import Facts
 from coding_agents.task.outline import STANDARD_INPUT
 from coding_agents.task.rules import GapDetails
-from coding_agents.task.rules.doubts import DoubtOpen
+from coding_agents.task.rules.checks import CheckMissing, CheckStale, NoCause
+from coding_agents.task.rules.doubts import DoubtOpen, ProofMissing
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
+from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.reply import END_TURN, Reply, program
 from control_plane_schema.documents.text import clip
 from control_plane_schema.journal.journal import Journal
@@ -31,8 +32,7 @@ def next_words(call: Call, journal: Journal[Task], facts: Facts) -> str:
         case steps.Mend(gap):
             return _mend(gap, command)
         case steps.Begin():
-            begin = _begin(task, command)
-            return f"{begin}. {if_done_before(command)}" if facts.changes else begin
+            return _begin(task, facts, command)
         case steps.HandOut() as step:
             return Dispatcher(call, task, command, facts.reviewing).hand_out(step)
         case steps.Await(held):
@@ -44,8 +44,7 @@ def next_words(call: Call, journal: Journal[Task], facts: Facts) -> str:
             again, stop = command(f"take {slot}"), command("finalize --blocked WHY")
             return f"Ask the user: the repairer gave up. Have a fresh reviewer run `{again}`, or `{stop}`"
         case steps.HandIn(name):
-            hand_in = _hand_in(task, name, command)
-            return hand_in if task.is_worker(call.caller) else f"finish it yourself, then {hand_in}"
+            return _hand_in(task, call.caller, name, command)
         case steps.EndTurn():
             return END_TURN
         case steps.Finalize():
@@ -67,20 +66,30 @@ def after_reopening(call: Call, journal: Journal[Task], facts: Facts) -> str:
     """Only the caller knows whether there is anything to edit."""
     step = next_words(call, journal, facts)
     check = spelling_for(call, journal)("check")
-    if isinstance(steps.next_step(journal.state, facts, call.caller), steps.Finalize):
-        return f"edit, then `{check}`; if nothing is to change, `{step}`"
-    return f"make any edits, then {check}" if step == check else step
+    match steps.next_step(journal.state, facts, call.caller):
+        case steps.Finalize():
+            return f"edit, then `{check}`; if nothing is to change, `{step}`"
+        case steps.Mend(CheckMissing() | CheckStale() | ProofMissing()):
+            return f"make any edits, then {check}"
+    return step
 
 
 def _mend(gap: GapDetails, command: Spelling) -> str:
-    """A way out that is more than one command must say what it is about."""
+    """The gap's way out, after the gap itself unless the way out speaks for itself."""
     words = worded(gap, command)
-    if isinstance(gap, DoubtOpen) or words.fix.startswith(program(NAME)):
+    if isinstance(gap, CheckMissing | CheckStale | ProofMissing | NoCause | DoubtOpen):
         return words.fix
     return f"{clip(f'{words.subject} {words.message}', 200)}. {words.fix}"
 
 
-def _begin(task: Task, command: Spelling) -> str:
+def _begin(task: Task, facts: Facts, command: Spelling) -> str:
+    step = _first_step(task, command)
+    if facts.changes:  # All of them are from before intake.
+        step += f". {if_done_before(command)}"
+    return step
+
+
+def _first_step(task: Task, command: Spelling) -> str:
     check = command("check")
     if task.terms.kind == "fix" and task.terms.proof != 0:
         return f"fix it, with a test that shows the fault; then {check}"
@@ -93,7 +102,11 @@ def _begin(task: Task, command: Spelling) -> str:
     return f"edit, or split: {command('assign NAME --goal TEXT --scope PATH --covers IDS')}; then {check}"
 
 
-def _hand_in(task: Task, name: str, command: Spelling) -> str:
+def _hand_in(task: Task, caller: Actor, name: str, command: Spelling) -> str:
     if name in task.claims:
-        return command(f"review --pass IDS|all --fail 'ID: why'{resolve_flag(task.blocking_ids(name))}")
-    return command(f"collect {name} --summary TEXT (or --blocked WHY)")
+        step = command(f"review --pass IDS|all --fail 'ID: why'{resolve_flag(task.blocking_ids(name))}")
+    else:
+        step = command(f"collect {name} --summary TEXT (or --blocked WHY)")
+    if task.is_worker(caller):
+        return step
+    return f"finish it yourself, then {step}"

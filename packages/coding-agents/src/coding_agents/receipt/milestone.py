@@ -40,8 +40,8 @@ def _write(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvide
         milestone,
         done=evidence.outcome == "done",
         owner=call.label or f"Coding Agents {evidence.id}",
-        findings=[call.scrub(lines.finding(finding)) for finding in lines.by_file(task.findings)],
-        validation=[call.scrub(line) for line in lines.checks(task.terms, facts.runs)],
+        findings=list(map(call.scrub, lines.findings(task.findings))),
+        validation=list(map(call.scrub, lines.checks(task.terms, facts.runs))),
         blocker=call.scrub(evidence.reason),
     )
     # A draft that a crash left beside the plan would count as a change.

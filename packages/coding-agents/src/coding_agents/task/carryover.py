@@ -56,8 +56,10 @@ class PlanSoFar(Document):
     reports: list[str] = []
 
     def after(self, closed: MilestoneClosed) -> "PlanSoFar":
-        decided = [text for text in dict.fromkeys(self.decided + closed.decided) if text not in closed.dropped]
-        written = [text for text in dict.fromkeys(self.written + closed.written) if text not in closed.dropped]
+        def kept(texts: list[str]) -> list[str]:
+            return [text for text in dict.fromkeys(texts) if text not in closed.dropped]
+
+        decided, written = kept(self.decided + closed.decided), kept(self.written + closed.written)
         return PlanSoFar(decided=decided, written=written, reports=closed.reports)
 
 
@@ -83,16 +85,11 @@ class Carryover(Document):
             case Decided():
                 self.decisions.append(Item(id=record.id, text=record.text))
             case LeftUnfinished():
-                if record.decided:
-                    self.unfinished.append(Unfinished(record.scope, record.decided))
-                self.leftovers = record.files | self.leftovers
+                self._leave(record)
             case PassedOn():
-                taken = Scope(record.scope)
-                self.unfinished = [task for task in self.unfinished if not taken.overlap(task.scope)]
-                self.decisions, self.leftovers, self.notices = [], record.still_left, []
+                self._pass_on(record)
             case TakenBack():
-                self.unfinished = [task for task in self.unfinished if task.scope != record.scope]
-                self.leftovers = {path: self.leftovers[path] for path in Scope(record.scope).uncovered(self.leftovers)}
+                self._take_back(record)
             case MilestoneClosed():
                 self.plans[record.plan] = self.plans.get(record.plan, PlanSoFar()).after(record)
             case Noticed():
@@ -114,3 +111,19 @@ class Carryover(Document):
             if Scope(scope).overlap(task.scope):
                 texts += task.decided
         return list(dict.fromkeys(texts))
+
+    def _leave(self, record: LeftUnfinished) -> None:
+        if record.decided:
+            self.unfinished.append(Unfinished(record.scope, record.decided))
+        self.leftovers = record.files | self.leftovers
+
+    def _pass_on(self, record: PassedOn) -> None:
+        taken = Scope(record.scope)
+        self.unfinished = [task for task in self.unfinished if not taken.overlap(task.scope)]
+        self.leftovers = record.still_left
+        self.decisions, self.notices = [], []
+
+    def _take_back(self, record: TakenBack) -> None:
+        self.unfinished = [task for task in self.unfinished if task.scope != record.scope]
+        still_left = Scope(record.scope).uncovered(self.leftovers)
+        self.leftovers = {path: self.leftovers[path] for path in still_left}

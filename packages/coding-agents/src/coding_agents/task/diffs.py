@@ -91,7 +91,7 @@ def examined_changes(task: Task, now: Changeset) -> Changes:
 
 
 def left_out(task: Task, now: Changeset, in_baseline_commit: set[str]) -> LeftOutFiles:
-    """Every differing path that is not the task's, with the reason. Those that came with others' commits are none."""
+    """Every differing path that is not the task's, with the reason, less those that came with others' commits."""
     named, covered = {}, 0
     differing = now.tree.files | now.tree.since(task.start)
     for path in sorted(differing.keys() - now.changes.keys() - audited(task, now).keys() - in_baseline_commit):

@@ -35,14 +35,9 @@ def apply(task: Task, record: records.TaskRecord, stamp: Stamp) -> None:
 def _apply_to_terms(task: Task, record: records.TermsRecord, stamp: Stamp) -> None:
     match record:
         case records.Opened():
-            task.opened, task.deepest, task.decided = stamp.at, record.deepest, record.decided
-            task.review_base = record.review_base
-            task.as_written = record.as_written
-            _note_loosening(task, record, "Flags at intake overrode the brief")
-            _begin_epoch(task, record, stamp.by)
+            _open(task, record, stamp)
         case records.Amended():
-            _note_loosening(task, record, f"Amended ({record.why})")
-            _begin_epoch(task, record, stamp.by)
+            _amend(task, record, stamp.by)
         case records.Reopened():
             _reopen(task, record, stamp.by)
         case records.Followed():
@@ -50,17 +45,13 @@ def _apply_to_terms(task: Task, record: records.TermsRecord, stamp: Stamp) -> No
         case records.Led():
             _add_lead(task, stamp.by)
         case records.Decided():
-            for terms in filter(None, [task.terms, task.agreed]):
-                terms.decisions.append(Item(id=record.id, text=record.text))
-            task.decided.append(record.id)
+            _decide(task, record)
         case records.Waived():
-            task.waivers.append(Waiver(code=record.code, subjects=record.subjects, why=record.why))
-            _add_lead(task, stamp.by)
+            _waive(task, record, stamp.by)
         case Noticed():
             task.notices.append(record.text)
         case records.Closed():
-            task.outcome, task.cause = record.outcome, record.cause
-            task.final, task.closing, task.receipt = record.tree, record.summary, record.receipt
+            _close(task, record)
 
 
 def _apply_to_workers(task: Task, record: records.WorkerRecord, stamp: Stamp) -> None:
@@ -108,6 +99,41 @@ def _apply_to_ledger(task: Task, record: CheckRan | ReportWritten, by: Actor) ->
     task.ledger.add(record)
 
 
+def _open(task: Task, record: records.Opened, stamp: Stamp) -> None:
+    task.opened = stamp.at
+    task.deepest = record.deepest
+    task.decided = record.decided
+    task.review_base = record.review_base
+    task.as_written = record.as_written
+    _note_loosening(task, record, "Flags at intake overrode the brief")
+    _begin_epoch(task, record, stamp.by)
+
+
+def _amend(task: Task, record: records.Amended, by: Actor) -> None:
+    _note_loosening(task, record, f"Amended ({record.why})")
+    _begin_epoch(task, record, by)
+
+
+def _decide(task: Task, record: records.Decided) -> None:
+    task.terms.decisions.append(Item(id=record.id, text=record.text))
+    if task.agreed:
+        task.agreed.decisions.append(Item(id=record.id, text=record.text))
+    task.decided.append(record.id)
+
+
+def _waive(task: Task, record: records.Waived, by: Actor) -> None:
+    task.waivers.append(Waiver(code=record.code, subjects=record.subjects, why=record.why))
+    _add_lead(task, by)
+
+
+def _close(task: Task, record: records.Closed) -> None:
+    task.outcome = record.outcome
+    task.cause = record.cause
+    task.final = record.tree
+    task.closing = record.summary
+    task.receipt = record.receipt
+
+
 def _begin_epoch(task: Task, record: records.Epoch, by: Actor) -> None:
     kept = {item.id for item in record.terms.numbered_items()}
     task.retired += [item for item in task.terms.numbered_items() if item.id not in kept]
@@ -123,6 +149,7 @@ def _begin_epoch(task: Task, record: records.Epoch, by: Actor) -> None:
 
 
 def _note_loosening(task: Task, record: records.Epoch, occasion: str) -> None:
+    """Format 1 did not record what was loosened, so each of its epochs counts as the terms first agreed."""
     if task.agreed is None or record.loosened is None:
         task.agreed = record.terms.model_copy(update={"decisions": list(record.terms.decisions)})
     if record.loosened is None:
@@ -194,7 +221,7 @@ def _review(task: Task, record: records.Reviewed, reviewer: Actor) -> None:
     task.reviews.append(review)
     task.claims.pop(record.slot, None)
     task.gave_up = ""
-    if record.resolved:
+    if record.resolved:  # Most reviews resolve nothing, and a long task has many findings.
         for finding in task.findings:
             if finding.id in record.resolved:
                 finding.resolved_by = str(reviewer)

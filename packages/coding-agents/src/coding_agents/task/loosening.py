@@ -51,7 +51,9 @@ def net_loosening(task: Task) -> NetLoosening:
 
 def _by_occasion(task: Task, losses: list[str]) -> list[str]:
     """In the order of the occasions."""
-    grouped: dict[str, list[str]] = {occasion: [] for occasion in task.occasions.values()}
+    grouped: dict[str, list[str]] = {}
+    for occasion in task.occasions.values():
+        grouped[occasion] = []
     for loss in dict.fromkeys(losses):
         grouped.setdefault(task.occasions.get(loss, "Amended"), []).append(loss)
     return [f"{occasion}: {'; '.join(each)}" for occasion, each in grouped.items() if each]

@@ -1,5 +1,6 @@
 """The one next step for a thread in a task. `messages` puts it into words."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from coding_agents.task.assignment import Assignment
@@ -94,12 +95,17 @@ def next_step(task: Task, facts: Facts, caller: Actor) -> Step:
 
 def verb_after(task: Task, busy: list[Spawn]) -> str:
     """What the parent runs once these have all answered. Each of the verbs leads on from whatever it finds."""
-    names = {spawn.name for spawn in busy}
-    if any(spawn.role == "reviewer" for spawn in busy):
-        is_complete = names >= set(task.required_reviews()) and (task.terms.kind != "fix" or task.cause)
-        return "finalize" if is_complete else "status"
-    is_last = all(assignment.name in names for assignment in task.open_assignments())
-    return "check" if is_last and any(spawn.role in ("implementer", "repairer") for spawn in busy) else "status"
+    names, roles = set(), set()
+    for spawn in busy:
+        names.add(spawn.name)
+        roles.add(spawn.role)
+    if "reviewer" in roles:
+        lacks_cause = task.terms.kind == "fix" and not task.cause
+        if names.issuperset(task.required_reviews()) and not lacks_cause:
+            return "finalize"
+    elif roles & {"implementer", "repairer"} and all(each.name in names for each in task.open_assignments()):
+        return "check"
+    return "status"
 
 
 def spawn_for(assignment: Assignment) -> Spawn:
@@ -110,27 +116,39 @@ def _held_by(task: Task, caller: Actor) -> str:
     """What the thread took last, if it has yet to hand that in."""
     name = task.workers.get(caller.id, "")
     if name in task.claims:
-        return name if task.claims[name].holder.id == caller.id else ""
-    assignment = task.assignments.get(name)
-    return name if assignment and assignment.state == "running" and assignment.is_held_by(caller) else ""
+        still_holds = task.claims[name].holder.id == caller.id
+    else:
+        assignment = task.assignments.get(name)
+        still_holds = assignment is not None and assignment.state == "running" and assignment.is_held_by(caller)
+    return name if still_holds else ""
 
 
 def _leads_step(task: Task, facts: Facts) -> Step:
     first: dict[GapCode, GapDetails] = {}
     for gap in judge(task, facts):
         first.setdefault(gap.code, gap)
-    candidates = (
-        _mend(first, _BEFORE_ALL_WORK),
-        _assignments(task),
-        _mend(first, _BEFORE_CHECKS),
-        Begin() if "no-change" in first else None,
-        _mend(first, _BEFORE_REVIEW),
-        Mend(ProofMissing()) if proof_can_go_on(task, facts) else None,
-        _reviews(task, facts, is_unmet="criterion-unmet" in first or "finding-open" in first),
-        _doubts(task, facts, first),
-        _mend(first, ("no-cause",)),
-    )
-    return next((step for step in candidates if step is not None), Finalize())
+    for step in _steps_by_urgency(task, facts, first):
+        if step is not None:
+            return step
+    return Finalize()
+
+
+def _steps_by_urgency(task: Task, facts: Facts, first: dict[GapCode, GapDetails]) -> Iterator[Step | None]:
+    """`first` is the first gap of each code. None stands for a stage that has nothing to do."""
+    yield _mend(first, _BEFORE_ALL_WORK)
+    yield _assignments(task)
+    yield _mend(first, _BEFORE_CHECKS)
+    if "no-change" in first:
+        yield Begin()
+    yield _mend(first, _BEFORE_REVIEW)
+    if proof_can_go_on(task, facts):
+        yield Mend(ProofMissing())
+    yield _reviews(task, facts, is_unmet="criterion-unmet" in first or "finding-open" in first)
+    if "doubt-open" in first and task.terms.solo:
+        yield Mend(first["doubt-open"])
+    elif "doubt-open" in first:  # They arose after the review.
+        yield _get_reviews(facts.reviewing or [GENERAL_REVIEW], facts)
+    yield _mend(first, ("no-cause",))
 
 
 def _mend(first: dict[GapCode, GapDetails], codes: tuple[GapCode, ...]) -> Step | None:
@@ -143,12 +161,14 @@ def _mend(first: dict[GapCode, GapDetails], codes: tuple[GapCode, ...]) -> Step 
 def _assignments(task: Task) -> Step | None:
     ready = task.ready()
     if ready:
-        return HandOut([spawn_for(assignment) for assignment in ready])
+        return HandOut(list(map(spawn_for, ready)))
     for assignment in task.assignments.values():
         if assignment.state == "blocked":
             return Unblock(assignment.name)
     running = task.running()
-    return Await([spawn_for(assignment) for assignment in running]) if running else None
+    if running:
+        return Await(list(map(spawn_for, running)))
+    return None
 
 
 def _reviews(task: Task, facts: Facts, is_unmet: bool) -> Step | None:
@@ -165,15 +185,9 @@ def _reviews(task: Task, facts: Facts, is_unmet: bool) -> Step | None:
     return HandOut([Spawn("repair", "repairer")])
 
 
-def _doubts(task: Task, facts: Facts, first: dict[GapCode, GapDetails]) -> Step | None:
-    """Those that no review has answered: under --solo, or since they arose after it."""
-    if "doubt-open" not in first:
-        return None
-    return Mend(first["doubt-open"]) if task.terms.solo else _get_reviews(facts.reviewing or [GENERAL_REVIEW], facts)
-
-
 def _get_reviews(slots: list[str], facts: Facts) -> Step:
-    unclaimed = [slot for slot in slots if slot not in facts.reviewing]
+    reviews = [Spawn(slot, "reviewer") for slot in slots]
+    unclaimed = [review for review in reviews if review.name not in facts.reviewing]
     if unclaimed:
-        return HandOut([Spawn(slot, "reviewer") for slot in unclaimed])
-    return Await([Spawn(slot, "reviewer") for slot in slots])
+        return HandOut(unclaimed)
+    return Await(reviews)

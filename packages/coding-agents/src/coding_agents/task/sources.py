@@ -52,7 +52,9 @@ class Flags(Document):
         amended = self.model_copy(update=later.model_dump(exclude_none=True))
         if later.scope is None:
             amended.scope_add = self.scope_add + later.scope_add
-        amended.check_changes = (self.check_changes if later.check is None else []) + later.check_changes
+        amended.check_changes = later.check_changes
+        if later.check is None:
+            amended.check_changes = self.check_changes + later.check_changes
         amended.drop = self.drop + later.drop
         return amended
 

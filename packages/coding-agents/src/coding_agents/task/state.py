@@ -117,8 +117,11 @@ class Task(Document):
 
     def ready(self) -> list[Assignment]:
         """The assignments that a worker could take now."""
-        untaken = [assignment for assignment in self.assignments.values() if assignment.state == "ready"]
-        return [assignment for assignment in untaken if not self.awaited_by(assignment)]
+        ready = []
+        for assignment in self.assignments.values():
+            if assignment.state == "ready" and not self.awaited_by(assignment):
+                ready.append(assignment)
+        return ready
 
     def is_worker(self, actor: Actor) -> bool:
         return rules.is_worker(actor, self.workers, self.leads)
@@ -134,7 +137,8 @@ class Task(Document):
         """How the same check went at the baseline, if that was found out after this run."""
         for examination in reversed(self.examinations):
             if run.ended in examination.runs:
-                return next((each for each in examination.proof.baselines if each.command == run.command), None)
+                by_command = {baseline.command: baseline for baseline in examination.proof.baselines}
+                return by_command.get(run.command)
         return None
 
     def decided_items(self) -> list[Item]:
@@ -152,7 +156,16 @@ class Task(Document):
         return required
 
     def latest_review(self, slot: str) -> Review | None:
-        return next((review for review in reversed(self.reviews) if review.slot == slot), None)
+        for review in reversed(self.reviews):
+            if review.slot == slot:
+                return review
+        return None
+
+    def minor_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.minor]
+
+    def blocking_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.blocks]
 
     def findings_for(self, slot: str) -> list[Finding]:
         """The open findings that this review may resolve: a concern's own are that concern's to judge again."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from coding_agents.measure.checks import check_gaps
 from coding_agents.measure.contents import Contents
 from coding_agents.measure.extent import measure_extent
-from coding_agents.measure.output.trouble import failure_tail
+from coding_agents.measure.output.trouble import failure_in_log
 from coding_agents.messages import lines, proof
 from coding_agents.messages.gaps.wording import Words, words_for
 from coding_agents.messages.spelling import Spelling
@@ -23,10 +23,8 @@ from control_plane_schema.documents.reply import Gap
 from control_plane_schema.documents.rules import tally_of_checks
 from control_plane_schema.documents.text import counted, one_line
 from control_plane_schema.run.batch import Batch
-from control_plane_schema.run.process import log_end
 
 WAIVABLE: tuple[GapCode, ...] = ("check-failed", "no-tests", "tests-weakened", "ignored-file", "out-of-scope")
-_LOG_END = 200_000
 
 
 class Asked(NamedTuple):
@@ -98,7 +96,7 @@ def _result(call: Call, check: Check, run: Run) -> CheckResult:
     """With no path for its log, which goes with the temporary task."""
     failure = ""
     if run.outcome != "passed":
-        failure = failure_tail(log_end(call.root / run.log, _LOG_END))
+        failure = failure_in_log(call.root / run.log)
     return CheckResult(check, run.model_copy(update={"log": ""}), failure)
 
 

@@ -20,7 +20,7 @@ def describe_trust(codex: Codex, settings: Settings, plugin_id: str) -> str:
     try:
         hooks = _listed(codex, plugin_id)
         off = [hook for hook in hooks if not _will_run(hook)]
-    except (OSError, app_server.Rejected, KeyError):
+    except (OSError, app_server.CallFailed, KeyError):
         return "trust unknown, since Codex could not be asked."
     if not hooks:
         return "none found"

@@ -67,7 +67,8 @@ def _sound_roles(host: CodexHost, diagnosis: Diagnosis) -> list[CodexRole]:
     for layer in host.settings.layers:
         for role in roles_in(layer):
             about_it = [text for text in complaints if str(role.file) in text and "duplicate" not in text]
-            complaints = [text for text in complaints if text not in about_it]
+            for text in about_it:
+                complaints.remove(text)
             if not _is_dropped(role, about_it, diagnosis):
                 by_name.setdefault(role.name, role)
     for complaint in complaints:

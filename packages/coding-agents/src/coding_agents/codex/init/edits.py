@@ -1,4 +1,4 @@
-"""KeyChanges to the project's files, made all together or not at all."""
+"""Changes to the project's files, made all together or not at all."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -129,4 +129,4 @@ def _claude_names(root: Path, own: list[SealedFile]) -> set[str]:
         for path in set((base / ROLE_FOLDERS["claude"]).rglob("*.md")) - ours:
             with suppress(OSError):
                 names.add(claude_name(path.read_text("utf-8-sig", "replace")))
-    return {name for name in names if name}
+    return set(filter(None, names))

@@ -26,9 +26,15 @@ def objection(codex: Codex, edits: FileEdits) -> str | None:
             user_files.write(project / edits.name(path), data)
         trust = f'projects={{{json.dumps(str(project), ensure_ascii=False)}={{trust_level="trusted"}}}}'
         answer = settings.ask(Codex(codex.program, project), home, "-c", trust)
-    dropped = (text for text in answer.warnings if f"/trial/{ROLE_FOLDERS['codex']}" in text)
-    cause = answer.fatal or next(dropped, None) or runtime.late_failure(answer, codex.has_agent_settings)
+    cause = answer.fatal or _dropped_role(answer.warnings) or runtime.late_failure(answer, codex.has_agent_settings)
     return cause.replace("/trial/.codex", ".codex") if cause else None
+
+
+def _dropped_role(warnings: list[str]) -> str | None:
+    for warning in warnings:
+        if f"/trial/{ROLE_FOLDERS['codex']}" in warning:
+            return warning
+    return None
 
 
 def _files_to_try(edits: FileEdits) -> dict[Path, bytes | None]:

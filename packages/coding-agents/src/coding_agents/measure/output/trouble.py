@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
 
 from coding_agents.measure.output.counts import read_counts
 from coding_agents.measure.output.tally import plain
 from control_plane_schema.console.codex_home import codex_home
+from control_plane_schema.run.process import log_end
 
 _END = 200_000  # Characters; a cause stands near the end.
 
@@ -73,6 +75,10 @@ def sandbox_cause(output: str, is_seatbelt: bool = False) -> str | None:
         if pattern.search(end):
             return cause
     return "a denied operation" if is_seatbelt and _DENIED_BY_SEATBELT.search(end) else None
+
+
+def failure_in_log(log: Path) -> str:
+    return failure_tail(log_end(log, 200_000))
 
 
 def failure_tail(output: str, limit: int = 600) -> str:

@@ -23,18 +23,25 @@ def _committed(gap: change.Committed, command: Spelling) -> Words:
 
 @words_for.register
 def _out_of_scope(gap: change.OutOfScope, command: Spelling) -> Words:
-    choices = [("if the edit is theirs", theirs_flags(gap.strays))]
-    if gap.head_moved:
-        choices.append(("if it came with a pull", "--rebase"))
-    if gap.may_widen and gap.any_forbidden:
-        choices.append(("if the task needs it", "--forbid with what stays forbidden"))
-    elif gap.may_widen:
-        position = 0 if all(map(names_dependencies, gap.strays)) else len(choices)  # The likeliest comes first.
-        choices.insert(position, ("if the task needs it", path_flags("--scope-add", gap.strays)))
-    condition, flags = choices[0]
-    ways = [f"{condition}, `{command(f'amend --why TEXT {flags}')}`", *map(", ".join, choices[1:])]
+    (condition, flags), *others = _ways_to_allow(gap)
+    ways = [f"{condition}, `{command(f'amend --why TEXT {flags}')}`", *map(", ".join, others)]
     message = "changed, though forbidden" if gap.is_forbidden else "changed outside the scope"
     return Words(gap.path, message, f"Ask the user: {'; '.join(ways)}. Undo it only if you know that it is yours")
+
+
+def _ways_to_allow(gap: change.OutOfScope) -> list[tuple[str, str]]:
+    """Each condition with its flags for `amend`, the likeliest first."""
+    ways = [("if the edit is theirs", theirs_flags(gap.strays))]
+    if gap.head_moved:
+        ways.append(("if it came with a pull", "--rebase"))
+    if not gap.may_widen:
+        return ways
+    if gap.any_forbidden:
+        return [*ways, ("if the task needs it", "--forbid with what stays forbidden")]
+    widen = ("if the task needs it", path_flags("--scope-add", gap.strays))
+    if all(map(names_dependencies, gap.strays)):
+        return [widen, *ways]
+    return [*ways, widen]
 
 
 @words_for.register

@@ -45,20 +45,24 @@ class TaskInOtherWorktree(GapDetails):
 
 
 def has_a_part(tasks: Mapping[str, Task], caller: Actor) -> bool:
-    return any(caller.id in task.leads or caller.id in task.workers for task in tasks.values())
+    return any(_takes_part(caller, task) for task in tasks.values())
 
 
 def likeliest_tasks(tasks: Mapping[str, Task], caller: Actor, assignment: str, elsewhere: set[str]) -> list[str]:
-    """The ids of the open tasks that could be meant. Each clue narrows them, unless it fits none.
+    """The ids of the open tasks that fit the clues best. `elsewhere` are those that live on another branch."""
 
-    `elsewhere` are those that live on another branch.
-    """
-    ids = list(tasks)
-    if assignment not in BUILT_IN:
-        ids = [id for id in ids if assignment in tasks[id].assignments] or ids
-    ids = [id for id in ids if caller.id in tasks[id].leads or caller.id in tasks[id].workers] or ids
-    ids = [id for id in ids if caller.parent in tasks[id].leads] or ids
-    return [id for id in ids if id not in elsewhere] or ids
+    def fit(id: str) -> tuple[bool, ...]:
+        """The strongest clue first."""
+        task = tasks[id]
+        has_assignment = assignment not in BUILT_IN and assignment in task.assignments
+        return has_assignment, _takes_part(caller, task), caller.parent in task.leads, id not in elsewhere
+
+    best = max(map(fit, tasks), default=())
+    return [id for id in tasks if fit(id) == best]
+
+
+def _takes_part(caller: Actor, task: Task) -> bool:
+    return caller.id in task.leads or caller.id in task.workers
 
 
 def only_for_parent(task: Task, task_id: str, caller: Actor) -> list[GapDetails]:

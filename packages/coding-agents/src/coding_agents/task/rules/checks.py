@@ -72,8 +72,10 @@ def tests_are_kept(task: Task, facts: Facts) -> Iterator[GapDetails]:
 def checks_passed(task: Task, facts: Facts) -> Iterator[CheckGap]:
     for check in task.terms.checks:
         run = facts.runs.get(check.id)
-        if run is None:
-            yield CheckStale(check.id) if task.ledger.has_run(check.command) else CheckMissing(check.id)
+        if run is None and task.ledger.has_run(check.command):
+            yield CheckStale(check.id)
+        elif run is None:
+            yield CheckMissing(check.id)
         elif _lost_its_summary(task, run) and check.id not in task.waived("no-tests"):
             cause = "printed no summary of its tests, though it did at the baseline"
             yield NoTests(check.id, run.model_copy(update={"outcome": "no-tests", "cause": cause}))
@@ -86,7 +88,7 @@ def checks_passed(task: Task, facts: Facts) -> Iterator[CheckGap]:
 
 
 def _lost_its_summary(task: Task, run: Run) -> bool:
-    """The copy asks runners for more output, so it must lack the summary too."""
+    """Whether a check that counted its tests at the baseline now counts none, here or in the copy."""
     before = task.at_baseline(run)
     if run.outcome != "passed" or run.counts or before is None or task.terms.is_audit:
         return False
@@ -96,13 +98,19 @@ def _lost_its_summary(task: Task, run: Run) -> bool:
 def fix_is_proved(task: Task, facts: Facts) -> Iterator[GapDetails]:
     if task.terms.kind != "fix":
         return
-    proof = facts.proof
-    if not (proof and proof.fix) and facts.failing_run is None and WHOLE_TASK not in task.waived("no-failing-run"):
-        all_passed = all(run.outcome == "passed" for run in facts.runs.values())
-        is_off = task.terms.proof == 0
-        yield NoFailingRun(is_off or bool(proof and all_passed and not proof.fix_tried), is_off)
+    failed_before = bool(facts.proof and facts.proof.fix) or facts.failing_run is not None
+    if not failed_before and WHOLE_TASK not in task.waived("no-failing-run"):
+        is_proof_off = task.terms.proof == 0
+        yield NoFailingRun(is_proof_off or _proof_could_not_try(facts), is_proof_off)
     if not task.cause:
         yield NoCause()
+
+
+def _proof_could_not_try(facts: Facts) -> bool:
+    """Whether the baseline's source was left untried, though no failing check stood in the way."""
+    if facts.proof is None or facts.proof.fix_tried:
+        return False
+    return all(run.outcome == "passed" for run in facts.runs.values())
 
 
 def is_settled(task: Task, check: Check, run: Run) -> bool:
@@ -119,8 +127,10 @@ def is_settled(task: Task, check: Check, run: Run) -> bool:
 
 def all_are_settled(task: Task, facts: Facts) -> bool:
     """False for a task with no check."""
-    settled = [each.id in facts.runs and is_settled(task, each, facts.runs[each.id]) for each in task.terms.checks]
-    return bool(settled) and all(settled)
+    for check in task.terms.checks:
+        if check.id not in facts.runs or not is_settled(task, check, facts.runs[check.id]):
+            return False
+    return bool(task.terms.checks)
 
 
 def failure_subjects(run: Run, before: BaselineRun | None) -> list[str]:

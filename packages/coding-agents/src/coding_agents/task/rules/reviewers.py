@@ -123,8 +123,10 @@ def left_something_unsaid(task: Task, facts: Facts, caller: Actor, slot: str) ->
     latest = latest_by_slot(facts.reviews).get(slot)
     if latest is None or latest.holder.id != caller.id or latest.objections():
         return False
-    blocking = [finding for finding in task.findings_for(slot) if finding.blocks]
-    return not any(finding.seen == latest.seen and finding.by == str(latest.holder) for finding in blocking)
+    for finding in task.findings_for(slot):
+        if finding.blocks and finding.seen == latest.seen and finding.by == str(latest.holder):
+            return False
+    return True
 
 
 def _reviews_own_work(task: Task, caller: Actor) -> bool:

@@ -70,9 +70,9 @@ class RoundLimit(GapDetails):
 
 def seen_lately(task: Task) -> set[str]:
     """The changes that the rules compare with the present ones: those of claims, recent reviews and open findings."""
-    seen = {claim.seen for claim in task.claims.values()}
-    seen |= {review.seen for review in task.reviews[-REVIEWS_COMPARED:]}
-    return seen | {finding.seen for finding in task.findings if finding.blocks}
+    judged: list[Claim | Finding] = [*task.claims.values(), *task.reviews[-REVIEWS_COMPARED:]]
+    judged += task.blocking_findings()
+    return {each.seen for each in judged}
 
 
 def standing_reviews(task: Task, moved: Moved) -> list[Review]:
@@ -146,7 +146,8 @@ def _unmet_items(task: Task, facts: Facts) -> Iterator[GapDetails]:
     # Where a whole review is due, that gap already speaks for the items that earlier ones judged.
     covered: set[str] = set()
     if missing_reviews(task, facts):
-        covered = {id for review in task.reviews for id in review.verdicts}
+        for review in task.reviews:
+            covered.update(review.verdicts)
     for id in task.terms.judged_ids():
         judgement = judgements.get(id)
         if judgement is None:
@@ -161,6 +162,5 @@ def _open_findings(task: Task, facts: Facts) -> Iterator[GapDetails]:
         return
     is_rejected_now = any(review.rejects for review in facts.reviews)
     due = None if is_rejected_now else due_review(task, GENERAL_REVIEW)
-    for finding in task.findings:
-        if finding.blocks:
-            yield FindingOpen(finding, due)
+    for finding in task.blocking_findings():
+        yield FindingOpen(finding, due)

@@ -50,21 +50,26 @@ class NothingJudged(GapDetails):
 
 
 def faults_in(task: Task, facts: Facts, slot: str, opinion: Opinion) -> list[GapDetails]:
-    items, findings = task.terms.judged_ids(), [finding.id for finding in task.findings]
-    named = [id for ruling in opinion.rulings for id in ruling.ids]
-    if _unknown(named, items):
-        return [NoSuchItem(_unknown(named, items), items)]
+    named = []
+    for ruling in opinion.rulings:
+        named += ruling.ids
+    items = task.terms.judged_ids()
+    unknown = _unknown(named, items)
+    if unknown:
+        return [NoSuchItem(unknown, items)]
     adds_to_earlier = any(slot in (review.slot, GENERAL_REVIEW) for review in facts.reviews)
     if not named and not opinion.findings and not adds_to_earlier:
         return [NothingJudged()]
-    if _unknown(opinion.resolves, findings):
-        return [NoSuchFinding(_unknown(opinion.resolves, findings), findings)]
+    findings = [finding.id for finding in task.findings]
+    unknown = _unknown(opinion.resolves, findings)
+    if unknown:
+        return [NoSuchFinding(unknown, findings)]
     return []
 
 
 def review_of(task: Task, facts: Facts, slot: str, claim: Claim, opinion: Opinion) -> Reviewed:
     """`claim` is held by the reviewer."""
-    named = {id.casefold() for id in opinion.resolves}
+    named = set(map(str.casefold, opinion.resolves))
     resolved = [finding.id for finding in task.findings_for(slot) if ALL in named or finding.id.casefold() in named]
     review = Reviewed(
         slot=slot,
@@ -98,20 +103,33 @@ def _unknown(typed: list[str], known: list[str]) -> list[str]:
 
 def _verdicts(task: Task, rulings: list[Ruling]) -> dict[str, Verdict]:
     """The worst word on an item comes last and counts, and every reason is kept."""
-    known = {id.casefold(): id for id in task.terms.judged_ids()}
+    items = task.terms.judged_ids()
     verdicts: dict[str, Verdict] = {}
-    named: set[str] = set()
+    spoken_for: set[str] = set()
     for ruling in rulings:
-        typed = [id.casefold() for id in ruling.ids]
-        ids = [known[id] for id in typed if id != ALL]
-        if ALL in typed:
-            ids = [id for id in known.values() if id in ids or id not in named]
+        ids = _ruled_on(ruling, items, spoken_for)
         for id in ids:
-            earlier = verdicts[id].why if id in verdicts else ""
-            verdicts[id] = Verdict(ruling.result, f"{earlier}; {ruling.why}" if earlier else ruling.why)
-        # `--pass all` is the rest, so it keeps nothing from a later `--fail all`.
-        named.update(ids if ruling.result != "pass" else (known[id] for id in typed if id != ALL))
+            why = ruling.why
+            if id in verdicts and verdicts[id].why:
+                why = f"{verdicts[id].why}; {why}"
+            verdicts[id] = Verdict(ruling.result, why)
+        if ruling.result == "pass":  # `--pass all` means the rest, so it keeps nothing from a later `--fail all`.
+            ids = _named_by(ruling, items)
+        spoken_for.update(ids)
     return verdicts
+
+
+def _named_by(ruling: Ruling, items: list[str]) -> list[str]:
+    """The items that it names outright, spelt as the contract spells them."""
+    by_spelling = {id.casefold(): id for id in items}
+    return [by_spelling[id] for id in map(str.casefold, ruling.ids) if id != ALL]
+
+
+def _ruled_on(ruling: Ruling, items: list[str], spoken_for: set[str]) -> list[str]:
+    named = _named_by(ruling, items)
+    if ALL not in map(str.casefold, ruling.ids):
+        return named
+    return [id for id in items if id in named or id not in spoken_for]
 
 
 def _new_findings(task: Task, slot: str, claim: Claim, opinion: Opinion) -> Iterator[Finding]:

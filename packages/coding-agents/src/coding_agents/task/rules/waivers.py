@@ -51,11 +51,13 @@ def waiver_subjects(task: Task, facts: Facts, code: str, idle_attempts: list[str
 def may_waive(task: Task, facts: Facts, code: str, subjects: list[str]) -> list[GapDetails]:
     instances = _instances(task, facts, code)
     if code not in WAIVABLE:
-        return [NotWaivable(code, instances[0] if instances else None)]
+        return [NotWaivable(code, next(iter(instances), None))]
     if subjects:
         return []
     failed = [gap.id for gap in instances if isinstance(gap, CheckFailed)]
-    return [FailureUnexplained(failed) if failed else NothingToWaive(code)]
+    if failed:
+        return [FailureUnexplained(failed)]
+    return [NothingToWaive(code)]
 
 
 def _instances(task: Task, facts: Facts, code: str) -> list[GapDetails]:

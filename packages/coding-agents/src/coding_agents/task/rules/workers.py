@@ -92,7 +92,7 @@ def assignments_are_in(task: Task, facts: Facts) -> Iterator[GapDetails]:
 
 
 def terms_digest(task: Task, assignment: Assignment) -> str:
-    """A digest of what binds an assignment, whose result a change supersedes. A wider scope or a new check is none."""
+    """A digest of what binds an assignment; if it changes, the worker must take again. Checks are no part of it."""
     terms = task.terms.model_copy(update={"questions": [], "commit_policy": ""})
     is_within_scope = not assignment.writes or not terms.writable().uncovered(assignment.scope)
     lines = [one_line(line) for line in terms.binding_lines(assignment.covers)]  # As stored journals digested them.
@@ -131,9 +131,13 @@ def objections(task: Task) -> list[tuple[str, Verdict]]:
     """Each item that the latest review in some slot did not pass, with that verdict."""
     latest: dict[tuple[str, str], Verdict] = {}
     for review in task.reviews:
-        latest |= {(review.slot, id): verdict for id, verdict in review.verdicts.items()}
+        for id, verdict in review.verdicts.items():
+            latest[review.slot, id] = verdict
     current = set(task.terms.judged_ids())
-    unmet = [(id, verdict) for (_, id), verdict in latest.items() if verdict.result != "pass" and id in current]
+    unmet = []
+    for (_slot, id), verdict in latest.items():
+        if verdict.result != "pass" and id in current:
+            unmet.append((id, verdict))
     return list(dict.fromkeys(unmet))
 
 
@@ -182,8 +186,7 @@ def _repair_is_due(task: Task, facts: Facts, name: str) -> list[GapDetails]:
     limit = round_limit(task, facts)
     if limit:
         return limit
-    has_findings = any(finding.blocks for finding in task.findings)
-    if task.terms.is_audit or not (has_findings or objections(task) or faults_to_repair(task, facts)):
+    if task.terms.is_audit or not (task.blocking_findings() or objections(task) or faults_to_repair(task, facts)):
         return [NothingToRepair(name, task.terms.is_audit)]
     if facts.reviewing:
         return [NotReady(name, reviews=facts.reviewing)]
@@ -203,5 +206,8 @@ def _writers_in_the_way(task: Task, assignment: Assignment) -> list[str]:
     if not assignment.writes:
         return []
     own = Scope(task.scope_of(assignment))
-    others = [writer for writer in task.running_writers() if writer.name != assignment.name]
-    return [writer.name for writer in others if own.overlap(task.scope_of(writer))]
+    names = []
+    for writer in task.running_writers():
+        if writer.name != assignment.name and own.overlap(task.scope_of(writer)):
+            names.append(writer.name)
+    return names
