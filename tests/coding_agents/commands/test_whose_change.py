@@ -49,7 +49,7 @@ def test_a_pass_that_saw_other_files_is_run_again(prices, edit, check, meanwhile
     prices.agents("check").refused("check-failed")
 
 
-@pytest.mark.parametrize("name", ["a{1,2}.txt", "back\\slash", " both ends "])
+@pytest.mark.parametrize("name", ["a{1,2}.txt", "back\\slash", " both ends ", "~", "C:"])
 def test_the_way_out_works_for_an_odd_name_that_is_there_or_deleted(prices, name):
     prices.write({f"{name}/old": ""})
     prices.commit()
@@ -58,6 +58,15 @@ def test_the_way_out_works_for_an_odd_name_that_is_there_or_deleted(prices, name
     flags = shlex.join(["--theirs", f"{name}/old", "--theirs", f"new/{name}"])
     prices.agents(f"amend {flags} --why Mine").ok()
     assert "out-of-scope" not in prices.agents("audit").codes
+
+
+@pytest.mark.parametrize("flag", ["--theirs '*'", "--scope-add ':(literal)*'"])
+def test_a_file_named_like_a_glob_excuses_no_other(prices, flag):
+    open_with(prices, "true")
+    prices.write(NOTE | {"*": "", "README.md": "stray"})
+    assert "':(literal)*'" in prices.agents("audit").gap("out-of-scope")["fix"]
+    prices.agents(f"amend {flag} --why Meant").ok()
+    assert [gap["subject"] for gap in prices.agents("audit")["gaps"]] == ["README.md", "C1"]
 
 
 def test_a_check_that_generates_a_file_runs_twice_and_undoing_it_revives_nothing(prices, tmp_path):

@@ -142,7 +142,7 @@ def test_inline_code_lets_no_other_markup_through(pieces):
     text = "".join(pieces) + "."
     for source in prose(text), f"- {prose(text)}", f"| h |\n| - |\n| {cell_prose(text)} |":
         page = Page(GITHUB.render(source))
-        assert set(page.tags) <= {"code", "p", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
+        assert set(page.tags) <= {"br", "code", "p", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
         shown = "".join(unticked(page.text).replace("\u200b", "").split()).removeprefix("h")
         assert shown == "".join(unticked(printable(text)).split())
 

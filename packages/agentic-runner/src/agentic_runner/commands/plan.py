@@ -25,7 +25,7 @@ from agentic_runner.plan.graph import Graph
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.caller import host_of_caller
 from control_plane_schema.console.finding import latest_journal, open_journals
-from control_plane_schema.console.options import Rebase, Theirs, Why, scope_entries
+from control_plane_schema.console.options import Rebase, Theirs, Why, users_paths
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.order import Source
 from control_plane_schema.documents.reply import Gap, Refusal, Reply, refusal
@@ -74,7 +74,7 @@ def plan(
         if journal:
             refuse_owners(call, journal.state)
             tree = survey_job(call, journal.state, papers.plan.named_files)
-            outside = Outside(commits=rebase, edits=scope_entries(theirs, call.root))
+            outside = Outside(commits=rebase, edits=users_paths(theirs, call.root))
             news = _amend(call, journal, tree, papers, outside, why.strip())
         else:
             tree = survey(call, None, papers.plan.named_files)

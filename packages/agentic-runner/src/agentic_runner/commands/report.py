@@ -51,7 +51,7 @@ def report(call: Call, form: Format = "markdown", out: Out = "", logs: Logs = Fa
     target = Path(call.directory, os.path.expanduser(out)).resolve()
     in_tree = _claim(call, job, target)
     text = _render(call, journal, in_tree, logs, target.parent)
-    replace(target, f"{text}\n".encode(), sync=False)
+    replace(target, f"{text}\n".encode(), sync=False, draft=call.store.draft_for(target))
     if in_tree:
         _leave_out(call, journal, in_tree, text)
     lines = [f"{journal.id} {job.outcome}; wrote {call.printed(target)}"]

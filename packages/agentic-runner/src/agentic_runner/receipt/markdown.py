@@ -7,7 +7,7 @@ from urllib.parse import quote
 from agentic_runner.receipt.evidence import Attestation, BranchEvidence, JobEvidence
 from agentic_runner.receipt.graph import draw
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.documents.markup import cell_code, code, fenced, folded, section, table
+from control_plane_schema.documents.markup import cell_code, code, fenced, folded, paragraph, section, table
 from control_plane_schema.documents.text import clip, counted, markdown, some
 from control_plane_schema.documents.tree import Change
 
@@ -46,7 +46,7 @@ def _outcome(evidence: JobEvidence, changed_since: list[str]) -> Iterator[str]:
     elif evidence.outcome == "done" and evidence.notices:
         headline = f"⚠️ Done, with {counted(len(evidence.notices), 'notice')}"
     yield f"## {headline}"
-    yield f"**{markdown(evidence.id)}:** {markdown(evidence.contract.goal)}"
+    yield f"**{markdown(evidence.id)}:** {paragraph(evidence.contract.goal)}"
     yield markdown(evidence.summary)
     if changed_since:
         yield f"Changed since the receipt: {_paths(changed_since)}"
@@ -110,7 +110,7 @@ def _account(branch: BranchEvidence, approval: Attestation | None) -> list[str]:
         lines.append(_joined(f"Not approved by {approval.approver}", approval.how))
     if branch.touched_up:
         lines.append(f"Touched up by its approver: {some(branch.touched_up, 20)}")
-    return list(map(markdown, lines))
+    return [paragraph(line) for line in lines]
 
 
 def _review(branch: BranchEvidence) -> list[str]:

@@ -22,7 +22,7 @@ from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
 from control_plane_schema.console import options as shared
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.options import Texts, scope_entries, stated
+from control_plane_schema.console.options import Texts, stated, users_paths
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.text import clip, some
 from control_plane_schema.tree.outside import Outside
@@ -82,7 +82,7 @@ def amend(
         draft = draft_terms(call, sources, history_of(task), frozen)
         refuse_defects(call, draft, "amend", typed, others)
 
-        outside = Outside(commits=rebase, edits=scope_entries(theirs, call.root))
+        outside = Outside(commits=rebase, edits=users_paths(theirs, call.root))
         if brief and task.sources.brief and task.sources.brief.path != STANDARD_INPUT:
             # The brief's old place is no longer exempt as the brief.
             outside.edits.append(task.sources.brief.path)

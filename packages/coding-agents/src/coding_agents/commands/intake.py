@@ -25,7 +25,7 @@ from coding_agents.task.state import Task
 from control_plane_schema.console import options as shared
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import open_journals
-from control_plane_schema.console.options import scope_entries
+from control_plane_schema.console.options import users_paths
 from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.text import clip
@@ -83,7 +83,7 @@ def intake(
     if kind == "audit":
         _refuse_read_only(call)
     with call.store.lock():
-        start = Start(base, scope_entries(theirs, call.root))
+        start = Start(base, users_paths(theirs, call.root))
         return _answer_open_order(call, sources) or _open(call, sources, id, start)
 
 

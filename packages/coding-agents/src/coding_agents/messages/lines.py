@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from os.path import commonprefix
 
 from coding_agents.task.assignment import Assignment
 from coding_agents.task.loosening import net_loosening
@@ -144,6 +145,19 @@ def running_review(task: Task, slot: str, host: Host) -> str:
 
 def files(paths: Iterable[str], most: int = 8) -> str:
     return some([clip(path, 120) for path in paths], most) or "none"
+
+
+def names_of_tests(names: list[str], most: int, limit: int) -> str:
+    """The first few, each in `limit` bytes. Of two that would then read alike, the part that differs is shown."""
+    shown = []
+    for name in names[:most]:
+        alike = [other for other in names[:most] if other != name and clip(other, limit) == clip(name, limit)]
+        if alike:
+            shared = max(len(commonprefix([name, other])) for other in alike)  # noqa: RUF071
+            shown.append("…" + clip(name[max(shared - limit // 3, 0) :], limit - 3))
+        else:
+            shown.append(clip(name, limit))
+    return some([*shown, *names[most:]], most)
 
 
 def bounded(lines: list[str], whole: str) -> list[str]:

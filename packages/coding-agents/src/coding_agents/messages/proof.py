@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from coding_agents.messages.lines import files
+from coding_agents.messages.lines import files, names_of_tests
 from coding_agents.task.doubts import DoubtGroup, NumberedDoubt, open_groups
 from coding_agents.task.proof import BaselineRun, Doubt, Proof
 from control_plane_schema.console.call import Call
@@ -121,9 +121,10 @@ def _executed_tests(proof: Proof) -> tuple[int, int] | None:
     return (sum(before), sum(now)) if before else None
 
 
-def _short_names(tests: list[str]) -> str:
-    """Without their files."""
-    return files([clip(name.split("::", 1)[-1], 100) for name in tests], 4)
+def _short_names(names: list[str]) -> str:
+    """Without their files, unless only those tell them apart."""
+    titles = [name.split("::", 1)[-1] for name in names]
+    return names_of_tests(titles if len(set(titles)) == len(titles) else names, 4, 100)
 
 
 def _sentence(*parts: str) -> list[str]:

@@ -9,7 +9,7 @@ from coding_agents.task.outline import STANDARD_INPUT
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.reply import Refusal
-from control_plane_schema.journal.files import draft_in, replace
+from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
 
 
@@ -44,6 +44,4 @@ def _write(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvide
         validation=list(map(call.scrub, lines.checks(task.terms, facts.runs))),
         blocker=call.scrub(evidence.reason),
     )
-    # A draft that a crash left beside the plan would count as a change.
-    is_on_same_disk = path.parent.stat().st_dev == journal.folder.stat().st_dev
-    replace(path, updated, draft=draft_in(journal.folder if is_on_same_disk else path.parent))
+    replace(path, updated, draft=call.store.draft_for(path))

@@ -9,7 +9,7 @@ from coding_agents.measure.output.tally import read_log
 from coding_agents.measure.output.trouble import failure_tail
 from coding_agents.measure.results import interpret
 from coding_agents.messages import proof as proof_words
-from coding_agents.messages.lines import files
+from coding_agents.messages.lines import files, names_of_tests
 from coding_agents.receipt.evidence import TaskEvidence
 from coding_agents.receipt.read import Differences, differences, read_receipts
 from coding_agents.task.proof import Proof
@@ -21,7 +21,7 @@ from control_plane_schema.console.remeasuring import DueCheck
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.gap_codes import GapCode
 from control_plane_schema.documents.reply import Gap, Reply
-from control_plane_schema.documents.text import clip, counted, some
+from control_plane_schema.documents.text import counted, some
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.tree.snapshot import snapshot
 
@@ -126,6 +126,6 @@ def _failure(label: str, run: Run) -> Gap:
     if run.outcome in ("missing", "sandbox"):
         fix = "Give it what it needs here, and run this again"
     else:
-        fix = f"Mend {clip(some(waivable_failures(run), 3), 150) or 'it'}; then {_ANEW}"
+        fix = f"Mend {names_of_tests(waivable_failures(run), 3, 80) or 'it'}; then {_ANEW}"
     code: GapCode = "no-tests" if run.outcome == "no-tests" else "check-failed"
     return Gap(code=code, subject=label, message=run.describe(), fix=fix)

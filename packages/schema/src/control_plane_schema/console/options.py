@@ -10,13 +10,14 @@ from typer import Option
 
 from control_plane_schema.documents.contract import Check
 from control_plane_schema.documents.reply import refusal
+from control_plane_schema.documents.scope import LITERAL, entry_for, is_glob, plain
 from control_plane_schema.documents.text import some
 from control_plane_schema.tree.git import entries_at, resolve
 from control_plane_schema.tree.names import spellings
 
 # Limit (characters): A text on the command line.
 TEXT_LIMIT = 20_000
-_TIDIED = re.compile(r"[{\\]|^\s|\s$")
+_TIDIED = re.compile(r"[{\\]|^\s|\s$|^(?:~|[A-Za-z]:)(?:/|$)")
 
 Texts = list[str] | None
 Why = Annotated[str, Option("--why", metavar="TEXT", help="The reason, for the receipt.")]
@@ -63,11 +64,30 @@ def scope_entries(typed: Iterable[str] | None, root: Path) -> list[str]:
     return list(dict.fromkeys(entries))
 
 
+def users_paths(typed: Iterable[str] | None, root: Path) -> list[str]:
+    """The values of `--theirs`. Where a file is named like a glob, that file is meant, and not all that it matches."""
+    entries = []
+    for entry in typed or ():
+        entries.append(entry_for(entry) if is_glob(entry) and _exists(entry, root) else entry)
+    return scope_entries(entries, root)
+
+
 def _is_odd_name(entry: str, root: Path) -> bool:
     """Whether a file really has this name, with the braces, backslashes or spaces that would otherwise be tidied."""
-    if not _TIDIED.search(entry) or {"", ".", "..", ".git"} & set(entry.split("/")):
+    if entry.startswith(LITERAL):
+        return _is_canonical(plain(entry))
+    return bool(_TIDIED.search(entry)) and _exists(entry, root)
+
+
+def _exists(path: str, root: Path) -> bool:
+    """On disk or in HEAD."""
+    if not _is_canonical(path):
         return False
-    return os.path.lexists(root / entry) or bool(entries_at(root, resolve(root, "HEAD"), entry))
+    return os.path.lexists(root / path) or bool(entries_at(root, resolve(root, "HEAD"), path))
+
+
+def _is_canonical(path: str) -> bool:
+    return {"", ".", "..", ".git"}.isdisjoint(path.split("/"))
 
 
 def chosen_checks(checks: list[Check], only: str) -> list[Check]:

@@ -1,10 +1,10 @@
 """The pieces of a Markdown report, in which other people's text stays text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from control_plane_schema.documents.base import digest
-from control_plane_schema.documents.text import printable
+from control_plane_schema.documents.text import markdown, printable
 
 
 def code(text: str) -> str:
@@ -13,6 +13,15 @@ def code(text: str) -> str:
     fence = "`" * (_longest_backticks(shown) + 1)
     pad = " " if shown.strip() and {shown[0], shown[-1]} & {"`", " "} else ""
     return f"{fence}{pad}{shown}{pad}{fence}"
+
+
+def paragraph(text: str, escape: Callable[[str], str] = markdown) -> str:
+    """Someone's text with its line breaks and its indentation. It is one line of Markdown, so that it fits a table."""
+    lines = []
+    for line in text.strip().expandtabs(4).split("\n"):
+        indentation = len(line) - len(line.lstrip(" "))
+        lines.append("&nbsp;" * indentation + escape(line))
+    return "<br>".join(lines)
 
 
 def section(title: str, items: Iterable[str], level: int = 3) -> list[str]:

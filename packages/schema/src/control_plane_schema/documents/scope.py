@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 ANY_CASE = ":(icase)"  # As in git's pathspecs: the entry that it begins matches in any case.
+LITERAL = ":(literal)"  # Likewise: its `*` and `?` are part of a name.
 # Limit (characters): One entry of a scope, of forbidden paths or of outputs.
 # Limit: The alternatives that the braces in one such entry stand for.
 _LONGEST, _MOST_SPELLINGS = 1000, 1000
@@ -24,7 +25,7 @@ class Scope:
         self.entries = frozenset(map(plain, marked))
         in_any_case = [folded(plain(entry)) for entry in marked if entry.startswith(ANY_CASE)]
         self._any_case = Scope(in_any_case) if in_any_case else None
-        self._globs = _by_rarest_word(filter(is_glob, self.entries))
+        self._globs = _by_rarest_word({plain(entry) for entry in marked if is_glob(entry) and LITERAL not in entry})
         self._forbidden = Scope(forbid) if forbid else None
 
     def covers(self, path: str) -> bool:
@@ -69,7 +70,7 @@ class Scope:
 
 def plain(entry: str) -> str:
     """The entry as people are shown it."""
-    return entry.removeprefix(ANY_CASE)
+    return entry.removeprefix(ANY_CASE).removeprefix(LITERAL)
 
 
 def composed(name: str) -> str:
@@ -102,6 +103,11 @@ def normalise(entry: str, root: str) -> list[str]:
 
 def is_glob(entry: str) -> bool:
     return "*" in entry or "?" in entry
+
+
+def entry_for(path: str) -> str:
+    """The entry that covers this file or folder, and no other."""
+    return LITERAL + path if is_glob(path) else path
 
 
 def anchor(entry: str) -> str:

@@ -5,6 +5,8 @@ import shlex
 from collections.abc import Collection, Iterable
 from itertools import islice
 
+from control_plane_schema.documents.scope import entry_for
+
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//|[\w+-]+:)|(?<=www)\.")
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -76,7 +78,7 @@ def theirs_flags(paths: list[str]) -> str:
 def path_flags(flag: str, paths: list[str]) -> str:
     """The flag for each path, or its form where that would be long."""
     if len(paths) <= 3 and len("".join(paths)) < 150:
-        return flags(flag, paths)
+        return flags(flag, map(entry_for, paths))
     return f"{flag} PATH"
 
 

@@ -12,7 +12,7 @@ from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import encode
 from control_plane_schema.documents.reply import Refusal, Reply, program, refusal
 from control_plane_schema.documents.tree import STATE_FOLDERS, Tree
-from control_plane_schema.journal.files import close_to_others, locked, make_folder, read_or_empty, replace
+from control_plane_schema.journal.files import close_to_others, draft_in, locked, make_folder, read_or_empty, replace
 from control_plane_schema.journal.journal import Journal, S
 from control_plane_schema.secrets.known import TRACES_FILE, known_secrets, read_traces
 from control_plane_schema.tree.git import Git
@@ -73,6 +73,15 @@ class Store:
     def noted_paths(self) -> list[str]:
         """Every file that a report or a check has written, whatever it holds now."""
         return [path for name in STATE_FOLDERS for path in _noted_reports(self.root / name)]
+
+    def draft_for(self, path: Path) -> Path:
+        """For a file in the work tree. A draft that a crash left beside it would count as a change."""
+        with suppress(OSError):
+            nearest = next(filter(Path.exists, path.parents))
+            is_on_same_disk = nearest.stat().st_dev == self.folder.stat().st_dev
+            if is_on_same_disk and path.is_relative_to(self.root) and os.access(self.folder, os.W_OK):
+                return draft_in(self.folder)
+        return draft_in(path.parent)
 
     def subfolder(self, name: str) -> Path:
         self._refuse_links(self.folder / name)

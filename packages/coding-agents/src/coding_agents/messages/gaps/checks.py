@@ -4,13 +4,13 @@ import re
 import shutil
 
 from coding_agents.messages.gaps.wording import Words, words_for
-from coding_agents.messages.lines import files
+from coding_agents.messages.lines import files, names_of_tests
 from coding_agents.messages.proof import age_of_failure
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task.rules import checks
 from coding_agents.task.rules.change import WHOLE_TASK
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.documents.text import clip, flags, some
+from control_plane_schema.documents.text import flags
 
 _PYTHON = re.compile(r"(?:^|(?<=[;&|] )|(?<=\n))python(?= )")
 
@@ -88,7 +88,7 @@ def _way_to_pass(id: str, run: Run, command: Spelling) -> str:
         return f"Install it and run {again}. {_or_replace(id, command)}"
     if run.outcome == "timed-out":
         return f"Mend what hangs and run {again}, or allow more time: `{command('amend --why TEXT --timeout SECONDS')}`"
-    return f"Mend {clip(some(checks.waivable_failures(run), 3), 150) or 'it'}, then {again}"
+    return f"Mend {names_of_tests(checks.waivable_failures(run), 3, 80) or 'it'}, then {again}"
 
 
 def _or_replace(id: str, command: Spelling) -> str:

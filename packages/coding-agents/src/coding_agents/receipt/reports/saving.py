@@ -71,14 +71,14 @@ def _save(call: Call, files: dict[Path, bytes | None], ours: list[Path]) -> None
     for path in files.keys() - set(ours):
         _refuse_if_taken(call, path)
     if not in_tree or not call.store.folder.exists():
-        _write(files)
+        _write(call, files)
         return
     with call.store.lock():
         journals = _journals(call)
         for path, name in in_tree.items():
             if path not in ours and _would_hide(call, journals, name):
                 raise _taken(call, path, "cannot be left out of the task's changes")
-        _write(files)
+        _write(call, files)
         _record(call, journals, read_entries(call.root, in_tree.values(), {}))
 
 
@@ -91,12 +91,12 @@ def _refuse_if_taken(call: Call, path: Path) -> None:
             raise _taken(call, parent, "is a file, not a folder")
 
 
-def _write(files: dict[Path, bytes | None]) -> None:
+def _write(call: Call, files: dict[Path, bytes | None]) -> None:
     for path, data in files.items():
         if data is None:
             path.unlink()
         else:
-            replace(path, data, sync=False)
+            replace(path, data, sync=False, draft=call.store.draft_for(path))
 
 
 def _record(call: Call, journals: list[Journal[Task]], entries: dict[str, str]) -> None:
