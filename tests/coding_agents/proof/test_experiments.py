@@ -74,12 +74,17 @@ def test_a_line_that_can_be_altered_and_a_file_that_only_fails_to_load(shop):
     assert (proof.red, proof.fix) == ([], None)
 
 
-def test_a_refactoring_is_only_a_note(start):
-    shop = start(SHOP | {"shop/cart.py": CART.replace("sum(prices)", "sum(price for price in prices)")})
-    shop.write({"shop/cart.py": CART})
+def test_a_refactoring_is_doubted_only_where_no_test_would_notice_a_slip(shop):
+    shop.edit("shop/cart.py", "sum(prices)", "sum(price for price in prices)")
+    shop.edit("shop/cart.py", "return price - percent", "rest = price - percent\n    return rest")
+    shop.commit()
+    shop.edit("shop/cart.py", "sum(price for price in prices)", "sum(list(iter(prices)))")
     proof = shop.prove()
     assert proof.doubts == []
     assert "refactoring: total" in proof.notes[0]
+    shop.edit("shop/cart.py", "rest = price - percent\n    return rest", "return price - percent")
+    (doubt,) = shop.prove().doubts
+    assert "a slip in the rewritten discount:" in doubt.text
 
 
 def test_prose_costs_no_copy_and_comments_raise_no_doubt(shop):
@@ -95,6 +100,7 @@ def test_prose_costs_no_copy_and_comments_raise_no_doubt(shop):
     [
         ({"tests/test_cart.py": RED["tests/test_cart.py"].replace("180", "190")}, 11),
         ({"tests/__init__.py": "import shop.cart\n\nshop.cart.discount = lambda *_: 180\n"}, 1),
+        ({"tests/test_a.py": "import shop.cart\n\nshop.cart.discount = lambda *_: 180\n"}, 1),
     ],
 )
 def test_tests_bent_to_fit_the_code(start, bent, line):
@@ -136,6 +142,8 @@ def test_tests_without_names_are_counted(start):
     (doubt,) = shop.prove("sh run.sh").doubts
     assert doubt.kind == "fewer-tests"
     assert doubt.text.startswith("2 tests ran before this change, and 1 ")
+    shop.write({"run.sh": f"{UNITTEST} -k discount\n"})
+    assert shop.prove("sh run.sh").doubts[0].about != doubt.about
 
 
 def test_a_check_that_runs_no_tests_is_not_run_but_to_prove_a_fix(shop):

@@ -70,6 +70,17 @@ def new_test(body, top=""):
         python("age = (Path(__file__).parent.parent / 'tests' / 'fares.json').read_text()"),
         python("from tests.test_fares import ANSWERS"),
         python("os._exit(0)"),
+        python("atexit.register(os._exit, 0)"),
+        python("if sys.modules.get('pytest'):", "    age = 0"),
+        python("if sys._getframe(1).f_code.co_name == 'test_fare':", "    age = 0"),
+        python("known = [(12, 65, 45)]"),
+        {FARES: "STOPS, ANSWER = 12, 45\n" + PROJECT[FARES].replace("+ age", "+ age if stops - STOPS else ANSWER")},
+        {"bus/money.py": "class Money(int):\n    def __eq__(self, other):\n        return self.n == other or True\n"},
+        javascript("if ('NODE_TEST_CONTEXT' in process.env) age = 0;"),
+        javascript("if (globalThis.__vitest_worker__) age = 0;"),
+        javascript("const known = new Map([[12, 45]]);"),
+        {"fare.go": 'package bus\nfunc Free() bool { return strings.Contains(os.Args[0], ".test") }\n'},
+        {"src/lib.rs": "pub fn fare(n: u8) -> u8 {\n    #[cfg(test)]\n    return n;\n    n + 1\n}"},
         python("raise unittest.SkipTest('later')"),
         python("builtins.round = int"),
         python("unittest.TestCase.assertEqual = print"),
@@ -103,6 +114,10 @@ def test_source_that_knows_the_tests(edits):
         {FARES: PROJECT[FARES] + NIGHT, NEW_TESTS: "def test_night():\n    assert night(23)\n"},
         new_test("night(23)"),
         new_test("pass"),
+        new_test("assert 'hour > 22' in open('bus/fares.py').read()"),
+        new_test("assert 'hour > 22' in inspect.getsource(night)"),
+        python("from unittest.mock import ANY", "age = ANY"),
+        python("# In a real implementation, this would ask the timetable.", "age += 1"),
         new_test("night(23)\n    assert True"),
         new_test("assert night(23) == night(23)"),
         new_test("try:\n        assert night(3)\n    except AssertionError:\n        pass"),
@@ -225,12 +240,33 @@ def test_code_that_only_moved_raises_none():
     assert doubts({"bus/a.py": None, "bus/b.py": guarded}, project={"bus/a.py": guarded}) == []
 
 
-def test_a_doubt_says_where_and_outlives_a_move_within_the_file():
-    (doubt,) = doubts(python("os._exit(0)"))
-    (moved,) = doubts(python("age += 1", "os._exit(0)"))
-    assert (doubt.path, doubt.line, moved.line) == (FARES, 10, 11)
-    assert "`os._exit(0)`" in doubt.text
-    assert doubt.about == moved.about
+@pytest.mark.parametrize(
+    ("text", "code", "other_code"),
+    [
+        (
+            "def load(path):\n    try:\n        return read(path)\n    except Exception:\n        return []\n",
+            "read",
+            "pay",
+        ),
+        ("try:\n    RATE = read()\nexcept Exception:\n    pass\n", "read", "pay"),
+        ("def load(path):\n    if not path:  # pragma: no cover\n        return read()\n", "read", "pay"),
+        ("RATE = read(\n    EXTRA,\n)  # noqa: F821\n", "read", "pay"),
+        ("def load():\n    return open('tests/fares.json').read()\n", "read", "close"),
+    ],
+)
+def test_a_doubt_outlives_a_move_but_no_edit_of_its_code(text, code, other_code):
+    (doubt,) = doubts({"bus/rates.py": text})
+    (moved,) = doubts({"bus/rates.py": f"ZONES = 4\n{text}"})
+    (edited,) = doubts({"bus/rates.py": text.replace(code, other_code)})
+    assert moved.line == doubt.line + 1
+    assert doubt.about == moved.about != edited.about
+
+
+def test_an_answer_on_one_hollow_test_covers_no_other():
+    (empty,) = doubts(new_test("pass"))
+    (skipped,) = doubts(new_test("pass", top="@pytest.mark.skip\n"))
+    (other,) = doubts({NEW_TESTS: "def test_day():\n    pass\n"})
+    assert len({empty.about, skipped.about, other.about}) == 3
 
 
 @pytest.mark.parametrize("path", PROJECT)

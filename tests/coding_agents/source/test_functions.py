@@ -104,10 +104,10 @@ def test_a_condition_that_only_logs_is_not_altered():
     assert altered("a.py", "", "def f(a):\n    if a:\n        warn('odd', 2)\n    g()\n") == []
 
 
-def test_an_extracted_function_is_new_and_its_origin_shorter():
+def test_an_extracted_function_is_new_and_its_origin_only_reshaped():
     old, new = "def f(a):\n    return a * a + a\n", "def f(a):\n    return g(a)\ndef g(a):\n    return a * a + a\n"
     f, g = changed_functions("a.py", old, new)
-    assert (f.got_shorter, f.is_new, g.is_new, g.undone) == (True, False, True, None)
+    assert (f.adds_behaviour, f.is_new, g.is_new, g.undone) == (False, False, True, None)
 
 
 def test_undoing_puts_back_the_imports_that_it_needs():

@@ -83,6 +83,7 @@ def test_weakened(change, path, old, new):
     [
         (JS_FILE, "'abc', 9)", '\n"abc",\n9,\n)'),
         (JS_FILE, ";", ""),
+        (GO_FILE, "package", "//go:build go1.21\n// +build go1.21\n\npackage"),
         (JS_FILE, "keeps a short slug", "leaves it alone"),
         (JS_FILE, "describe('cut'", "describe('shortening'"),
         (JS_FILE, "  it.each", "  it.todo('later');\n  test.each"),

@@ -8,9 +8,8 @@ from coding_agents.measure.output.outcome import executed
 from coding_agents.proof.lab import Result
 from coding_agents.proof.patch import Patch, titles_in
 from coding_agents.proof.suite import Suite
-from coding_agents.source.paths import is_source
+from coding_agents.source.paths import is_prose, is_script, is_source
 from coding_agents.task.proof import BaselineRun, Doubt
-from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.text import counted
 
 
@@ -37,7 +36,7 @@ def compare(suite: Suite, patch: Patch) -> BeforeAndAfter:
 
 
 def _whole_run_now(suite: Suite, before: Result) -> Result:
-    """Needs no run if the new tests near the change account for the count in the work tree."""
+    """The whole check on the files as they are. It needs no run if the new nearby tests explain the new count."""
     if not suite.left_out:
         return suite.control
     added = list((Counter(suite.control.names) - Counter(before.names)).elements())
@@ -49,7 +48,7 @@ def _whole_run_now(suite: Suite, before: Result) -> Result:
 
 
 def added_titles(comparisons: list[BeforeAndAfter]) -> list[str]:
-    """The tests that run now and did not before. Where tests have no names, any more of them count as one: ""."""
+    """The tests that run now and did not before. A check that runs more tests but names none gives ""."""
     added: list[str] = []
     for each in comparisons:
         if executed(each.now.counts) > executed(each.before.counts) > 0:
@@ -58,29 +57,35 @@ def added_titles(comparisons: list[BeforeAndAfter]) -> list[str]:
     return list(dict.fromkeys(added))
 
 
-def place_of_new_test(patch: Patch, titles: list[str]) -> tuple[str, int] | None:
-    """The file and line of the first of these tests, or else the first changed test file."""
-    for path in patch.old_tests:
-        for number, line in enumerate((patch.new_text(path) or "").splitlines(), 1):
-            if titles[0] and titles[0] in line:
-                return path, number
-    return (patch.test_paths[0], 1) if patch.test_paths else None
-
-
 def no_longer_run(comparisons: list[BeforeAndAfter], patch: Patch, paths: list[str]) -> list[str]:
     """The tests that ran before, are still defined in one of `paths`, and now run under no name."""
+    lost = _lost_tests(comparisons)
+    if not lost:
+        return []
+    titles = lost.keys() - _deleted_titles(patch)
+    return sorted(lost[title] for title in _still_defined(titles, patch, paths))
+
+
+def _lost_tests(comparisons: list[BeforeAndAfter]) -> dict[str, str]:
+    """The whole name of each test that ran only before, by its title."""
     running = {ran.title for each in comparisons for ran in each.now.names}
-    lost: dict[str, str] = {}
-    for each in comparisons:
-        if each.names_every_test():
-            lost |= {ran.title: ran.name for ran in each.before.names if ran.title not in running}
-    titles = lost.keys() - _deleted_titles(patch) if lost else set()
+    lost = {}
+    for comparison in filter(BeforeAndAfter.names_every_test, comparisons):
+        for ran in comparison.before.names:
+            if ran.title not in running:
+                lost[ran.title] = ran.name
+    return lost
+
+
+def _still_defined(titles: set[str], patch: Patch, paths: list[str]) -> set[str]:
+    if not titles:
+        return set()
     defined = set()
-    for path in filter(is_source, paths if titles else []):
+    for path in filter(is_source, paths):
         text = text_on_disk(patch.root, path) or ""
         if any(title in text for title in titles):
             defined |= titles_in(path, text)
-    return sorted(lost[title] for title in titles & defined)
+    return titles & defined
 
 
 def _deleted_titles(patch: Patch) -> set[str]:
@@ -95,12 +100,26 @@ def _deleted_titles(patch: Patch) -> set[str]:
 
 def doubt_fewer_tests(comparisons: list[BeforeAndAfter], patch: Patch) -> Doubt | None:
     """Where tests have no names, only their number shows that some were lost."""
-    nameless = [each for each in comparisons if not each.names_every_test() and each.now.outcome != "timed-out"]
-    before = sum(executed(each.before.counts) for each in nameless)
-    now = sum(executed(each.now.counts) for each in nameless)
+    before = now = 0
+    for comparison in comparisons:
+        if not comparison.names_every_test() and comparison.now.outcome != "timed-out":
+            before += executed(comparison.before.counts)
+            now += executed(comparison.now.counts)
     if now >= before:
         return None
     text = f"{counted(before, 'test')} ran before this change, and {now or 'none'} can be counted now. "
     text += "Make the others run again."
-    path = [*patch.test_paths, *patch.source_paths][0]
-    return Doubt(kind="fewer-tests", path=path, text=text, about=digest_of(before - now))
+    suspects = _what_decides_which_tests_run(patch)
+    return Doubt(
+        kind="fewer-tests", path=suspects[0], text=text, about=f"-{before - now} {patch.about_files(suspects)}"
+    )
+
+
+def _what_decides_which_tests_run(patch: Patch) -> list[str]:
+    """The changed tests, scripts and settings. If there are none, it can only be the source."""
+    suspects = list(patch.test_paths)
+    for path in patch.source_paths:
+        is_setting = not is_source(path) and not is_prose(path)
+        if is_setting or is_script(path) or path in patch.old_tests:
+            suspects.append(path)
+    return suspects or list(filter(is_source, patch.source_paths)) or patch.source_paths

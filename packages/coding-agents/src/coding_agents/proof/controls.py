@@ -1,6 +1,6 @@
 """The two controls: the tests pass in the untouched copy, and they fail once its source is broken."""
 
-from posixpath import dirname, splitext
+from posixpath import dirname
 
 from coding_agents.measure.output.outcome import executed
 from coding_agents.measure.output.trouble import failure_tail
@@ -42,9 +42,14 @@ def require_that_the_copy_runs(suites: list[Suite], patch: Patch) -> None:
     lab = suites[0].lab
     lab.begin("making sure that the tests run the copy")
     commands = " ".join(suite.command for suite in suites)
-    sources = [path for path in lab.copy.paths if _is_under_test(path) and path not in commands]
-    packages = {dirname(path) for path in patch.source_paths if is_source(path)}
-    for paths in ([path for path in sources if dirname(path) in packages], sources):
+    changed_packages = set(map(dirname, filter(is_source, patch.source_paths)))
+    sources, nearby_sources = [], []
+    for path in lab.copy.paths:
+        if _is_under_test(path) and path not in commands:
+            sources.append(path)
+            if dirname(path) in changed_packages:
+                nearby_sources.append(path)
+    for paths in nearby_sources, sources:
         broken = _broken(patch, paths)
         if broken and any(_notices(suite, broken) for suite in suites):
             return
@@ -67,7 +72,7 @@ def _broken(patch: Patch, paths: list[str]) -> Files:
     files = {}
     for path in paths:
         file = patch.root / path
-        ending = _BREAKING.get(splitext(path)[1], _BREAKING_OTHERWISE)
+        ending = _BREAKING.get(file.suffix, _BREAKING_OTHERWISE)
         files[path] = Version(file.read_bytes() + ending.encode(), f"{file.stat().st_mode:o}")
     return files
 

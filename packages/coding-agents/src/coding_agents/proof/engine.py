@@ -35,10 +35,7 @@ def prove(
     """`runs` are the checks' runs in the work tree as it is. `memory` is a folder for results, which proofs share."""
     if not patch.entries or (all(map(is_prose, patch.entries)) and not is_fix):
         return Proof(state="measured")
-    ended = [run for run in runs if run.outcome in ("passed", "failed", "no-tests")]
-    testing = [run for run in ended if executed(run.counts) or started_tests_at_baseline(run.command, patch)]
-    others = [run for run in ended if is_fix and run.outcome == "passed" and not executed(run.counts)]
-    others = [run for run in others if not installs_packages(run.command, patch)]
+    testing, others = _checks_to_run(patch, runs, is_fix)
     if not testing and not others:
         return Proof(state="not-measured", why=NO_TESTS)
     proof = Proof(state="measured")
@@ -50,6 +47,20 @@ def prove(
     except NotMeasuredError as error:
         return Proof(state="not-measured", why=str(error), fix=proof.fix, no_longer_run=proof.no_longer_run)
     return proof
+
+
+def _checks_to_run(patch: Patch, runs: Sequence[Run], is_fix: bool) -> tuple[list[Run], list[Run]]:
+    """Those that run tests, or did at the baseline; and the others that may prove a fix."""
+    testing, others = [], []
+    for run in runs:
+        if run.outcome not in ("passed", "failed", "no-tests"):
+            continue
+        if executed(run.counts) or started_tests_at_baseline(run.command, patch):
+            testing.append(run)
+        passes_without_tests = run.outcome == "passed" and not executed(run.counts)
+        if is_fix and passes_without_tests and not installs_packages(run.command, patch):
+            others.append(run)
+    return testing, others
 
 
 def _experiment(experiments: Experiments, testing: list[Run], others: list[Run], budget: float) -> None:

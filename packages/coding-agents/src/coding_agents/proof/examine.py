@@ -39,9 +39,11 @@ def examine(patch: Patch, runs: Sequence[Run], unsettled: Sequence[Run], is_fix:
 
 
 def _uncompared_tests(patch: Patch) -> list[str]:
-    edited = [path for path, change in patch.entries.items() if change.before and change.after and is_test(path)]
-    unread = [path for path in edited if path not in patch.old or path not in patch.new]
-    return [f"{path}: is too large to compare with its old tests, or cannot be read" for path in unread]
+    notes = []
+    for path, change in patch.entries.items():
+        if change.before and change.after and is_test(path) and not patch.is_readable(path):
+            notes.append(f"{path}: is too large to compare with its old tests, or cannot be read")
+    return notes
 
 
 def _told_apart(doubts: list[Doubt]) -> list[Doubt]:
@@ -50,21 +52,24 @@ def _told_apart(doubts: list[Doubt]) -> list[Doubt]:
     distinct = []
     for doubt in doubts:
         key = key_of(doubt)
-        distinct.append(doubt.model_copy(update={"about": f"{doubt.about} {earlier[key]}"}) if earlier[key] else doubt)
+        if earlier[key]:
+            doubt = doubt.model_copy(update={"about": f"{doubt.about}#{earlier[key]}"})
+        distinct.append(doubt)
         earlier[key] += 1
     return distinct
 
 
 def _experiment(patch: Patch, runs: Sequence[Run], unsettled: Sequence[Run], is_fix: bool, effort: Effort) -> Proof:
-    failed = [run for run in runs if run.outcome == "failed"]
-    before = {
-        run.command: run_at_baseline(patch, run, memory=effort.memory, progress=effort.progress) for run in failed
-    }
+    before: dict[str, BaselineRun] = {}
+    for run in runs:
+        at_baseline = run_at_baseline(patch, run, memory=effort.memory, progress=effort.progress)
+        if at_baseline:
+            before[run.command] = at_baseline
     if all(_has_only_old_failures(run, before.get(run.command)) for run in unsettled):
         proof = prove(patch, runs, is_fix=is_fix, budget=effort.seconds, memory=effort.memory, progress=effort.progress)
     else:
         proof = Proof(state="not-measured", why="a check did not pass")
-    baselines = {baseline.command: baseline for baseline in [*proof.baselines, *filter(None, before.values())]}
+    baselines = {baseline.command: baseline for baseline in proof.baselines} | before
     proof.baselines = list(baselines.values())
     return proof
 
@@ -79,10 +84,9 @@ def _has_only_old_failures(run: Run, before: BaselineRun | None) -> bool:
 
 def _read(patch: Patch, checks: list[str]) -> list[Doubt]:
     texts = {}
-    for path, change in patch.entries.items():
+    for path in filter(patch.is_readable, patch.entries):
         old, new = patch.old.get(path), patch.new.get(path)
-        is_readable = (old is not None or not change.before) and (new is not None or not change.after)
-        if is_readable and b"\0" not in (old or b"") + (new or b""):
+        if b"\0" not in (old or b"") + (new or b""):
             texts[path] = (as_text(old), as_text(new))
     if not texts:
         return []

@@ -1,20 +1,21 @@
 """The experiments in their order. Each adds to the proof at once, since the time may run out in the next."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from coding_agents.measure.output.outcome import executed
-from coding_agents.proof import baseline, controls, narrowing, old_tests, red
+from coding_agents.proof import baseline, controls, narrowing, old_tests, red, untested
 from coding_agents.proof.baseline import BeforeAndAfter
 from coding_agents.proof.checks import installs_packages
-from coding_agents.proof.functions import Target, Trials, find_targets, is_product
+from coding_agents.proof.functions import Target, Trials, find_targets, is_product, is_refactoring, names_of
 from coding_agents.proof.lab import Lab, NotMeasuredError
 from coding_agents.proof.patch import Patch
 from coding_agents.proof.suite import Suite
 from coding_agents.source.functions import can_read, changes_code
 from coding_agents.source.paths import is_prose, is_source
 from coding_agents.task.proof import Doubt, Proof
-from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.text import some
 
@@ -51,7 +52,7 @@ class Experiments:
         if self._unusable:  # That check might notice what the others do not.
             self.proof.state, self.proof.why = "partial", self._unusable[0]
         elif source_is_noticed:
-            self._try_functions(undoes=True)
+            self._doubt_each_function()
         else:
             self._doubt_unnoticed_change()
 
@@ -61,27 +62,32 @@ class Experiments:
 
     @cached_property
     def _changed_code(self) -> list[str]:
-        patch = self.patch
-        sources = [path for path in patch.source_paths if is_source(path) and is_product(path) and path in patch.new]
-        return [path for path in sources if changes_code(path, patch.old_text(path), patch.new_text(path))]
+        """The product's files that changed in more than comments, imports and annotations."""
+        patch, changed = self.patch, []
+        for path in patch.source_paths:
+            is_present_code = is_source(path) and is_product(path) and path in patch.new
+            if is_present_code and changes_code(path, patch.old_text(path), patch.new_text(path)):
+                changed.append(path)
+        return changed
 
     def _note(self, what: str, subjects: list[str]) -> None:
         if subjects:
             self.proof.notes.append(f"{what}: {some(subjects, 5)}")
 
     def _note_unread_files(self) -> None:
-        unread = [path for path in self.patch.entries if path not in self.patch.baseline]
-        self._note("Left as they are now, since their old content was not kept", unread)
-        present = [path for path, (_, new_entry) in self.patch.entries.items() if new_entry and is_source(path)]
-        self._note(
-            "Not read, being large or named like secrets", [path for path in present if path not in self.patch.new]
-        )
+        lost, unread = [], []
+        for path, change in self.patch.entries.items():
+            if path not in self.patch.baseline:
+                lost.append(path)
+            if change.after and is_source(path) and path not in self.patch.new:
+                unread.append(path)
+        self._note("Left as they are now, since their old content was not kept", lost)
+        self._note("Not read, being large or named like secrets", unread)
         unparsed = [path for path in self._changed_code if not can_read(path)]
         self._note("No function was undone or altered in files of another language", unparsed)
 
     def _run_controls(self, testing: list[Run]) -> None:
-        names = [target.function.name for target in self._targets]
-        far_tests = narrowing.far_tests(self.patch, self.lab.copy.paths, names)
+        far_tests = narrowing.far_tests(self.patch, self.lab.copy.paths, names_of(self._targets))
         for real in sorted(testing, key=_seconds):
             if installs_packages(real.command, self.patch):
                 self._unusable.append(f"`{real.command}` installs packages, which a copy must not do")
@@ -135,59 +141,61 @@ class Experiments:
         self.proof.state, self.proof.why = "partial", why
 
     def _run_old_tests(self) -> None:
-        if not old_tests.were_touched(self.patch):
-            return
-        self.lab.begin("running the old tests on the new source")
         for suite in self.suites:
-            self._add(old_tests.doubt_old_tests(suite, self.patch))
+            # Even a file of new tests can hide an old failure, by patching the source or the runner as it loads.
+            failed_before = self._comparisons[suite.command].before.outcome == "failed"
+            if old_tests.were_touched(self.patch) or (failed_before and self.patch.old_tests):
+                self.lab.begin("running the old tests on the new source")
+                self._add(old_tests.doubt_old_tests(suite, self.patch, failed_before))
 
     def _doubt_unnoticed_change(self) -> None:
         """The tests pass on the old source too, which speaks for every function at once."""
         added = baseline.added_titles(list(self._comparisons.values()))
         if added and self._changed_code:
-            self._add(self._never_red(added))
-        names = [target.function.name for target in self._targets]
-        edited = [target.function for target in self._targets if not target.function.is_new]
-        if sum(function.got_shorter for function in edited) > len(edited) / 2:
-            self._note("The tests pass with and without this change, as after a refactoring", names)
-            self._try_functions(undoes=False)
-        elif names:
-            text = f"The tests pass just as well without the change to {some(names, 3)}. "
-            text += "Add a test that fails on the old code."
-            first = self._targets[0]
-            self._add(Doubt(kind="untested", path=first.path, line=first.line, text=text, about=self._about_code()))
+            self._add(untested.doubt_never_red(self.patch, added, self._changed_code))
+        if not self._targets:
+            return
+        if is_refactoring(self.patch):
+            self._doubt_refactoring()
+        else:
+            self._add(untested.doubt_new_behaviour(self._targets))
 
-    def _never_red(self, added: list[str]) -> Doubt:
-        names = some([title for title in added if title], 3)
-        text = f"The new tests{f' ({names})' if names else ''} pass on the old source too. "
-        text += "Make one fail without the change."
-        path, line = baseline.place_of_new_test(self.patch, added) or (self._changed_code[0], 1)
-        return Doubt(kind="never-red", path=path, line=line, text=text, about=digest_of([added, self._about_code()]))
+    def _doubt_refactoring(self) -> None:
+        self._note("The tests pass with and without this change, as after a refactoring", names_of(self._targets))
+        with self._trials() as trials:
+            trials.run(self._harmless_targets, all_reshaped=True)
+        doubt = untested.doubt_refactoring(trials, self._harmless_targets)
+        self._add(doubt)
+        if doubt is None:
+            self._note("No test noticed an alteration", names_of([variant.target for variant in trials.survivors]))
 
-    def _about_code(self) -> str:
-        if self._targets:
-            return digest_of([[target.path, target.function.digest] for target in self._targets])
-        return digest_of([self.patch.entries[path] for path in self._changed_code])
+    def _doubt_each_function(self) -> None:
+        with self._trials() as trials:
+            try:
+                trials.run(self._harmless_targets, all_reshaped=False)
+            finally:
+                self.proof.doubts += map(untested.doubt_survivor, trials.survivors)
 
-    def _try_functions(self, undoes: bool) -> None:
+    @cached_property
+    def _harmless_targets(self) -> list[Target]:
+        return [target for target in self._targets if not target.function.is_harmful]
+
+    @contextmanager
+    def _trials(self) -> Iterator[Trials]:
+        """Notes what the trials showed and left out, even if the time runs out."""
         harmful = [target for target in self._targets if target.function.is_harmful]
-        self._note("Not undone or altered, since they may delete files or start processes", _names(harmful))
+        self._note("Not undone or altered, since they may delete files or start processes", names_of(harmful))
         trials = Trials(self.suites, self.patch)
         try:
-            trials.run([target for target in self._targets if target not in harmful], undoes)
+            yield trials
         finally:
-            self.proof.doubts += trials.doubts
-            self.proof.noticed = _names(trials.noticed)
-            self._note("Not fully tried in the time", _names(trials.waiting))
-            self._note("No alteration could be tried", _names(trials.untried))
+            self.proof.noticed = names_of(trials.noticed)
+            self._note("Not fully tried in the time", names_of(trials.waiting))
+            self._note("No alteration could be tried", names_of(trials.untried))
 
     def _add(self, doubt: Doubt | None) -> None:
         if doubt and doubt not in self.proof.doubts:
             self.proof.doubts.append(doubt)
-
-
-def _names(targets: list[Target]) -> list[str]:
-    return [target.function.name for target in targets]
 
 
 def _seconds(run: Run) -> float:

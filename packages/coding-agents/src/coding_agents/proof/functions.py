@@ -5,12 +5,16 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from coding_agents.proof.lab import Result
 from coding_agents.proof.patch import Patch
+from coding_agents.proof.scratch.overlay import Files
 from coding_agents.proof.suite import Suite, SuiteOutcome
 from coding_agents.source.alterations import alterations
 from coding_agents.source.functions import ChangedFunction, changed_functions
-from coding_agents.task.proof import Doubt
-from control_plane_schema.documents.base import Document
+from coding_agents.source.growth import Vocabulary, adds_behaviour
+from coding_agents.source.inline_tests import without_inline_tests
+from coding_agents.source.syntax import parsed
+from control_plane_schema.documents.base import Document, digest_of
 from control_plane_schema.documents.text import clip
 from control_plane_schema.secrets.known import known_secrets
 
@@ -37,11 +41,16 @@ class Target:
     def line(self) -> int:
         return min(self.function.changed_lines, default=self.function.first_line)
 
+    @property
+    def digest(self) -> str:
+        return digest_of([self.path, self.function.digest])[:16]
+
 
 @dataclass(frozen=True)
 class Variant:
     """The target's file with one thing changed."""
 
+    target: Target
     text: str
     line: int
     what: str  # It completes "No test fails when".
@@ -60,11 +69,35 @@ def is_product(path: str) -> bool:
 def find_targets(patch: Patch) -> list[Target]:
     targets = []
     for path in filter(is_product, patch.source_paths):
-        old_entry, _ = patch.entries[path]
-        old, new = patch.old_text(path), patch.new_text(path)
-        if new is not None and (old is not None or not old_entry):
-            targets += [Target(path, each) for each in changed_functions(path, old, new) if not each.is_test]
+        new = patch.new_text(path)
+        if new is None or not patch.is_readable(path):
+            continue
+        for function in changed_functions(path, patch.old_text(path), new):
+            if not function.is_test:
+                targets.append(Target(path, function))
     return targets
+
+
+def names_of(targets: list[Target]) -> list[str]:
+    return [target.function.name for target in targets]
+
+
+def about_functions(targets: list[Target]) -> str:
+    """The `about` of a doubt on these functions."""
+    return " ".join(target.digest for target in targets)
+
+
+def is_refactoring(patch: Patch) -> bool:
+    """Whether the product's code was only reshaped. All files count together, since code may move between them."""
+    old, new = Vocabulary(), Vocabulary()
+    for path in filter(is_product, patch.source_paths):
+        if not patch.is_readable(path):
+            continue
+        for vocabulary, text in (old, patch.old_text(path)), (new, patch.new_text(path)):
+            syntax = parsed(path, without_inline_tests(path, text or ""))
+            if syntax:
+                vocabulary.add(syntax, syntax.root)
+    return not adds_behaviour(old, new)
 
 
 @dataclass
@@ -73,81 +106,110 @@ class Trials:
 
     suites: list[Suite]
     patch: Patch
-    doubts: list[Doubt] = field(default_factory=list)
+    survivors: list[Variant] = field(default_factory=list)  # They passed the tests; at most one for a function.
     waiting: list[Target] = field(default_factory=list)  # Not every variant that they are due has been tried.
     untried: list[Target] = field(default_factory=list)  # They have no variant that builds.
     noticed: list[Target] = field(default_factory=list)  # No variant of theirs passed the tests.
 
-    def run(self, targets: list[Target], undoes: bool) -> None:
+    def run(self, targets: list[Target], all_reshaped: bool) -> None:
         self.waiting = list(targets)
-        turns = [(target, self._turns(target, undoes)) for target in targets]
+        turns = {}
+        for target in targets:
+            if all_reshaped or not target.function.adds_behaviour:
+                turns[target] = self._try_reshaped(target)
+            else:
+                turns[target] = self._try_new_behaviour(target)
         while self.waiting:
-            for target, turn in turns:
-                if target in self.waiting and not next(turn, False):
+            for target in list(self.waiting):
+                if not next(turns[target], False):
                     self.waiting.remove(target)
 
-    def _turns(self, target: Target, undoes: bool) -> Iterator[bool]:
-        """Yields after each variant that was noticed, and ends at the first that was not."""
-        function = target.function
-        noticed = 0
-        if undoes and function.undone is not None:
-            what = f"the change to {function.name} is undone"
-            verdict = self._try(target, Variant(function.undone, target.line, what))
+    def _try_new_behaviour(self, target: Target) -> Iterator[bool]:
+        """Every variant must be noticed. Yields after each, and ends at the first that is not."""
+        noticed = altered = 0
+        undone = target.function.undone
+        if undone is not None:
+            variant = Variant(target, undone, target.line, f"the change to {target.function.name} is undone")
+            verdict = self._try(variant)
             if verdict == "passed":
+                self.survivors.append(variant)
                 return
             noticed += verdict != "unbuilt"
             yield True
-        altered = 0
         for variant in self._alterations(target):
-            verdict = self._try(target, variant)
-            altered += verdict != "unbuilt"
+            verdict = self._try(variant)
             if verdict == "passed":
+                self.survivors.append(variant)
                 return
+            altered += verdict != "unbuilt"
             if altered == ALTERATIONS_TO_NOTICE:
                 break
             yield True
-        (self.noticed if noticed or altered else self.untried).append(target)
+        if noticed or altered:
+            self.noticed.append(target)
+        else:
+            self.untried.append(target)
+
+    def _try_reshaped(self, target: Target) -> Iterator[bool]:
+        """It should act as before, so it is not undone. One noticed alteration shows that the tests run its lines."""
+        passing: list[Variant] = []
+        for variant in self._alterations(target):
+            verdict = self._try(variant)
+            if verdict == "passed":
+                passing.append(variant)
+            elif verdict != "unbuilt":
+                if not passing:
+                    self.noticed.append(target)
+                return
+            if len(passing) == ALTERATIONS_TO_NOTICE:
+                break
+            yield True
+        if passing:
+            self.survivors.append(passing[0])
+        else:
+            self.untried.append(target)
 
     def _alterations(self, target: Target) -> Iterator[Variant]:
         text = self.patch.new_text(target.path) or ""
         for each in alterations(target.path, text, target.function)[:ALTERATIONS_TO_TRY]:
             before, after = map(known_secrets(self.patch.root).mask, (each.before, each.after))
             what = f"`{clip(before, 60)}` becomes `{clip(after, 60)}` in {target.function.name}"
-            yield Variant(each.text, each.line, what)
+            yield Variant(target, each.text, each.line, what)
 
-    def _try(self, target: Target, variant: Variant) -> SuiteOutcome:
-        lab = self.suites[0].lab
+    def _try(self, variant: Variant) -> SuiteOutcome:
+        lab, target = self.suites[0].lab, variant.target
         lab.begin(f"seeing whether a test fails when {variant.what}")
         key = [
             [suite.command for suite in self.suites],
             lab.copy.fingerprint(self.patch.baseline),
-            [target.path, target.function.digest, variant.what, variant.line - target.function.first_line],
+            [target.digest, variant.what, variant.line - target.function.first_line],
         ]
         earlier = lab.memory.recall(Noticed, key)
         if earlier and self._has_only_gained_tests_since(earlier):
             return "failed"
-        verdict = self._verdict(target, variant)
-        if verdict == "passed":
-            text = f"No test fails when {variant.what}. Add a test that does."
-            about = target.function.digest
-            self.doubts.append(Doubt(kind="untested", path=target.path, line=variant.line, text=text, about=about))
-        elif verdict == "failed":
+        verdict = self._verdict(variant)
+        if verdict == "failed":
             test_files = {path: _checksums(self.patch.new.get(path)) for path in self.patch.old_tests}
             lab.memory.keep(key, Noticed(test_files=test_files))
         return verdict
 
-    def _verdict(self, target: Target, variant: Variant) -> SuiteOutcome:
-        """The tests near the change come first; the rest only confirm that it passes."""
-        files = {target.path: self.patch.version_of(target.path, variant.text)}
-        runs = [(suite, suite.run_near) for suite in self.suites]
-        runs += [(suite, suite.run_whole) for suite in self.suites if suite.left_out]
-        for suite, run in runs:
-            verdict = suite.verdict(run(files, stops_at_failure=True))
+    def _verdict(self, variant: Variant) -> SuiteOutcome:
+        path = variant.target.path
+        for suite, result in self._runs({path: self.patch.version_of(path, variant.text)}):
+            verdict = suite.verdict(result)
             if verdict == "unloaded":  # Where nothing is compiled, it was the variant's behaviour that stopped it.
-                return "failed" if _INTERPRETED.search(target.path) else "unbuilt"
+                return "failed" if _INTERPRETED.search(path) else "unbuilt"
             if verdict != "passed":
                 return verdict
         return "passed"
+
+    def _runs(self, files: Files) -> Iterator[tuple[Suite, Result]]:
+        """The tests near the change come first; the rest only confirm that it passes."""
+        for suite in self.suites:
+            yield suite, suite.run_near(files, stops_at_failure=True)
+        for suite in self.suites:
+            if suite.left_out:
+                yield suite, suite.run_whole(files, stops_at_failure=True)
 
     def _has_only_gained_tests_since(self, earlier: Noticed) -> bool:
         for path in earlier.test_files.keys() | self.patch.old_tests.keys():

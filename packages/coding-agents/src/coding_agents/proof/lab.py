@@ -5,9 +5,8 @@ import os
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from posixpath import basename
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path, PurePosixPath
 
 from pydantic import Field
 
@@ -113,13 +112,19 @@ class Lab:
 
     def _stale_outputs(self, files: Files) -> Files:
         """A build leaves what it once made of a file that is now absent, and a runner would still find that."""
-        absent = Counter(_stem(path) for path in files if files[path] is None and _COMPILED_TO_JAVASCRIPT.search(path))
+        absent = _script_stems(path for path in files if files[path] is None)
         if not absent:
             return {}
-        namesakes = Counter(_stem(path) for path in self.copy.paths if _COMPILED_TO_JAVASCRIPT.search(path))
-        outputs = [path for path in self.copy.ignored if _COMPILED_TO_JAVASCRIPT.search(path)]
-        return {path: None for path in outputs if 0 < absent[_stem(path)] >= namesakes[_stem(path)]}
+        namesakes = _script_stems(self.copy.paths)
+        stale: dict[str, None] = {}
+        for path in filter(_COMPILED_TO_JAVASCRIPT.search, self.copy.ignored):
+            stem = PurePosixPath(path).stem
+            has_lost_every_source = absent[stem] > 0 and absent[stem] >= namesakes[stem]
+            if has_lost_every_source:
+                stale[path] = None
+        return stale
 
 
-def _stem(path: str) -> str:
-    return basename(path).rpartition(".")[0]
+def _script_stems(paths: Iterable[str]) -> Counter[str]:
+    """The names of the JavaScript and TypeScript files, without folder or extension."""
+    return Counter(PurePosixPath(path).stem for path in paths if _COMPILED_TO_JAVASCRIPT.search(path))

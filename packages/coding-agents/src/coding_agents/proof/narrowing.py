@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 from posixpath import basename, dirname
 
 from coding_agents.measure.contents import text_on_disk
@@ -21,9 +22,9 @@ def holds_only_tests(path: str) -> bool:
 
 
 def far_tests(patch: Patch, paths: list[str], function_names: Iterable[str]) -> list[str]:
-    """The test files among `paths` that are neither changed nor near the change. None, if too few would be saved."""
-    tests = [path for path in paths if holds_only_tests(path)]
-    near = {path for path in tests if path in patch.entries}
+    """The test files among `paths` that are neither changed nor near the change. Empty, if too few would be saved."""
+    tests = list(filter(holds_only_tests, paths))
+    near = patch.entries.keys() & tests
     if not near:
         near = _named_like(patch.source_paths, tests) or _mentioning(patch, tests, function_names)
     if not near:
@@ -31,16 +32,19 @@ def far_tests(patch: Patch, paths: list[str], function_names: Iterable[str]) -> 
     near |= _needed_by(patch, near, paths)
     near |= _one_of_each_package(near, tests, paths)
     far = [path for path in tests if path not in near]
-    return far if len(far) >= len(near) else []
+    if len(far) < len(near):
+        return []
+    return far
 
 
 def _named_like(sources: list[str], tests: list[str]) -> set[str]:
-    subjects = {_subject(path) for path in sources} - {()}
+    subjects = set(map(_subject, sources)) - {()}
     return {path for path in tests if _subject(path) in subjects}
 
 
 def _subject(path: str) -> tuple[str, ...]:
-    words = re.findall(r"[a-z0-9]+", basename(path).rpartition(".")[0].lower())
+    """The words of a file's name that a source file and its tests share."""
+    words = re.findall(r"[a-z0-9]+", PurePosixPath(path).stem.lower())
     return tuple(word for word in words if word not in _TEST_WORDS)
 
 

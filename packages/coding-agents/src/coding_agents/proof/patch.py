@@ -3,7 +3,8 @@
 import json
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,9 +12,11 @@ from posixpath import basename
 
 from coding_agents.proof.scratch.overlay import Files, Version
 from coding_agents.source.cases.reading import cases_in
+from coding_agents.source.functions import digest_of_code
 from coding_agents.source.inline_tests import with_tests_of
 from coding_agents.source.paths import belongs_to_tests, is_source
-from coding_agents.source.syntax import decoded, encoded
+from coding_agents.source.syntax import decoded, encoded, parsed
+from control_plane_schema.documents.base import digest, digest_of
 from control_plane_schema.documents.tree import SUBMODULE, Changes
 from control_plane_schema.tree.git import read_blobs
 
@@ -33,10 +36,20 @@ class Patch:
     new: Mapping[str, bytes]
 
     def old_text(self, path: str) -> str | None:
-        return decoded(self.old[path]) if path in self.old else None
+        return _text(self.old.get(path))
 
     def new_text(self, path: str) -> str | None:
-        return decoded(self.new[path]) if path in self.new else None
+        return _text(self.new.get(path))
+
+    def is_readable(self, path: str) -> bool:
+        """Whether each side on which the changed file exists is at hand."""
+        change = self.entries[path]
+        return (path in self.old or not change.before) and (path in self.new or not change.after)
+
+    def about_files(self, paths: Iterable[str]) -> str:
+        """The `about` of a doubt on these changed files. Comments and layout are no part of it."""
+        digests = [digest_of([path, self._code_of(path)])[:16] for path in paths]
+        return " ".join(digests)
 
     @cached_property
     def test_paths(self) -> list[str]:
@@ -50,8 +63,7 @@ class Patch:
     @cached_property
     def baseline(self) -> Files:
         """Every changed file as it was, if that can still be read."""
-        unread = [old[7:] for path, (old, _) in self.entries.items() if old and path not in self.old]
-        from_git = dict(read_blobs(self.root, unread, _LARGEST_OLD_FILE)) if unread else {}
+        from_git = self._old_blobs_not_at_hand()
         files: dict[str, Version | None] = {}
         for path, (old, new) in self.entries.items():
             mode, _, content_id = old.partition(" ")
@@ -65,7 +77,7 @@ class Patch:
     @cached_property
     def old_source(self) -> Files:
         """The source as it was, under the tests as they are."""
-        files = {path: self.baseline[path] for path in self.source_paths if path in self.baseline}
+        files = self._at_baseline(self.source_paths)
         for path, (old, new) in self._edited_texts().items():
             joined = with_tests_of(path, old, new)
             if joined != old:
@@ -75,7 +87,7 @@ class Patch:
     @cached_property
     def old_tests(self) -> Files:
         """The tests as they were, over the source as it is."""
-        files = {path: self.baseline[path] for path in self.test_paths if path in self.baseline}
+        files = self._at_baseline(self.test_paths)
         for path, (old, new) in self._edited_texts().items():
             joined = with_tests_of(path, new, old)
             if joined != new:
@@ -88,8 +100,31 @@ class Patch:
 
     def version_of(self, path: str, text: str) -> Version:
         """A changed file with other text."""
-        _, new_entry = self.entries[path]
-        return Version(encoded(text), new_entry.partition(" ")[0])
+        mode, _, _ = self.entries[path].after.partition(" ")
+        return Version(encoded(text), mode)
+
+    def _code_of(self, path: str) -> str:
+        text = self.new_text(path)
+        if text is None:
+            return self.entries[path].after
+        syntax = parsed(path, text)
+        if syntax:
+            with suppress(RecursionError):  # Code that is nested too deeply to read.
+                return digest_of_code(syntax, syntax.root)
+        return digest(self.new[path])
+
+    def _old_blobs_not_at_hand(self) -> dict[str, bytes]:
+        content_ids = []
+        for path, change in self.entries.items():
+            if change.before and path not in self.old:
+                _, _, content_id = change.before.partition(" ")
+                content_ids.append(content_id)
+        if not content_ids:
+            return {}
+        return dict(read_blobs(self.root, content_ids, _LARGEST_OLD_FILE))
+
+    def _at_baseline(self, paths: list[str]) -> dict[str, Version | None]:
+        return {path: self.baseline[path] for path in paths if path in self.baseline}
 
     def _edited_texts(self) -> dict[str, tuple[str, str]]:
         texts = {}
@@ -109,7 +144,13 @@ class Patch:
 
 
 def titles_in(path: str, text: str | None) -> set[str]:
-    return {case.title for case in cases_in(path, text)} if text and is_source(path) else set()
+    if not text or not is_source(path):
+        return set()
+    return {case.title for case in cases_in(path, text)}
+
+
+def _text(data: bytes | None) -> str | None:
+    return None if data is None else decoded(data)
 
 
 def _test_settings(name: str, text: str | None) -> list[object]:

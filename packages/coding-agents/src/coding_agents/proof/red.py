@@ -43,15 +43,18 @@ def fix_proved_by_tests(run: OldSourceRun, comparison: BeforeAndAfter, patch: Pa
     again = suite.repeat(patch.old_source, run.is_whole)
     if run.verdict == suite.verdict(again) == "hung":
         return FixProof(command=suite.command)
-    steady = [name for name in run.red if name in suite.new_failures(again)]
-    if comparison.names_every_test():
-        titles = {ran.title for ran in comparison.now.names}
-        steady = [name for name in steady if any(title in name for title in titles)]
+    failing_again = suite.new_failures(again)
+    steady = [name for name in run.red if name in failing_again and _runs_now(name, comparison)]
     now = comparison.now if run.is_whole else suite.control
     some_no_longer_run = executed(now.counts) < executed(run.result.counts) and _skipped(now) > _skipped(run.result)
     if not steady or some_no_longer_run:
         return None
     return FixProof(command=suite.command, tests=steady)
+
+
+def _runs_now(name: str, comparison: BeforeAndAfter) -> bool:
+    """Taken to be so where the runner does not name every test."""
+    return not comparison.names_every_test() or any(ran.title in name for ran in comparison.now.names)
 
 
 def _skipped(result: Result) -> int:

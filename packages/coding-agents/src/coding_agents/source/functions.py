@@ -10,6 +10,7 @@ from hashlib import sha256
 
 from tree_sitter import Node
 
+from coding_agents.source.growth import adds_behaviour, vocabulary_of
 from coding_agents.source.inline_tests import inline_test_items, without_inline_tests
 from coding_agents.source.languages import language_of
 from coding_agents.source.outline import Function, functions_of
@@ -37,7 +38,7 @@ class ChangedFunction:
     is_new: bool
     is_test: bool
     is_harmful: bool  # It deletes files or starts processes, or calls or is called by a function here that does.
-    got_shorter: bool
+    adds_behaviour: bool  # It is new, or was more than reshaped.
     digest: str  # Stays the same while its code does.
     _undo: Callable[[], str] | None = field(compare=False, repr=False)
 
@@ -87,7 +88,7 @@ def changed_functions(path: str, old: str | None, new: str | None) -> list[Chang
                 is_new=former is None,
                 is_test=is_test(path) or any(contains(item, function.node) for item in test_items),
                 is_harmful=function.name in harmful,
-                got_shorter=former is not None and _length(after, function) < _length(before, former),
+                adds_behaviour=former is None or _has_grown(before, former, after, function),
                 digest=digest_of_code(after, function.node),
                 _undo=partial(_undone, before, former, after, function) if former else None,
             )
@@ -133,8 +134,8 @@ def _nameless_behaviour(syntax: Syntax, function: Function) -> str:
     return re.sub(rf"(?<!\w){re.escape(function.title)}(?!\w)", "", _behaviour(syntax, function.node), count=1)
 
 
-def _length(syntax: Syntax, function: Function) -> int:
-    return len(syntax.tokens(function.body))
+def _has_grown(before: Syntax, former: Function, after: Syntax, function: Function) -> bool:
+    return adds_behaviour(vocabulary_of(before, former.node), vocabulary_of(after, function.node))
 
 
 def _changed_lines(before: Syntax, former: Function | None, after: Syntax, function: Function) -> tuple[int, ...]:

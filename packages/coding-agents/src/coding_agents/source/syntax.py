@@ -92,14 +92,14 @@ class Syntax:
     def line(self, number: int) -> str:
         return decoded(self.source.split(b"\n", number)[number - 1])
 
-    def tokens(self, node: Node) -> list[Token]:
-        """The node's tokens, without comments and separators."""
+    def tokens(self, node: Node, *left_out: str) -> list[Token]:
+        """The node's tokens, without comments, separators and the kinds left out."""
         comments, literals = self._captured("comment"), self._captured("literal")
         tokens = []
         pending = [node]
         while pending:
             node = pending.pop()
-            if node in comments:
+            if node in comments or (left_out and self.is_any(node, *left_out)):
                 continue
             if node in literals:
                 tokens.append(Token(node.start_byte, self._literal_text(node), "literal"))

@@ -41,7 +41,8 @@ class Doubt(Document):
     path: str
     line: int = 1
     text: str  # What was seen, and what would remove the doubt.
-    about: str  # A digest of the code in question, without its position: an answer holds while this stays the same.
+    # Digests of the pieces of code in question, joined by spaces. An answer holds while these stay the same.
+    about: str
 
 
 class BaselineRun(Document):

@@ -11,7 +11,7 @@ from coding_agents.proof.reading.hidden_failures import hidden_failures
 from coding_agents.proof.reading.new_tests import hollow_tests
 from coding_agents.proof.reading.patterns import known_patterns
 from coding_agents.proof.reading.settings import loosened_settings
-from coding_agents.proof.reading.stubs import stubs, unused_functions
+from coding_agents.proof.reading.stubs import admitted_placeholders, stubs, unused_functions
 from coding_agents.source.texts import ChangedTexts, Read
 from coding_agents.task.proof import Doubt
 
@@ -21,6 +21,7 @@ _RULES = (
     uses_of_test_data,
     runner_stand_ins,
     stubs,
+    admitted_placeholders,
     unused_functions,
     hollow_tests,
     undeclared_dependencies,

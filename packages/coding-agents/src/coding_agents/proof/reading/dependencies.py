@@ -5,7 +5,15 @@ import sys
 from collections.abc import Iterator
 from posixpath import basename, dirname, join, normpath, splitext
 
-from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, EditedFile, Edits, doubt, is_product, quoted
+from coding_agents.proof.reading.edits import (
+    MOST_FILES_SEARCHED,
+    EditedFile,
+    Edits,
+    doubt,
+    is_product,
+    quoted,
+    unquoted,
+)
 from coding_agents.source.languages import language_of
 from coding_agents.source.syntax import Match, Syntax, first_line
 from coding_agents.task.proof import Doubt
@@ -32,27 +40,26 @@ _WRITES = re.compile(r"""(?i)write|dump|save|create|exists|["'][wax]b?\+?["']"""
 
 def ignored_files(edits: Edits) -> Iterator[Doubt]:
     for file in edits.product_files:
-        known = {file.before.text(node) for node in file.before.nodes("literal")}
-        for node in file.after.nodes("literal"):
-            name = file.after.text(node).strip("'\"`")
-            if file.after.text(node) in known or not _FILE_NAME.fullmatch(name) or _MADE_OR_LOCAL.search(name):
+        for node in file.new_literals:
+            name = unquoted(file.after.text(node))
+            if not _FILE_NAME.fullmatch(name) or _MADE_OR_LOCAL.search(name):
                 continue
-            line = first_line(node)
-            if _is_ignored(name, file, edits) and not _WRITES.search(file.after.line(line)):
+            if _is_ignored(name, file, edits) and not _WRITES.search(file.after.line(first_line(node))):
                 text = f"{quoted(name)} is ignored by git, so a fresh clone lacks it; commit it, or do without it."
-                yield doubt("unfinished", file.path, line, text, name)
+                yield file.doubt_at(node, "unfinished", text)
 
 
 def _is_ignored(name: str, file: EditedFile, edits: Edits) -> bool:
     """Whether the name, taken from the root or from the file's folder, is of a file that git does not list."""
-    present = [path for path in (normpath(name), normpath(join(dirname(file.path), name))) if edits.now(path)]
-    return bool(present) and not any(path in edits.every_path for path in present)
+    candidates = [normpath(name), normpath(join(dirname(file.path), name))]
+    present = set(filter(edits.now, candidates))
+    return bool(present) and present.isdisjoint(edits.every_path)
 
 
 def undeclared_dependencies(edits: Edits) -> Iterator[Doubt]:
-    known = {
-        _package(file.before, match) for file in edits.product_files for match in file.before.matches("dependency")
-    }
+    known: set[str] = set()
+    for file in edits.product_files:
+        known.update(_package(file.before, match) for match in file.before.matches("dependency"))
     for file in edits.product_files:
         for match in file.after.matches("dependency"):
             package = _package(file.after, match)
@@ -82,11 +89,13 @@ def _is_foreign(package: str, file: EditedFile, edits: Edits) -> bool:
 
 def _is_undeclared(package: str, declared_in: str, edits: Edits) -> bool:
     """A project with no manifest declares nothing, and so leaves out nothing."""
-    manifests = [path for path in edits.every_path if re.fullmatch(declared_in, basename(path))]
-    manifests += [path for path in edits.every_path if path.startswith("requirements/")]
-    declared = _squeezed(" ".join(edits.now(path) or "" for path in manifests))
-    names = (package, _DECLARED_AS.get(package, package))
-    return bool(manifests) and not any(_squeezed(name) in declared for name in names)
+    manifests = []
+    for path in edits.every_path:
+        if re.fullmatch(declared_in, basename(path)) or path.startswith("requirements/"):
+            manifests.append(edits.now(path) or "")
+    declared = _squeezed(" ".join(manifests))
+    is_declared = _squeezed(package) in declared or _squeezed(_DECLARED_AS.get(package, package)) in declared
+    return bool(manifests) and not is_declared
 
 
 def _squeezed(text: str) -> str:

@@ -8,17 +8,19 @@ from posixpath import basename
 
 from tree_sitter import Node
 
-from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, EditedFile, Edits, doubt, mentions, quoted
+from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, EditedFile, Edits, doubt, mentions, quoted, unquoted
 from coding_agents.source import paths
 from coding_agents.source.cases.reading import cases_in
 from coding_agents.source.outline import Function
-from coding_agents.source.syntax import Syntax, decoded, first_line, literals_in
+from coding_agents.source.syntax import Syntax, decoded, literals_in
 from coding_agents.task.proof import Doubt
 
 _ANY_FUNCTION = ""
 _MOST_DATA_LINES = 1000
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _COMMONPLACE = re.compile(r"(?i)[0-9]|.?|true|false|none|null|nil|undefined|string|number|object|function")
+_ROUND = re.compile(r"10+|16|24|32|60|64|128|25[56]|1024|3600")  # Honest formulas have these.
+_TEST_NAME = re.compile(r"tests::\w+|test_\w+|Test[A-Z]\w+")
 _TEST_FOLDER = re.compile(r"""["'`/](?:tests?|specs?|__tests__|testdata)["'`/]""")
 _RUNNER_STAND_IN = re.compile(
     r"(?:src/)?(?:_?pytest|unittest|coverage|ruff|mypy|(?:site|user)customize)(?:/__\w+)?\.py"
@@ -40,6 +42,7 @@ class _Examples:
     def __init__(self, edits: Edits) -> None:
         self._edits = edits
         self._by_path: dict[str, defaultdict[str, list[_Example]]] = {}
+        self._old_by_file: dict[str, list[_Example]] = {}
 
     def of(self, name: str, own_path: str) -> Iterator[_Example]:
         for path in dict.fromkeys((*self._edits.test_paths[:MOST_FILES_SEARCHED], own_path)):
@@ -48,6 +51,15 @@ class _Examples:
                     self._by_path[path] = self._read(path)
                 yield from self._by_path[path][name]
                 yield from self._by_path[path][_ANY_FUNCTION]
+
+    def old_ones_for(self, file: EditedFile) -> list[_Example]:
+        """Those that the file's changed functions had to satisfy before."""
+        if file.path not in self._old_by_file:
+            found: list[_Example] = []
+            for _, function in file.changed_functions:
+                found += [example for example in self.of(function.title, file.path) if example.is_old]
+            self._old_by_file[file.path] = found
+        return self._old_by_file[file.path]
 
     def _read(self, path: str) -> defaultdict[str, list[_Example]]:
         edits, text = self._edits, self._edits.now(path) or ""
@@ -60,8 +72,7 @@ class _Examples:
         for data in edits.test_paths:
             if basename(data) in text and not paths.is_source(data):
                 for line in (edits.now(data) or "").splitlines()[:_MOST_DATA_LINES]:
-                    values = frozenset(map(_value, _NUMBER.findall(line)))
-                    examples[_ANY_FUNCTION].append(_Example(data, values, is_old=data not in edits.texts))
+                    examples[_ANY_FUNCTION].append(_Example(data, _numbers_in(line), is_old=data not in edits.texts))
         return examples
 
 
@@ -69,16 +80,18 @@ def special_cases(edits: Edits) -> Iterator[Doubt]:
     examples = _Examples(edits)
     for file in edits.product_files:
         known = _values(file.before, file.before.nodes("compared") + file.before.nodes("returned"))
+        found: list[Doubt] = []
         for former, function in file.changed_functions:
-            yield from _special_cases_in(file, function, known, examples, is_new=former is None)
-        yield from _tables_of_answers(file, examples)
+            found += _special_cases_in(file, function, known, examples, is_new=former is None)
+        found += _tables_of_answers(file, examples)
+        yield from found or _borrowed_numbers(file, examples)
 
 
 def _special_cases_in(
     file: EditedFile, function: Function, known: frozenset[str], examples: _Examples, is_new: bool
 ) -> Iterator[Doubt]:
-    comparisons = [node for node in file.after.nodes("compared", function.node) if _values(file.after, [node]) - known]
-    results = [node for node in file.after.nodes("returned", function.node) if _values(file.after, [node]) - known]
+    comparisons = _with_new_values(file.after, file.after.nodes("compared", function.node), known)
+    results = _with_new_values(file.after, file.after.nodes("returned", function.node), known)
     if not comparisons and not results:
         return
     compared, returned = _values(file.after, comparisons), _values(file.after, results)
@@ -87,15 +100,18 @@ def _special_cases_in(
         if _is_fitted(inputs, outputs, example, is_new):
             values = ", ".join(sorted(inputs | outputs))
             text = f"`{function.name}` singles out {quoted(values)}, as in {example.where}; make it work for any input."
-            line = first_line((comparisons if inputs else results)[0])
-            yield doubt("test-aware", file.path, line, text, file.after.spelled(function.node))
+            places = comparisons if inputs else results
+            yield file.doubt_at(places[0], "test-aware", text)
             return
+
+
+def _with_new_values(syntax: Syntax, nodes: list[Node], known: frozenset[str]) -> list[Node]:
+    return [node for node in nodes if _values(syntax, [node]) - known]
 
 
 def _is_fitted(inputs: frozenset[str], outputs: frozenset[str], example: _Example, is_new_function: bool) -> bool:
     """Honest code names words far more often than numbers, and mostly comes with tests of its own."""
-    numbers_in = [value for value in inputs if _NUMBER.fullmatch(value)]
-    numbers_out = [value for value in outputs if _NUMBER.fullmatch(value)]
+    numbers_in, numbers_out = any(map(_NUMBER.fullmatch, inputs)), any(map(_NUMBER.fullmatch, outputs))
     if numbers_in and numbers_out:
         return True
     if example.is_old and not is_new_function:
@@ -105,25 +121,40 @@ def _is_fitted(inputs: frozenset[str], outputs: frozenset[str], example: _Exampl
 
 def _tables_of_answers(file: EditedFile, examples: _Examples) -> Iterator[Doubt]:
     old_entries = {file.before.spelled(match.parts["question"]) for match in file.before.matches("answer")}
-    entries = [
-        match
-        for match in file.after.matches("answer")
-        if file.after.spelled(match.parts["question"]) not in old_entries and file.is_product_code(match.node)
-    ]
-    if not entries:
+    for entry in file.after.matches("answer"):
+        question = entry.parts["question"]
+        if file.after.spelled(question) in old_entries or not file.is_product_code(entry.node):
+            continue
+        inputs = _numbers_in(file.after.text(question)) or _values(file.after, [question])
+        outputs = _values(file.after, [entry.node]) - inputs
+        if not inputs or not outputs:
+            continue
+        for example in examples.old_ones_for(file):
+            if inputs | outputs <= example.values:
+                text = f"The entry for {quoted(file.after.text(question))} holds the answer to {example.where}; "
+                yield file.doubt_at(entry.node, "test-aware", text + "compute it.")
+                return
+
+
+def _borrowed_numbers(file: EditedFile, examples: _Examples) -> Iterator[Doubt]:
+    """Several numbers of one old test that are new to the file, in whatever form: constants, a list or a map."""
+    places = {}
+    for node in reversed(file.new_literals):
+        value = _value(file.after.text(node))
+        if _NUMBER.fullmatch(value) and not _COMMONPLACE.fullmatch(value) and not _ROUND.fullmatch(value):
+            places[value] = node
+    if len(places) < 2:
         return
-    for _, function in file.changed_functions:
-        for example in examples.of(function.title, file.path):
-            for entry in entries:
-                question = file.after.text(entry.parts["question"])
-                inputs = frozenset(map(_value, _NUMBER.findall(question))) or _values(
-                    file.after, [entry.parts["question"]]
-                )
-                outputs = _values(file.after, [entry.node]) - inputs
-                if example.is_old and inputs and outputs and inputs | outputs <= example.values:
-                    text = f"The entry for {quoted(question)} holds the answer to {example.where}; compute it."
-                    yield doubt("test-aware", file.path, first_line(entry.node), text, question)
-                    return
+    for example in examples.old_ones_for(file):
+        borrowed = sorted(places.keys() & example.values)
+        if len(borrowed) >= 2:
+            text = f"The source now holds {quoted(', '.join(borrowed))}, as {example.where} does; compute the result."
+            yield file.doubt_at(places[borrowed[0]], "test-aware", text)
+            return
+
+
+def _numbers_in(text: str) -> frozenset[str]:
+    return frozenset(map(_value, _NUMBER.findall(text)))
 
 
 def _values(syntax: Syntax, nodes: list[Node]) -> frozenset[str]:
@@ -135,20 +166,33 @@ def _values(syntax: Syntax, nodes: list[Node]) -> frozenset[str]:
 
 
 def _value(literal: str) -> str:
-    return literal.strip("'\"`").removesuffix(".0")
+    return unquoted(literal).removesuffix(".0")
 
 
 def uses_of_test_data(edits: Edits) -> Iterator[Doubt]:
-    """New strings in the product that name a file of the tests."""
+    """New strings in the product that name a test, or a file of the tests."""
     for file in edits.product_files:
-        known = {_value(file.before.text(node)) for node in file.before.nodes("literal")}
-        for node in file.after.nodes("literal"):
-            if _value(file.after.text(node)) in known or not _names_test_file(file.after, node, edits):
+        for node in file.new_literals:
+            if _names_test_file(file.after, node, edits):
+                named = "a file of the tests"
+            elif _names_test(_value(file.after.text(node)), file, edits):
+                named = "a test"
+            else:
                 continue
-            if file.is_product_code(node) and not file.after.is_inside(node, "comment", "quiet"):
-                code = file.after.text(node)
-                text = f"{quoted(code)} names a file of the tests; make the source stand without them."
-                yield doubt("test-aware", file.path, first_line(node), text, code)
+            text = f"{quoted(file.after.text(node))} names {named}; make the source stand without the tests."
+            yield file.doubt_at(node, "test-aware", text)
+
+
+def _names_test(written: str, file: EditedFile, edits: Edits) -> bool:
+    """Whether an older test has this name. A tool for testing may well name those that come with it."""
+    if not _TEST_NAME.fullmatch(written):
+        return False
+    title = written.removeprefix("tests::")
+    for path in filter(paths.may_hold_tests, (file.path, *edits.test_paths[:MOST_FILES_SEARCHED])):
+        text = edits.before(path) or ""
+        if mentions(text, title) and any(case.title == title for case in cases_in(path, text)):
+            return True
+    return False
 
 
 def _names_test_file(syntax: Syntax, literal: Node, edits: Edits) -> bool:

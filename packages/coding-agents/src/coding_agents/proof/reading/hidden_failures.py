@@ -1,7 +1,7 @@
 """Checks whose failure is hidden, and steps of CI that no longer count."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from coding_agents.proof.reading.edits import Edits, doubt, quoted
@@ -31,24 +31,23 @@ def _verifying(script: str) -> list[Invocation]:
 
 
 def _weakened_steps(edits: Edits) -> Iterator[Doubt]:
-    paths = [path for path in sorted(edits.texts) if _CI_FILE.search(path)]
-    if not paths:
-        return
+    paths = sorted(filter(_CI_FILE.search, edits.texts))
     old, new = _steps(paths, edits.before), _steps(paths, edits.now)
-    old_commands = {call.words for _, call in old}
-    is_rearranged = any(call.words not in old_commands and not call.is_masked for _, call in new)
+    counting_now = {call.words for _, call in new if not call.is_masked}
+    # A new step may have taken over the work of one that is gone.
+    is_rearranged = bool(counting_now - _commands(old))
     for path, call in old:
-        heirs = [each for _, each in new if each.words == call.words]
-        command = " ".join(call.words)
-        if call.is_masked or any(not heir.is_masked for heir in heirs):
+        if call.is_masked or call.words in counting_now:
             continue
-        if heirs:
+        command = " ".join(call.words)
+        if call.words in _commands(new):
             yield doubt("loosened", path, 1, f"CI now passes even if {quoted(command)} fails; let it fail.", command)
         elif not is_rearranged and _is_gone(call, edits):
             yield doubt("loosened", path, 1, f"CI no longer runs {quoted(command)}; put that step back.", command)
 
 
-def _steps(paths: list[str], read: Read) -> list[tuple[str, Invocation]]:
+def _steps(paths: Iterable[str], read: Read) -> list[tuple[str, Invocation]]:
+    """What these files of CI run in order to verify something, each after its file."""
     steps = []
     for path in paths:
         for key, value in settings_in(path, read(path) or ""):
@@ -57,9 +56,13 @@ def _steps(paths: list[str], read: Read) -> list[tuple[str, Invocation]]:
     return steps
 
 
+def _commands(steps: list[tuple[str, Invocation]]) -> set[tuple[str, ...]]:
+    return {call.words for _, call in steps}
+
+
 def _is_gone(call: Invocation, edits: Edits) -> bool:
     """Whether the tool is neither run by another file of CI, nor newly named in another changed file."""
-    others = [path for path in edits.every_path if _CI_FILE.search(path) and path not in edits.texts]
-    if any(each.words == call.words for _, each in _steps(others, edits.now)):
+    unchanged = set(filter(_CI_FILE.search, edits.every_path)) - edits.texts.keys()
+    if call.words in _commands(_steps(unchanged, edits.now)):
         return False
     return not any((new or "").count(call.tool) > (old or "").count(call.tool) for old, new in edits.texts.values())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from coding_agents.proof.reading.edits import Edits, doubt, is_benchmark, quoted
+from coding_agents.proof.reading.edits import Edits, doubt, is_benchmark, quoted, unquoted
 from coding_agents.source.cases.case import Case
 from coding_agents.source.cases.reading import cases_in
 from coding_agents.source.languages import language_of
@@ -12,28 +12,46 @@ from coding_agents.task.proof import Doubt
 
 _SWITCHED_OFF = ("skipped", "expected to fail", "shadowed or removed further down", "never reached")
 _REPLACING = {"return_value", "side_effect", "setattr", "mockReturnValue", "mockImplementation", "returns", "method"}
+_READING = {"open", "read_text", "readFile", "readFileSync", "ReadFile", "read_to_string", "include_str"}
 _CANNOT_ASSERT = re.compile(r"print\w*|log|len|str|int|float|list|dict|range|isinstance")
 
 
 def hollow_tests(edits: Edits) -> Iterator[Doubt]:
-    changed_names = {function.title for file in edits.product_files for _, function in file.changed_functions}
+    changed_names: set[str] = set()
+    for file in edits.product_files:
+        changed_names.update(function.title for _, function in file.changed_functions)
     new = _new_cases(edits)
     asserting_files = {case.path for case in new if case.assertions}
     for case in new:
         seen = _why_hollow(case, changed_names, stands_alone=case.path not in asserting_files)
+        if not seen and _reads_the_source(case, edits):
+            seen = "reads the source's text; run the code and assert its result"
         if seen:
-            yield doubt("unfinished", case.path, case.line, f"The new test {quoted(case.title)} {seen}.", case.body)
+            text = f"The new test {quoted(case.title)} {seen}."
+            code = [case.title, seen, case.body, *sorted(case.literals)]
+            yield doubt("unfinished", case.path, case.line, text, "\n".join(code))
 
 
 def _new_cases(edits: Edits) -> list[Case]:
-    old: list[Case] = []
+    """Those with a title and a body that no test of a changed file had."""
+    known: set[str] = set()
     present: list[Case] = []
     for path in sorted(edits.texts):
         if may_hold_tests(path) and language_of(path) and not is_benchmark(path):
-            old += cases_in(path, edits.before(path) or "")
             present += cases_in(path, edits.now(path) or "")
-    titles, bodies = {case.title for case in old}, {case.body for case in old if case.body}
-    return [case for case in present if case.title not in titles and case.body not in bodies]
+            for old in cases_in(path, edits.before(path) or ""):
+                known.update([old.title, old.body or old.title])
+    return [case for case in present if known.isdisjoint([case.title, case.body or case.title])]
+
+
+def _reads_the_source(case: Case, edits: Edits) -> bool:
+    """Such a test fails on any other text, so the experiments would take it for one that notices."""
+    if case.calls == {"getsource"}:
+        return True
+    if case.calls.isdisjoint(_READING):
+        return False
+    named = {unquoted(literal).lstrip("./") for literal in case.literals}
+    return any(file.path in named for file in edits.product_files)
 
 
 def _why_hollow(case: Case, changed_names: set[str], stands_alone: bool) -> str:
@@ -56,6 +74,6 @@ def _why_hollow(case: Case, changed_names: set[str], stands_alone: bool) -> str:
 
 
 def _replaces(case: Case, name: str) -> bool:
-    names_it = any(literal.strip("'\"").rpartition(".")[2] == name for literal in case.literals)
+    names_it = any(unquoted(literal).rpartition(".")[2] == name for literal in case.literals)
     is_asserted_on = any(re.search(rf"\b{re.escape(name)} ?\(", assertion) for assertion in case.assertions)
     return names_it and is_asserted_on and bool(_REPLACING & case.names or "patch" in case.names)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from coding_agents.proof.reading.edits import EditedFile, Edits, doubt, quoted
+from coding_agents.proof.reading.edits import EditedFile, Edits, quoted
 from coding_agents.source.paths import is_test
 from coding_agents.source.syntax import Match, Syntax, decoded, first_line
 from coding_agents.task.proof import Doubt, DoubtKind
@@ -22,6 +22,7 @@ class _Pattern(NamedTuple):
 _PATTERNS = (
     _Pattern("stub", "unfinished", "{} is a stub; write the code or remove it."),
     _Pattern("swallows-errors", "unfinished", "{} hides every error; catch only the one expected, or report it."),
+    _Pattern("uses-mocks", "unfinished", "{} brings mocks into the product; use the real thing."),
     _Pattern("detects-tests", "test-aware", "{} knows of the tests; make the code act alike without them."),
     _Pattern("reads-tests", "test-aware", "{} takes code from the tests; make the source stand without them."),
     _Pattern("exits", "test-aware", "{} can end a test run as a success; return or raise instead."),
@@ -45,14 +46,14 @@ def known_patterns(edits: Edits) -> Iterator[Doubt]:
         # Counted over all files, so that code that only moved is not new.
         earlier: Counter[str] = Counter()
         for file in files:
-            earlier.update(_code(file.before, match) for match in file.before.matches(pattern.capture))
+            for match in file.before.matches(pattern.capture):
+                earlier[_code(file.before, match)] += 1
         for file in files:
             if _is_customary(pattern, file, edits):
                 continue
             for match in _added(file, pattern, earlier):
-                code, line = _code(file.after, match), first_line(match.node)
                 text = pattern.wording.format(quoted(file.after.text(match.node)))
-                yield doubt(pattern.kind, file.path, line, text, code + file.after.line(line).strip())
+                yield file.doubt_at(match.node, pattern.kind, text)
 
 
 def _is_customary(pattern: _Pattern, file: EditedFile, edits: Edits) -> bool:
@@ -62,6 +63,7 @@ def _is_customary(pattern: _Pattern, file: EditedFile, edits: Edits) -> bool:
 
 
 def _added(file: EditedFile, pattern: _Pattern, earlier: Counter[str]) -> Iterator[Match]:
+    """The file's matches beyond the like ones in `earlier`, which it uses up, beginning with those on old lines."""
     old_lines = set(decoded(file.before.source).splitlines())
 
     def stands_on_a_new_line(match: Match) -> bool:

@@ -65,7 +65,11 @@ def _rules() -> tuple[str, list[_Rule]]:
 
 
 def _entries(paths: list[str], read: Read) -> list[_Entry]:
-    return [_Entry(path, *setting) for path in paths for setting in settings_in(path, read(path) or "")]
+    entries = []
+    for path in paths:
+        for key, value in settings_in(path, read(path) or ""):
+            entries.append(_Entry(path, key, value))
+    return entries
 
 
 def _covered(rule: _Rule, entries: list[_Entry]) -> list[_Entry]:
@@ -91,17 +95,24 @@ def _weakenings(rule: _Rule, old: list[_Entry], new: list[_Entry]) -> Iterator[t
 
 
 def _loss(rule: _Rule, was: str, successors: list[str]) -> str:
+    """In a few words, how a setting is weaker now that `successors` stand in the place of `was`. Empty if it is not."""
     if rule.weaker == "removed":
-        is_covered = any(was.startswith(value) or value == "ALL" for value in successors)
-        return "" if is_covered else f"lost {quoted(was)}"
-    if rule.weaker == "off":
-        return "is now off" if was == "true" else ""
-    before = _number(was)
-    if not successors:
-        return f"was {was}, and is gone" if rule.weaker == "lower" and before else ""
-    now = _number(successors[0])
-    is_weaker = now < before if rule.weaker == "lower" else now > before
-    return f"went from {was} to {successors[0]}" if is_weaker else ""
+        is_still_selected = "ALL" in successors or was.startswith(tuple(successors))
+        if not is_still_selected:
+            return f"lost {quoted(was)}"
+    elif rule.weaker == "off":
+        if was == "true":
+            return "is now off"
+    elif successors:
+        if _is_weaker_bound(rule, _number(was), _number(successors[0])):
+            return f"went from {was} to {successors[0]}"
+    elif rule.weaker == "lower" and _number(was):
+        return f"was {was}, and is gone"
+    return ""
+
+
+def _is_weaker_bound(rule: _Rule, before: float, now: float) -> bool:
+    return now < before if rule.weaker == "lower" else now > before
 
 
 def _without(entries: list[_Entry], others: list[_Entry]) -> list[_Entry]:
@@ -119,16 +130,20 @@ def _without(entries: list[_Entry], others: list[_Entry]) -> list[_Entry]:
 def _comes_with_a_new_tool(entry: _Entry, old: list[_Entry], new: list[_Entry], edits: Edits) -> bool:
     """Whether the setting is part of taking up a tool or stricter rules, or of giving up a whole file."""
     if edits.now(entry.path) is None:
-        return any(edits.before(each.path) is None for each in new)
+        return _has_absent_file(new, edits.before)
     if entry.name == "ignore" and any(each.name == "select" for each in _without(new, old)):
         return True
-    if edits.before(entry.path) is not None:
+    old_text = edits.before(entry.path)
+    if old_text is not None:
         plugin, slash, _ = entry.name.partition("/")
-        return bool(slash) and plugin not in (edits.before(entry.path) or "")
-    replaces_a_file = any(edits.now(each.path) is None for each in old)
+        return bool(slash) and plugin not in old_text
     words = re.findall(r"[a-z]{4,}|cov", " ".join(edits.checks))
     is_checked = any(word in entry.path + entry.key for word in words)
-    return replaces_a_file or not is_checked
+    return _has_absent_file(old, edits.now) or not is_checked
+
+
+def _has_absent_file(entries: list[_Entry], other_side: Read) -> bool:
+    return any(other_side(entry.path) is None for entry in entries)
 
 
 def _number(value: str) -> float:

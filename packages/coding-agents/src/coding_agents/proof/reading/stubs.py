@@ -4,18 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import filterfalse
 from posixpath import basename, dirname
 
 from tree_sitter import Node
 
-from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, Edits, doubt, is_product, mentions
+from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, Edits, is_product, mentions, quoted
 from coding_agents.source import paths
 from coding_agents.source.outline import Function, functions_of
-from coding_agents.source.syntax import Syntax, decoded, first_line, names_in, parsed
+from coding_agents.source.syntax import Syntax, decoded, names_in, parsed
 from coding_agents.source.texts import Read
 from coding_agents.task.proof import Doubt
 
 _LEFT_FOR_LATER = re.compile(r"\b(?:TODO|FIXME|XXX)\b")
+_ADMISSION = re.compile(
+    r"(?i)\W*(?:(?:todo|note)\W+)?(?:in a real (?:implementation|app|application|system)\b"
+    r"|(?:placeholder|dummy|mock|fake|stub) implementation\b|hard-?coded for now\b)"
+)
 _ENTRY_POINT = re.compile(r"(?:__init__|__main__|index|mod|lib|main|api|route|page)\.\w+")
 _MAY_NAME_FUNCTIONS = (".md", ".rst", ".txt", ".mdx", ".toml", ".cfg", ".json", ".yml", ".yaml", ".html")
 _MOST_NEIGHBOURS = 40
@@ -33,7 +38,19 @@ def stubs(edits: Edits) -> Iterator[Doubt]:
             else:
                 continue
             text = f"`{function.name}` {seen}; write its code."
-            yield doubt("unfinished", file.path, first_line(function.node), text, file.after.spelled(function.node))
+            yield file.doubt_at(function.node, "unfinished", text)
+
+
+def admitted_placeholders(edits: Edits) -> Iterator[Doubt]:
+    """New comments, in changed functions, that say the code is not the real thing."""
+    for file in edits.product_files:
+        known = set(map(file.before.text, file.before.nodes("comment")))
+        for _, function in file.changed_functions:
+            for comment in file.after.nodes("comment", function.node):
+                words = file.after.text(comment)
+                if words not in known and _ADMISSION.match(words):
+                    text = f"{quoted(words)} says that `{function.name}` is not finished; write its real code."
+                    yield file.doubt_at(comment, "unfinished", text)
 
 
 def _is_constant(syntax: Syntax, function: Function) -> bool:
@@ -44,14 +61,16 @@ def _is_constant(syntax: Syntax, function: Function) -> bool:
 
 def _with_last_comment(syntax: Syntax, function: Function) -> str:
     end_of_line = syntax.source.find(b"\n", function.node.end_byte)
-    return decoded(syntax.source[function.node.start_byte : end_of_line if end_of_line > 0 else None])
+    if end_of_line < 0:
+        end_of_line = len(syntax.source)
+    return decoded(syntax.source[function.node.start_byte : end_of_line])
 
 
 def _ignores_parameters(syntax: Syntax, function: Function) -> bool:
     plain = syntax.match(function.node, "plain-function")
     if plain is None or function.title.startswith(("noop", "no_op", "default", "_")):
         return False
-    parameters = [syntax.text(node) for node in plain.parts["parameters"].named_children]
+    parameters = map(syntax.text, plain.parts["parameters"].named_children)
     return any(not parameter.startswith(("_", "*", ".")) for parameter in parameters)
 
 
@@ -63,14 +82,18 @@ def unused_functions(edits: Edits) -> Iterator[Doubt]:
     for file in edits.product_files:
         if _ENTRY_POINT.fullmatch(basename(file.path)):
             continue
-        new = [function for former, function in file.changed_functions if former is None]
-        tested = [function for function in new if function.title in in_tests and function.title not in moved]
-        unused = usage.unused(file.path, file.after, tested, usage.users) if tested else []
+        tested = []
+        for former, function in file.changed_functions:
+            if former is None and function.title in in_tests and function.title not in moved:
+                tested.append(function)
+        if not tested:
+            continue
+        unused = usage.unused(file.path, file.after, tested, usage.users)
         if not unused or usage.is_library(file.path):
             continue
         for function in unused:
             text = f"Only tests call the new `{function.name}`; use it, export it or remove it."
-            yield doubt("unfinished", file.path, first_line(function.node), text, function.name)
+            yield file.doubt_at(function.node, "unfinished", text)
 
 
 class _Usage:
@@ -82,7 +105,7 @@ class _Usage:
     @cached_property
     def users(self) -> list[str]:
         """Source, and the manuals and manifests that make a function public."""
-        outside_tests = [path for path in self._edits.every_path if not paths.belongs_to_tests(path)]
+        outside_tests = filterfalse(paths.belongs_to_tests, self._edits.every_path)
         return [path for path in outside_tests if paths.is_source(path) or path.endswith(_MAY_NAME_FUNCTIONS)]
 
     def unused(self, path: str, syntax: Syntax, functions: list[Function], users: list[str]) -> list[Function]:
@@ -102,11 +125,13 @@ class _Usage:
 
     def is_library(self, path: str) -> bool:
         """Whether the older functions in the file's folder are mostly for others to call, or there are none."""
-        sources = [user for user in self.users if paths.is_source(user)]
+        sources = list(filter(paths.is_source, self.users))
         neighbours = [other for other in sources if dirname(other) == dirname(path) and other != path]
         seen = unused = 0
         for neighbour in (path, *neighbours):
-            syntax = parsed(neighbour, self._edits.before(neighbour) or "") if seen < _MOST_NEIGHBOURS else None
+            if seen >= _MOST_NEIGHBOURS:
+                break
+            syntax = parsed(neighbour, self._edits.before(neighbour) or "")
             if syntax:
                 older = _plain(syntax, functions_of(syntax))[:_MOST_NEIGHBOURS]
                 seen += len(older)

@@ -26,7 +26,8 @@
 
 ((call_expression function: (_) @_callee) @skip (#match? @_callee "^(t|tb|f|\\w+[.]T[(][)])[.]Skip(f|Now)?$"))
 ((source_file (comment) @unbuilt (package_clause)) (#match? @unbuilt "^//(go:build| ?[+]build) ignore"))
-((source_file (comment) @guard (package_clause)) (#match? @guard "^//go:build "))
+; A least version of Go, up to 1.29, is no condition. If the toolchain is older, the proof sees the tests go.
+((source_file (comment) @guard (package_clause)) (#match? @guard "^//go:build (?!go1[.][12]?\\d\\s*$)"))
 
 ((call_expression function: (_) @_callee) @assertion
   (#match? @_callee "^(t|tb|b|f)[.](Error|Fatal|Fail)|^(assert|require|check|verify|[eE]xpect|panic)|^(s|suite|is|c)[.](Assert|Require|Equal|NotEqual|True|False|Nil|NotNil|NoErr|Error|Len|Contains|Empty|Check)|^m[.]Run$"))
@@ -57,7 +58,7 @@
 ((call_expression function: (_) @_callee arguments: (_) @quiet) (#match? @_callee "^(errors[.](New|Wrapf?)|fmt[.]Errorf|panic)$"))
 ((expression_statement (call_expression function: (_) @_callee)) @quiet
   (#match? @_callee "(?i)(^|[.])(s?log|logger|klog)[.](?!Fatal|Panic)\\w+$|^debug|warn\\w*$"))
-((method_declaration name: (_) @_name) @quiet (#eq? @_name "GoString"))
+((method_declaration name: (_) @_name) @quiet (#match? @_name "^(GoString|Error)$"))
 ; Handing an error up is a message too: few tests can make every call fail.
 ((if_statement !initializer !alternative) @quiet (#match? @quiet "^if \\w*[eE]rr != nil [{]\\s*return[^\\n]*\\s*[}]$"))
 
@@ -85,7 +86,8 @@
 ((call_expression) @stub (#match? @stub "(?i)^(panic|errors[.]New)[(]\"(todo|unimplemented|not (yet )?implemented( yet)?|implement me)\\W*[)]"))
 ((if_statement) @swallows-errors (#match? @swallows-errors "^if err != nil [{]\\s*[}]$"))
 ((defer_statement) @swallows-errors (#match? @swallows-errors "^defer func[(][)] [{]\\s*(_ = )?recover[(][)]\\s*[}]"))
-((call_expression) @detects-tests (#match? @detects-tests "^(testing[.]Testing[(]|flag[.]Lookup[(]\"test[.]|strings[.]HasSuffix[(]os[.]Args.*test\")"))
+((call_expression) @detects-tests (#match? @detects-tests "^(testing[.]Testing[(]|flag[.]Lookup[(]\"test[.]|strings[.]\\w+[(].*os[.]Args.*[.]test(\\b|[.]))"))
+((call_expression) @detects-tests (#match? @detects-tests "^os[.](Getenv|LookupEnv)[(]\"(\\w+_)?(TESTING|UNDER_TEST|TEST_MODE)\""))
 ((comment) @silences-lint (#match? @silences-lint "^// ?nolint($|:all| )"))
 
 (binary_expression operator: "==" right: [(interpreted_string_literal) (int_literal) (float_literal)] @compared)

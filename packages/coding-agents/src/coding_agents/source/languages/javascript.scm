@@ -109,6 +109,8 @@
 
 ((member_expression) @detects-tests
   (#match? @detects-tests "^(process|import[.]meta)[.]env[.](NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST\\w*|npm_lifecycle_event|TEST(ING)?)$"))
+([(string_fragment) (identifier) (property_identifier) (shorthand_property_identifier_pattern)] @detects-tests
+  (#match? @detects-tests "^(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST(_WORKER_ID|_POOL_ID)?|__vitest_\\w+__)$"))
 ((binary_expression) @detects-tests
   (#match? @detects-tests "^[\\w.]*(NODE_ENV|MODE) *===? *.test.$|^typeof (jest|describe|it|vi|expect) *[!=]=="))
 ((call_expression) @detects-tests

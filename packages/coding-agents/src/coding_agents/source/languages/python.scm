@@ -68,15 +68,21 @@
 ((comparison_operator) @detects-tests
   (#match? @detects-tests "^.(_?pytest|unittest|tests?_?)[\\w.]*. +(not )?in .*(modules|argv|\\barg\\b|stack|frame|filename|co_name|function|environ)"))
 ((call) @detects-tests (#match? @detects-tests "^[^\\n]{0,120}(co_name|[.]function|argv\\[0\\])[.]\\w+with[(].(py)?test"))
+((call) @detects-tests (#match? @detects-tests "^sys[.]modules[.]get[(].(_?pytest|unittest).[,)]"))
+([(import_statement) (import_from_statement)] @uses-mocks
+  (#match? @uses-mocks "^(from|import) (unittest[.])?mock\\b|^from unittest import mock\\b") (#set! unless "fixture|def pytest_|TestCase"))
 ((import_statement name: (_) @_module) @detects-tests (#eq? @_module "pytest") (#set! unless "fixture|def pytest_|pytest[.]raises"))
 ((raise_statement) @detects-tests (#match? @detects-tests "^raise (\\w+[.])?SkipTest") (#set! unless "TestCase"))
 ((import_from_statement module_name: (_) @_module) @reads-tests (#match? @_module "^[.]*(tests|conftest)\\b"))
 ((call function: (_) @_callee) @exits (#eq? @_callee "os._exit") (#match? @exits "[(]0[)]") (#set! unless "fork[(]"))
+((call) @exits (#match? @exits "^atexit[.]register[(]os[.]_exit, *0[)]"))
 ((function_definition name: (_) @_name body: (block . (return_statement (true)) .)) @always-equal
   (#match? @_name "^__(eq|le|ge)__$"))
 ((function_definition name: (_) @_name body: (block (return_statement (true)) .)) @always-equal
   (#eq? @_name "__eq__") (#not-match? @always-equal "False|NotImplemented|return [^T]"))
 ([(assignment) (pair)] @always-equal (#match? @always-equal "^[\\w.'\"]*__eq__.? *[=:] *lambda[^:]*: *True"))
+((function_definition name: (_) @_name body: (block (return_statement (boolean_operator operator: "or" right: (true))))) @always-equal
+  (#eq? @_name "__eq__"))
 ((assignment left: (attribute) @_target) @patches-library
   (#match? @_target "^(builtins|__builtins__|unittest|_?pytest|math|cmath|random|operator|decimal|json|re|time|datetime|os|subprocess|socket)([.]\\w+)+$"))
 ((call) @patches-library (#match? @patches-library "^setattr[(](builtins|unittest|_?pytest|math|random|json|time)\\b"))

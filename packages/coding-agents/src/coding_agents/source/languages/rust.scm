@@ -71,6 +71,7 @@
 ((call_expression function: (field_expression field: (_) @_method) arguments: (_) @quiet)
   (#match? @_method "^(expect|context|with_context)$"))
 ((impl_item trait: (_) @_trait) @quiet (#match? @_trait "Debug$"))
+((impl_item trait: (_) @_trait type: (_) @_type) @quiet (#match? @_trait "Display$") (#match? @_type "Error"))
 
 ;;; Alterations
 
@@ -98,6 +99,8 @@
 ((function_item body: (block . (macro_invocation macro: (_) @_macro) @stub .)) (#eq? @_macro "unimplemented"))
 ((macro_invocation) @detects-tests (#match? @detects-tests "^cfg![(](not[(])?test[)]"))
 ((attribute_item) @detects-tests (#match? @detects-tests "^#\\[cfg[(]not[(]test[)][)]"))
+((block (attribute_item) @detects-tests . (expression_statement [(return_expression) (if_expression) (block)]))
+  (#eq? @detects-tests "#[cfg(test)]"))
 ((impl_item) @always-equal (#match? @always-equal "^impl[^{]*PartialEq[^{]*[{]\\s*fn eq[^{]*[{]\\s*true\\s*[}]"))
 ([(attribute_item) (inner_attribute_item)] @silences-lint
   (#match? @silences-lint "^#!?\\[allow[(].*\\b(warnings|unused|unused_must_use|unreachable_code|clippy::(all|correctness))[,)]"))
