@@ -17,7 +17,8 @@ def moment_now(scratch_file: Path) -> int:
 
 def written_since(root: Path, now: Tree, moment: int) -> list[str]:
     """Git's own record cannot tell: a stash that is popped leaves no trace in it."""
-    paths = {*Git(root, "ls-files", "-z", "--recurse-submodules").paths(), *now.files}
+    # Kept in git's order, folder by folder, in which the file system answers twice as fast.
+    paths = list(dict.fromkeys([*Git(root, "ls-files", "-z", "--recurse-submodules").paths(), *now.files]))
     moved = _folders_moved_since(root, paths, moment)
     written = []
     for path in paths:
@@ -31,10 +32,10 @@ def written_since(root: Path, now: Tree, moment: int) -> list[str]:
     return sorted(written)
 
 
-def _folders_moved_since(root: Path, paths: set[str], moment: int) -> tuple[str, ...]:
+def _folders_moved_since(root: Path, paths: list[str], moment: int) -> tuple[str, ...]:
     """Each with a closing slash. Renaming a folder touches none of its files, nor the time of its own listing."""
     folders: set[str] = set()
-    for folder in {dirname(path) for path in paths}:
+    for folder in {path.rpartition("/")[0] for path in paths}:
         folders.update(with_parents(folder))
     moved = []
     for folder in folders:

@@ -51,14 +51,12 @@ class Mirror:
         self._listed_as_ignored = frozenset(path.rstrip("/") for path in listing.paths())
         self.copy.mkdir(parents=True, exist_ok=True)
         self._room = min(MOST_BYTES, shutil.disk_usage(self.copy).free // 2)
-        self._folder("", is_ignored=False)
+        self._folder("", _entries_of(self.root), is_ignored=False)
 
     def is_out_of_time(self) -> bool:
         return time.monotonic() > self.deadline
 
-    def _folder(self, prefix: str, is_ignored: bool) -> None:
-        with os.scandir(self.root / prefix) as listing:
-            entries = {entry.name: entry for entry in listing if entry.name not in _LEFT_OUT}
+    def _folder(self, prefix: str, entries: dict[str, os.DirEntry[str]], is_ignored: bool) -> None:
         for stale in set(os.listdir(self.copy / prefix)) - entries.keys() - {"__pycache__"}:
             remove(self.copy / prefix / stale)
         for name, entry in entries.items():
@@ -81,7 +79,8 @@ class Mirror:
 
     def _subfolder(self, path: str, is_ignored: bool) -> None:
         original, copy = self.root / path, self.copy / path
-        names = set(os.listdir(original))
+        entries = _entries_of(original)
+        names = entries.keys()
         if names & _MARKS_AN_ENVIRONMENT:
             remove(copy)
             copy.symlink_to(original)
@@ -91,20 +90,19 @@ class Mirror:
             if copy.is_symlink() or not copy.is_dir():
                 remove(copy)
                 copy.mkdir()
-            self._folder(f"{path}/", is_ignored)
+            self._folder(f"{path}/", entries, is_ignored)
 
     def _file(self, path: str, status: os.stat_result, is_ignored: bool) -> None:
         self.size += status.st_size
         if is_ignored:
             self.ignored.add(path)
         copy = f"{self.copy}/{path}"  # pathlib would take most of the time in a large repository.
-        exists = os.path.lexists(copy)
-        known = self.earlier.get(path)
-        if known and exists and (known.original, known.copy) == (_stamp(status), _stamp(os.lstat(copy))):
+        known, copy_stamp = self.earlier.get(path), _stamp_if_there(copy)
+        if known and (known.original, known.copy) == (_stamp(status), copy_stamp):
             self.copied[path] = known
             return
         self._spend(path, status.st_size)
-        if exists:
+        if copy_stamp:
             discard(Path(copy))
         content = _copy_file(f"{self.root}/{path}", copy)
         os.chmod(copy, stat.S_IMODE(status.st_mode))
@@ -151,6 +149,18 @@ def size_of(folder: Path) -> int:
     for parent, _, names in os.walk(folder):
         size += sum(os.lstat(os.path.join(parent, name)).st_size for name in names)
     return size
+
+
+def _entries_of(folder: Path) -> dict[str, os.DirEntry[str]]:
+    with os.scandir(folder) as listing:
+        return {entry.name: entry for entry in listing if entry.name not in _LEFT_OUT}
+
+
+def _stamp_if_there(path: str) -> str:
+    try:
+        return _stamp(os.lstat(path))
+    except OSError:
+        return ""
 
 
 def _stamp(status: os.stat_result) -> str:
