@@ -25,7 +25,7 @@ def brief_page() -> Iterator[str]:
     yield _words("Reason", words["no_checks"])
     yield "## Words before a milestone's number"
     yield "Where a plan has words of two of these ranks, the lower ones are parts of the higher."
-    yield "\n".join(f"1. {as_code(rank)}" for rank in words["milestones"]["ranks"])
+    yield "\n".join(f"1. {as_code(rank)}" for rank in words["ranks"].values())
     yield "## States of a milestone"
     yield _words("State", words["states"])
 

@@ -1,9 +1,8 @@
-"""Which commands of a brief become checks, and which a project suggests."""
+"""Which commands of a brief become checks."""
 
 import pytest
 
 from coding_agents.briefs.reader import read_brief
-from coding_agents.briefs.suggest import suggest_checks
 
 
 @pytest.mark.parametrize(
@@ -108,31 +107,6 @@ def test_a_joint_section_gives_both():
 def test_required_tests_bind():
     brief = read_brief("## Required tests\n- A test of blank names\n- `pytest`")
     assert (brief.checks, brief.requirements) == (["pytest"], ["A test of blank names"])
-
-
-@pytest.mark.parametrize(
-    ("files", "expected"),
-    [
-        ({"pyproject.toml": "\ufeff[tool.pytest]\n[tool.ruff]\n# mypy"}, ["python -m pytest", "ruff check"]),
-        ({"pyproject.toml": "[dependency-groups]\ndev = ['pytest>=8']", "uv.lock": ""}, ["uv run python -m pytest"]),
-        ({"package.json": '{"scripts": {"test": "a", "lint": "b", "dev": "c"}}'}, ["npm test", "npm run lint"]),
-        ({"package.json": '{"scripts": {"test": "a"}}', "pnpm-lock.yaml": ""}, ["pnpm test"]),
-        ({"package.json": '{"scripts": {"test": "echo Error: no test specified"}}'}, []),
-        ({"Makefile": "lint := x\ntest: all\n\ttrue\n"}, ["make test"]),
-        ({"Cargo.toml": "", "go.mod": ""}, ["cargo test", "go test ./..."]),
-        ({"pyproject.toml": "[broken", "package.json": "[]"}, []),
-    ],
-)
-def test_suggestions(tmp_path, files, expected):
-    for name, text in files.items():
-        (tmp_path / name).write_text(text, encoding="utf-8")
-    assert suggest_checks(tmp_path) == expected
-
-
-def test_python3_is_suggested_where_there_is_no_python(tmp_path, monkeypatch):
-    (tmp_path / "pyproject.toml").write_text("[tool.pytest]")
-    monkeypatch.setenv("PATH", str(tmp_path))
-    assert suggest_checks(tmp_path) == ["python3 -m pytest"]
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_names_of_the_section(name, form):
         ("- Given a, it is b\n- Given c, it is d", ["Given a, it is b", "Given c, it is d"]),
         ("- Given a, it is b\n- When c fails, it is d", ["Given a, it is b", "When c fails, it is d"]),
         ("**Given** a\n**When** b\n**Then** c\n\n**Given** d\n**Then** e", ["Given a When b Then c", None]),
-        ("```gherkin\nFeature: x\nScenario: a\n  Given b\nScenario: c\n  Given d\n```", ["Scenario: a Given b", None]),
+        ("```gherkin\nFeature: x\nScenario: a\n  Given b\nScenario: c\n  Given d\n```", ["Scenario: a: Given b", None]),
         ("| # | Result | Status |\n|-|-|-|\n| 1 | One | open |\n| 2 | Two | |", ["One", "Two"]),
         ("| Given | Then |\n|-|-|\n| a | b |", ["Given a; Then b"]),
         ("- `a ** b` and **bold** and 2**8 + 2**9", ["`a ** b` and bold and 2**8 + 2**9"]),
@@ -129,7 +129,7 @@ def test_prose_beside_the_list_still_binds():
 
 def test_expected_behaviour_yields_to_real_criteria():
     brief = read_brief("## Expected behaviour\nNo crash.\n## Acceptance\n- One")
-    assert (brief.criteria, brief.requirements) == ([(None, "One")], ["No crash."])
+    assert (brief.criteria, brief.requirements) == ([("", "One")], ["No crash."])
 
 
 def test_a_plain_note_of_boxes():
@@ -147,7 +147,7 @@ def test_a_lookalike_is_context_and_can_be_taken(section):
     assert texts(text) == ["One"]
     assert read_brief(text).outline[-1].use == "context"
     chosen = read_brief(text, criteria_from=[name.upper()])
-    assert chosen.criteria == [(None, "a"), (None, "b")]
+    assert chosen.criteria == [("", "a"), ("", "b")]
 
 
 @pytest.mark.parametrize("form", ["## Critères\n### Vite", "**Critères**", "Critères:"])
@@ -166,7 +166,7 @@ def test_gherkin_without_a_fence():
 @pytest.mark.parametrize("rest", ["- ~~Two~~", "### Links\n- Two"])
 def test_what_is_left_out_of_the_section_is_context(rest):
     brief = read_brief(f"## Acceptance\n- One\n{rest}")
-    assert (brief.criteria, brief.outline[-1].use) == ([(None, "One")], "context")
+    assert (brief.criteria, brief.outline[-1].use) == ([("", "One")], "context")
 
 
 def test_a_very_wide_table_loses_no_cell():

@@ -96,7 +96,7 @@ def test_the_words_of_a_line_are_in_a_field_unless_it_is_context_or_set_aside(dr
     lines = ["# Job", "", *(line.replace("@", f"word{number}z") for number, line in enumerate(lines, 3))]
     with suppress(Refusal):
         brief = read_brief("\n".join(lines), criteria_from=criteria_from, milestone=milestone)
-        fields = str(replace(brief, outline=[], notes=[], offered_checks=[], offered_scope=[], milestone=""))
+        fields = str(replace(brief, outline=[], notes=[], offered_checks=[], milestone=""))
         for part in brief.outline:
             for number in range(part.first, part.last + 1):
                 tag = f"word{number}z"
@@ -124,9 +124,9 @@ def test_a_recorded_outcome_reads_back(text, done, said):
     except Refusal:
         return
     own = before.milestone
-    facts = {"done": done, "owner": said, "findings": [said], "validation": [said], "blocker": said}
-    data = record_milestone(text.encode(), own, **facts)
-    assert record_milestone(data, own, **facts) == data
+    outcome = ("done" if done else "blocked", [("Owner", said)])
+    data = record_milestone(text.encode(), own, *outcome)
+    assert record_milestone(data, own, *outcome) == data
     after = read_brief(data.decode(), milestone=own)
     assert f"The plan marks milestone {own} as {'done' if done else 'blocked'}." in after.notes
     assert after.checks == before.checks

@@ -55,9 +55,8 @@ def take(data, wanted="next"):
     return read_brief(data.decode() if isinstance(data, bytes) else data, milestone=wanted)
 
 
-def record(data, own, done=True, **facts):
-    facts = {"owner": "builder", "findings": [], "validation": ["make test: passed"]} | facts
-    return record_milestone(data, own, done=done, **facts)
+def record(data, own, done=True, blocker=""):
+    return record_milestone(data, own, "done" if done else "blocked", [("Owner", "builder"), ("Blocker", blocker)])
 
 
 def without_notes(data):
@@ -96,7 +95,7 @@ def test_only_the_status_cell_of_a_row_changes():
 def test_recorded_text_stays_text():
     text = "x\n## M9\n- [ ] y\n<!-- /coding-agents -->\nValidation: `rm -r x` <script> \x1b[2J"
     before = PLANS["headings"].encode()
-    after = record(before, "2", done=False, owner=text, findings=[text], validation=[text], blocker=text)
+    after = record(before, "2", done=False, blocker=text)
     assert not re.search(rb"(?<!\\)<script|\x1b|\n## M9", after)
     assert (take(after, "2").criteria, take(after, "2").checks) == (take(before, "2").criteria, ["pytest -q"])
     assert read_brief(after.decode()).checks == read_brief(before.decode()).checks
@@ -111,7 +110,7 @@ def test_ways_to_name_a_milestone(wanted):
 
 def test_one_task_can_be_taken_alone():
     data = PLANS["phases of tasks"].encode()
-    assert take(data, "T002").criteria == [(None, "Store works")]
+    assert take(data, "T002").criteria == [("", "Store works")]
     assert without_notes(record(data, "T002")) == data.replace(b"[ ] T002", b"[x] T002")
 
 
@@ -164,7 +163,7 @@ def test_next(first, expected):
 def test_a_plan_without_milestones_is_one():
     data = b"# Rules\n```md\n## Done when\n- No\n```\n# Plan: Trim\n## Steps\n1. Edit\n## Done when\n- It trims\n"
     brief = take(data)
-    assert brief.criteria == [(None, "It trims")]
+    assert brief.criteria == [("", "It trims")]
     with pytest.raises(Refusal, match="finished"):
         take(record(data, brief.milestone))
 

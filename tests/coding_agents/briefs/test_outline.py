@@ -2,6 +2,7 @@
 
 import pytest
 
+from coding_agents.briefs.milestones.record import record_milestone
 from coding_agents.briefs.reader import read_brief
 from control_plane_schema.documents.reply import Refusal
 
@@ -126,6 +127,17 @@ def test_the_row_of_a_milestone_binds_with_all_its_cells():
     assert (texts(brief), brief.scope, brief.outline[-1].use) == (["Rows stay"], ["a.py"], "context")
 
 
-def test_a_path_that_a_scope_only_mentions_is_pointed_out():
+def test_a_path_that_a_scope_only_mentions_is_no_scope():
     brief = read_brief("## Scope\n- `docs/`\n- A new bridge in `src/bridge.py`")
-    assert (brief.scope, "src/bridge.py" in brief.notes[0]) == (["docs/"], True)
+    assert (brief.scope, brief.requirements) == (["docs/"], ["A new bridge in `src/bridge.py`"])
+
+
+@pytest.mark.parametrize("diary", ["Progress", "Discoveries", "Backlog"])
+@pytest.mark.parametrize("pointer", ["L5-8", "L5-7"])
+def test_lines_in_a_diary_can_be_the_milestone(diary, pointer):
+    text = f"# Job\n## {diary}\n- [x] Read\n\n- [ ] Store rows\n\nValidation: `tox`\n\n- [ ] Show\n## Notes\nNone"
+    brief = read_brief(text, milestone=pointer)
+    assert (texts(brief), brief.checks) == (["Store rows"], ["tox"])
+    assert [part.first for part in brief.outline if part.use == "set-aside"] == [2, 9]
+    recorded = record_milestone(text.encode(), pointer, "done", []).decode()
+    assert (recorded.count("[x]"), recorded.count("[ ] Show")) == (2, 1)

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from coding_agents.verification.usual_tests import usual_test_commands
+from coding_agents.measure.usual_commands import usual_test_commands
 from support.prices import CHECK, DISPLAY, ODD_TEST, SMALL_TASK, START, Prices, unit_test
 from support.project import Project
 from support.wheels import CHECKOUT

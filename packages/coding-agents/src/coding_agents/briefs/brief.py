@@ -8,8 +8,8 @@ from coding_agents.task.outline import Part
 @dataclass
 class Brief:
     goal: str = ""
-    criteria: list[tuple[str | None, str]] = field(default_factory=list)
-    decisions: list[tuple[str | None, str]] = field(default_factory=list)
+    criteria: list[tuple[str, str]] = field(default_factory=list)  # Each after its author's id, if it has one.
+    decisions: list[tuple[str, str]] = field(default_factory=list)
     requirements: list[str] = field(default_factory=list)
     non_goals: list[str] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
@@ -21,7 +21,6 @@ class Brief:
     forbid: list[str] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)
     offered_checks: list[str] = field(default_factory=list)  # Commands that could serve, but are not given as checks.
-    offered_scope: list[str] = field(default_factory=list)  # Paths that the prose of a scope section mentions.
     specs: list[str] = field(default_factory=list)  # As typed: from the root, or from the brief's folder.
     outline: list[Part] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -13,12 +13,15 @@ MAX_LENGTH = 2000
 _HARMLESS = ("set-up", "only prints", "manual")  # These may be part of a check, as in `npm ci && npm test`.
 _BLANK = re.compile(r"(?<![\w'\"])<[A-Za-z][\w ./-]{0,40}(?<! )>|(?<= )(?:\.\.\.|…)(?= |$)|(?<!['\"])\{\{|path/to/")
 _SCRIPT = re.compile(r"\./[\w/-]+(?:\.py)?|\S+\.(?:sh|ps1)|(?:\.ci|bin|scripts?|tools|vendor/bin)/[\w-]+")
+_WITH_ARGUMENTS = re.compile(r"(?:\w+=\S* )*[a-z./][\w./+-]* (?![=:])")
 _PREPARES = re.compile(r"(?:cd|export|source|\.|set|unset) [^&;|]*|\w+=(?:\S*|\"[^\"]*\"|\$\(.*\))")
 _CD_ELSEWHERE = re.compile(r"^cd ['\"]?(?:[/~<]|[A-Z]:)[^&;]*+(?:&& *|$)")
 _PROSE = re.compile(
     r"^(?:test|task|coverage) |\w\.$|[^ -~]|[`,(]| (?:the|a|that|sure|should|must|pass\w*|is|are|to|for)\b"
 )
-_COMPOUND = ("for_statement", "while_statement", "if_statement", "case_statement", "function_definition")
+_COMMENT = re.compile(r"""(?:^| ++)#(?:[^'"]|\w'\w|'[^']*'|"[^"]*")*+$""")
+# The end of a loop or branch, or a here-document: such lines cannot run alone.
+_COMPOUND = re.compile(r"(?:^|;)[ \t]*+(?:done|fi|esac|\})[ \t]*$|(?<!<)<<-? ?['\"]?[A-Za-z_]", re.MULTILINE)
 
 
 @lru_cache(maxsize=4096)
@@ -32,18 +35,22 @@ def is_known(command: str) -> bool:
         return False
     typed = _simple_commands(command)[0]
     run = shell.unwrap(typed)
-    for candidate in typed, run:
-        name = shell.program(candidate)
-        if words.is_listed(name, "commands", "programs"):
-            return True
-        if len(candidate) > 1 and words.is_listed(name, "commands", "programs_with_arguments"):
+    for each in typed, run:
+        is_tool = len(each) > 1 and words.is_listed(shell.program(each), "commands.programs_with_arguments")
+        if is_tool or words.is_listed(shell.program(each), "commands.programs"):
             return True
     return bool(run) and (bool(_SCRIPT.fullmatch(run[0])) or (run[0].startswith("./") and len(run) > 1))
 
 
-def has_arguments(text: str) -> bool:
+def is_likely(text: str) -> bool:
+    """Whether it is a known command, or like `mytool selftest`."""
+    is_short = _WITH_ARGUMENTS.match(text) and len(text.split()) <= 3
+    return is_known(text) or bool(is_short and words.is_listed(text.split()[-1], "commands.testing"))
+
+
+def may_be_command(text: str) -> bool:
     """Whether it could be any program with its arguments."""
-    return bool(re.match(r"(?:\w+=\S* )*[a-z./][\w./+-]* (?![=:])", text))
+    return bool(_WITH_ARGUMENTS.match(text)) or is_known(text)
 
 
 def is_bare(text: str) -> bool:
@@ -53,7 +60,7 @@ def is_bare(text: str) -> bool:
 
 def is_testing(command: str) -> bool:
     """Whether it runs a usual test, lint or build tool."""
-    return is_known(command) and words.is_listed(command, "commands", "testing")
+    return words.is_listed(command, "commands.testing") and is_known(command)
 
 
 def why_no_check(command: str) -> str:
@@ -64,64 +71,39 @@ def why_no_check(command: str) -> str:
         return "has a blank to fill"
     if command.endswith(" &"):
         return "server"
-    reasons = [_reason(each) for each in _simple_commands(command)]
-    if command.startswith("! "):  # As in `! grep TODO src`.
-        reasons.append("")
+    reasons = list(map(_reason, _simple_commands(command)))
     for reason in reasons:
         if reason and reason not in _HARMLESS:
             return reason
-    return reasons[-1] if reasons and all(reasons) else ""
+    if reasons and all(reasons) and not command.startswith("! "):  # `! grep TODO src` is a check.
+        return reasons[-1]
+    return ""
 
 
 def _reason(typed: shell.Words) -> str:
     run = typed if shell.program(typed) == "sudo" else shell.unwrap(typed)
-    arguments = ["_" if " " in word else word for word in run[1:]]
+    arguments = [word.replace(" ", "_") for word in run[1:]]  # Quoted words are no options.
     line = " ".join([shell.program(run), *arguments])
-    if words.is_listed(line, "commands", "asserting"):
+    reason = words.key_of(line, "no_checks")
+    is_dry = reason == "may change things" and words.is_listed(line, "commands.dry")
+    if is_dry or words.is_listed(line, "commands.asserting"):
         return ""
-    for reason in words.WORDS["no_checks"]:
-        is_dry = reason == "may change things" and words.is_listed(line, "commands", "dry")
-        if words.starts_as_listed(line, "no_checks", reason) and not is_dry:
-            return str(reason)
-    return ""
+    return reason
 
 
 def script_commands(script: str, *, is_shell: bool) -> list[str]:
     """The commands of a code block. `cd` and `export` go in front of those after them, since each runs alone."""
-    if _is_compound(script) and (is_shell or is_known(script.strip())):
+    if _COMPOUND.search(script) and (is_shell or is_known(script.strip())):
         return ["set -e\n" + textwrap.dedent(script).strip()]
     script = re.sub(r"\\\n[ \t]*", "", script)
     script = re.sub(r"(&&|\|)\n[ \t]*", r"\1 ", script)
-    lines = [line.strip() for line in script.split("\n")]
-    prompted = [line[2:] for line in lines if line.startswith(("$ ", "% "))]
+    prompted = re.findall(r"^[ \t]*+[$%] (.*)", script, re.MULTILINE)
     commands = []
     setup = ""
-    for line in prompted or lines:
-        line = _CD_ELSEWHERE.sub("", _without_comment(line))
+    for line in prompted or script.split("\n"):
+        line = _CD_ELSEWHERE.sub("", _COMMENT.sub("", line.strip()))
         if _PREPARES.fullmatch(line):
             setup = f"{setup}{line} && "[: MAX_LENGTH + 1]
-        elif is_known(line) or (has_arguments(line) and (is_shell or prompted or names_a_test(line))):
+        elif is_likely(line) or ((is_shell or prompted) and may_be_command(line)):
             commands.append(setup + line)
     return commands
-
-
-def _is_compound(script: str) -> bool:
-    """Whether it has a loop, a branch or a here-document, so that its lines cannot run alone."""
-    for statement in shell.parse(script[: MAX_LENGTH + 1]).named_children:
-        has_document = any(child.type == "heredoc_redirect" for child in statement.children)
-        if (statement.type in _COMPOUND or has_document) and not statement.has_error:
-            return True
-    return False
-
-
-def names_a_test(text: str) -> bool:
-    """Whether it is like `mytool selftest`, of a program that is not known."""
-    *before, last = text.split() or [""]
-    return has_arguments(text) and len(before) <= 2 and words.is_listed(last, "commands", "testing")
-
-
-def _without_comment(line: str) -> str:
-    if "#" not in line or len(line) > MAX_LENGTH:
-        return line
-    comments = [node for node in shell.parse(line).children if node.type == "comment"]
-    return line.encode()[: comments[0].start_byte].decode().strip() if comments else line

@@ -1,105 +1,93 @@
-"""The account of a brief's lines. A line is context until something claims it, so none can be lost."""
+"""A brief as it is written, and the lines that a pointer into it means: a heading, or lines such as L12-30."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import lru_cache
 
-from coding_agents.briefs import inline
-from coding_agents.briefs.brief import Brief
+from coding_agents.briefs import inline, words
 from coding_agents.briefs.milestones.notes import find_notes
-from coding_agents.briefs.node import Node
-from coding_agents.briefs.skeleton import PROMPTS
+from coding_agents.briefs.node import Node, outermost
+from coding_agents.briefs.skeleton import SKELETON
+from coding_agents.briefs.topics import Topic
 from coding_agents.briefs.tree import read_tree
-from coding_agents.task.outline import CONTEXT, SET_ASIDE, Part
 from control_plane_schema.documents.brief_digest import source_lines
-from control_plane_schema.documents.reply import Refusal
+from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.text import clip
 
-_FRAME = re.compile(r"[\s|:*_=>#+-]*|\s*(?:```|~~~)[`~]*\w*\s*")  # Rules, and the frames of tables and fences.
+_PROMPT = re.compile("|".join(map(re.escape, re.findall("<!--.*-->", SKELETON))))
 
 
 class BriefDocument:
-    """A brief's tree, and the use of each of its lines. The first claim to a line stands."""
-
     def __init__(self, text: str) -> None:
         self.lines = source_lines(text)
         self.notes = find_notes(self.lines)
         # The same lines, but blank where this tool wrote them.
-        self.authored = ["" if line.strip() in PROMPTS else line for line in self.lines]
+        self.authored = [_PROMPT.sub("", line) for line in self.lines]
         for note in self.notes:
             self.authored[note.line : note.end] = [""] * (note.end - note.line)
         self.root = read_tree(self.authored)
-        self.sections = self.root.sections()  # As written, whatever is pruned later.
-        self.uses: dict[int, str] = {}
-
-    def mark(self, lines: Iterable[int], use: str) -> None:
-        for line in lines:
-            self.uses.setdefault(line, use)
-
-    def claim(self, node: Node, use: str) -> None:
-        """For a node whose `whole()` went into a field."""
-        for each in node.walk():
-            is_in_brackets = each.text.startswith(("<", "[", "{")) and inline.is_placeholder(each.text)  # May be meant.
-            if not each.is_listing() and not is_in_brackets:
-                self.mark(each.lines, use)
-        if node.kind == "row":
-            self.mark([node.outer.start], use)
-
-    def copy(self, nodes: list[Node], use: str) -> str:
-        """Claims these blocks, and returns their text. A label such as "Never:" is part of what its items say."""
-        texts = []
-        for node in nodes:
-            self.claim(node, use)
-            label = node.parent
-            if inline.is_placeholder(node.whole()):
-                continue
-            if label and label.kind == "label" and not label.is_named and use != "decisions":
-                self.mark(label.lines, use)
-                texts.append(inline.joined(label.text, [node.whole()]))
-            else:
-                texts.append(node.whole())
-        return inline.joined("", texts)
-
-    def is_claimed(self, node: Node) -> bool:
-        """A cell shares its line with others, so the line says nothing of it."""
-        is_in_cell = node.parent and node.parent.kind == "cell"
-        return not is_in_cell and any(line in self.uses for line in node.lines)
-
-    def outline(self) -> list[Part]:
-        """Every line that is not blank is in exactly one part."""
-        worded = {number for number, line in enumerate(self.authored) if not _FRAME.fullmatch(line)}
-        headings = [""] * len(self.lines)
+        self.sections = list(self.root.sections())
+        self.blocks: list[Node] = []
         for section in self.sections:
-            headings[section.line : section.end] = [clip(section.text, 100)] * len(section.span())
-        read = {line for line in worded if self.uses.get(line) != SET_ASIDE}
-        for section in reversed(self.sections):
-            self._claim_name(section, read)
-        parts: list[Part] = []
-        for number in (number for number, line in enumerate(self.lines) if line.strip()):
-            heading, use = headings[number], self.uses.get(number, CONTEXT)
-            if parts and (number not in worded or (parts[-1].heading, parts[-1].use) == (heading, use)):
-                parts[-1].last = number + 1
-            else:
-                parts.append(Part(heading=heading, first=number + 1, last=number + 1, use=use))
-        return parts
+            self.blocks += section.blocks()
 
-    def _claim_name(self, section: Node, worded: set[int]) -> None:
-        """A known name says nothing itself: it goes with the line below it. The document's title goes with the goal."""
-        below = next((line for line in section.span() if line in worded and line not in section.lines), None)
-        has_value = inline.split_label(section.typed()).value
-        if "<!--" in section.typed() and self.uses.get(section.line) != SET_ASIDE:  # No field holds the comment.
-            self.uses[section.line] = CONTEXT
-        elif section.level == 1 and section is self.sections[1] and not section.is_named:
-            self.mark(section.lines, "goal")
-        elif section.is_named and not has_value and below is not None:
-            self.mark(section.lines, self.uses.get(below, CONTEXT))
-        elif section.is_named and not has_value and not section.children:
-            field = "requirements" if section.role == "tests" else section.role.value
-            self.mark(section.lines, field if field != "notes" and hasattr(Brief(), field) else CONTEXT)
+    def has(self, *topics: Topic) -> bool:
+        return any(section.topic in topics for section in self.sections)
+
+    def places(self, pointer: str) -> list[range]:
+        """The lines of a pointer: several runs for a heading that repeats, and none if it points at nothing."""
+        lines = lines_of(pointer)
+        if lines is None:
+            return self._headed(pointer)
+        if 0 <= lines.start < lines.stop <= len(self.lines) and self.written(lines):
+            return [lines]
+        return []
+
+    def written(self, lines: range) -> list[int]:
+        """Those of them on which the author wrote anything."""
+        return [number for number in lines if self.authored[number].strip()]
+
+    def pointed(self, pointers: Sequence[str], flag: str, preferred: range = range(0)) -> list[range]:
+        """The lines of a flag's pointers. Of several like headings, those within `preferred` are meant."""
+        found = []
+        for pointer in filter(None, pointers):
+            every = self.places(pointer)
+            if not every:
+                fix = f"Give {flag} a heading of the outline, or lines such as L12-30."
+                raise refusal("no-criteria", f"The brief has nothing at {clip(pointer, 60)}.", fix, subject=pointer)
+            found += [lines for lines in every if lines.start in preferred] or every
+        return found
+
+    def excerpt(self, lines: range) -> Node:
+        """A copy of the innermost section around these lines, with no other line."""
+        node = self.root.only(lines)
+        while not node.lines and len(node.children) == 1:
+            inner = node.children[0]
+            if not (inner.is_section() and inner.children) or inner.children[0].line in inner.lines:  # "Name: value"
+                break
+            node = inner
+        return node
+
+    def _headed(self, heading: str) -> list[range]:
+        """The outermost sections with this title: as typed, else but for number and case, else as part of theirs."""
+        typed = inline.plain(heading).lstrip("# ").removesuffix("…")
+        name = words.normal(typed) or typed
+        partly = re.compile(rf"(?<![a-z0-9]){re.escape(name)}(?![0-9])")
+        same, alike, longer = [], [], []
+        for section in self.sections[1:]:
+            if section.text.casefold() == typed.casefold():
+                same.append(section)
+            elif words.normal(section.text) == name:
+                alike.append(section)
+            elif name and partly.search(words.normal(section.text)):
+                longer.append(section)
+        return [section.span() for section in outermost(same or alike or longer)]
 
 
-def bare_outline(text: str) -> list[Part]:
-    """The outline of a brief that was refused, of which nothing is read."""
-    try:
-        return BriefDocument(text).outline()
-    except Refusal:
-        return [Part(heading="", first=1, last=len(source_lines(text)), use=CONTEXT)]
+read_document = lru_cache(maxsize=2)(BriefDocument)  # One command asks several times, and changes none.
+
+
+def lines_of(pointer: str) -> range | None:
+    """The lines that a pointer names, counted from 0. None if it is a heading."""
+    found = re.fullmatch(r"L(\d{1,7})(?:[-\u2013]L?(\d{1,7}))?", pointer.strip(), re.IGNORECASE)
+    return range(int(found[1]) - 1, int(found[2] or found[1])) if found else None

@@ -1,12 +1,14 @@
 """What an edit did to a brief: which words changed, and where the lines that were pointed at went."""
 
 import re
+from bisect import bisect
 from difflib import SequenceMatcher
+from itertools import accumulate
 
-from coding_agents.briefs import inline, pointers
-from coding_agents.briefs.document import BriefDocument
+from coding_agents.briefs import inline
+from coding_agents.briefs.document import BriefDocument, lines_of, read_document
 from coding_agents.briefs.milestones.plan import find_milestones
-from coding_agents.briefs.milestones.status import is_state
+from coding_agents.briefs.milestones.titles import is_state
 from coding_agents.task.outline import Part
 from control_plane_schema.documents.reply import refusal
 
@@ -16,12 +18,18 @@ _WORD = re.compile(r"[!-~]+|\S")  # Chinese and Japanese wrap between any two ch
 
 def wording(text: str, parts: list[Part]) -> list[str]:
     """The words of these parts, however they are wrapped or ticked. Code stays as typed."""
-    document = BriefDocument(text)
-    code = {line for node in document.root.walk() if node.kind == "code" for line in node.lines}
+    document = read_document(text)
+    code: set[int] = set()
+    for node in document.root.walk():
+        if node.kind == "code":
+            code.update(node.lines)
     found = []
     for part in parts:
         for number, line in enumerate(document.authored[part.first - 1 : part.last], part.first - 1):
-            found += [line.rstrip()] if number in code else _words(line)
+            if number in code:
+                found.append(line.rstrip())
+            else:
+                found += _words(line)
     return found
 
 
@@ -31,17 +39,21 @@ def _words(line: str) -> list[str]:
     return _WORD.findall(_TICK.sub(r"\1", line))
 
 
+def _letters(line: str) -> str:
+    return "".join(_words(line))
+
+
 class Edit:
     """Turns pointers into the old text into pointers into the new."""
 
     def __init__(self, old: str, new: str) -> None:
-        self.old, self.new = BriefDocument(old), BriefDocument(new)
-        self.old_lines = ["".join(_words(line)) for line in self.old.authored]
-        self.new_lines = ["".join(_words(line)) for line in self.new.authored]
+        self.old, self.new = read_document(old), read_document(new)
+        self.old_lines = list(map(_letters, self.old.authored))
+        self.new_lines = list(map(_letters, self.new.authored))
 
     def milestone(self, own: str) -> str:
         """One without an id is known by its place, which an item added above it takes over."""
-        if pointers.lines_of(own):
+        if lines_of(own):
             return self.required(own, "--milestone")
         titles = [milestone.title for milestone in find_milestones(self.old) if milestone.id == own]
         ids = [milestone.id for milestone in find_milestones(self.new) if milestone.title in titles]
@@ -54,13 +66,14 @@ class Edit:
             raise refusal("no-criteria", message, f"Point again with {flag}.", subject=pointer)
         return moved
 
-    def moved(self, pointer: str) -> str | None:
-        lines = pointers.lines_of(pointer)
+    def moved(self, pointer: str) -> str:
+        """Nothing, where what it pointed at is gone."""
+        lines = lines_of(pointer)
         if lines is None:
-            return pointer if not pointer or pointers.places(self.new, pointer) else None
+            return pointer if self.new.places(pointer) else ""
         found = self._with_same_words(lines) or self._edited_in_place(lines)
         if not found:
-            return None
+            return ""
         last = found[-1]
         if _section_end(self.old, lines.stop - 1) <= lines.stop:  # What is added at a section's end belongs to it.
             last = max(last, _section_end(self.new, last) - 1)
@@ -71,8 +84,8 @@ class Edit:
         wanted, whole = "".join(self.old_lines[lines.start : lines.stop]), "".join(self.new_lines)
         if not wanted or whole.count(wanted) != 1:
             return []
-        owners = [number for number, text in enumerate(self.new_lines) for _ in text]
-        first, last = owners[whole.index(wanted)], owners[whole.index(wanted) + len(wanted) - 1]
+        ends, start = list(accumulate(map(len, self.new_lines))), whole.index(wanted)
+        first, last = bisect(ends, start), bisect(ends, start + len(wanted) - 1)
         return [first, last] if "".join(self.new_lines[first : last + 1]) == wanted else []
 
     def _edited_in_place(self, lines: range) -> list[int]:
@@ -80,7 +93,7 @@ class Edit:
         for _, start, stop, new_start, new_stop in SequenceMatcher(None, self.old_lines, self.new_lines).get_opcodes():
             overlap = range(max(start, lines.start), min(stop, lines.stop))
             if stop - start == new_stop - new_start:
-                found += [line - start + new_start for line in overlap]
+                found += range(overlap.start - start + new_start, overlap.stop - start + new_start)
             elif len(overlap) == stop - start > 0:
                 found += range(new_start, new_stop)
             elif overlap and new_stop > new_start:
@@ -91,4 +104,4 @@ class Edit:
 def _section_end(document: BriefDocument, line: int) -> int:
     """One past the last line with text before the next section."""
     end = min((section.line for section in document.sections if section.line > line), default=len(document.lines))
-    return next((number + 1 for number in reversed(range(line, end)) if document.authored[number].strip()), line)
+    return max(document.written(range(line, end)), default=line - 1) + 1

@@ -4,9 +4,8 @@ Patterns here and in the other modules are anchored, possessive or bounded, so t
 """
 
 import re
+from collections import Counter
 from typing import NamedTuple
-
-from control_plane_schema.documents.text import clip, some
 
 CODE = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,2000}?)(?<!`)\1(?!`)")
 COLONS = (":", "\uff1a")
@@ -16,6 +15,13 @@ BOX = re.compile(
     r"\[(?P<mark>[xX\W]?|(?i:done|completed?|pending|todo|blocked|wip|in[ _-]progress|skipped))\](?![(\[])\*?"
     r"|(?P<sign>[☐☑☒□])\ufe0f?"
 )
+# Typed as a bullet, but prose to Markdown.
+OTHER_BULLET = re.compile(
+    r"^\s*+(?:[•◦▪●○‣・·①-⑳☐☑☒□]|(?:[\u2013—]|\(\d{1,3}\)|\(?[a-z][.)]|-?\[[ xX]?\])\s|\d{1,3}[\uff09\u3001\uff0e]"
+    r"|(?:-|\d{1,3}\.)(?=[^\W\d]|`)|<li>)\s*"
+)
+BOLD_LABEL = re.compile(r"\*\*[^*]{1,200}\*\*[:\uff1a]?$|\*\*[^*]{1,60}(?:\*\*[:\uff1a]|[:\uff1a]\*\*)")
+GIVEN = re.compile(r"[_*]{0,2}(?:G(?i:iven)\b|前提|假设|给定)")
 DATE = re.compile(
     r"[(\[]?\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z| ?UTC| ?[+-]\d\d:?\d\d| [A-Z]{2,3}T)?)?[)\]]?[\s:—-]*"
 )
@@ -43,9 +49,9 @@ _PLACEHOLDER = re.compile(
 
 
 class Entry(NamedTuple):
-    """A criterion or decision, with the id that its author gave it."""
+    """A criterion or decision, with the id that its author gave it, if any."""
 
-    id: str | None
+    id: str
     text: str
 
 
@@ -56,8 +62,10 @@ class Label(NamedTuple):
 
 def plain(text: str) -> str:
     """One line without bold marks and anchors. Code spans stay as typed."""
-    line = " ".join(part.strip() for part in text.split("\n"))
-    return _MARKUP.sub(r"\g<code>\g<bold>", line).strip()
+    line = " ".join(map(str.strip, text.split("\n")))
+    if "**" in line or "<" in line:
+        line = _MARKUP.sub(r"\g<code>\g<bold>", line)
+    return line.strip()
 
 
 def spans(text: str) -> list[str]:
@@ -77,7 +85,7 @@ def split_id(text: str) -> Entry:
     """A leading id, and the rest. "UTF-8 input…" and "S3 uploads…" have none: an unusual id needs a mark after it."""
     found = _ID.match(text)
     if not found or not (found["mark"] or found["close"] in ("]", ")") or _USUAL_ID.match(found["id"])):
-        return Entry(None, text)
+        return Entry("", text)
     own = found["id"].replace(" ", "")
     return Entry(own[:2].upper() + own[2:], text[found.end() :])
 
@@ -104,16 +112,27 @@ def is_struck(text: str) -> bool:
 
 def joined(head: str, parts: list[str]) -> str:
     """One line: "head: part; part"."""
-    pieces = [head] if head else []
+    line, separator = head, ": "
     for part in filter(None, parts):
-        if pieces and pieces[-1].endswith((*COLONS, ".", ";", ",", "。")):
-            pieces.append(" ")
-        elif pieces:
-            pieces.append(": " if pieces == [head] else "; ")
-        pieces.append(part)
-    return "".join(pieces)
+        if line.endswith((*COLONS, ".", ";", ",", "。")):
+            line += " "
+        elif line:
+            line += separator
+        line += part
+        separator = "; "
+    return line
 
 
-def names(titles: list[str], most: int = 8) -> str:
-    """A bounded list for a reply."""
-    return some([clip(title, 70) for title in dict.fromkeys(titles)], most)
+def unique_ids(ids: list[str]) -> list[str]:
+    """An id that repeats gets a suffix: AC1, AC1-2."""
+    written = set(ids)
+    uses: Counter[str] = Counter()
+    unique = []
+    for own in ids:
+        uses[own] += 1
+        while uses[own] > 1 and f"{own}-{uses[own]}" in written:
+            uses[own] += 1
+        if own and uses[own] > 1:
+            own += f"-{uses[own]}"
+        unique.append(own)
+    return unique

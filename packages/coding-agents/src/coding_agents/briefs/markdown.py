@@ -1,4 +1,4 @@
-"""Markdown as a list of nodes. Labels such as `**Scope**` and `Done when:` count as structure too."""
+"""Markdown as a list of nodes. A line such as `**Scope**`, `Run: …` or `AC1: …` starts a paragraph of its own."""
 
 import re
 import textwrap
@@ -9,9 +9,10 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from coding_agents.briefs import inline
-from coding_agents.briefs.milestones.titles import PART_RANK, split_title
+from coding_agents.briefs.commands import is_bare
+from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
-from coding_agents.briefs.roles import Role, role_of
+from coding_agents.briefs.topics import Topic, topic_of
 from control_plane_schema.documents.reply import refusal
 
 # Limit: Levels of nesting in a brief.
@@ -21,33 +22,37 @@ MAX_COLUMNS = 40  # Further cells join the last one: such a table is data, and e
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?:[\w-]+ ?[:=]|#).*?\n(?:\1|\.\.\.) *(?=\n|$)", re.DOTALL)
 _LIST_START = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
-_BOLD_LABEL = re.compile(r"\*\*[^*]{1,200}\*\*[:\uff1a]?$|\*\*[^*]{1,60}(?:\*\*[:\uff1a]|[:\uff1a]\*\*)")
 
 
-def parse(lines: list[str]) -> list[Node]:
+def parse(lines: list[str], offset: int = 0) -> list[Node]:
+    """`offset` is the number of the first line."""
     source = textwrap.dedent("\n".join(lines).replace("\xa0", " "))
     header = _FRONT_MATTER.match(source)
-    nodes = _read(source[header.end() :], header[0].count("\n")) if header else _read(source, 0)
-    if len(nodes) == 1 and nodes[0].language in ("md", "markdown"):  # A plan pasted with its fence.
-        return _read(nodes[0].text, nodes[0].line + 1)
+    if header:
+        source = "\n" * header[0].count("\n") + source[header.end() :]
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable(["inline", "reference"])
+    parser.block.ruler.before("paragraph", "statement", _ends_paragraph, {"alt": ["paragraph", "blockquote"]})
+    tokens = parser.parse(source)
+    for token in tokens:
+        line, end = token.map or (0, 0)
+        token.map = [line + offset, end + offset]
+        # In these cases the parser would drop the rest of the brief in silence.
+        if token.level >= MAX_NESTING - 1:
+            message = f"Line {line + offset + 1} of the brief nests lists or quotes too deeply."
+            raise refusal("brief-unreadable", message, "Flatten them.")
+        if token is tokens[-1] and "\n## " in token.content and _is_left_open(token, end - line):
+            message = f"Line {line + offset + 1} of the brief opens a fence or comment that never ends."
+            raise refusal("brief-unreadable", message, "Close it.")
+    nodes = _nodes(iter(tokens))
+    if len(nodes) == 1 and nodes[0].language in ("md", "markdown") and not offset:  # A plan pasted with its fence.
+        return parse(nodes[0].text.split("\n"), nodes[0].line + 1)
     return nodes
 
 
-def _read(source: str, offset: int) -> list[Node]:
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable(["inline", "reference"])
-    parser.block.ruler.before("paragraph", "label", _label_rule, {"alt": ["paragraph", "blockquote"]})
-    tokens = parser.parse(source)
-    for token in tokens:
-        line, end = token.map = [number + offset for number in token.map or (0, 0)]
-        # In these cases the parser would drop the rest of the brief in silence.
-        where = f"Line {line + 1} of the brief"
-        if token.level >= MAX_NESTING - 1:
-            raise refusal("brief-unreadable", f"{where} nests lists or quotes too deeply.", "Flatten them.")
-        is_open_fence = token.type == "fence" and len(token.content.splitlines()) >= end - line - 1
-        is_open_comment = token.type == "html_block" and token.content.count("<!--") > token.content.count("-->")
-        if (is_open_fence or is_open_comment) and token is tokens[-1] and "\n## " in token.content:
-            raise refusal("brief-unreadable", f"{where} opens a fence or comment that never ends.", "Close it.")
-    return _nodes(iter(tokens))
+def _is_left_open(token: Token, length: int) -> bool:
+    if token.type == "fence":
+        return len(token.content.splitlines()) >= length - 1
+    return token.type == "html_block" and token.content.count("<!--") > token.content.count("-->")
 
 
 def _nodes(tokens: Iterator[Token]) -> list[Node]:
@@ -69,30 +74,34 @@ def _nodes(tokens: Iterator[Token]) -> list[Node]:
                 typed = next(tokens).content
                 box, text = inline.split_box(inline.plain(re.sub(r"<!--[^<]*?-->", "", typed)))
                 nodes.append(Node("heading", text, line, end, {line: typed}, level=int(token.tag[1]), box=box))
-            case _:
+            case "inline" | "fence" | "code_block":
                 nodes += _leaf(token, line, end)
     return nodes
 
 
 def _leaf(token: Token, line: int, end: int) -> list[Node]:
-    first = line + 1 if token.type == "fence" else line
-    lines = dict(enumerate(token.content.removesuffix("\n").split("\n"), first))
+    typed = token.content.removesuffix("\n").split("\n")
+    if token.type == "fence":
+        language = token.info.lower().strip().partition(" ")[0]
+        return [Node("code", token.content, line, end, dict(enumerate(typed, line + 1)), language=language)]
     if token.type == "code_block" and _LIST_START.match(token.content) and not token.level:  # An indented list.
-        return _read(textwrap.dedent(token.content), line)
-    if token.type in ("fence", "code_block"):
-        return [Node("code", token.content, line, end, lines, language=token.info.lower().strip().partition(" ")[0])]
-    if token.type in ("inline", "label") and not inline.REFERENCE.match(token.content):
-        return [Node("text" if token.type == "inline" else "label", inline.plain(token.content), line, end, lines)]
-    return []
+        return parse(typed, line)
+    if token.type == "code_block":
+        return [Node("code", token.content, line, end, dict(enumerate(typed, line)))]
+    if inline.REFERENCE.match(token.content):
+        return []
+    return [Node("text", inline.plain(token.content), line, end, dict(enumerate(typed, line)))]
 
 
 def _item(item: Node, children: list[Node]) -> list[Node]:
-    if children and children[0].kind in ("text", "label", "heading"):
+    if not children:
+        return []
+    if children[0].kind in ("text", "heading"):
         first = children.pop(0)
         item.box, item.text = inline.split_box(first.text)
         item.lines = first.lines
     item.children = children
-    return [item] if item.lines or children else []
+    return [item]
 
 
 def _rows(tokens: Iterator[Token], table: range) -> list[Node]:
@@ -102,13 +111,14 @@ def _rows(tokens: Iterator[Token], table: range) -> list[Node]:
             break
         if token.type == "tr_open":
             texts.append([])
-        elif token.type == "inline" and len(texts[-1]) < MAX_COLUMNS:
+        elif token.type == "inline":
             texts[-1].append(inline.plain(token.content))
-        elif token.type == "inline" and token.content:
-            texts[-1][-1] += f" | {inline.plain(token.content)}"
     rows = []
     for line, cells in enumerate(texts[1:], table.start + 2):
-        row = Node("row", " | ".join(filter(None, cells)), line, line + 1, {line: ""}, outer=table)
+        row = Node(
+            "row", " | ".join(filter(None, cells)), line, line + 1, {line: ""}, outer=table, columns=tuple(texts[0])
+        )
+        cells[MAX_COLUMNS - 1 :] = [" | ".join(filter(None, cells[MAX_COLUMNS - 1 :]))]
         for column, cell in zip(texts[0], cells, strict=False):
             pieces = [Node("item", each.strip(), line, line + 1, {line: each}) for each in re.split("<br ?/?>", cell)]
             row.children.append(Node("cell", column, line, line + 1, children=pieces))
@@ -116,39 +126,30 @@ def _rows(tokens: Iterator[Token], table: range) -> list[Node]:
     return rows
 
 
-def _label_rule(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
-    """A rule for markdown-it, which sets `silent` to ask whether the line ends the paragraph before it."""
-    text = state.src[state.bMarks[line] : state.eMarks[line]].strip()
-    is_at_margin = state.sCount[line] <= (0 if state.level else 3)
-    is_set_off = not silent or bool(_LIST_START.match(state.src, state.eMarks[line], state.eMarks[line] + 12))
-    is_label = bool(inline.REFERENCE.match(text)) or (is_at_margin and _is_label(text, is_set_off))
-    if is_label and not silent:
-        end = line + 1
-        runs_on = inline.split_label(text).value or split_title(text).rank < PART_RANK
-        while runs_on and _continues(state, end):
-            end += 1
-        token = state.push("label", "", 0)
-        token.content, token.map = state.getLines(line, end, 0, False).strip(), [line, end]
-        state.line = end
-    return is_label
-
-
-def _is_label(text: str, is_set_off: bool) -> bool:
-    """`is_set_off`: it starts a paragraph or a list follows. Otherwise a bare word is only a wrapped line."""
-    is_milestone = split_title(text).rank < PART_RANK and not re.match(r"M-?\d+[ -]\w", text)  # Not "M5 is built".
-    if _BOLD_LABEL.match(text) or (is_set_off and is_milestone):
-        return True
-    name, value = inline.split_label(text)
-    is_short = 0 < len(name.split()) <= 4
-    is_name = role_of(name) is not Role.UNKNOWN
-    if text == name:
-        return is_set_off and is_short and is_name and not text.endswith((".", "。"))
-    if value:
-        return is_short and (is_name or name.casefold() in ("in", "out"))  # Those are the halves of a scope.
-    return is_name or (is_short and not name[0].islower())
-
-
-def _continues(state: StateBlock, line: int) -> bool:
-    if line >= state.lineMax or state.isEmpty(line):
+def _ends_paragraph(state: StateBlock, line: int, _end: int, is_asking: bool) -> bool:
+    """A rule for markdown-it, which asks whether a line ends the paragraph above it."""
+    if not is_asking:
         return False
-    return not any(rule(state, line, state.lineMax, True) for rule in state.md.block.ruler.getRules("paragraph"))
+    above, text, below = _text_at(state, line - 1), _text_at(state, line), _text_at(state, line + 1)
+    if is_label(text) or (is_label(above) and not inline.split_label(above).value):
+        return True
+    if (_LIST_START.match(below) and split_title(text).rank <= Rank.PHASE) or (is_bare(above) and is_bare(text)):
+        return True
+    return bool(inline.GIVEN.match(text) or inline.REFERENCE.match(text) or inline.OTHER_BULLET.match(text))
+
+
+def _text_at(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
+
+
+def is_label(line: str) -> bool:
+    """Whether a line is a bold title, a section's name, or starts with a short name and a colon."""
+    name, value = inline.split_label(line)
+    is_short = 0 < len(name.split()) <= 4
+    if inline.BOLD_LABEL.match(line) or inline.split_id(inline.plain(line)).id:
+        return True
+    if line == name:
+        return is_short and not name[0].islower() and name[-1] not in ".。" and topic_of(name) is not Topic.UNKNOWN
+    if is_short and not name[0].islower():
+        return True
+    return (is_short or not value) and topic_of(name) is not Topic.UNKNOWN

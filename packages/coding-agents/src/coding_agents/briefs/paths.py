@@ -5,16 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from coding_agents.briefs import inline, words
-from coding_agents.briefs.roles import is_barring
+from coding_agents.briefs.topics import is_barring
 
 Exists = Callable[[str], bool]
 
 _LINK = re.compile(r"\[(`?[^\[\]`]{1,200}`?)\]\([^()]{0,300}\)")
 _WORD = re.compile(r"\s*+(?:(?:[,、\uff0c&+]|and\b|or\b|to\b|->|→)\s*+)*(`[^`]+`|(?:[^\s`,;、\uff0c{]|\{[^{}\s]*+\})+)")
-_DO_NOT_TOUCH = re.compile(
-    r"(?:do not|don['\u2019]t|never) (?:touch|modify|edit|change):? (?:anything (?:in|under) )?", re.I
-)
-_EXCEPT = re.compile(rf"[(,.;]? ?(?:(?:except(?: for)?|but not|excluding)\b|{_DO_NOT_TOUCH.pattern})", re.IGNORECASE)
+_DO_NOT_TOUCH = re.compile(words.pattern("scope.do_not_touch").pattern, re.IGNORECASE)
+_EXCEPT = re.compile(rf"[(,.;]? ?(?:{words.pattern('scope.except').pattern}|{_DO_NOT_TOUCH.pattern})", re.IGNORECASE)
 
 
 @dataclass
@@ -25,10 +23,6 @@ class Listed:
     is_whole: bool = False  # It is about all of each path, unlike "`api.py` signatures".
     says_more: bool = True  # There is something besides the paths.
 
-    def forbidden(self) -> list[str]:
-        """Those that the line itself says not to touch."""
-        return self.paths if self.is_barred and self.is_whole else []
-
 
 def listed(text: str, exists: Exists) -> Listed:
     """Reads `[Do not touch | label: | verb] path, path [remark]`."""
@@ -37,14 +31,15 @@ def listed(text: str, exists: Exists) -> Listed:
     barring = _DO_NOT_TOUCH.match(text)
     if barring:
         lead, rest = "do not touch", text[barring.end() :]
-    elif not lead or _path(lead, exists):
-        verb = text.partition("`")[0]
-        lead = verb if words.is_named(verb, "scope", "verbs") else ""
+    elif not lead and words.is_named(text.partition("`")[0], "scope.verbs"):
+        lead = text.partition("`")[0]
         rest = text.removeprefix(lead)
+    elif _path(lead, exists):
+        lead, rest = "", text
     paths, remark = _leading(rest, exists)
-    if not paths or words.is_named(lead, "scope", "for_reading"):
+    if not paths or words.is_named(lead, "scope.for_reading"):
         return Listed()
-    is_verb = words.is_named(lead, "scope", "verbs")
+    is_verb = words.is_named(lead, "scope.verbs")
     exception = _EXCEPT.match(remark)
     return Listed(
         paths,
@@ -55,9 +50,10 @@ def listed(text: str, exists: Exists) -> Listed:
     )
 
 
-def mentioned(text: str, exists: Exists) -> list[str]:
-    """The paths in backticks anywhere in a text."""
-    return list(filter(None, (_path(f"`{span}`", exists) for span in inline.spans(text))))
+def not_to_touch(text: str, exists: Exists) -> list[str]:
+    """The paths that a line itself says to leave alone."""
+    line = listed(text, exists)
+    return line.paths if line.is_barred and line.is_whole else []
 
 
 def _leading(text: str, exists: Exists) -> tuple[list[str], str]:
@@ -66,8 +62,8 @@ def _leading(text: str, exists: Exists) -> tuple[list[str], str]:
     while word := _WORD.match(text):
         after = text[word.end() :]
         is_in_sentence = word[1].isalpha() and re.match(r" (?!and )\w", after)  # Even where "docs" is a folder.
-        path = "" if is_in_sentence else _path(word[1], exists)
-        if not path:
+        path = _path(word[1], exists)
+        if not path or is_in_sentence:
             break
         paths.append(path)
         text = f":{after}" if word[1].endswith(":") else after
@@ -87,7 +83,7 @@ def _path(word: str, exists: Exists) -> str:
     if " " in name or name.startswith(("@", "/")):  # A package, or a route such as /api/users.
         return ""
     stem, _, extension = name.rpartition(".")
-    is_file = stem and words.is_listed(extension, "scope", "extensions") and (is_code or name != "Node.js")
+    is_file = stem and words.is_listed(extension, "scope.extensions") and (is_code or name != "Node.js")
     is_in_folder = "/" in name and (is_code or name.endswith("/") or "*" in name or exists(name.partition("/")[0]))
-    is_usual = name in ("Makefile", "Dockerfile", "LICENSE", "**") or re.fullmatch(r"\.[a-z][\w.-]+", name)
+    is_usual = words.is_listed(name, "scope.files") or re.fullmatch(r"\*\*|\.[a-z][\w.-]+", name)
     return name if is_file or is_in_folder or is_usual else ""

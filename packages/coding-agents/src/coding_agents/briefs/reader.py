@@ -2,19 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 
-from coding_agents.briefs import checks, criteria, inline, paths, pointers, terms, words
+from coding_agents.briefs import checks, criteria, inline, paths, terms
+from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
-from coding_agents.briefs.document import BriefDocument
-from coding_agents.briefs.milestones import aside, choice, work
+from coding_agents.briefs.document import read_document
+from coding_agents.briefs.milestones import aside, choice
 from coding_agents.briefs.milestones.milestone import Milestone
 from coding_agents.briefs.milestones.plan import find_milestones
+from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.mistyped import refuse_mistyped
 from coding_agents.briefs.node import Node
-from coding_agents.briefs.roles import Role
+from coding_agents.briefs.topics import Topic
 from coding_agents.task.outline import CONTEXT, SET_ASIDE
 from control_plane_schema.documents.reply import refusal
-from control_plane_schema.documents.text import clip, counted
+from control_plane_schema.documents.text import clip, counted, some
 
 
 def read_brief(
@@ -25,150 +28,136 @@ def read_brief(
     exists: paths.Exists = lambda _path: False,
 ) -> Brief:
     """Each pointer is a heading, or lines such as L12-30. `exists` says whether the repository has a path."""
-    document = BriefDocument(text)
-    for lines in pointers.pointed(document, set_aside, "--set-aside"):
-        document.mark(lines, SET_ASIDE)
+    document = read_document(text)
+    root, account = document.root, Account(document)
+    account.mark(set().union(*document.pointed(set_aside, "--set-aside")), SET_ASIDE)
     milestones = find_milestones(document)
-    chosen = None if milestone is None else choice.choose(document, milestones, milestone)
-    remarks = choice.remarks(document, milestones, chosen)
-    part = chosen.node if chosen else document.root
+    chosen = Milestone("", "", root)
+    if milestone is not None:
+        chosen = choice.choose(document, milestones, milestone, account.uses)
+    unread = aside.diary_lines(root)
+    if chosen.node is not root:
+        unread |= aside.lines_of_others(root, milestones, chosen)
+        unread = unread.difference(chosen.node.span()) | aside.diary_lines(chosen.node)
+    pointed = document.pointed(criteria_from, "--criteria-from", preferred=chosen.node.span())
+    account.mark(unread.difference(*pointed), SET_ASIDE)
+    skipped = set(account.uses).union(*pointed)
 
-    pointed = pointers.pointed(document, criteria_from, "--criteria-from", preferred=part.span())
-    document.mark(aside.unread_lines(document, milestones, chosen).difference(*pointed), SET_ASIDE)
-    skipped = set(document.uses).union(*pointed)
-    document.root.prune(document.uses)
-
-    reader = _Reader(document, pointed, exists)
-    if chosen and part is not document.root:
-        reader.read_milestone(chosen)
+    reader = _Reader(account, exists, pointed)
+    if chosen.node is root:
+        reader.read_whole(root, milestones)
     else:
-        reader.read_whole(milestones)
+        reader.read_milestone(root, chosen)
     brief = reader.finish()
     refuse_mistyped(document, skipped, has_criteria=bool(brief.criteria))
-    if chosen and part is document.root and not brief.criteria:
+    if milestone is not None and chosen.node is root and not brief.criteria:
         fix = "Point at the work with --milestone HEADING or lines such as L12-30, or name the file with the plan."
         raise refusal("no-criteria", "The file holds no milestone and no criteria.", fix)
-    brief.milestone = chosen.id if chosen else ""
-    brief.notes += remarks
+    if milestone is not None:
+        brief.milestone = chosen.id
+        brief.notes += choice.remarks(document, milestones, chosen)
     return brief
 
 
 class _Reader:
-    """Fills a brief from a document. `pointed` are the lines of `--criteria-from`."""
+    """Fills a brief from the lines that are not set aside. `pointed` are those of `--criteria-from`."""
 
-    def __init__(self, document: BriefDocument, pointed: list[range], exists: paths.Exists) -> None:
-        self.document, self.pointed, self.exists = document, pointed, exists
-        self.brief = Brief()
+    def __init__(self, account: Account, exists: paths.Exists, pointed: list[range]) -> None:
+        self.account, self.pointed, self.brief = account, pointed, Brief()
+        self.terms = terms.TermsReader(self.brief, account, exists)
+        self.kept = set(account.document.root.span()).difference(account.uses)
 
-    def read_whole(self, milestones: list[Milestone]) -> None:
-        root = self.document.root
+    def read_whole(self, root: Node, milestones: list[Milestone]) -> None:
+        root = root.only(self.kept)
         found = criteria.default_criteria(root)
-        tasks = work.tasks_with_files(milestones)
-        for task in tasks:
-            if not any(node.line in task.node.span() for node in found):
-                found.append(task.node.titled(task.title))
+        judged = {node.line for node in found}
+        steps: set[int] = set()
+        # Tasks that name their files, as superpowers writes them, can be done as one job.
+        if any(split_title(each.node.text).rank is Rank.TASK and each.node.named(Topic.SCOPE) for each in milestones):
+            for task in milestones:
+                steps.update(task.node.span())
+                if judged.isdisjoint(task.node.span()):
+                    found.append(task.node.alone(task.title))
         self._take_criteria(found, "")
-        self._take_checks(checks.commands_in(root, steps={line for task in tasks for line in task.node.span()}))
-        self.brief.goal = terms.read_goal(self.document)
-        terms.read_terms(self.brief, self.document, root, self.exists)
+        self._take_checks(checks.commands_in(root, steps))
+        self.brief.goal = terms.read_goal(root, self.account)
+        self.terms.read(root)
         if milestones and (not found or (len(milestones) > 1 and milestones[0].node.is_section())):
             count = counted(len(milestones), "milestone")
             self.brief.notes.append(f"As a plan it has {count}: --milestone next takes one.")
 
-    def read_milestone(self, milestone: Milestone) -> None:
+    def read_milestone(self, root: Node, milestone: Milestone) -> None:
         """Its own checks and scope replace the plan's, which are then only context."""
-        brief, document, node = self.brief, self.document, milestone.node
-        self._take_criteria(work.criteria_of(milestone, document.root), f"milestone {milestone.id}")
-        if not node.is_named:
-            document.mark(node.lines, "goal")
-        if node.kind == "row":  # Not every cell fills a field.
-            document.uses[node.line] = CONTEXT
-        commands = checks.commands_in(document.root, steps=node.span())
-        own = [command for command in commands if command.node.line in node.span()]
-        self._take_checks(commands if all(command.why_not for command in own) else own)
-        aims = [document.copy(part.statements(), "goal") for part in node.subsections() if part.role is Role.GOAL]
-        brief.goal = inline.joined(milestone.title, aims) or f"Milestone {milestone.id}"
-        terms.read_terms(brief, document, node, self.exists)
-        own_scope = list(brief.scope)
-        terms.read_terms(brief, document, document.root, self.exists)
-        if own_scope:
-            brief.scope = own_scope
-            document.uses = {line: use for line, use in document.uses.items() if use != "scope" or line in node.span()}
-
-    def finish(self) -> Brief:
-        brief = self.brief
-        if any(inline.REFERENCE.match(line.strip(" -")) for line in self.document.lines):
-            brief.specs += ["requirements.md", "design.md"]  # Kiro keeps them beside its tasks.
-        for texts in vars(brief).values():
-            if isinstance(texts, list):
-                texts[:] = dict.fromkeys(filter(None, texts))
-        brief.criteria, brief.decisions = _with_unique_ids(brief.criteria), _with_unique_ids(brief.decisions)
-        taken = {*brief.scope, *brief.forbid}
-        left = [path for path in brief.offered_scope if path not in taken]
-        if left:
-            brief.notes.append(f"Only mentioned, so not taken as scope (see --scope): {inline.names(left, 5)}.")
-        brief.commits = terms.allows_commits(brief)
-        if brief.commit_policy and not brief.commits and not words.is_named(brief.commit_policy, "commits", "denied"):
-            brief.notes.append('Commits stay forbidden: the policy does not say "Commits are allowed" (see --commits).')
-        brief.outline = self.document.outline()
-        return brief
+        own = milestone.node.only(self.kept)
+        plan = root.only(self.kept.difference(own.span()))
+        if own.kind == "row":  # Not every cell fills a field.
+            self.account.mark(own.lines, CONTEXT)
+        self._take_criteria(milestone.criteria(own), f"milestone {milestone.id}")
+        commands = checks.commands_in(Node.around(own), own.span())
+        if all(command.why_not for command in commands):
+            commands += checks.commands_in(plan, steps=())
+        self._take_checks(commands)
+        self.account.take(own.alone(own.text), "goal")
+        aims = [terms.take_goal(section, self.account) for section in own.named(Topic.GOAL)]
+        self.brief.goal = inline.joined(milestone.title, aims) or f"Milestone {milestone.id}"
+        self.terms.read(own)
+        self.terms.read(plan)
 
     def _take_criteria(self, found: list[Node], source: str) -> None:
         if self.pointed:
             found = []
             for lines in self.pointed:
-                found += criteria.criteria_in(pointers.excerpt(self.document.root, lines))
-        entries: dict[inline.Entry, str] = {}  # Each with its source. One that repeats word for word counts once.
-        for node in sorted(found, key=lambda node: node.line):
-            entry = criteria.entry_of(node)
-            if inline.is_struck(entry.text):
-                continue
-            self.document.claim(node, "criteria")
-            if not inline.is_placeholder(entry.text):
-                entries.setdefault(entry, source or _source_of(node))
-        self.brief.criteria = list(entries)
-        sources = Counter(entries.values())
+                found += criteria.criteria_in(self.account.document.excerpt(lines).only(self.kept))
+        sources: dict[inline.Entry, str] = {}
+        for node in sorted(found, key=attrgetter("line")):
+            entry = criteria.entry_of(node.only(self.kept))
+            if not inline.is_struck(entry.text) and not inline.is_placeholder(entry.text):
+                self.account.take(node, "criteria")
+                sources.setdefault(entry, source or _source_of(node))
+        self.brief.criteria = list(sources)
+        counts = Counter(sources.values())
+        where = list(counts)
+        if len(where) > 1:
+            where = [f"{name} ({count})" for name, count in counts.items()]
         if sources:
-            where = [f"{name} ({count})" for name, count in sources.items()] if len(sources) > 1 else list(sources)
-            self.brief.notes.append(
-                f"{counted(sources.total(), 'criterion', 'criteria')} from {inline.names(where, 4)}."
-            )
+            self.brief.notes.append(f"{counted(len(sources), 'criterion', 'criteria')} from {some(where, 4)}.")
 
     def _take_checks(self, commands: list[checks.Command]) -> None:
-        brief = self.brief
-        taken = dict.fromkeys(command.text for command in commands if not command.why_not)
-        brief.checks = list(taken)
-        for node in {command.node for command in commands}:
-            if checks.says_only(node, taken):
-                self.document.mark(node.lines, "checks")
-        left = []
-        for text, _, why_not in commands:
-            if text not in taken:
-                left.append(f"`{clip(text, 44)}` ({why_not})")
-                if why_not in checks.OFFERED:
-                    brief.offered_checks.append(text)
+        taken: dict[Node, list[str]] = {}
+        left = {}
+        for text, node, why_not in commands:
+            if why_not:
+                left[text] = f"`{clip(text, 44)}` ({why_not})"
+            else:
+                taken.setdefault(node, []).append(text)
+            if why_not in (checks.MENTIONED, checks.HEDGED):  # Nothing in the command itself speaks against it.
+                self.brief.offered_checks.append(text)
+        for node, texts in taken.items():
+            self.brief.checks += texts
+            self.account.mark(checks.lines_held_by(texts, node), "checks")
+        for text in self.brief.checks:
+            left.pop(text, None)
         if left:
-            brief.notes.append(f"Not taken as checks: {inline.names(left, 5)}.")
+            self.brief.notes.append(f"Not taken as checks: {some(left.values(), 5)}.")
+
+    def finish(self) -> Brief:
+        brief = self.brief
+        self.terms.finish()
+        for texts in vars(brief).values():
+            if isinstance(texts, list):
+                texts[:] = dict.fromkeys(filter(None, texts))
+        for entries in brief.criteria, brief.decisions:
+            for position, own in enumerate(inline.unique_ids([own for own, _ in entries])):
+                entries[position] = (own, entries[position][1])
+        brief.outline = self.account.outline()
+        return brief
 
 
 def _source_of(criterion: Node) -> str:
-    """The name of the outermost section that gave it its role."""
+    """The name of the outermost section that gave it its topic."""
     if inline.SCENARIO.match(criterion.text):
         return "scenarios"
     for section in reversed(criterion.above()):
-        if section.is_named and section.role is criterion.role:
+        if section.text and section.topic is criterion.topic and (section.is_named or section is criterion.parent):
             return clip(section.text, 40)
-    return clip(criterion.parent.text, 40) if criterion.parent and criterion.parent.text else "the top"
-
-
-def _with_unique_ids(entries: list[tuple[str | None, str]]) -> list[tuple[str | None, str]]:
-    """Ids that restart under each story get a suffix: AC1, AC1-2."""
-    taken = {own for own, _ in entries}
-    uses: Counter[str | None] = Counter()
-    unique = []
-    for own, text in entries:
-        uses[own] += 1
-        while own and uses[own] > 1 and f"{own}-{uses[own]}" in taken:
-            uses[own] += 1
-        unique.append((f"{own}-{uses[own]}" if own and uses[own] > 1 else own, text))
-    return unique
+    return "the top"

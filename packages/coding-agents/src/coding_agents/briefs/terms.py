@@ -1,119 +1,147 @@
 """The goal, and all that binds a worker besides the criteria and checks."""
 
 import re
+from dataclasses import dataclass
 
-from coding_agents.briefs import checks, criteria, inline, paths, roles, words
+from coding_agents.briefs import checks, criteria, inline, paths, topics, words
+from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
-from coding_agents.briefs.document import BriefDocument
-from coding_agents.briefs.milestones.titles import CODE_RANK, split_title
+from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
-from coding_agents.briefs.roles import Role
+from coding_agents.briefs.topics import Topic
 
 _UNCLEAR = re.compile(r"\[NEEDS CLARIFICATION:? ?([^\[\]]+)\]")
 _MARKDOWN_FILE = re.compile(r"(?<![\w/:.*-])[\w./-]{1,200}\.md\b")
-_REQUIREMENT = re.compile(r"^#+ Requirement[ \d.]*: (.+)", re.MULTILINE)  # All that an OpenSpec spec has for a title.
-_REQUIRING = (Role.REQUIREMENTS, Role.EXPECTED, Role.TESTS)
-_STATING = (Role.DECISIONS, Role.QUESTIONS, Role.PERMISSIONS, Role.STOP_CONDITIONS, Role.COMMIT_POLICY)
+_REQUIRING = (Topic.REQUIREMENTS, Topic.EXPECTED, Topic.TESTS)
+_COPIED = (Topic.QUESTIONS, Topic.PERMISSIONS, Topic.STOP_CONDITIONS)
 
 
-def read_goal(document: BriefDocument) -> str:
+def _statements(section: Node) -> list[Node]:
+    """Its blocks, and its unknown labels: "Never:" is part of what the items below it say."""
+    found = []
+    for node in section.children:
+        is_group = node.kind == "label" and node.lines and not node.is_named and node.topic is section.topic
+        if (is_group or not node.is_section()) and not inline.is_placeholder(node.whole()):
+            found.append(node)
+    return found
+
+
+def take_goal(section: Node, account: Account) -> str:
+    return inline.joined("", [account.take(node, "goal") for node in _statements(section)])
+
+
+def read_goal(root: Node, account: Account) -> str:
     """A goal section in full; else the title with the first paragraph of a summary, or of the text below the title."""
-    title = ""
-    summaries: list[Node] = []
-    openings: list[Node] = []
-    for section in document.root.sections():
-        is_of_a_part = any(part.level > 1 and split_title(part.text).rank <= CODE_RANK for part in section.above())
-        if section.role is Role.GOAL and not is_of_a_part and section.statements():
-            return document.copy(section.statements(), "goal")
-        if section.role is Role.TITLE:
-            title = title or document.copy(section.statements(), "goal")
-        elif section.role is Role.SUMMARY:
-            summaries += section.statements()
-        elif section.level <= 1 and section.role is Role.UNKNOWN:
-            openings += filter(_is_paragraph, section.statements())
-            if not words.is_named(section.text, "goal", "generic_titles"):
-                title = title or section.text
-    goal = inline.joined(title, [document.copy((summaries + openings)[:1], "goal")])
-    return goal or inline.names(_REQUIREMENT.findall("\n".join(document.authored)))
+    titles, summaries, openings = [], [], []
+    for section in root.sections():
+        if section.level <= 1 and section.topic is Topic.UNKNOWN and section.kind == "heading":
+            openings += [node for node in section.blocks() if _is_paragraph(node)]
+            if not words.is_named(section.text, "goal.generic_titles"):
+                titles.append(section.alone(section.text))
+        elif section.topic is Topic.TITLE:
+            titles += _statements(section)
+        elif section.topic is Topic.SUMMARY:
+            summaries += _statements(section)
+        elif section.topic is Topic.GOAL and _statements(section) and not any(map(_is_part, section.above())):
+            return take_goal(section, account)
+    goal = ""
+    for node in titles[:1] + (summaries + openings)[:1]:
+        goal = inline.joined(goal, [account.take(node, "goal")])
+    return goal
 
 
 def _is_paragraph(block: Node) -> bool:
     """Not a field such as "Created: 2026-01-16"."""
-    return block.kind == "text" and not inline.split_short_label(block.text).name
+    return block.kind == "text" and not (inline.split_short_label(block.text).name or inline.is_placeholder(block.text))
 
 
-def read_terms(brief: Brief, document: BriefDocument, root: Node, exists: paths.Exists) -> None:
-    """Fills the brief's fields from the blocks below `root` that nothing has claimed yet."""
-    for node in root.walk():
-        if node.kind != "code" and node.role not in roles.SEALED:
-            brief.questions += map(str.strip, _UNCLEAR.findall(node.text))
-            brief.specs += _specs(node)
-    for section in root.sections():
-        for block in section.blocks():
-            if document.is_claimed(block) or block.is_listing() or block.whole().endswith(inline.COLONS):
-                continue
-            if section.role in (Role.SCOPE, *roles.EXCLUDING):
-                _read_paths(brief, document, block, section.role in roles.EXCLUDING, exists)
-            elif section.role in _STATING:
-                _read_statement(brief, document, block)
-            elif section.role in _REQUIRING and not checks.is_only_commands(block):
-                brief.requirements.append(document.copy([block], "requirements"))
-                brief.forbid += paths.listed(block.text, exists).forbidden()
+def _is_part(section: Node) -> bool:
+    return section.level > 1 and split_title(section.text).rank <= Rank.CODE
+
+
+@dataclass
+class TermsReader:
+    """Fills a brief's fields from the blocks that nothing has claimed yet."""
+
+    brief: Brief
+    account: Account
+    exists: paths.Exists
+    has_scope: bool = False  # A milestone has given one, so the plan's is only context.
+
+    def read(self, part: Node) -> None:
+        self.has_scope = bool(self.brief.scope)
+        self._read_section(part)
+        for node in part.walk():  # Questions and specs may stand on any line.
+            if node.kind != "code" and node.topic not in topics.SEALED:
+                self.brief.questions += map(str.strip, _UNCLEAR.findall(node.text))
+                self.brief.specs += _specs(node)
+
+    def _read_section(self, section: Node) -> None:
+        for node in section.children:
+            is_group = node.kind == "label" and node.lines and not node.is_named
+            if node.is_section() and not (is_group and node.topic in (*_REQUIRING, *_COPIED)):
+                self._read_section(node)
+            elif not node.is_listing() and (section.kind == "cell" or self.account.uses.keys().isdisjoint(node.lines)):
+                self._read_statement(node)
+
+    def _read_statement(self, node: Node) -> None:
+        brief, take = self.brief, self.account.take
+        if node.topic in (Topic.SCOPE, *topics.EXCLUDING):
+            self._read_paths(node, node.topic in topics.EXCLUDING)
+        elif node.topic in _COPIED:
+            getattr(brief, node.topic).append(take(node, node.topic.value))
+        elif node.topic is Topic.COMMIT_POLICY:
+            brief.commit_policy = inline.joined("", [brief.commit_policy, take(node, "commit_policy")])
+        elif node.topic is Topic.DECISIONS and take(node, "decisions"):
+            own, decision = criteria.entry_of(node)
+            if not own and decision.endswith(("?", "\uff1f")):
+                brief.questions.append(decision)
+            else:
+                brief.decisions.append((own, decision.removeprefix("Decision: ")))
+        elif node.topic in _REQUIRING and not checks.is_only_commands(node):
+            brief.requirements.append(take(node, "requirements"))
+            for each in node.walk():
+                brief.forbid += paths.not_to_touch(each.text, self.exists)
+
+    def _read_paths(self, node: Node, is_barred: bool) -> None:
+        """Paths go to the scope or are forbidden. A line that says more binds as it stands, too."""
+        brief, line = self.brief, paths.listed(node.text, self.exists)
+        is_group = node.kind == "item" and any(paths.listed(child.text, self.exists).paths for child in node.children)
+        says_more = line.says_more or bool(node.children)
+        if is_group and not line.paths:
+            for child in node.children:
+                self._read_paths(child, is_barred or topics.is_barring(node.text))
+        elif is_barred or line.is_barred:
+            if line.is_whole:
+                brief.forbid += line.paths
+            if says_more or not line.is_whole:
+                brief.non_goals.append(self.account.take(node, "non_goals"))
+            self.account.take(node, "forbid")
+        else:
+            brief.forbid += line.excepted
+            if says_more:
+                brief.requirements.append(self.account.take(node, "requirements"))
+            if not self.has_scope:
+                brief.scope += line.paths
+                self.account.take(node, "scope")
+
+    def finish(self) -> None:
+        """Commits are allowed if a sentence of the policy or the permissions says just that, and none says no."""
+        brief = self.brief
+        permissions = [text for text in brief.permissions if "commit" in text.lower()]
+        is_denied = False
+        for sentence in re.split(r"[.;。]", ";".join([brief.commit_policy, *permissions])):
+            is_denied |= "commit" in sentence.lower() and words.is_named(sentence, "commits.denied")
+            brief.commits |= words.is_named(sentence, "commits.allowed")
+        brief.commits &= not is_denied
+        if brief.commit_policy and not brief.commits and not words.is_named(brief.commit_policy, "commits.denied"):
+            brief.notes.append('Commits stay forbidden: the policy does not say "Commits are allowed" (see --commits).')
+        if any(inline.REFERENCE.match(line.strip(" -")) for line in self.account.document.lines):
+            brief.specs += ["requirements.md", "design.md"]  # Kiro keeps them beside its tasks.
 
 
 def _specs(node: Node) -> list[str]:
-    if node.role in (Role.SCOPE, *roles.EXCLUDING):
+    if ".md" not in node.text or node.topic in (Topic.SCOPE, *topics.EXCLUDING):
         return []
     label = inline.split_label(node.text).name
-    return [path for path in _MARKDOWN_FILE.findall(node.text) if words.is_listed(f"{label} {path}", "specs", "names")]
-
-
-def _read_statement(brief: Brief, document: BriefDocument, block: Node) -> None:
-    text = document.copy([block], block.role.value)
-    if block.role is Role.COMMIT_POLICY:
-        brief.commit_policy = inline.joined("", [brief.commit_policy, text])
-    elif block.role is not Role.DECISIONS:
-        getattr(brief, block.role).append(text)
-    elif text:
-        own, decision = criteria.entry_of(block)
-        if not own and decision.endswith(("?", "\uff1f")):
-            brief.questions.append(decision)
-        else:
-            brief.decisions.append((own, decision.removeprefix("Decision: ")))
-
-
-def _read_paths(brief: Brief, document: BriefDocument, block: Node, is_barred: bool, exists: paths.Exists) -> None:
-    """Paths go to the scope or are forbidden. A line that says more binds as it stands, too."""
-    line = paths.listed(block.text, exists)
-    if (
-        not line.paths
-        and block.kind == "item"
-        and any(paths.listed(each.text, exists).paths for each in block.children)
-    ):
-        for child in block.children:
-            _read_paths(brief, document, child, is_barred or roles.is_barring(block.text), exists)
-        return
-    is_barred = is_barred or line.is_barred
-    if is_barred:
-        brief.forbid += line.paths if line.is_whole else []
-    else:
-        brief.scope += line.paths
-        brief.forbid += line.excepted
-    if not line.says_more and not block.children and (line.is_whole or not is_barred):
-        document.mark(block.lines, "forbid" if is_barred else "scope")
-    elif is_barred:
-        brief.non_goals.append(document.copy([block], "non_goals"))
-    else:
-        brief.requirements.append(document.copy([block], "requirements"))
-        brief.offered_scope += paths.mentioned(block.whole(), exists)
-
-
-def allows_commits(brief: Brief) -> bool:
-    """Whether a sentence of the policy or the permissions says just that, and none that names commits says no."""
-    permissions = [text for text in brief.permissions if "commit" in text.lower()]
-    is_allowed = False
-    for sentence in re.split(r"[.;。]", ";".join([brief.commit_policy, *permissions])):
-        if "commit" in sentence.lower() and words.is_named(sentence, "commits", "denied"):
-            return False
-        is_allowed |= words.is_named(sentence, "commits", "allowed")
-    return is_allowed
+    return [path for path in _MARKDOWN_FILE.findall(node.text) if words.is_listed(f"{label} {path}", "specs.names")]

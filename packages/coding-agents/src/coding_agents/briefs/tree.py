@@ -1,105 +1,115 @@
-"""Nests a brief's nodes under their headings and labels, and gives each the role of its name or its place."""
+"""Nests a brief's nodes under their headings and labels, and gives each the topic of its name or its place."""
 
+import re
 from dataclasses import replace
 
-from coding_agents.briefs import inline, roles
-from coding_agents.briefs.markdown import parse
-from coding_agents.briefs.milestones.titles import PART_RANK, STEP_RANK, split_title
+from coding_agents.briefs import inline, topics, words
+from coding_agents.briefs.markdown import is_label, parse
+from coding_agents.briefs.milestones.titles import Rank, is_state, split_title
 from coding_agents.briefs.node import Node
-from coding_agents.briefs.roles import Role, is_barring, role_of
+from coding_agents.briefs.topics import Topic, is_barring, topic_of
 
-# Levels below the six of headings: "**Milestone 2**", "- [ ] Step 3", "Files:", and a group within that.
-MILESTONE_LEVEL, STEP_LEVEL, LABEL_LEVEL, GROUP_LEVEL = 7, 8, 9, 10
+# Levels below the six of headings: "**Milestone 2**", "- [ ] Step 3", "Files:", and what leads in to a list there.
+MILESTONE, STEP, LABEL, LEAD_IN = 7, 8, 9, 10
 
 
 def read_tree(lines: list[str]) -> Node:
-    nodes = parse(lines)
     root = Node("heading", "", 0, len(lines))
-    has_milestone_headings = any(node.level > 1 and split_title(node.text).rank < PART_RANK for node in nodes)
-    heading, open_sections = root, [root]
+    nest(root, parse(lines))
+    return root
+
+
+def nest(holder: Node, nodes: list[Node]) -> None:
+    """Puts each node below the section that is open where it stands."""
+    open_sections, heading = [holder], holder
+    has_milestone_headings = any(node.level > 1 and split_title(node.text).rank <= Rank.PHASE for node in nodes)
     for node in nodes:
-        if node.kind != "heading" and heading.role in roles.HOLDING_WORK:
-            _make_work_label(node, has_milestone_headings)
-        level = node.level or _level_of(node, open_sections[-1])
-        is_sample = heading.role is Role.TEMPLATE and heading.is_named and not heading.children  # One with no fence.
-        while level and open_sections[-1].level >= level and not is_sample:
-            open_sections.pop().end = node.line
-        _add(open_sections[-1], node)
-        has_value = node.level >= LABEL_LEVEL and node.children
-        if node.level and not has_value:
-            open_sections.append(node)
         if node.kind == "heading":
             heading = node
+        elif heading.kind == "heading" and heading.topic in topics.HOLDING_WORK:
+            _make_work_label(node, has_milestone_headings)
+        current = open_sections[-1]
+        level = node.level or _level_of(node, open_sections)
+        is_sample = current.topic is Topic.TEMPLATE and current.is_named and not current.children  # With no fence.
+        while level and len(open_sections) > 1 and open_sections[-1].level >= level and not is_sample:
+            open_sections.pop().end = node.line
+        _add(open_sections[-1], node)
+        if node.level and (node.level < LABEL or not node.children):
+            open_sections.append(node)
     for section in open_sections:
-        section.end = len(lines)
-    return root
+        section.end = holder.end
 
 
 def _make_work_label(node: Node, has_milestone_headings: bool) -> None:
     """Makes a section of "**Milestone 2**", "- [ ] Step 3" and, where no heading names one, "Milestone 2 adds…"."""
-    box, title = inline.split_box(node.text.removesuffix(":"))
-    rank = split_title(title).rank
-    is_marked = node.typed().startswith("**") or node.text.endswith(":")
-    if node.kind == "label" and rank <= STEP_RANK and (is_marked or not has_milestone_headings):
-        node.box, node.text = box, title
-        node.level = STEP_LEVEL if rank == STEP_RANK else MILESTONE_LEVEL
-    elif node.box is not None and rank == STEP_RANK:
-        node.kind, node.level = "label", STEP_LEVEL
+    if node.kind != "text" and node.box is None:
+        return
+    rank = split_title(node.text).rank
+    is_marked = node.box is not None or inline.BOLD_LABEL.match(node.typed()) or node.text.endswith(":")
+    is_told = rank <= Rank.PHASE and not has_milestone_headings and not re.match(r"M-?\d+[ -]\w", node.text)  # "M5 is…"
+    if rank is Rank.STEP and is_marked:
+        _make_label(node, STEP)
+    elif node.kind == "text" and ((rank < Rank.STEP and is_marked) or is_told):
+        _make_label(node, MILESTONE)
 
 
-def _level_of(node: Node, current: Node) -> int:
-    """The level from which a node ends the open sections, or 0. A label that is no section becomes text."""
-    is_in_label = current.level == LABEL_LEVEL and current.is_named
-    if node.kind != "label":
-        # Boxes after a labelled list of files or commands are the work itself.
-        is_first_box = node.box is not None and current.children and current.children[-1].box is None
-        return LABEL_LEVEL if is_in_label and is_first_box and current.role not in (*roles.JUDGED, Role.STEPS) else 0
+def _level_of(node: Node, open_sections: list[Node]) -> int:
+    """The level from which a node ends the open sections, or 0. A paragraph that is a label becomes a section."""
+    current = open_sections[-1]
+    labels = [section for section in open_sections if section.level == LABEL and section.is_named]
+    is_first_box = node.box is not None and current.children and current.children[-1].box is None
+    if is_first_box and labels and current.topic not in (*topics.JUDGED, Topic.STEPS):
+        return LABEL  # Boxes after a labelled list of files or commands are the work itself.
+    leads_in = node.text.endswith(inline.COLONS)
+    is_above_items = node.box is None and not (node.children or node.is_numbered) and node.end < node.outer.stop
+    if node.kind != "text" and not (node.kind == "item" and leads_in and is_above_items):
+        return 0
     name, value = inline.split_label(node.typed())
-    if role_of(name) is not Role.UNKNOWN or (current.role is Role.SCOPE and is_barring(name)):
-        node.level = LABEL_LEVEL
-        _split(node, name, inline.plain(value))
-    elif node.text.endswith(inline.COLONS) or (node.typed().startswith("**") and not value):
-        # An unknown label is a group within a known one that has nothing of its own.
-        is_group = current.level == GROUP_LEVEL or (is_in_label and not current.children)
-        node.level = GROUP_LEVEL if is_group else LABEL_LEVEL
-        _split(node, name, "")
-    else:
-        node.kind = "text"
-        return 0 if current.role in (*roles.JUDGED, *roles.TESTING) else LABEL_LEVEL
-    return node.level
+    is_labelled, is_bold = is_label(node.typed()), inline.BOLD_LABEL.match(node.typed())
+    if is_labelled and (topic_of(name) is not Topic.UNKNOWN or (current.topic is Topic.SCOPE and is_barring(name))):
+        return _make_label(node, LABEL, name, inline.plain(value))
+    is_title = is_labelled and not value and (is_bold or leads_in)
+    if is_title and not (labels and not labels[0].blocks()):  # In an empty known label, it only heads a group.
+        return _make_label(node, LABEL)
+    if is_title or leads_in:
+        return _make_label(node, LEAD_IN)
+    if is_bold and current.topic not in (*topics.JUDGED, *topics.TESTING):
+        return LABEL
+    return LEAD_IN if current.children else 0
 
 
-def _split(node: Node, name: str, value: str) -> None:
-    """Makes "Name: value" a section that starts with the value."""
+def _make_label(node: Node, level: int, name: str = "", value: str = "") -> int:
+    """With a value, as in "Name: value", the section is called by the name and starts with the value."""
     if value and not value.endswith(inline.COLONS):
-        node.children.insert(0, replace(node, kind="text", text=value, level=0, children=[]))
+        first = replace(node.alone(value), lines=dict.fromkeys(node.lines, ""))  # As typed, the line is the label.
+        node.children.insert(0, first)
         node.text = name
-    node.kind, node.text = "label", node.text.rstrip(":\uff1a")
+    node.kind, node.level, node.text = "label", level, node.text.rstrip(":\uff1a")
+    return level
 
 
 def _add(parent: Node, node: Node) -> None:
-    """Puts a node below a parent, and gives roles to it and to what is nested in it."""
+    """Puts a node below a parent, and gives topics to it and to what is nested in it."""
     if node.kind == "item" and _is_item_label(node, parent):
-        _split(node, *inline.split_label(node.text))
-    elif parent.children and _belongs_to(node, parent.children[-1]):
-        parent.children[-1].end = node.end
-        _add(parent.children[-1], node)
-        return
-    node.parent, node.role = parent, parent.role
-    if node.is_section():
-        node.role, node.is_named = roles.role_below(parent.role, node.text, node.level, node.kind == "label")
+        _make_label(node, 0, *inline.split_label(node.text))
+    while parent.children and _belongs_to(node, parent.children[-1]):
+        parent = parent.children[-1]
+        parent.end = node.end
+    node.parent, node.topic, node.is_named = parent, parent.topic, False
+    if node.kind == "cell" and (words.is_named(node.text, "milestones.status_columns") or is_state(node.whole())):
+        node.topic, node.is_named = Topic.STATUS, True
+    elif node.is_section() and not (node.level == 1 and topics.is_document_title(node.text)):
+        node.topic, node.is_named = topics.topic_below(parent.topic, node.text, node.kind == "label")
     parent.children.append(node)
     nested, node.children = node.children, []
-    for child in nested:
-        _add(node, child)
+    if nested:
+        nest(node, nested)
 
 
 def _belongs_to(item: Node, last: Node) -> bool:
-    """Whether an item is one that its author indented too little: after "1." or "- Out of scope:", or 2.1 after 2."""
-    if item.kind != "item" or not last.outer or item.line > last.end + 1:
+    """Whether an item is indented too little for Markdown: a bullet right after "1.", or Kiro's task 2.1 after 2."""
+    if item.kind != "item" or last.kind != "item" or item.line > last.end + 1:
         return False
-    if last.kind == "label":
-        return all(first.outer == item.outer and first.line > last.line for first in last.children[:1])
     is_subtask = item.box is not None and split_title(item.text).id.startswith(f"{split_title(last.text).id}.")
     return is_subtask or (last.is_numbered and not item.is_numbered)
 
@@ -107,13 +117,13 @@ def _belongs_to(item: Node, last: Node) -> bool:
 def _is_item_label(item: Node, parent: Node) -> bool:
     """Whether an item is a section, as "- Out of scope:" is. Among statements, "- Tests: cover it" is one more."""
     name, value = inline.split_label(item.text)
-    role = role_of(name)
-    if item.box is not None or parent.kind == "cell" or (name == item.text and not item.children):
+    if item.box is not None or parent.kind == "cell" or not name or (name == item.text and not item.children):
         return False
-    if parent.role in (*roles.HOLDING_WORK, *roles.NOT_INHERITED):
-        return role not in (Role.UNKNOWN, *roles.SEALED)
-    if parent.role is Role.SCOPE:
-        return is_barring(name) or role in (Role.SCOPE, *roles.EXCLUDING)
-    if parent.role in roles.JUDGED and value and " " not in name:  # "Forbidden: a guest gets 403" is a criterion.
+    topic = topic_of(name)
+    if parent.topic in (*topics.HOLDING_WORK, *topics.NOT_INHERITED):
+        return topic not in (Topic.UNKNOWN, *topics.SEALED)
+    if parent.topic is Topic.SCOPE:
+        return is_barring(name) or topic in (Topic.SCOPE, *topics.EXCLUDING)
+    if parent.topic in topics.JUDGED and value and " " not in name:  # "Forbidden: a guest gets 403" is a criterion.
         return False
-    return role in roles.EXCLUDING or (role in roles.JUDGED and parent.role in roles.VALIDATING and not value)
+    return topic in topics.EXCLUDING or (topic in topics.JUDGED and parent.topic in topics.VALIDATING and not value)

@@ -1,4 +1,4 @@
-"""The reader's vocabulary, which is in words.toml."""
+"""The reader's vocabulary, which is in words.toml. A list is named by its table and key: "checks.labels"."""
 
 import re
 import tomllib
@@ -13,33 +13,32 @@ _NUMBER = re.compile(r"^\W*(?:\d+(?:\.\d+)*[a-z]?(?![a-z])|(?:[ivx]+|[a-z])[.)]|
 _LONGEST = 400  # Of a longer text only the start is compared, which bounds the time that wildcards take.
 
 
-def pattern(group: str, name: str) -> str:
-    """A list of the vocabulary as a regular expression."""
-    entries = ["".join(_WILDCARDS.get(char) or re.escape(char) for char in entry) for entry in WORDS[group][name]]
-    return f"(?:{'|'.join(entries)})"
-
-
 @cache
-def _compiled(group: str, name: str, ending: str) -> re.Pattern[str]:
-    return re.compile(pattern(group, name) + ending, re.DOTALL)
+def pattern(name: str) -> re.Pattern[str]:
+    table, key = name.split(".")
+    entries = "{" + ",".join(WORDS[table][key]) + "}"
+    return re.compile("".join(_WILDCARDS.get(char) or re.escape(char) for char in entries), re.DOTALL)
 
 
-def is_listed(text: str, group: str, name: str) -> bool:
+def is_listed(text: str, name: str) -> bool:
     """Whether a list has this text, letter case aside."""
-    return bool(_compiled(group, name, r"\Z").match(text[:_LONGEST].casefold()))
+    return bool(pattern(name).fullmatch(text[:_LONGEST].casefold()))
 
 
-def starts_as_listed(text: str, group: str, name: str) -> bool:
-    """Whether a list has the first words of this text."""
-    return bool(_compiled(group, name, r"(?: |\Z)").match(text[:_LONGEST].casefold()))
+def is_named(text: str, name: str) -> bool:
+    """Whether a list has this text, its number and punctuation aside too."""
+    return is_listed(normal(text[:_LONGEST]), name)
+
+
+def key_of(text: str, table: str) -> str:
+    """The first list of a table that has this text, or nothing."""
+    for key in WORDS[table]:
+        if is_listed(text, f"{table}.{key}"):
+            return str(key)
+    return ""
 
 
 @lru_cache(maxsize=4096)
-def is_named(text: str, group: str, name: str) -> bool:
-    """Whether a list has this text, its number and punctuation aside."""
-    return is_listed(normal(text[:_LONGEST]), group, name)
-
-
 def normal(title: str) -> str:
     """A name without its number, markup, punctuation and case."""
     unnumbered = _NUMBER.sub("", unicodedata.normalize("NFKC", title).casefold())

@@ -3,14 +3,25 @@ from typing import Annotated
 
 from typer import Argument
 
-from coding_agents.briefs.skeleton import DEFAULT_PATH, TO_ASK, skeleton
-from coding_agents.briefs.suggest import suggest_checks
+from coding_agents.briefs.skeleton import DEFAULT_PATH, skeleton
 from coding_agents.commands.lookup import carryover_journal, refuse_workers
+from coding_agents.measure.usual_commands import usual_checks
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import open_journals
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.text import counted
+
+TO_ASK = (
+    "behaviour",
+    "users",
+    "constraints",
+    "interfaces",
+    "edge cases",
+    "acceptance criteria",
+    "validation commands",
+    "forbidden changes",
+)
 
 
 def brief(
@@ -40,7 +51,7 @@ def brief(
         f"Wrote {shown} with {counted(len(decisions), 'decision')}",
         f"Ask, where not yet settled: {', '.join(TO_ASK)}",
     ]
-    likely = suggest_checks(call.root)
+    likely = usual_checks(call.root)
     if likely:
         lines.append(f"Likely validation: {'; '.join(likely)}")
     step = f"fill it in; once the user says to build, `{intake}`"

@@ -17,10 +17,10 @@ from control_plane_schema.journal.journal import Journal
 def refuse_defects(call: Call, draft: Draft, verb: str, typed: Flags, others: list[Journal[Task]]) -> None:
     likely_checks = []
     if not draft.terms.checks:
-        from coding_agents.briefs.suggest import suggest_checks
+        from coding_agents.measure.usual_commands import usual_checks
 
         offered = draft.brief.offered_checks[:5] if draft.brief else []
-        likely_checks = list(dict.fromkeys(offered + suggest_checks(call.root)))
+        likely_checks = list(dict.fromkeys(offered + usual_checks(call.root)))
     neighbours = {other.id: other.state.terms for other in others}
     gaps = in_words(defects(call.root, draft, verb, typed, neighbours, likely_checks), Spelling())
     if gaps:

@@ -9,12 +9,12 @@ from coding_agents.contract.merge import History
 from coding_agents.contract.opening import baseline_commit
 from coding_agents.contract.project_file import read_project
 from coding_agents.contract.project_terms import overruled_flags
+from coding_agents.measure.usual_commands import usual_test_commands
 from coding_agents.messages import proof
 from coding_agents.task.project import PROJECT_FILE
 from coding_agents.task.sources import Flags, Sources
 from coding_agents.verification import formats
 from coding_agents.verification.temporary_task import examine, run_checks, temporary_task
-from coding_agents.verification.usual_tests import usual_test_commands
 from coding_agents.verification.verdict import WAIVABLE, Asked, ChangeVerdict, reach_verdict
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import Texts, stated

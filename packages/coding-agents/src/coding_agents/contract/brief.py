@@ -53,7 +53,7 @@ def with_pointers_followed(call: Call, sources: Sources, typed: Flags, milestone
 
 
 def read(call: Call, sources: Sources, text: str) -> tuple[Brief, BriefLines]:
-    from coding_agents.briefs.document import bare_outline  # Slow to import.
+    from coding_agents.briefs.account import bare_outline  # Slow to import.
     from coding_agents.briefs.edits import wording
     from coding_agents.briefs.reader import read_brief
 

@@ -24,7 +24,7 @@ def draft_with_decisions(call: Call, sources: Sources, carryover: Carryover) -> 
     known = {decision_key(item.text) for item in draft.terms.decisions}
     plan = carryover.plan_of(sources)
     earlier = carryover.decided_about(draft.terms.scope) + plan.decided + _still_written(plan.written, draft.text)
-    carried = [(None, text) for text in dict.fromkeys(earlier) if decision_key(text) not in known]
+    carried = [("", text) for text in dict.fromkeys(earlier) if decision_key(text) not in known]
     if carried:
         decided = decided + number("D", carried, issued=draft.terms.decisions)
         draft = draft_terms(call, sources, History(decided))

@@ -59,7 +59,7 @@ def merge(root: Path, brief: Brief | None, sources: Sources, history: History) -
 
     criteria = _criteria(flags, order, written)
     if not criteria and not brief and terms.goal:
-        criteria = [(None, terms.goal)]
+        criteria = [("", terms.goal)]
     terms.criteria = number("AC", keep_ids_of_reworded(criteria, history.criteria, history.issued), history.issued)
     if not terms.goal and terms.criteria:
         terms.goal = terms.criteria[0].text
@@ -118,7 +118,7 @@ def _criteria(flags: Flags, order: Contract, brief: Brief) -> list[Unnumbered]:
         if with_id:
             criteria.append((with_id[1], tidy(with_id[2])))
         else:
-            criteria.append((None, tidy(text)))
+            criteria.append(("", tidy(text)))
     return criteria
 
 
@@ -129,7 +129,7 @@ def _decisions(
     written: list[Unnumbered] = [(item.id, item.text) for item in order.decisions]
     added = {decision_key(text): (id, text) for id, text in written + brief.decisions}
     for text in project.decisions:
-        added.setdefault(decision_key(text), (None, text))
+        added.setdefault(decision_key(text), ("", text))
     for item in history.decided:
         added.pop(decision_key(item.text), None)
     taken = [item.id for item in history.decided] + criterion_ids
@@ -146,7 +146,7 @@ def _commands(flags: Flags, order: Contract, brief: Brief, project: Project) -> 
     commands = with_project_checks(list(dict.fromkeys(command.strip() for command in typed)), project)
     for change in flags.check_changes:
         commands = _changed(commands, change)
-    return [(None, command) for command in dict.fromkeys(commands) if command]
+    return [("", command) for command in dict.fromkeys(commands) if command]
 
 
 def _changed(commands: list[str], change: CheckChange) -> list[str]:

@@ -8,7 +8,7 @@ from coding_agents.task.terms import REQUIREMENTS
 from control_plane_schema.documents.contract import Item
 
 # A text, after the id that its author gave it, if any.
-Unnumbered = tuple[str | None, str]
+Unnumbered = tuple[str, str]
 
 
 def number(
@@ -22,8 +22,8 @@ def number(
     items = []
     for id, text in entries:
         if not id or id in used:
-            id = earlier.get(text)
-            if id is None or id in used or id in authors_own:
+            id = earlier.get(text, "")
+            if not id or id in used or id in authors_own:
                 id = next(fresh)
         used.add(id)
         items.append(Item(id=id, text=text))

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coding_agents.briefs.commands import why_no_check
-from coding_agents.briefs.suggest import suggest_checks
 from coding_agents.measure.contents import text_on_disk
 from coding_agents.measure.installed import as_installed
 from coding_agents.measure.runners import invocations_in
+from coding_agents.measure.usual_commands import usual_checks
 from coding_agents.source.scripts import ci_steps, tox_nox
 from coding_agents.source.scripts.invocations import Invocation
 from control_plane_schema.run.idle import cannot_fail
@@ -105,7 +105,7 @@ def _candidates(root: Path) -> Iterator[Proposal]:
             yield Proposal(command, path)
     hooks = _text(root, _HOOKS)
     yield from (Proposal(_CHECK_OF_HOOK[id], _HOOKS) for id in ci_steps.hook_ids(hooks) if id in _CHECK_OF_HOOK)
-    yield from (Proposal(command, _SETTINGS) for command in suggest_checks(root))
+    yield from (Proposal(command, _SETTINGS) for command in usual_checks(root))
     yield from (Proposal(command, _HOOKS) for command in ci_steps.hook_entries(hooks))
 
 

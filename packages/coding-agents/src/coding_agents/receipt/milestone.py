@@ -35,13 +35,20 @@ def _write(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvide
     frozen = frozen_text(journal)
     if frozen:  # Its lines may have moved since intake.
         milestone = Edit(frozen, read_text(path)).milestone(milestone)
-    updated = record_milestone(
-        path.read_bytes(),
-        milestone,
-        done=evidence.outcome == "done",
-        owner=call.label or f"Coding Agents {evidence.id}",
-        findings=list(map(call.scrub, lines.findings(task.findings))),
-        validation=list(map(call.scrub, lines.checks(task.terms, facts.runs))),
-        blocker=call.scrub(evidence.reason),
-    )
+    state = "done" if evidence.outcome == "done" else "blocked"
+    updated = record_milestone(path.read_bytes(), milestone, state, _note(call, task, facts, evidence))
     replace(path, updated, draft=call.store.draft_for(path))
+
+
+def _note(call: Call, task: Task, facts: Facts, evidence: TaskEvidence) -> list[tuple[str, str]]:
+    """The names and values that the note in the plan lists."""
+    note = [("Owner", call.label or f"Coding Agents {evidence.id}")]
+    if evidence.reason:
+        note.append(("Blocker", call.scrub(evidence.reason)))
+    for result in lines.checks(task.terms, facts.runs):
+        note.append(("Validation", call.scrub(result)))
+    for finding in lines.findings(task.findings):
+        note.append(("Finding", call.scrub(finding)))
+    if not task.findings:
+        note.append(("Findings", "none"))
+    return note

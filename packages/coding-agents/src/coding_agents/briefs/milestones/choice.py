@@ -1,46 +1,45 @@
 """Which milestone `--milestone` means."""
 
-from coding_agents.briefs import inline, pointers, words
-from coding_agents.briefs.document import BriefDocument
+from collections.abc import Container
+
+from coding_agents.briefs import words
+from coding_agents.briefs.document import BriefDocument, lines_of
 from coding_agents.briefs.milestones.milestone import Milestone
 from coding_agents.briefs.milestones.plan import single_tasks, with_notes
-from coding_agents.briefs.milestones.status import MilestoneState
-from coding_agents.briefs.milestones.titles import id_key, split_title
-from coding_agents.briefs.roles import Role
+from coding_agents.briefs.milestones.titles import BLOCKED, DONE, OPEN, id_key, split_title
+from coding_agents.briefs.node import Node
+from coding_agents.briefs.topics import Topic
+from coding_agents.briefs.tree import nest
 from control_plane_schema.documents.reply import refusal
-from control_plane_schema.documents.text import clip
-
-WHOLE_PLAN = "plan"
+from control_plane_schema.documents.text import clip, some
 
 
-def choose(document: BriefDocument, milestones: list[Milestone], wanted: str) -> Milestone:
+def choose(document: BriefDocument, milestones: list[Milestone], wanted: str, aside: Container[int] = ()) -> Milestone:
     """The next milestone, or the one with this id or title; else the task, heading or lines that `wanted` names."""
     wanted = wanted.strip()
+    if not milestones and wanted.casefold() in ("next", "plan"):
+        milestones = with_notes([Milestone("plan", "", document.root)], document)
     if wanted.casefold() == "next":
-        _refuse_guide(document, milestones)
-    if not milestones and wanted.casefold() in ("next", WHOLE_PLAN):
-        milestones = with_notes([Milestone(WHOLE_PLAN, "", document.root)], document)
-    if wanted.casefold() == "next":
-        return _next([milestone for milestone in milestones if not document.is_claimed(milestone.node)])
+        _refuse_guide(document, milestones[0].node)
+        return _next([each for each in milestones if each.node.line not in aside or not each.node.lines])
     found = _match(milestones, wanted) or _match(with_notes(single_tasks(document.root), document), wanted)
     return found or _pointed(document, milestones, wanted)
 
 
-def _refuse_guide(document: BriefDocument, milestones: list[Milestone]) -> None:
-    named = {section.role for section in document.sections}
-    is_guide = named & {Role.GUIDE, Role.TEMPLATE} and not named & {Role.GOAL, Role.SUMMARY, Role.REQUIREMENTS}
-    if is_guide and not (milestones and milestones[0].node.is_section()):
+def _refuse_guide(document: BriefDocument, first: Node) -> None:
+    has_subject = document.has(Topic.GOAL, Topic.SUMMARY, Topic.REQUIREMENTS)
+    if document.has(Topic.GUIDE, Topic.TEMPLATE) and not has_subject and not first.level:
         message = "The file only explains how to write plans: it has no milestone, and no goal of its own."
         raise refusal("no-criteria", message, "Name the file with the plan, or point with --milestone L12-30.")
 
 
 def _next(milestones: list[Milestone]) -> Milestone:
     for milestone in milestones:
-        if milestone.state is MilestoneState.BLOCKED and not milestone.note:
+        if milestone.state() == BLOCKED and not milestone.note:
             message = f"The plan marks its next milestone, {milestone.id}, as blocked. It has: {_listing(milestones)}."
             fix = f"Ask the user: take it anyway with --milestone {milestone.id}, or name another."
             raise refusal("milestone-blocked", message, fix, subject=milestone.id)
-        if milestone.state is not MilestoneState.DONE:
+        if milestone.state() != DONE:
             return milestone
     fix = "Add a milestone, or name one to do again with --milestone ID. For other open work, use --criteria-from."
     raise refusal("no-criteria", f"Every milestone of the plan is finished: {_listing(milestones)}.", fix)
@@ -50,49 +49,52 @@ def _match(milestones: list[Milestone], wanted: str) -> Milestone | None:
     for milestone in milestones:
         if wanted.casefold() in (milestone.id.casefold(), milestone.node.text.casefold()):
             return milestone
-    own, title, _ = split_title(wanted)
+    own, name = split_title(wanted).id, words.normal(split_title(wanted).name())
     for milestone in milestones:
         # "2. Data model" is not "Milestone 2: Store".
-        has_id = id_key(milestone.id) == id_key(own) and words.normal(title) in words.normal(milestone.title)
-        if has_id or (not own and title and words.normal(title) == words.normal(milestone.title)):
+        has_id = id_key(milestone.id) == id_key(own) and name in words.normal(milestone.title)
+        if has_id or (not own and name and name == words.normal(milestone.title)):
             return milestone
     return None
 
 
 def _pointed(document: BriefDocument, milestones: list[Milestone], wanted: str) -> Milestone:
-    places = pointers.places(document, wanted)
+    """What is pointed at is work wherever it stands, be it in a diary or the backlog."""
+    places = document.places(wanted)
     if len(places) != 1:
         message = f"The plan has no single milestone {clip(wanted, 60)}. It has: {_listing(milestones)}."
         fix = "Name one of these, a heading, or lines such as L12-30; or use --milestone next."
         raise refusal("unknown-milestone", message, fix, subject=wanted)
-    node = pointers.excerpt(document.root, places[0])
+    lines, excerpt = places[0], document.excerpt(places[0])
     for milestone in milestones:
-        if milestone.node is node or [milestone.node] == node.children:
+        if document.written(milestone.node.span()) == document.written(lines):
             return milestone
-    for last in node.blocks()[-1:]:  # A note must not split a list.
-        node.outer = last.outer
-    own = wanted.upper() if pointers.lines_of(wanted) else clip(node.text, 60)
+    node = Node("label", excerpt.text, lines.start, lines.stop, excerpt.lines, box=excerpt.box, parent=excerpt.parent)
+    nest(node, excerpt.children)
+    for block in document.blocks:
+        if lines.stop - 1 in block.span():  # A note must not split a list, table or paragraph.
+            node.outer = block.outer or block.span()
+    own = wanted.upper() if lines_of(wanted) else clip(node.text, 60)
     return with_notes([Milestone(own, node.text, node)], document)[0]
 
 
 def _listing(milestones: list[Milestone]) -> str:
-    return inline.names([f"{milestone.id} ({milestone.state})" for milestone in milestones], 12) or "none"
+    return some([f"{milestone.id} ({milestone.state()})" for milestone in milestones], 12) or "none"
 
 
-def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milestone | None) -> list[str]:
+def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milestone) -> list[str]:
     """What speaks against this choice."""
-    if chosen and chosen.state is not MilestoneState.OPEN:
-        return [f"The plan marks milestone {chosen.id} as {chosen.state}."]
-    if not chosen or chosen not in milestones:
+    if chosen.state() != OPEN:
+        return [f"The plan marks milestone {chosen.id} as {chosen.state()}."]
+    if chosen not in milestones:
         return []
     position = milestones.index(chosen)
-    unfinished = [each for each in milestones[:position] if each.state is not MilestoneState.DONE]
-    finished = [each.id for each in milestones[position:] if each.state is MilestoneState.DONE]
-    has_progress = any(node.role is Role.PROGRESS and node.box == "x" for node in document.root.walk())
+    unfinished = [each for each in milestones[:position] if each.state() != DONE]
     if unfinished:
         return [f"Earlier milestones are unfinished: {_listing(unfinished)}."]
-    if finished:
-        return [f"Later milestones are marked done: {inline.names(finished, 4)}. Is this one really open?"]
-    if has_progress and not any(map(Milestone.stated, milestones)):
+    if DONE in map(Milestone.state, milestones[position:]):
+        return [f"Later milestones are marked done. Is {chosen.id} really open?"]
+    has_progress = any(block.topic is Topic.PROGRESS and block.box == "x" for block in document.blocks)
+    if has_progress and not position and not chosen.boxes() and not chosen.statuses():
         return [f"Progress has ticked boxes, but names no milestone. Is {chosen.id} really open?"]
     return []

@@ -1,97 +1,97 @@
 """The forms in which plans list their milestones: headings, rows of a table, or items of a list."""
 
-from coding_agents.briefs import roles, words
+from collections import defaultdict
+from enum import IntEnum
+
+from coding_agents.briefs import topics
+from coding_agents.briefs.document import BriefDocument
 from coding_agents.briefs.milestones.milestone import statuses_of
-from coding_agents.briefs.milestones.titles import CODE_RANK, PART_RANK, split_title
-from coding_agents.briefs.node import Node
-from coding_agents.briefs.roles import Role
-from coding_agents.briefs.tree import LABEL_LEVEL
+from coding_agents.briefs.milestones.titles import Rank, split_title
+from coding_agents.briefs.node import Node, outermost
+from coding_agents.briefs.topics import Topic
+from coding_agents.briefs.tree import LABEL
 
 
-def milestone_nodes(sections: list[Node], blocks: list[Node]) -> list[Node]:
-    """Those of the first form that the plan has. `blocks` are the ones that may be work."""
-    nodes = _named_headings(sections) or _rows(blocks) or _named_items(blocks)
-    boxed = [block for block in blocks if block.box is not None]
-    headings = _other_headings(sections)
-    if nodes or (headings and not (boxed and boxed[0].line < headings[0].line)):
-        return nodes or headings
-    if boxed or any(section.role in (*roles.JUDGED, Role.CHANGES) for section in sections):
-        return boxed
-    return [block for block in blocks if block.role is Role.STEPS and block.is_numbered]
+class Form(IntEnum):
+    """A plan's milestones are of the first form that it has. Titles with a `Rank` come before all of these."""
+
+    AMONG_CRITERIA, ROW, LISTED_ITEM, LISTED_HEADING, MARKED_HEADING, BOX, STEP, NONE = range(10, 18)
 
 
-def _named_headings(sections: list[Node]) -> list[Node]:
-    """Headings and labels such as "Milestone 2", "Phase 3" or "US-001", with a "Final phase" after them."""
-    titled = [section for section in sections if 0 < section.level < LABEL_LEVEL]
-    work = [section for section in titled if section.role in (Role.UNKNOWN, Role.STEPS)]
+def milestone_nodes(document: BriefDocument) -> list[Node]:
+    by_form: dict[int, list[Node]] = defaultdict(list)
+    for section in document.sections[1:]:
+        by_form[_form_of_section(section)].append(section)
+    for block in document.blocks:
+        by_form[_form_of_block(block)].append(block)
     alone: list[Node] = []
-    for rank in range(CODE_RANK + 1):
-        found = _outermost(work, rank)
-        if rank < PART_RANK and not found:
-            found = _outermost([section for section in titled if section.role in roles.JUDGED], rank)
+    for rank in range(Rank.NUMBER):
+        found = _without_title(by_form[rank])
         if len(found) > 1:
-            return found + [section for section in work if _is_last_phase(section, found[-1])]
+            return found
         # Alone, "# Phase 2: Billing" is the plan's own title, and "## S3 bucket" is no milestone.
-        if found and 1 < found[0].level < 7 and rank < CODE_RANK:
-            alone = alone or found
-    return alone
+        if found and not alone and 1 < found[0].level <= 6 and rank < Rank.CODE:
+            alone = found
+    rows = [row for row in by_form[Form.ROW] if row.columns == by_form[Form.ROW][0].columns]
+    return alone or by_form[Form.AMONG_CRITERIA] or rows or _untitled(by_form, document)
 
 
-def _outermost(sections: list[Node], rank: int) -> list[Node]:
-    """Those whose titles have this rank, without a document's title that has the others below it."""
-    found = [section for section in sections if split_title(section.text).rank == rank]
-    if len(found) > 2 and all(found[0] in section.above() for section in found[1:]):
-        del found[0]
-    holders = set(found)
-    return [section for section in found if holders.isdisjoint(section.above())]
+def _untitled(by_form: dict[int, list[Node]], document: BriefDocument) -> list[Node]:
+    """A plain list under "Milestones" may be rules for writing them, and headings after a list of boxes a report."""
+    if any(item.is_numbered or split_title(item.text).id or _is_marked(item) for item in by_form[Form.LISTED_ITEM]):
+        return by_form[Form.LISTED_ITEM]
+    headings, marked = by_form[Form.LISTED_HEADING], _without_title(by_form[Form.MARKED_HEADING])
+    if not headings and len(marked) > 1 and marked[0].level == marked[1].level and any(map(_is_marked, marked)):
+        headings = marked
+    boxes = by_form[Form.BOX]
+    if headings and not (boxes and boxes[0].line < headings[0].line):
+        return headings
+    if boxes or document.has(*topics.JUDGED, Topic.CHANGES):
+        return boxes
+    return by_form[Form.STEP]
 
 
-def _is_last_phase(section: Node, last: Node) -> bool:
-    is_after = section.parent is last.parent and section.line > last.line
-    return is_after and words.is_named(section.text, "milestones", "unnumbered") and section.has_boxes()
+def _form_of_section(section: Node) -> int:
+    title = split_title(section.text)
+    is_work = section.topic in (Topic.UNKNOWN, Topic.STEPS)
+    if is_work and 0 < section.level < LABEL and title.rank <= Rank.CODE:
+        return title.rank
+    if section.kind != "heading":
+        return Form.NONE
+    if section.topic in topics.JUDGED and title.rank <= Rank.PHASE:
+        return Form.AMONG_CRITERIA
+    if section.above()[0].topic is Topic.MILESTONES and not section.is_named:
+        return Form.LISTED_HEADING
+    # A numbered "Verification" is a milestone where it has boxes; "Validation" is the plan's own section.
+    may_be_work = (is_work and not section.is_named) or (title.id and section.topic in (*topics.TESTING, Topic.STEPS))
+    if may_be_work and (section.boxes() or section.named(Topic.STATUS, *topics.JUDGED)):
+        return Form.MARKED_HEADING
+    return Form.NONE
 
 
-def _rows(blocks: list[Node]) -> list[Node]:
-    """The first table of milestones or with a status column, and the tables with the same columns."""
-    rows = [block for block in blocks if block.kind == "row"]
-    for first in rows:
-        rank = min(split_title(first.text).rank, split_title(f"{first.children[0].text} {first.text}").rank)
-        if rank < PART_RANK or first.role is Role.MILESTONES or any(map(Node.is_status_cell, first.children)):
-            return [row for row in rows if _columns(row) == _columns(first)]
-    return []
+def _form_of_block(block: Node) -> Form:
+    if block.topic not in topics.TRACKING:
+        return Form.NONE
+    if block.kind == "row":
+        rank = min(split_title(block.text).rank, split_title(f"{block.columns[0]} {block.text}").rank)
+        if rank <= Rank.PHASE or block.topic is Topic.MILESTONES or block.named(Topic.STATUS):
+            return Form.ROW
+    if block.kind == "item" and block.topic is Topic.MILESTONES:
+        return Form.LISTED_ITEM
+    if block.box is not None:
+        return Form.BOX
+    if block.is_numbered and block.topic is Topic.STEPS:
+        return Form.STEP
+    return Form.NONE
 
 
-def _columns(row: Node) -> list[str]:
-    return [cell.text for cell in row.children]
+def _without_title(sections: list[Node]) -> list[Node]:
+    """The outermost, but not a single one that only holds the others."""
+    found = outermost(sections)
+    if len(found) == 1 and len(sections) > 2:
+        return _without_title(sections[1:])
+    return found
 
 
-def _named_items(blocks: list[Node]) -> list[Node]:
-    """The numbered or marked list under "Milestones", or marked items such as "- [ ] Milestone 1"."""
-    items = [block for block in blocks if block.kind == "item"]
-    listed = [item for item in items if item.role is Role.MILESTONES]
-    if any(item.is_numbered or _is_marked(item) or split_title(item.text).id for item in listed):
-        return listed
-    named = [item for item in items if split_title(item.text).rank < PART_RANK]
-    return named if len(named) > 1 and any(map(_is_marked, named)) else []
-
-
-def _is_marked(item: Node) -> bool:
-    return item.box is not None or bool(statuses_of(item))
-
-
-def _other_headings(sections: list[Node]) -> list[Node]:
-    """Those below "Milestones", or else several of one level with boxes or a status."""
-    headings = [section for section in sections if section.kind == "heading" and section.parent]
-    below = [each for each in headings if not each.is_named and each.above()[0].role is Role.MILESTONES]
-    for level in range(1, 7):
-        group = [heading for heading in headings if heading.level == level and _may_be_work(heading)]
-        if len(group) > 1 and any(heading.has_boxes() or heading.has(Role.STATUS) for heading in group):
-            return below or group
-    return below
-
-
-def _may_be_work(heading: Node) -> bool:
-    """A numbered "Verification" is a milestone where it has boxes; "Validation" is the plan's own section."""
-    is_topic = not heading.is_named and heading.role in (Role.UNKNOWN, Role.STEPS)
-    is_numbered_step = heading.role in (*roles.TESTING, Role.STEPS) and bool(split_title(heading.text).id)
-    return (is_topic or is_numbered_step) and (heading.has_boxes() or heading.has(Role.STATUS, *roles.JUDGED))
+def _is_marked(node: Node) -> bool:
+    return bool(node.boxes() or statuses_of(node))

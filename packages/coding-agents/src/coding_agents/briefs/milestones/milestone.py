@@ -1,14 +1,13 @@
-"""One milestone: where the plan speaks of it, and how it stands."""
+"""One milestone: where the plan speaks of it, how it stands, and what it asks for."""
 
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from coding_agents.briefs import inline, roles
+from coding_agents.briefs import checks, criteria, inline, topics
+from coding_agents.briefs.milestones import titles
 from coding_agents.briefs.milestones.notes import Note
-from coding_agents.briefs.milestones.status import MilestoneState, is_state, state_of, words_in_title
+from coding_agents.briefs.milestones.titles import BLOCKED, DONE, OPEN, Rank, split_title
 from coding_agents.briefs.node import Node
-
-_STATUS_FIELD = re.compile(r"[|·,;] ?status: ?([^|·,;]*\w)", re.IGNORECASE)  # "Owner: me | Status: done"
+from coding_agents.briefs.topics import Topic
 
 
 @dataclass(eq=False)
@@ -16,60 +15,93 @@ class Milestone:
     id: str
     title: str
     node: Node
-    marks: list[Node] = field(default_factory=list)  # Its rows in status tables and items in progress lists.
+    mentions: list[Node] = field(default_factory=list)  # What starts by naming it elsewhere in the plan.
     note: Note | None = None
-    default: MilestoneState = MilestoneState.OPEN  # How it stands where nothing of its own says.
+    default: str = OPEN  # How it stands where nothing of its own says.
 
-    def note_line(self) -> int:
-        """The note on its outcome goes before this line."""
-        return max(self.node.end, self.node.outer.stop)
+    def entries(self) -> list[Node]:
+        """Its own node, and its rows in status tables and items in progress lists."""
+        return [self.node] + [node for node in self.mentions if node.topic in topics.TRACKING and node.outer]
 
     def statuses(self) -> list[Node]:
-        return [status for node in (self.node, *self.marks) for status in statuses_of(node)]
+        found = []
+        for node in self.entries():
+            found += statuses_of(node)
+        return found
 
     def boxes(self) -> list[Node]:
-        """Its own, and those of its tasks."""
-        nodes = [*self.marks, *self.node.walk()]
-        return [node for node in nodes if node.box is not None and node.role not in roles.NO_WORK]
+        """Those of its entries and its tasks."""
+        nodes = [*self.entries(), *self.node.boxes()]
+        return [node for node in nodes if node.box is not None and node.topic not in topics.NO_WORK]
 
-    @property
-    def state(self) -> MilestoneState:
-        return self.stated() or self.default
+    def state(self) -> str:
+        """By its status, else by its own box, else by its tasks; and by our note."""
+        states = states_of(self.statuses())
+        if DONE in states or inline.is_struck(self.node.text):
+            return DONE
+        own_boxes = [node for node in self.entries() if node.box is not None]
+        states = states or states_of(own_boxes or self.boxes())
+        if self.note:
+            states.add(self.note.state)
+        for state in BLOCKED, OPEN, DONE:
+            if state in states:
+                return state
+        return DONE if self._has_done_tasks() else self.default
 
-    def stated(self) -> MilestoneState | None:
-        """By its status, else by its own box, else by its tasks, else by our note."""
-        written = {state_of(status.text) for status in self.statuses() if status.text}
-        if MilestoneState.DONE in written or inline.is_struck(self.node.text):
-            return MilestoneState.DONE
-        states = written or self._states_of_tasks()
-        noted = MilestoneState(self.note.state) if self.note else None
-        if MilestoneState.BLOCKED in (*states, noted):
-            return MilestoneState.BLOCKED
-        if MilestoneState.OPEN in states:
-            return MilestoneState.OPEN
-        return MilestoneState.DONE if states else noted
+    def _has_done_tasks(self) -> bool:
+        """Whether each of its items or rows says that it is done."""
+        states: set[str] = set()
+        for task in self.node.blocks():
+            if task.outer:
+                states |= states_of(statuses_of(task)) or {OPEN}
+        return states == {DONE}
 
-    def _states_of_tasks(self) -> set[MilestoneState]:
-        own = [node for node in self.boxes() if node is self.node or node in self.marks]
-        boxes = [f"[{node.box}]" for node in own or self.boxes()]
-        if self.note:  # Recording the outcome could not tick an unknown word, which may be a tag.
-            boxes = list(filter(inline.BOX.search, boxes))
-        tasks = [statuses_of(block) for block in self.node.blocks() if block.kind in ("item", "row")]
-        if not boxes and all(tasks):
-            return {state_of(statuses[0].text) for statuses in tasks}
-        return set(map(state_of, boxes))
+    def criteria(self, own: Node) -> list[Node]:
+        """Its criteria, steps and boxes; else its list, subheadings or prose; else its title. `own` is what is read."""
+        if own.topic in topics.JUDGED:
+            return criteria.criteria_in(own)
+        found = criteria.under_topics(own, *topics.JUDGED) + _steps_and_boxes(own)
+        for node in self.mentions:
+            if node.topic in topics.JUDGED:
+                found += criteria.criteria_in(Node.around(node))
+        if not found:
+            for node in criteria.criteria_in(own, left_out=set(Topic) - {Topic.STEPS, Topic.CHANGES}):
+                if split_title(node.text).name() not in ("", self.title):
+                    found.append(node)
+        return found or [own.alone(self.title)]
+
+
+def _steps_and_boxes(parent: Node) -> list[Node]:
+    """A step is taken without what is under it."""
+    found = []
+    for node in parent.children:
+        if node.topic in (*topics.JUDGED, *topics.NO_WORK) or titles.is_step_to("see_it_fail", node.text):
+            continue
+        if node.is_section() and split_title(node.text).rank is Rank.STEP:
+            found.append(node.alone(split_title(node.text).name()))
+        if node.is_section():
+            found += _steps_and_boxes(node)
+        elif node.box is not None and not checks.is_only_commands(node):
+            found.append(node)
+    return found
 
 
 def statuses_of(node: Node) -> list[Node]:
     """Where words say how a node stands, each cut down to those words: in its title, first line, label or cell."""
-    found = []
-    if node.box is None and words_in_title(node.text):
-        found.append(replace(node, text=words_in_title(node.text)))
-    for first in node.children[:1]:
-        if first.kind == "text" and is_state(first.text):
-            found.append(first)
-        found += [replace(first, text=said) for said in _STATUS_FIELD.findall(first.whole())]
-    for child in node.subsections():
-        if child.role is roles.Role.STATUS or child.is_status_cell():
-            found += child.blocks()[:1] or statuses_of(child)
+    found = [first for first in node.children[:1] if first.kind == "text" and titles.is_state(first.text)]
+    if node.box is None and titles.status_in(node.text):
+        found.append(node.alone(titles.status_in(node.text)))
+    for section in node.named(Topic.STATUS):
+        found += section.blocks()[:1] or statuses_of(section)
     return found
+
+
+def states_of(marks: list[Node]) -> set[str]:
+    """What these boxes or statuses say."""
+    states = set()
+    for mark in marks:
+        if mark.box is not None:
+            states.add(titles.state_of(f"[{mark.box}]"))
+        elif mark.text:
+            states.add(titles.state_of(mark.text))
+    return states

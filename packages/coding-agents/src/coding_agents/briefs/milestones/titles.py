@@ -1,54 +1,69 @@
-"""The id, and the word such as "Milestone" or "Phase", with which a title starts."""
+"""What a title says besides its name: an id, a word such as "Milestone" or "Phase", and how the work stands."""
 
 import re
+from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 from coding_agents.briefs import inline, words
-from coding_agents.briefs.milestones.status import IN_TITLE, STATE_FIRST
 
-# The first five ranks are those of the words in words.toml.
-PART_RANK = 2  # From here on, a word may as well name a part of something else.
-TASK_RANK = 3
-STEP_RANK = 4
-CODE_RANK = 5  # An id such as US-001, with no word before it.
-NO_RANK = 7  # Not even a bare number, which has rank 6.
+DONE, BLOCKED, OPEN = "done", "blocked", "open"
 
-_SPELT = "(?i:zero|one|two|three|four|five|six|seven|eight|nine|ten)|[一二三四五六七八九十]{1,3}"
+_STATE = "|".join(words.pattern(f"states.{state}").pattern for state in (DONE, BLOCKED, OPEN))
+STATE_WORDS = re.compile(rf"(?:{_STATE})\ufe0f?(?: (?:{_STATE}))?(?![A-Za-z])", re.IGNORECASE)
+_DATED = r"(?:[ ,:]{1,2}(?:on |in )?\d[^()\[\]]{0,40})?"
+_ONLY_STATE = re.compile(rf"[_*`]{{0,2}}{STATE_WORDS.pattern}{_DATED}[._*`]{{0,3}}", re.IGNORECASE)
+_STATE_FIRST = re.compile(rf"[\[(]?({STATE_WORDS.pattern})(?:[:\])]| [\u2013—-]) ", re.IGNORECASE)
+# In brackets, after a dash or colon at the end, or a sign by itself: "(done)", "- blocked", "✅".
+_STATE_LATER = re.compile(
+    r"(?:[(\[\uff08【]|[\u2013—:-] |(?=[✅✔✓⛔🚫🛑⬜⏳🚧🔄])|(?<= )(?=\[[ xX]\]))(?:status: )?"
+    rf"({STATE_WORDS.pattern})(?:{_DATED}(?:[)\]\uff09】]|\.?$)|(?<![\w%]))",
+    re.IGNORECASE,
+)
+_SPELT = rf"(?i:{words.pattern('milestones.spelt_numbers').pattern})|[一二三四五六七八九十]{{1,3}}"
 _NUMBER = _SPELT + r"|[A-Za-z]{0,2}-?\d{1,4}(?:[.-]\d{1,3}){0,3}(?:-?[A-Za-z])?|(?<![A-Za-z])[A-Z]|[IVX]{2,4}"
 _CODE = r"\W{0,4}((?:[A-Z]{1,4}-?|[a-z]{2,4}-(?=0)|m)\d{1,4}(?:[.-]\d{1,3}){0,3}[a-z]?)(?![A-Za-z0-9])"
 _BARE_NUMBER = r"(\d{1,3}(?:\.\d{1,3}){0,3})[.):]?(?:\s|$)"
 
 
-def _with_word(names: list[str]) -> str:
-    word = "|".join(names)
-    word_first = rf"(?i:{word})[ #-]{{0,2}}({_NUMBER})(?![A-Za-z0-9])"
-    number_first = rf"第?({_NUMBER}) ?(?![a-zA-Z])(?:{word})"
-    return rf"\W{{0,4}}(?:[\d.]{{1,8}} )?(?:{word_first}|{number_first})"
+class Rank(IntEnum):
+    """What a title starts with. The first five are words of words.toml; a code is like US-001."""
 
-
-_BY_RANK = [re.compile(each) for each in (*map(_with_word, words.WORDS["milestones"]["ranks"]), _CODE, _BARE_NUMBER)]
+    MILESTONE, PHASE, STAGE, TASK, STEP, CODE, NUMBER, NONE = range(8)
 
 
 class Title(NamedTuple):
     id: str
-    rest: str  # Without the id, a date and a status.
-    rank: int
+    rest: str
+    rank: Rank
+
+    def name(self) -> str:
+        """What follows the id, without a status."""
+        return _STATE_LATER.sub("", self.rest).lstrip(" :\uff1a.)]\u2013—-、").strip()
+
+
+def _with_word(rank: str) -> str:
+    """The pattern of "Phase 2", "第2阶段" and "Final phase"."""
+    word = words.pattern(f"ranks.{rank}").pattern
+    word_first = rf"(?i:{word})[ #-]{{0,2}}({_NUMBER})(?![A-Za-z0-9])"
+    return rf"\W{{0,4}}(?:[\d.]{{1,8}} )?(?:{word_first}|第?({_NUMBER}) ?(?![a-zA-Z]){word}|(?i:(final) {word}\b))"
+
+
+_BY_RANK = [re.compile(each) for each in (*map(_with_word, words.WORDS["ranks"]), _CODE, _BARE_NUMBER)]
 
 
 @lru_cache(maxsize=4096)
 def split_title(title: str) -> Title:
-    title = STATE_FIRST.sub("", title)
-    date = inline.DATE.match(title)
-    if date:
-        title = title[date.end() :]
+    for before_id in _STATE_FIRST, inline.DATE:
+        found = before_id.match(title)
+        if found:
+            title = title[found.end() :]
     for rank, pattern in enumerate(_BY_RANK):
         found = pattern.match(title)
         if found:
             own = found[found.lastindex or 1]
-            rest = IN_TITLE.sub("", title[found.end() :]).lstrip(" :\uff1a.)]\u2013—-、").strip()
-            return Title(own, rest, 0 if re.match(r"[Mm]-?\d", own) else rank)
-    return Title("", IN_TITLE.sub("", title).strip(), NO_RANK)
+            return Title(own, title[found.end() :], Rank.MILESTONE if re.match(r"[Mm]-?\d", own) else Rank(rank))
+    return Title("", title, Rank.NONE)
 
 
 def id_key(own: str) -> str:
@@ -56,17 +71,26 @@ def id_key(own: str) -> str:
     return re.sub(r"^[mp]?-?0*(?=\d)", "", own.strip().casefold())
 
 
-def named_key(text: str, like: str) -> str:
-    """The key of the milestone that a line starts by naming, in a plan whose milestones have titles like this.
-
-    "M2: …" and "Phase 2 …" always name one, "Task 2" only among tasks, and a bare number never.
-    """
-    title = split_title(text)
-    is_naming = title.rank < PART_RANK or title.rank == split_title(like).rank <= CODE_RANK
-    return id_key(title.id) if is_naming else ""
-
-
-def is_step_to(purpose: str, title: str) -> bool:
+def is_step_to(purpose: str, text: str) -> bool:
     """Whether it is the title of a step to "commit", or to "see_it_fail"."""
-    _, rest, rank = split_title(title)
-    return words.is_named(rest, "steps", purpose) and (rank == STEP_RANK or purpose == "commit")
+    title = split_title(text)
+    return (title.rank is Rank.STEP or purpose == "commit") and words.is_named(title.rest, f"steps.{purpose}")
+
+
+def status_in(title: str) -> str:
+    """The words of a title that say how something stands."""
+    found = _STATE_LATER.search(title) or _STATE_FIRST.match(title)
+    return found[1] if found else ""
+
+
+def is_state(text: str) -> bool:
+    """Whether it says no more than how something stands, and perhaps since when: "_Completed 2026-01-02._"."""
+    return bool(_ONLY_STATE.fullmatch(text))
+
+
+def state_of(status: str) -> str:
+    """By the first word, so that "not done" and "blocked until M1 is done" are not done. Unknown words are open."""
+    for state in DONE, BLOCKED:
+        if re.match(rf"[\W_]{{0,3}}?{words.pattern(f'states.{state}').pattern}(?![A-Za-z])", status, re.IGNORECASE):
+            return state
+    return OPEN

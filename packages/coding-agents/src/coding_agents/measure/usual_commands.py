@@ -1,5 +1,6 @@
-"""The commands with which a project's tests are usually run, going by its files and by what is installed."""
+"""The commands with which a project is usually tested and linted, going by its files and by what is installed."""
 
+import json
 import os
 import re
 import shlex
@@ -7,12 +8,15 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from coding_agents.briefs.suggest import suggest_checks
+from coding_agents.measure.contents import text_on_disk
 
+_LINT_TARGETS = ("check", "lint", "typecheck")
+_PYTHON_LINTERS = {"ruff": "ruff check", "mypy": "mypy ."}
+_PYTHON_WRAPPERS = {"uv.lock": "uv run", "poetry.lock": "poetry run"}
 _PYTHON_SETTINGS = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "pytest.ini")
 _PYTHON_TESTS = ("test_*.py", "test*/test*.py", "test*/*/test*.py", "test*/*_test.py", "*/test*/test*.py")
 _FOR_PYTEST = re.compile(r"pytest|^(async )?def test|^class Test\w*:", re.MULTILINE)
-_NODE_RUNNERS = ("npm", "pnpm", "yarn", "bun")
+_NODE_RUNNERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 _BY_FILE = {
     "Cargo.toml": "cargo test --workspace",
     "go.mod": "go test ./...",
@@ -24,18 +28,55 @@ _BY_FILE = {
 
 def usual_test_commands(root: Path) -> list[str]:
     """One for each language that has tests. `make test` often runs those very commands, so it comes last."""
-    suggested = suggest_checks(root)
-    commands = [*_python(root), *_node(suggested)]
+    commands = _python(root) + _scripts(root, "test")
     commands += [command for name, command in _BY_FILE.items() if (root / name).is_file()]
-    return commands or [command for command in suggested if command == "make test"]
+    return commands or _targets(root, "test")
 
 
-def _node(suggested: list[str]) -> list[str]:
-    for command in suggested:
-        runner, *_, script = command.split()
-        if runner in _NODE_RUNNERS and script == "test":
-            return [command if shutil.which(runner) else "npm test"]
-    return []
+def usual_checks(root: Path) -> list[str]:
+    """The test commands and the linters, to suggest where nothing names a check."""
+    commands = usual_test_commands(root)
+    settings = re.sub(r"(?m)^\s*#.*", "", _text(root, "pyproject.toml"))
+    for tool, command in _PYTHON_LINTERS.items():
+        if re.search(rf"[.'\"]{tool}\b|^{tool} *=", settings, re.MULTILINE):  # Configured, or a dependency.
+            commands.append(command)
+    wrapper = _by_lock_file(root, _PYTHON_WRAPPERS)
+    if wrapper:
+        commands = [re.sub(r"^(?=python|pytest|ruff|mypy)", f"{wrapper} ", command) for command in commands]
+    return commands + _scripts(root, *_LINT_TARGETS) + _targets(root, *_LINT_TARGETS)
+
+
+def _scripts(root: Path, *names: str) -> list[str]:
+    """The commands that run these scripts of package.json, for those that it has."""
+    try:
+        scripts = dict(json.loads(_text(root, "package.json"))["scripts"])
+    except (ValueError, LookupError, TypeError):
+        return []
+    runner = _by_lock_file(root, _NODE_RUNNERS)
+    if not shutil.which(runner):
+        runner = "npm"
+    commands = []
+    for name in names:
+        if name in scripts and "no test specified" not in str(scripts[name]):
+            commands.append(f"{runner} test" if name == "test" and runner != "bun" else f"{runner} run {name}")
+    return commands
+
+
+def _targets(root: Path, *names: str) -> list[str]:
+    """The same for the targets of a Makefile."""
+    makefile = _text(root, "Makefile")
+    return [f"make {name}" for name in names if re.search(rf"^{name} *:(?!=)", makefile, re.MULTILINE)]
+
+
+def _by_lock_file(root: Path, tools: dict[str, str]) -> str:
+    for name, tool in tools.items():
+        if (root / name).exists():
+            return tool
+    return ""
+
+
+def _text(root: Path, name: str) -> str:
+    return (text_on_disk(root, name) or "").removeprefix("\ufeff")
 
 
 def _python(root: Path) -> list[str]:

@@ -1,0 +1,102 @@
+"""The topic of a section: what it is for, going by its name."""
+
+import re
+import unicodedata
+from enum import StrEnum
+from functools import lru_cache
+
+from coding_agents.briefs import words
+from coding_agents.briefs.milestones.titles import Rank, split_title
+
+# All but the last two have a list of names in words.toml. One that fills a field of `Brief` has its name.
+Topic = StrEnum(
+    "Topic",
+    "CRITERIA EXPECTED CHANGES TESTS CHECKS GOAL SCOPE FORBID NON_GOALS DECISIONS QUESTIONS REQUIREMENTS PERMISSIONS "
+    "STOP_CONDITIONS COMMIT_POLICY SUMMARY TITLE STATUS MILESTONES STEPS PROGRESS DIARY BACKLOG TEMPLATE GUIDE NOTES "
+    "CRITERIA_AND_CHECKS UNKNOWN",
+)
+JUDGED = (Topic.CRITERIA, Topic.CRITERIA_AND_CHECKS)
+TESTING = (Topic.CHECKS, Topic.TESTS)
+VALIDATING = (*TESTING, Topic.CRITERIA_AND_CHECKS)
+EXCLUDING = (Topic.FORBID, Topic.NON_GOALS)
+# Among criteria, any other name, such as "Permissions", is only their topic.
+ENDING_CRITERIA = (*EXCLUDING, Topic.NOTES, Topic.QUESTIONS, Topic.COMMIT_POLICY, Topic.STOP_CONDITIONS)
+HOLDING_WORK = (Topic.UNKNOWN, Topic.MILESTONES, Topic.STEPS)
+TRACKING = (*HOLDING_WORK, Topic.PROGRESS, Topic.STATUS)
+NO_WORK = (*EXCLUDING, Topic.TEMPLATE, Topic.BACKLOG, Topic.DIARY, Topic.QUESTIONS, Topic.NOTES, Topic.DECISIONS)
+NOT_INHERITED = (Topic.GOAL, Topic.SUMMARY, Topic.TITLE, Topic.STATUS, Topic.MILESTONES)
+DIARIES = (Topic.PROGRESS, Topic.DIARY)
+SEALED = (*DIARIES, Topic.BACKLOG, Topic.TEMPLATE)  # Names below these count for nothing.
+
+_LONGEST_NAME = 120
+_BRACKETS = re.compile(r"\(([^()]*)\)|\[[^\[\]]*\]|\{#[^{}]*\}")
+_JOINER = re.compile(r"\band\b|[&/,+、・与和及と]|및")
+_SUBTITLE = re.compile(r":|\s[-\u2013—]\s")
+_FOR_THIS = re.compile(r" (?:for|of|in) (?:this|the current) \w+$")
+
+
+@lru_cache(maxsize=4096)
+def topic_of(title: str) -> Topic:
+    if len(title) > _LONGEST_NAME:
+        return Topic.UNKNOWN
+    title = unicodedata.normalize("NFKC", title).casefold()
+    name, *subtitles = _SUBTITLE.split(_BRACKETS.sub(" ", title))
+    topic = _topic_of_joined(name)
+    remarks = _BRACKETS.findall(title)
+    if topic is Topic.SCOPE and any(map(is_barring, remarks + subtitles)):
+        return Topic.FORBID
+    may_be_translated = topic is Topic.UNKNOWN and not name.isascii()
+    for remark in remarks:
+        if may_be_translated or _topic_of_name(remark) is Topic.BACKLOG:
+            return _topic_of_name(remark)
+    return topic
+
+
+def topic_below(above: Topic, title: str, is_label: bool) -> tuple[Topic, bool]:
+    """The topic of a section below one of topic `above`, and whether its own name gave it."""
+    own = topic_of(title)
+    if above in SEALED:
+        return above, False
+    if (above in JUDGED and own in TESTING) or (above in VALIDATING and own in JUDGED):
+        return Topic.CRITERIA_AND_CHECKS, own in JUDGED
+    if split_title(title).rank <= Rank.TASK and above not in (*JUDGED, *TESTING, *EXCLUDING):
+        return Topic.UNKNOWN, False  # As "### Task 1" after "## Global Constraints".
+    if above is Topic.SCOPE and is_barring(title):
+        return Topic.FORBID, True
+    is_field = is_label and own in (Topic.SCOPE, Topic.STATUS)
+    is_topic = above in JUDGED and own not in (*JUDGED, *ENDING_CRITERIA) and not is_field
+    if own is not Topic.UNKNOWN and not is_topic and not (above in EXCLUDING and own in (Topic.SCOPE, Topic.TESTS)):
+        return own, True
+    if above in NOT_INHERITED and not is_label:
+        return Topic.UNKNOWN, False
+    return above, False
+
+
+def is_document_title(title: str) -> bool:
+    """Whether a top heading is the document's title, which may well mention criteria or progress."""
+    is_long = ":" in title.rstrip(":") or len(words.normal(title).split()) > 3
+    return topic_of(title) in SEALED or (is_long and topic_of(title) is not Topic.CRITERIA_AND_CHECKS)
+
+
+def is_barring(remark: str) -> bool:
+    """Whether a name or remark in a scope section, such as "Out" or "do not touch", says to leave files alone."""
+    return words.is_named(remark, "sections.forbid") or words.is_named(remark, "scope.barred")
+
+
+def _topic_of_joined(name: str) -> Topic:
+    """The topic of a name that may join several, as "Validation and Acceptance" does."""
+    parts = [_topic_of_name(part) for part in _JOINER.split(name)]
+    if Topic.CRITERIA in parts and set(TESTING) & set(parts):
+        return Topic.CRITERIA_AND_CHECKS
+    whole = _topic_of_name(name)
+    if whole is not Topic.UNKNOWN:
+        return whole
+    if Topic.UNKNOWN not in parts or parts == [Topic.UNKNOWN, Topic.CRITERIA]:
+        return min(parts, key=list(Topic).index)
+    # "Goal and audience" is a goal, but "Progress and error bars" is no diary.
+    return Topic.UNKNOWN if parts[0] in DIARIES else parts[0]
+
+
+@lru_cache(maxsize=4096)
+def _topic_of_name(name: str) -> Topic:
+    return Topic(words.key_of(_FOR_THIS.sub("", words.normal(name)), "sections") or Topic.UNKNOWN)
