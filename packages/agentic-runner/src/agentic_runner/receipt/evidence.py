@@ -68,7 +68,7 @@ class Waiting(Document):
 class JobEvidence(Evidence):
     """`notes` are worth knowing, and tell of no risk."""
 
-    epoch: int
+    epoch: int  # The version of the plan: 1, and one more for each amendment.
     reason: str = ""
     branches: list[BranchEvidence]
     approvals: list[Attestation]

@@ -59,7 +59,7 @@ def amend(
     rebase: shared.Rebase = False,
     here: Annotated[bool, Option("--here", help="Bind the task to the branch that is checked out.")] = False,
 ) -> Reply:
-    """Read the brief again, apply the flags, and start a new epoch.
+    """Change the contract: read the brief again, and apply the flags.
 
     It undoes only what it touches. A wider scope keeps running assignments and passes. A new or reworded criterion or
     decision reopens the review, and the workers that it binds must `take` again. Lines that were pointed at are found
@@ -96,7 +96,7 @@ def amend(
         catch_up(call, journal)
     news = [clip(line, 300) for line in (loosened + _added_lines(old_terms, draft.terms))[:20]]
     facts = gather_facts(call, journal, with_ignored(call, task, now.tree))
-    return reply_with_step(call, journal, facts, f"{journal.id} epoch {task.epoch}", *news, contract=draft.terms)
+    return reply_with_step(call, journal, facts, f"{journal.id} amended", *news, contract=draft.terms)
 
 
 def _check_changes(terms: Terms, dropped: list[str], added: list[str]) -> list[CheckChange]:

@@ -24,7 +24,7 @@ def audit(call: Call) -> Reply:
     if not task.is_open:  # Committing is the user's right once the task is closed.
         gaps = [gap for gap in gaps if not isinstance(gap, Committed)]
 
-    told = [f"{journal.id} {task.outcome}, epoch {task.epoch}: {terms.goal}", *_judged_items(task, facts)]
+    told = [f"{journal.id} {task.outcome}: {terms.goal}", *_judged_items(task, facts)]
     told += lines.checks(terms, facts.runs)
     told += lines.scope("Scope", terms.scope, terms.forbid)
     told.append(f"Changed: {lines.files(facts.changes, 30)}")

@@ -174,7 +174,8 @@ def _opening_lines(journal: Journal[Task], draft: Draft, facts: Facts) -> list[s
         told += outline.at_intake(terms.brief)
     earlier = diffs.edited_before_intake(task, facts)
     if earlier:
-        told.append(f"Already edited, and now part of this task: {lines.files(earlier)}. If not, `amend --theirs PATH`")
+        way_out = "If not, `amend --theirs PATH --why TEXT`"
+        told.append(f"Already edited, and now part of this task: {lines.files(earlier)}. {way_out}")
     told += lines.items(_decisions_from_elsewhere(task))
     told += lines.background(task)
     told += overruled_flags(draft.sources)

@@ -61,7 +61,7 @@ class TaskEvidence(Evidence):
     """
 
     contract: Terms
-    epoch: int
+    epoch: int  # The version of the contract: 1, and one more for each amendment or reopening.
     reason: str = ""
     review: str
     verdicts: list[StatedVerdict]

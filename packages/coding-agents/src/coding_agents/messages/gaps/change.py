@@ -72,9 +72,8 @@ def _overlooked_edit(gap: change.OverlookedEdit, command: Spelling) -> Words:
 
 @words_for.register
 def _link_out_of_sight(gap: change.LinkOutOfSight, command: Spelling) -> Words:
-    waive = command("waive ignored-file --why TEXT")
-    fix = f"Link by a relative path to a file that git would commit. Ask the user: if it must stay, `{waive}`"
-    return Words(gap.path, "links to what a clone would lack", fix)
+    fix = "Link by a relative path to a file that git would commit"
+    return Words(gap.path, "links to what a clone would lack", fix, waive_if="it must stay")
 
 
 @words_for.register
