@@ -79,7 +79,7 @@ def _runners() -> Iterator[str]:
         "With no check named, `verify` runs pytest, unittest or Django's tests, the `test` script of `package.json`, "
         "and each of these. If none applies, it runs `make test`."
     )
-    commands = find("coding_agents.verification", "_BY_FILE")
+    commands = find("coding_agents.measure", "_BY_FILE")
     yield table(["The root has", "Command"], [(f"`{file}`", f"`{command}`") for file, command in commands.items()])
 
 
