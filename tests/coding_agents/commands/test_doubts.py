@@ -1,5 +1,8 @@
 """What `check` finds out beyond the exit status, who answers it, and who gets to see it."""
 
+import threading
+import time
+
 import pytest
 
 from support.prices import CHECK, DISPLAY, ODD_FIX, ODD_TEST, SMALL_TASK, START, unit_test
@@ -165,7 +168,8 @@ def test_a_waiver_is_no_way_round_the_proof(prices):
     prices.write(UNTESTED | ODD_TEST)
     prices.agents("check").refused("check-failed")
     assert prices.agents("waive check-failed --why Later").ok()["next"].endswith("check")
-    assert "untested" in [doubt["kind"] for doubt in prices.agents("check").ok()["doubts"]]
+    assert prices.agents("finalize").refused().codes == {"check-stale"}
+    assert prices.agents("check").ok()["doubts"]
     prices.agents("amend --check-drop C2 --why Needless").ok()
     assert prices.agents("finalize").refused().codes == {"check-stale"}
 
@@ -216,3 +220,46 @@ def test_an_authors_answer_ends_with_solo(prices, author):
     prices.agents("review --accept 'Q1: For later'", author).ok()
     prices.agents("amend --no-solo --why 'Have it reviewed'", author).ok()
     assert "Q1" in [doubt["id"] for doubt in prices.agents("audit", author)["doubts"]]
+
+
+def pausing_for(edit, folder):
+    """A check whose first run in the copy waits until `edit` has been called. Each such run adds a line to `runs`."""
+    folder.mkdir()
+
+    def edit_when_asked():
+        while not (folder / "runs").exists():
+            time.sleep(0.05)
+        edit()
+        (folder / "edited").touch()
+
+    threading.Thread(target=edit_when_asked, daemon=True).start()
+    pause = f"echo $PWD >> {folder}/runs; until test -e {folder}/edited; do sleep 0.05; done"
+    return f"{CHECK} && (test -z $CODING_AGENTS_COPY || ({pause}))"
+
+
+def test_an_edit_that_is_undone_during_the_proof_has_it_made_again(prices, tmp_path):
+    def edit_and_undo():
+        prices.write({"prices/display.py": "broken("})
+        prices.write(UNTESTED)
+
+    check = pausing_for(edit_and_undo, tmp_path / "pause")
+    prices.write(UNTESTED)
+    verified = prices.agents(f"verify --check '{check}'").ok()
+    assert (verified["proof"]["state"], len(verified["doubts"])) == ("measured", 1)
+    runs_of_one_proof = 3  # The control, the baseline, and the broken source.
+    assert len((tmp_path / "pause/runs").read_text().splitlines()) == 2 * runs_of_one_proof
+
+
+def test_an_edit_that_stays_leaves_no_proof(prices, tmp_path):
+    check = pausing_for(lambda: prices.write(STUBS | START), tmp_path / "pause")
+    prices.write(UNTESTED | {"prices/shares.py": START["prices/shares.py"] + "# Shares.\n"})
+    assert prices.agents(f"verify --check '{check}'").refused().codes == {"check-stale"}
+
+
+def test_a_proof_that_ran_out_of_time_goes_on_at_the_next_check(prices):
+    prices.write({"coding-agents.toml": 'proof = "1s"\n'})
+    prices.commit()
+    prices.agents(SMALL_TASK.replace(CHECK, f"{CHECK} && (test -z $CODING_AGENTS_COPY || sleep 9)")).ok()
+    prices.write(UNTESTED)
+    assert prices.agents("check").ok()["proof"]["can_go_on"]
+    assert not prices.agents("check").ok()["proof"]["can_go_on"]  # It got no further.

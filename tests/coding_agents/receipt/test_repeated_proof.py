@@ -1,7 +1,12 @@
 """`check --receipt --proof`, in a clone that has no state."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from coding_agents.receipt.repeated_proof import proof_gaps
+from coding_agents.task.proof import Doubt, Proof
+from control_plane_schema.documents.receipt import StatedDoubt
 from support.prices import DISPLAY, SMALL_TASK
 from support.project import Project
 
@@ -28,3 +33,13 @@ def test_a_doubt_needs_an_answer_in_the_receipt(prices, tmp_path, files, intake,
     assert (answer.codes, answer["proof"]["state"]) == (codes, "measured")
     assert bool(answer["proof"]["red"]) == (files is DISPLAY)
     assert clone.git("status --porcelain --ignored") == ""
+
+
+def test_an_answer_covers_only_its_own_code():
+    def receipt(about):
+        answered = StatedDoubt(id="Q1", kind="untested", path="a.py", line=1, text="", about=about, answer="Fine")
+        return SimpleNamespace(doubts=[answered], waivers=[], contract=SimpleNamespace(kind="change"))
+
+    proof = Proof(state="measured", doubts=[Doubt(kind="untested", path="a.py", text="", about="first second")])
+    assert [gap.code for gap in proof_gaps(proof, [receipt("first")], "")] == ["doubt-open"]
+    assert list(proof_gaps(proof, [receipt("first"), receipt("second")], "")) == []

@@ -98,6 +98,8 @@ def _proof_lines(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
     if facts.proof is None:
         return []
     told = proof.lines(facts.proof)
+    if facts.proof.can_go_on:
+        told.append("Another `check` takes the proof further")
     if facts.proof.no_longer_run:
         told.append(f"No longer run: {lines.files(facts.proof.no_longer_run)}")
     terms = journal.state.terms

@@ -52,7 +52,7 @@ def as_data(proof: Proof | None, doubts: list[NumberedDoubt]) -> dict[str, Any]:
     for group in open_groups(doubts):
         fields = group.members[0].doubt.model_dump(exclude={"about"})
         listed.append({"id": group.id} | fields | {"more": len(group.members) - 1})
-    return {"proof": (proof or NOT_RUN).model_dump(exclude={"doubts", "fix_tried"}), "doubts": listed}
+    return {"proof": (proof or NOT_RUN).model_dump(exclude={"doubts", "fix_tried", "stopped_at"}), "doubts": listed}
 
 
 def result(proof: Proof, naming_red: bool = False) -> str:

@@ -70,6 +70,7 @@ def _experiment(experiments: Experiments, testing: list[Run], others: list[Run],
     except OutOfTimeError as step:
         proof.state = "partial" if experiments.suites else "not-measured"
         proof.why = f"its {budget:.0f} s ran out while {step}"
+        proof.stopped_at, proof.can_go_on = str(step), True
     except NotMeasuredError as error:  # Caught here so that a large copy is kept all the same.
         proof.state, proof.why = "not-measured", str(error)
         proof.doubts, proof.baselines = [], []

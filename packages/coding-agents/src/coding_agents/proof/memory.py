@@ -39,18 +39,26 @@ class Memory:
             with contextlib.suppress(OSError):
                 replace(self._folder / name, encode(result), mode=0o600, sync=False)
 
+    def forget_since(self, moment: int) -> None:
+        """Drops the results that were kept from then on, by the file system's clock."""
+        for file in self._files():
+            with contextlib.suppress(OSError):
+                if _written(file) >= moment:
+                    file.unlink()
+
     def forget_the_oldest(self) -> None:
-        if self._folder is None:
-            return
         with contextlib.suppress(OSError):
-            newest_first = sorted(self._folder.glob("*.json"), key=_written, reverse=True)
+            newest_first = sorted(self._files(), key=_written, reverse=True)
             for file in newest_first[_MOST_KEPT:]:
                 file.unlink()
+
+    def _files(self) -> list[Path]:
+        return list(self._folder.glob("*.json")) if self._folder else []
 
 
 def _name(kind: type[Document], key: object) -> str:
     return f"{digest_of([_FORMAT, kind.__name__, key])[:32]}.json"
 
 
-def _written(file: Path) -> float:
-    return file.stat().st_mtime
+def _written(file: Path) -> int:
+    return file.stat().st_ctime_ns

@@ -98,7 +98,9 @@ def _stated(id: str, result: VerdictResult, why: str, review: Review) -> StatedV
 
 def _doubts(task: Task, facts: Facts) -> Iterator[StatedDoubt]:
     for id, doubt, answer in facts.doubts:
-        stated = StatedDoubt(id=id, kind=doubt.kind, path=doubt.path, line=doubt.line, text=doubt.text)
+        stated = StatedDoubt(
+            id=id, kind=doubt.kind, path=doubt.path, line=doubt.line, text=doubt.text, about=doubt.about
+        )
         if answer:
             stated.answer, stated.by = answer.why, str(answer.by)
             stated.answered_as = "author" if is_authors(task, answer) else "reviewer"

@@ -1,5 +1,6 @@
 """Repeats the proof of receipts' changes, and sets what it shows against what they answered."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from coding_agents.measure.contents import Contents
@@ -31,22 +32,37 @@ def repeat_proof(call: Call, now: Tree, receipts: list[TaskEvidence], runs: list
 
 def proof_gaps(proof: Proof, receipts: list[TaskEvidence], anew: str) -> Iterator[Gap]:
     """`anew` says how to get another receipt."""
-    answered, weakened = set(), []
-    for evidence in receipts:
-        answered |= {(doubt.kind, doubt.path) for doubt in evidence.doubts if doubt.answer}
-        for waiver in evidence.waivers:
-            if waiver.code == "tests-weakened":
-                weakened += [(subject, waiver.why) for subject in waiver.subjects]
+    answered = _answered_code(receipts)
     for doubt in proof.doubts:
-        if (doubt.kind, doubt.path) not in answered:
+        if not answered[doubt.kind].issuperset(doubt.about.split()):
             message = f"{doubt.kind}, and no receipt answers it: {clip(doubt.text, 400)}"
             yield Gap(code="doubt-open", subject=place(doubt), message=message, fix=f"Remove or answer it: {anew}")
-    for name, what_happened in no_longer_run(proof, weakened):
+    for name, what_happened in no_longer_run(proof, _waived_tests(receipts)):
         yield Gap(code="tests-weakened", subject=name, message=what_happened, fix=f"Restore it; then {anew}")
     is_fix_disproved = _is_one_fix(receipts) and proof.fix_tried and not proof.fix
     if is_fix_disproved and not receipts[0].waives("no-failing-run", WHOLE_TASK):
         fix = f"Add a regression test; then {anew}"
         yield Gap(code="no-failing-run", subject=WHOLE_TASK, message="no check fails without the fix", fix=fix)
+
+
+def _answered_code(receipts: list[TaskEvidence]) -> defaultdict[str, set[str]]:
+    """By kind of doubt, its pieces of code. One doubt about all the changes may be made of several tasks' doubts."""
+    answered: defaultdict[str, set[str]] = defaultdict(set)
+    for evidence in receipts:
+        for doubt in evidence.doubts:
+            if doubt.answer:
+                answered[doubt.kind].update(doubt.about.split())
+    return answered
+
+
+def _waived_tests(receipts: list[TaskEvidence]) -> list[tuple[str, str]]:
+    """Each with the reason."""
+    waived = []
+    for evidence in receipts:
+        for waiver in evidence.waivers:
+            if waiver.code == "tests-weakened":
+                waived += [(subject, waiver.why) for subject in waiver.subjects]
+    return waived
 
 
 def _is_one_fix(receipts: list[TaskEvidence]) -> bool:

@@ -7,7 +7,7 @@ from control_plane_schema.documents.contract import Counts, RunOutcome
 
 DoubtKind = Literal[
     # No test fails when a changed function is undone or altered. If every test passes on the old source, this is one
-    # doubt for the whole change.
+    # doubt for the whole change. A refactoring raises it only where the tests notice no alteration at all.
     "untested",
     # Tests were added and code changed, but no test fails on the old source.
     "never-red",
@@ -16,11 +16,12 @@ DoubtKind = Literal[
     "old-tests-fail",
     # Fewer tests run than at the baseline, and the runner prints no names that would say which.
     "fewer-tests",
-    # The change adds a stub, a handler that hides every error, a function that only tests call, a test that is skipped
-    # or cannot fail, an import that no manifest declares, or a use of a file that git ignores.
+    # The change adds a stub, a handler that hides every error, a mock, a function that only tests call, a test that
+    # is skipped, cannot fail or reads the source's text, an import that no manifest declares, or a use of a file that
+    # git ignores.
     "unfinished",
-    # The source asks whether tests are running, imports them, names their data or singles out their values. Or it
-    # replaces a standard function, exits with status 0, or makes every comparison true.
+    # The source asks whether tests are running, imports them, names them or their data, or holds their values. Or
+    # it replaces a standard function, exits with status 0, or makes every comparison true.
     "test-aware",
     # A lint, type, coverage or CI setting is weaker, a suppression is new, or a check's failure is hidden. Or a test
     # lost an assertion, accepts more, is retried or was rewritten. Or a file that a check takes its orders from has
@@ -75,3 +76,5 @@ class Proof(Document):
     fix: FixProof | None = None
     # Whether the baseline's source was tried for a fix. If not, a failing run made before the source changed counts.
     fix_tried: bool = False
+    stopped_at: str = ""  # The step at which the time ran out.
+    can_go_on: bool = False  # Whether another `check` would get further.

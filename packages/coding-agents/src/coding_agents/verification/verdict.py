@@ -15,6 +15,7 @@ from coding_agents.task.facts import Facts
 from coding_agents.task.project import PROJECT_FILE
 from coding_agents.task.proof import Proof
 from coding_agents.task.rules import GapDetails, change, checks
+from coding_agents.task.rules import doubts as doubt_rules
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.contract import Check, Run
@@ -62,6 +63,7 @@ def reach_verdict(
         *change.nothing_is_hidden(task, facts),
         *checks.tests_are_kept(task, facts),
         *check_gaps(task, facts, batch, task.terms.checks),
+        *doubt_rules.proof_was_made(task, facts),
         *change.scope_is_kept(task, facts),
     ]
     gaps = [_in_words(gap) for gap in found]
@@ -149,6 +151,8 @@ def _without_task(gap: GapDetails, words: Words) -> Words:
         case checks.NoTests():
             fix = "Make it run tests, or name the right command with --check"
             return words._replace(fix=fix, waive_if="its tests do run")
+        case doubt_rules.ProofMissing():
+            return words._replace(message="files were edited while it ran", fix="Run this again with nobody editing")
         case checks.CheckGap():
             return words._replace(fix="Run this again with nobody editing, or name a --check that changes no file")
     return words

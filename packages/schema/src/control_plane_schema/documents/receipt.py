@@ -52,6 +52,7 @@ class StatedDoubt(Document):
     path: str
     line: int
     text: str
+    about: str = ""  # Digests of the pieces of code in question, joined by spaces.
     answer: str = ""
     by: str = ""
     answered_as: Literal["reviewer", "author", ""] = ""

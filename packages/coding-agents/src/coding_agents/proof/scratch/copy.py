@@ -68,6 +68,7 @@ class Copy:
         self.root, self.path, self._folder = mirror.root, mirror.copy, folder
         self.ignored = mirror.ignored
         self._contents = {path: each.content for path, each in mirror.copied.items() if path not in mirror.ignored}
+        # A sum, so that a few files can be exchanged without reading the rest.
         self._sum = sum(_term(path, content) for path, content in self._contents.items())
         self.overlay = Overlay(self.path, folder / "shelf")
         cargo_target = self.path / mirror.cargo_targets[0] if mirror.cargo_targets else folder / "target"
@@ -116,8 +117,8 @@ class Copy:
 
     def allow_denied_writes(self, output: str) -> bool:
         """Lets later runs write where this one was denied, the repository aside. Says whether that changes anything."""
-        denied = [Path(path) for line in _DENIED.findall(output) for path in _ABSOLUTE_PATH.findall(line)]
-        folders = [_existing_parent(path) for path in denied]
+        denied = list(map(Path, _ABSOLUTE_PATH.findall("\n".join(_DENIED.findall(output)))))
+        folders = list(map(_existing_parent, denied))
         if not self.is_guarded or not folders or any(map(self._is_protected, denied)):
             return False
         # Landlock cannot allow a new entry beside the repository without allowing the repository.

@@ -67,8 +67,12 @@ def _allow(ruleset: int, place: Path) -> None:
 
 
 def _call(number: int, *arguments: int | bytes | None) -> int:
-    words = [ctypes.c_long(each) if isinstance(each, int) else each for each in (number, *arguments)]
+    words = map(_as_word, (number, *arguments))
     return int(ctypes.CDLL(None, use_errno=True).syscall(*words))
+
+
+def _as_word(argument: int | bytes | None) -> ctypes.c_long | bytes | None:
+    return ctypes.c_long(argument) if isinstance(argument, int) else argument
 
 
 def _checked(result: int) -> int:

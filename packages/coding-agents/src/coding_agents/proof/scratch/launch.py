@@ -41,14 +41,14 @@ class Launcher:
         (self._startup / name).write_bytes((resources.files(__package__) / name).read_bytes())
 
     def command(self, command: str, stops_at_failure: bool) -> str:
-        unittest_flags = " -v -f" if stops_at_failure else " -v"
         command = self._aimed_at_copy(command)
         command = _PYTEST_REPORT.sub(r"\1fEp", command)
-        command = _UNITTEST.sub(lambda call: call[0] + unittest_flags, command)
+        command = _UNITTEST.sub(r"\g<0> -v", command)
         if stops_at_failure:
+            command = _UNITTEST.sub(r"\g<0> -f", command)
             command = _GO_TEST.sub(r"\g<0> -failfast", command)
-        command = _PYTHON_PATH.sub(lambda start: f"{start[0]}{shlex.quote(str(self._startup))}:", command)
-        return _SHARED_CARGO_TARGET.sub(lambda option: option[1] + shlex.quote(str(self.cargo_target)), command)
+        command = _PYTHON_PATH.sub(rf"\g<0>{_as_replacement(shlex.quote(str(self._startup)))}:", command)
+        return _SHARED_CARGO_TARGET.sub(rf"\g<1>{_as_replacement(shlex.quote(str(self.cargo_target)))}", command)
 
     def variables(self, stops_at_failure: bool, is_guarded: bool) -> dict[str, str]:
         variables = {name: self._aimed_at_copy(value) for name, value in os.environ.items()}
@@ -76,7 +76,12 @@ class Launcher:
         if str(self.root) not in text:
             return text
         root = rf"(?<![\w.-]){re.escape(str(self.root))}(?![\w.-])"
-        return re.sub(root, lambda _: str(self.copy), text)
+        return re.sub(root, _as_replacement(str(self.copy)), text)
+
+
+def _as_replacement(text: str) -> str:
+    """For `re.sub`, which gives a meaning to backslashes."""
+    return text.replace("\\", r"\\")
 
 
 def _prepend(variables: dict[str, str], name: str, value: str, separator: str = " ") -> None:

@@ -50,8 +50,10 @@ class NoSuchDoubt(GapDetails):
 
 def numbered_doubts(task: Task, proof: Proof | None) -> list[NumberedDoubt]:
     """An author's answer counts only under --solo."""
+    if proof is None:
+        return []
     numbered = {}
-    for doubt in proof.doubts if proof else []:
+    for doubt in proof.doubts:
         key = key_of(doubt)
         answer = task.answers.get(key)
         if answer and not task.terms.solo and is_authors(task, answer):
@@ -67,22 +69,32 @@ def is_authors(task: Task, answer: Answer) -> bool:
 
 def no_longer_run(proof: Proof | None, already_weakened: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """The tests that only running shows to be lost, each with what became of it."""
+    if proof is None:
+        return []
     known = {_title(subject) for subject, _ in already_weakened}
-    lost = [name for name in proof.no_longer_run if _title(name) not in known] if proof else []
-    return [(name, "ran at the baseline, and no longer runs") for name in lost]
+    return [
+        (name, "ran at the baseline, and no longer runs") for name in proof.no_longer_run if _title(name) not in known
+    ]
 
 
 def proof_was_made(task: Task, facts: Facts) -> Iterator[GapDetails]:
-    """The runs may count while the examination does not: after an amendment, or an edit that no check depends on."""
-    # With the proof off the change is still read, except in a task that was checked in format 1.
-    is_examined = task.terms.proof != 0 or bool(task.examinations)
-    if task.is_open and is_examined and facts.proof is None and all_are_settled(task, facts):
+    """The runs may count while the examination does not: after an amendment, a waiver, or an edit beside the checks."""
+    if not task.is_open:
+        return
+    if not task.terms.checks:  # Such a task needs no `check`, but an edit must not be a way out of its doubts.
+        is_missing = facts.proof is None and bool(task.doubt_ids)
+    elif not all_are_settled(task, facts):
+        is_missing = False
+    elif facts.proof is None:  # With the proof off the change is still read, except in a task checked in format 1.
+        is_missing = task.terms.proof != 0 or bool(task.examinations)
+    else:
+        is_missing = facts.proof_was_cut_short and task.terms.proof != 0 and _any_test_ran(facts)
+    if is_missing:
         yield ProofMissing()
 
 
-def proof_can_go_on(task: Task, facts: Facts) -> bool:
-    """Whether the failure that kept `check` from its experiments has since been waived."""
-    return facts.proof_was_cut_short and task.terms.proof != 0 and all_are_settled(task, facts)
+def _any_test_ran(facts: Facts) -> bool:
+    return any(run.counts and run.counts.executed for run in facts.runs.values())
 
 
 def doubts_are_answered(task: Task, facts: Facts) -> Iterator[GapDetails]:
@@ -90,22 +102,29 @@ def doubts_are_answered(task: Task, facts: Facts) -> Iterator[GapDetails]:
         return
     groups = open_groups(facts.doubts)
     for group in groups:
-        yield DoubtOpen(group, [each.id for each in groups], task.terms.solo)
+        yield DoubtOpen(group, _ids(groups), task.terms.solo)
 
 
 def unknown_doubts(facts: Facts, accepted: list[Acceptance]) -> list[GapDetails]:
     known = {numbered.id for numbered in facts.doubts}
-    unknown = [id for acceptance in accepted for id in acceptance.ids if id.upper() not in known]
-    return [NoSuchDoubt(unknown, [group.id for group in open_groups(facts.doubts)])] if unknown else []
+    unknown = []
+    for acceptance in accepted:
+        unknown += [id for id in acceptance.ids if id.upper() not in known]
+    if not unknown:
+        return []
+    return [NoSuchDoubt(unknown, _ids(open_groups(facts.doubts)))]
 
 
 def answers_of(facts: Facts, accepted: list[Acceptance]) -> Answered:
+    """An answer to the id of an open group is one to each of its members."""
     members = {numbered.id: [numbered] for numbered in facts.doubts}
-    members |= {group.id: group.members for group in open_groups(facts.doubts)}
-    answers: dict[str, str] = {}
+    for group in open_groups(facts.doubts):
+        members[group.id] = group.members
+    answers = {}
     for acceptance in accepted:
         for id in acceptance.ids:
-            answers |= {key_of(numbered.doubt): acceptance.why for numbered in members[id.upper()]}
+            for numbered in members[id.upper()]:
+                answers[key_of(numbered.doubt)] = acceptance.why
     return Answered(answers=answers)
 
 
@@ -120,7 +139,11 @@ def left_unanswered(task: Task, facts: Facts, review: Reviewed, answered: Answer
     if review.rejects or not judges_all or not answers_for_doubts(task, review.slot):
         return []
     groups = [group for group in open_groups(facts.doubts) if key_of(group.members[0].doubt) not in answered.answers]
-    return [DoubtUnanswered(group, [each.id for each in groups]) for group in groups]
+    return [DoubtUnanswered(group, _ids(groups)) for group in groups]
+
+
+def _ids(groups: list[DoubtGroup]) -> list[str]:
+    return [group.id for group in groups]
 
 
 def _title(name: str) -> str:
