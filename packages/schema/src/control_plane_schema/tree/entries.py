@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import stat
 import time
 from collections.abc import Iterable, Mapping
@@ -13,6 +14,8 @@ from control_plane_schema.tree.git import Git
 # Fixed (bytes): From this size, an uncommitted file is read once and then known by its size, times and inode.
 LARGE = 4 << 20
 PLAIN, EXECUTABLE, LINK = "100644", "100755", "120000"
+_INDEXED_WITH_CRLF = re.compile(r"i/(?:crlf|mixed) +w/\S* +attr/(?:text=auto.*| *)")
+_PATHS_AT_ONCE = 500
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\n"
 
 
@@ -77,11 +80,38 @@ def _hash_files(root: Path, paths: list[str]) -> dict[str, str]:
         return {}
     filters = Git(root, "check-attr", "-z", "--stdin", "filter").paths(os.fsencode("\0".join(paths)))
     in_lfs = {path for path, name in zip(filters[::3], filters[2::3], strict=True) if name == "lfs"}
-    plain = [path for path in paths if path not in in_lfs]
-    quoted = (path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") for path in plain)
-    ids = Git(root, "hash-object", "--stdin-paths").output(os.fsencode("".join(f'"{path}"\n' for path in quoted)))
-    pointers = {path: _hash_bytes(root, _lfs_pointer(root / path)) for path in in_lfs}
-    return dict(zip(plain, ids.decode().split(), strict=True)) | pointers
+    unconverted = _kept_with_crlf(root, set(paths) - in_lfs)
+    ids = _hash_paths(root, list(set(paths) - in_lfs - unconverted))
+    ids |= _hash_paths(root, list(unconverted), "--no-filters")
+    return ids | {path: _hash_bytes(root, _lfs_pointer(root / path)) for path in in_lfs}
+
+
+def _kept_with_crlf(root: Path, paths: set[str]) -> set[str]:
+    """Left to decide, `git add` spares the line ends of a file that is indexed with CRLF. `hash-object` does not."""
+    with_crlf = [path for path in paths if b"\r\n" in _start_of(root / path)]
+    kept = set()
+    for first in range(0, len(with_crlf), _PATHS_AT_ONCE):
+        for line in Git(root, "ls-files", "-z", "--eol", "--", *with_crlf[first : first + _PATHS_AT_ONCE]).paths():
+            about, _, path = line.partition("\t")
+            if _INDEXED_WITH_CRLF.fullmatch(about):
+                kept.add(path)
+    return kept & paths
+
+
+def _start_of(file: Path) -> bytes:
+    with file.open("rb") as opened:
+        return opened.read(8000)
+
+
+def _hash_paths(root: Path, paths: list[str], *options: str) -> dict[str, str]:
+    if not paths:
+        return {}
+    lines = ""
+    for path in paths:
+        escaped = path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+        lines += f'"{escaped}"\n'
+    ids = Git(root, "hash-object", "--stdin-paths", *options).output(os.fsencode(lines))
+    return dict(zip(paths, ids.decode().split(), strict=True))
 
 
 def _hash_bytes(root: Path, data: bytes) -> str:
