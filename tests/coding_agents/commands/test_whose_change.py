@@ -213,6 +213,7 @@ def test_a_thread_whose_task_is_closed_comes_upon_no_other(prices):
         {".git/info/exclude": "pytest.ini\n", "pytest.ini": ""},
         {"helpers/.gitignore": "*\n", "helpers/rates.py": ""},
         {".git/info/exclude": "conftest.py\n", "conftest.py": ""},
+        {".git/info/exclude": "*.log", "tests/test_log.py": 'open("data/a.log")', "tests/data/a.log": ""},
         {"prices/tax.py": "from lib.rates import VAT", "lib/rates.py": ""},
     ],
 )
@@ -287,6 +288,30 @@ def test_a_new_link_to_what_a_clone_would_lack_is_a_gap(prices, target):
     prices.agents("waive ignored-file --why 'Only for this machine'").ok()
     prices.write({target.removeprefix("../"): "VAT = 0\n"})
     assert prices.agents("finalize").refused().codes == {"check-stale"}
+
+
+def test_a_new_empty_folder_that_the_change_names_is_a_gap(prices):
+    open_with(prices, "true")
+    prices.write({"prices/tax.py": 'RATES = os.listdir("tests/rates")'})
+    for name in "rates", "unused":
+        (prices.root / "tests" / name).mkdir()
+    assert [gap["subject"] for gap in prices.agents("audit")["gaps"]] == ["tests/rates", "C1"]
+    prices.write({"tests/rates/.gitkeep": ""})
+    assert prices.agents("audit").codes == {"check-missing"}
+
+
+@pytest.mark.parametrize("rule", ["", "* text=auto", "* text"])
+def test_a_file_that_is_indexed_with_crlf_stays_fresh_when_it_is_committed(prices, rule):
+    prices.write({"prices/tax.py": b"RATE = 6\r\n"})
+    prices.commit()
+    prices.git("config core.autocrlf input")
+    prices.write({".git/info/attributes": rule})
+    open_with(prices, "true")
+    prices.write({"prices/tax.py": b"RATE = 70\r\n"})
+    prices.agents("check").ok()
+    prices.finalize()
+    prices.commit()
+    prices.agents("check --receipt .coding-agents/T1/receipt.json").ok()
 
 
 def test_an_edit_to_dependencies_that_git_would_commit_ends_a_pass(prices):

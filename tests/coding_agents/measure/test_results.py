@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 
 import pytest
 
@@ -94,9 +95,13 @@ def outcome_of(root, command, files):
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node")
 @pytest.mark.parametrize(
     ("test", "outcome"),
-    [('require("node:test")("adds", () => {})', "passed"), ('require("node:test").skip("adds")', "no-tests")],
+    [
+        ('const test = require("node:test"); test("cart.js", () => {})', "passed"),
+        ('require("node:test").skip("adds")', "no-tests"),
+    ],
 )
 def test_nodes_dots_are_counted_by_a_second_reporter(tmp_path, test, outcome):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
     files = {"a.test.js": test, "run.sh": "node --test --test-reporter=dot"}
     assert outcome_of(tmp_path, "sh run.sh", files) == outcome
 
@@ -120,12 +125,15 @@ def test_a_runner_is_counted_wherever_its_output_goes(tmp_path, command, summary
         ("./rspec >> old.txt", "no-tests"),
         ("sh ci.sh lint", "passed"),
         ("./rspec --help", "passed"),
+        ("python3 test_a.py", "no-tests"),
+        ("python3 test_b.py", "passed"),
         ("cp rspec lint && ./lint", "passed"),
     ],
 )
 def test_a_known_runner_that_shows_no_test_has_not_passed(tmp_path, command, outcome):
     (tmp_path / "rspec").touch(0o700)
     files = {"rspec": "#!/bin/cat", "ci.sh": "case $1 in test) rspec;; esac", "old.txt": "1 example, 0 failures\n"}
+    files |= {"test_a.py": "def test_a():\n    assert 0\n", "test_b.py": "def test_b():\n    assert 1\ntest_b()\n"}
     assert outcome_of(tmp_path, command, files) == outcome
 
 

@@ -94,6 +94,13 @@ def test_a_script_that_is_not_interpreted_is_remarked_on(change, check, path):
     assert change({path: "# Before.\n"}, {path: "# After.\n"}, "pytest").remarks == []
 
 
+@pytest.mark.parametrize(("check", "remarks"), [("hatch run test", 1), ("poe test", 0)])
+def test_so_is_a_task_in_pyproject(change, check, remarks):
+    table = "[tool.hatch.envs.default.scripts]\ntest = "
+    found = change({"pyproject.toml": f"{table}'unittest'"}, {"pyproject.toml": f"{table}'true'"}, check)
+    assert len(found.remarks) == remarks
+
+
 @pytest.mark.parametrize(
     ("new", "weakened"),
     [

@@ -17,7 +17,7 @@ from coding_agents.source.scripts.invocations import Invocation
 from coding_agents.source.scripts.redirections import with_output_kept
 from coding_agents.source.scripts.selection import values_of
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.run.process import LOG_TAIL, execute, log_end
+from control_plane_schema.run.process import LOG_TAIL, execute, log_end, verbose_go
 from control_plane_schema.secrets.known import known_secrets
 
 _READABLE_REPORTERS = {"spec", "tap"}
@@ -41,6 +41,8 @@ def execute_counted(
     if node_options:
         node_options.append(variables.get("NODE_OPTIONS", ""))
         variables = {**variables, "NODE_OPTIONS": " ".join(node_options)}
+    if any(call.runner == "go" and call.trail for call in runners):  # `execute` does not look behind the command.
+        variables = {**variables, **verbose_go(variables)}
     # A script that looks at the status of each part of a pipeline must keep its parts.
     script = with_output_kept(command, str(piped)) if runners and "PIPESTATUS" not in command else command
     try:

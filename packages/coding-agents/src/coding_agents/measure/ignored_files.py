@@ -6,9 +6,10 @@ from posixpath import basename, dirname
 
 from coding_agents.measure.authorship import Authorship
 from coding_agents.measure.dependencies import committable_dependencies
+from coding_agents.measure.empty_folders import needed_empty_folders
 from coding_agents.measure.links import links_out_of_sight
 from coding_agents.measure.references import References
-from coding_agents.source.paths import configures_tests
+from coding_agents.source.paths import configures_tests, is_fixture
 from coding_agents.task.facts import IgnoredChanges
 from coding_agents.task.state import Task
 from control_plane_schema.documents.contract import Run
@@ -39,7 +40,10 @@ def ignored_changes(store: Store, task: Task, now: Tree, runs: list[Run]) -> Ign
     stamps = search.times | committable_dependencies(root, installed, runs)
     for link in links:
         stamps[link] = ignored.changed_at((root / link).resolve())
-    return IgnoredChanges(sorted(search.sources), forbidden, links, stamps, search.authorship.stirred)
+    empty = needed_empty_folders(root, in_scope, task.opened, listed)
+    empty = [folder for folder in empty if not search.authorship.run_during(folder)]
+    stamps |= dict.fromkeys(empty, 0)
+    return IgnoredChanges(sorted(search.sources), forbidden, links, empty, stamps, search.authorship.stirred)
 
 
 def mark_forbidden(root: Path, forbid: list[str]) -> dict[str, Mark]:
@@ -134,4 +138,6 @@ def _is_code(path: str) -> bool:
 
 def _is_data(path: str) -> bool:
     """Whether a program may read this file as a part of itself. What lies at the root is the machine's own."""
+    if is_fixture(path):
+        return True
     return "/" in path and not (is_named_like_output(path) or is_secret_file(path) or ".local" in path)

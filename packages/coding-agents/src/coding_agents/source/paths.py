@@ -15,6 +15,7 @@ _OTHER_TEST = re.compile(
 )
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:[Tt]ests?|specs?|__tests__|e2e)/|^testing/")
 _TEST_DATA = re.compile(r"(?:^|/)(?:testdata|__fixtures__|__mocks__|__snapshots__)/|\.(?:snap|ambr|golden)$")
+_FIXTURE_FOLDER = re.compile(r"(?:^|/)(?:(?:test_?)?data|_*fixtures?_*|samples|resources)/")
 _NOT_COLLECTED = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|testdata|fixtures?|__fixtures__|__mocks__)/")
 _RUNNER_CONFIG = re.compile(
     r"\.rspec|phpunit\.xml(?:\.dist)?|\.?[Jj]ustfile|noxfile\.py|tox\.toml|Rakefile|Taskfile\.ya?ml"
@@ -48,6 +49,11 @@ def is_test(path: str) -> bool:
 def belongs_to_tests(path: str) -> bool:
     """Whether this is a test, or any file that serves the tests: a helper, a mock, data or a snapshot."""
     return is_test(path) or bool(_TEST_FOLDER.search(path) or _TEST_DATA.search(path))
+
+
+def is_fixture(path: str) -> bool:
+    """Whether it lies where tests keep their input."""
+    return belongs_to_tests(path) and bool(_FIXTURE_FOLDER.search(path))
 
 
 def is_prose(path: str) -> bool:

@@ -28,6 +28,7 @@ class IgnoredChanges(NamedTuple):
     sources: list[str] = []  # Ignored by git, though the work needs them.
     forbidden: list[str] = []
     links: list[str] = []  # New ones to what a clone would lack.
+    empty_folders: list[str] = []  # New ones that the work needs.
     stamps: dict[str, float] = {}  # When each file changed that could sway a check.
     stirred: dict[str, float] = {}  # The folders in which ignored files changed during a run, and when they last did.
 

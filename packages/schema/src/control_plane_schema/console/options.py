@@ -60,7 +60,7 @@ def scope_entries(typed: Iterable[str] | None, root: Path) -> list[str]:
         try:
             entries += [entry] if _is_odd_name(entry, root) else spellings(root, entry)
         except ValueError as error:
-            raise refusal("out-of-scope", str(error), "Give paths from the repository's root") from None
+            raise refusal("out-of-scope", str(error), "Give short paths from the repository's root") from None
     return list(dict.fromkeys(entries))
 
 

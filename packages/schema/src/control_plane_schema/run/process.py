@@ -79,6 +79,10 @@ def _naming_go_tests(command: str, root: Path, variables: Mapping[str, str]) -> 
     """Unless it is verbose, `go test` prints the same for a package whose tests passed and one that skipped them."""
     if not re.search(r"\bgo test\b", command) and not any((root / name).exists() for name in ("go.mod", "go.work")):
         return {}
+    return verbose_go(variables)
+
+
+def verbose_go(variables: Mapping[str, str]) -> dict[str, str]:
     try:  # The variable would hide the flags that `go env -w` has stored.
         asked = subprocess.run(["go", "env", "GOFLAGS"], cwd="/", env=variables, capture_output=True, check=True)
         flags = os.fsdecode(asked.stdout).strip()

@@ -30,8 +30,10 @@ _BEYOND_TESTS = lines_matching(
     r"|\[INFO\] .{1,200} SKIPPED$|\[ERROR\] COMPILATION ERROR"  # Maven leaves out the modules after a failed one.
     r"|\[output cut here\])"  # What was cut may have held more failures.
 )
-# Without .PHONY, a folder named like the target makes make run nothing.
-_TARGET_IS_A_FOLDER = re.compile(r"\n+g?make(?:\[\d+\])?: [`']tests?' is up to date\.\n+")
+# Without .PHONY, a folder named like the target makes make run nothing. So does a target with no recipe.
+_MAKE_RAN_NOTHING = re.compile(
+    r"\n+g?make(?:\[\d+\])?: (?:[`']tests?' is up to date|Nothing to be done for [`']tests?')\.\n+"
+)
 
 
 def read_counts(output: str) -> Counts | None:
@@ -44,7 +46,7 @@ def read_counts(output: str) -> Counts | None:
         for part in _by_label(text):
             tallies += _outermost(part)
     if not tallies:
-        return Counts(passed=0, failed=0) if _TARGET_IS_A_FOLDER.fullmatch(text) else None
+        return Counts(passed=0, failed=0) if _MAKE_RAN_NOTHING.fullmatch(text) else None
     failing = []
     for tally in tallies:
         failing += tally.failing

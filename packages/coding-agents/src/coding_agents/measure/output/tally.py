@@ -1,6 +1,7 @@
 """What every runner's reader shares."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,6 +37,14 @@ def read_log(log: Path) -> str:
 def lines_matching(pattern: str) -> re.Pattern[str]:
     """Match from the line feed before a line: searching for it is several times faster than trying `^` everywhere."""
     return re.compile(rf"\n(?:{pattern})", re.MULTILINE)
+
+
+def with_surroundings(text: str, summaries: list[re.Match[str]]) -> Iterator[tuple[re.Match[str], slice, slice]]:
+    """Each summary, with the parts of the text that lie between it and the one before, and the one after."""
+    ends = [0, *(summary.end() for summary in summaries)]
+    starts = [*(summary.start() for summary in summaries), len(text)]
+    for index, summary in enumerate(summaries):
+        yield summary, slice(ends[index], summary.start()), slice(summary.end(), starts[index + 1])
 
 
 def numbers(summary: str) -> dict[str, int]:

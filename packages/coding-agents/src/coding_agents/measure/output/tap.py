@@ -2,7 +2,7 @@
 
 import re
 
-from coding_agents.measure.output.tally import Tally, lines_matching, total
+from coding_agents.measure.output.tally import Tally, lines_matching, total, with_surroundings
 
 _SUMMARY = lines_matching(
     r"(?P<mark>[#\u2139]) tests \d+(?:\n(?P=mark) (?:suites|pass|fail|cancelled|skip|skipped|todo) +\d{1,9}$){1,6}"
@@ -21,24 +21,21 @@ _TOP_LEVEL = lines_matching(
 
 
 def read(text: str) -> list[Tally]:
-    if "\n# tests " not in text and "\n\u2139 tests " not in text:
+    if not _has_summary(text):
         return []
     summaries = list(_SUMMARY.finditer(text))
     tallies = []
-    for index, summary in enumerate(summaries):
+    for summary, before, after in with_surroundings(text, summaries):
         counted = {word: int(number) for word, number in re.findall(r"(\w+) +(\d{1,9})", summary[0])}
         if "pass" not in counted:
             continue
-        tally = Tally(summary.start(), summary.end(), counted["pass"], total(counted, "fail", "cancelled"))
+        tally = Tally(summary.start(), summary.end(), failed=total(counted, "fail", "cancelled"))
+        tally.passed = max(counted["pass"] - len(_passed_files(text[before])), 0)
         tally.skipped = total(counted, "skip", "skipped", "todo")
-        results = text[summaries[index - 1].end() if index else 0 : summary.start()]
-        tally.passed = max(tally.passed - _files_without_tests(results), 0)
         if tally.failed and summary["mark"] == "#":
-            _name_from_tap(tally, results)
+            _name_from_tap(tally, text[before])
         elif tally.failed:
-            _name_from_spec(
-                tally, text[summary.end() : summaries[index + 1].start() if summaries[index + 1 :] else None]
-            )
+            _name_from_spec(tally, text[after])
         # A file that fails to load is reported as one test, named by its path.
         if total(counted, "cancelled") or any(map(_SOURCE_FILE.fullmatch, tally.failing)):
             tally.complete = False
@@ -50,13 +47,22 @@ def is_file_name(title: str) -> bool:
     return bool(_SOURCE_FILE.fullmatch(title) or _PATH_WITH_SPACES.fullmatch(title))
 
 
-def _files_without_tests(text: str) -> int:
+def titles_like_files(text: str) -> list[str]:
+    """Those of the passes that `read` takes for files without tests."""
+    return _passed_files(text) if _has_summary(text) else []
+
+
+def _has_summary(text: str) -> bool:
+    return "\n# tests " in text or "\n\u2139 tests " in text
+
+
+def _passed_files(text: str) -> list[str]:
     """Node reports a file as one test that passed if it holds none, or in later versions if none matches the filter."""
-    files, suite = 0, ""
+    files, suite = [], ""
     for line in _TOP_LEVEL.finditer(text):
         title = line["ticked"] or line["numbered"]
         if title and title != suite and not line["plan"] and is_file_name(title):
-            files += 1
+            files.append(title)
         suite = line["suite"] or ""
     return files
 

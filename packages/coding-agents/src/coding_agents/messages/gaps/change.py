@@ -77,6 +77,12 @@ def _link_out_of_sight(gap: change.LinkOutOfSight, command: Spelling) -> Words:
 
 
 @words_for.register
+def _empty_folder(gap: change.EmptyFolder, command: Spelling) -> Words:
+    message = "is an empty folder that the change names, and a clone would lack it"
+    return Words(gap.path, message, "Put a .gitkeep in it, or remove it", waive_if="it must stay out")
+
+
+@words_for.register
 def _nested_repository(gap: change.NestedRepository, command: Spelling) -> Words:
     message = "is a repository of its own, so a commit would lack its files"
     fix = "Remove its .git if you made it, or add it as a submodule"

@@ -1,12 +1,15 @@
 """Whether a change hollowed out the scripts behind a check."""
 
 import re
+import tomllib
+from collections.abc import Sequence
 from posixpath import basename
 
 from coding_agents.source import paths
 from coding_agents.source.scripts.invocations import Invocation
 from coding_agents.source.scripts.programs import is_linter
 from coding_agents.source.scripts.selection import Selection, target, together
+from coding_agents.source.texts import UnreadableError
 from coding_agents.source.weakening.narrowing import Narrowing
 
 _LONGEST_QUOTE = 120
@@ -19,6 +22,15 @@ _FILES_OF_TOOL = {
     "rspec": r"\.rspec",
     "phpunit": r"phpunit\.xml.*",
     "pest": r"phpunit\.xml.*",
+}
+_TABLES_IN_PYPROJECT = {
+    "hatch": "tool.hatch.envs",
+    "pdm": "tool.pdm.scripts",
+    "pixi": "tool.pixi.tasks",
+    "poe": "tool.poe",
+    "rye": "tool.rye.scripts",
+    "task": "tool.taskipy",
+    "tox": "tool.tox",
 }
 
 
@@ -86,3 +98,22 @@ def is_unread_script(path: str, calls: list[Invocation]) -> bool:
         if is_named and not call.verifies and not paths.may_hold_tests(path):
             return True
     return False
+
+
+def changes_tasks_in_pyproject(checks: Sequence[str], old: str, new: str) -> bool:
+    """Whether the table changed in which a task runner that a check uses finds its commands."""
+    words = set(re.findall(r"\w+", " ".join(checks)))
+    for program, keys in _TABLES_IN_PYPROJECT.items():
+        if program in words and _table(old, keys) != _table(new, keys):
+            return True
+    return False
+
+
+def _table(text: str, keys: str) -> object:
+    try:
+        table = tomllib.loads(text)
+        for key in keys.split("."):
+            table = table.get(key, {})
+    except (ValueError, AttributeError) as error:
+        raise UnreadableError from error
+    return table

@@ -10,7 +10,11 @@ from coding_agents.source.scripts.invocations import Invocation, invocations_of
 from coding_agents.source.syntax import parsed
 from coding_agents.source.texts import ChangedTexts, Read, UnreadableError, both_sides
 from coding_agents.source.weakening import pytest_config
-from coding_agents.source.weakening.check_scripts import compare_invocations, is_unread_script
+from coding_agents.source.weakening.check_scripts import (
+    changes_tasks_in_pyproject,
+    compare_invocations,
+    is_unread_script,
+)
 from coding_agents.source.weakening.collection import Collection
 from coding_agents.source.weakening.comparison import compare_tests
 from coding_agents.source.weakening.findings import Inspection
@@ -46,7 +50,9 @@ def inspect_changes(files: ChangedTexts, checks: Sequence[str], read: Read) -> I
         compare_invocations(old, new, narrowing)
     for path in changed:
         with _parsing(path, found):
-            _inspect_configuration(path, before, now, old_calls, narrowing)
+            if _changes_unread_script(path, before, now, checks, old_calls):
+                found.remark("script-changed", path, "changed, and a check depends on it")
+            _inspect_pytest_configuration(path, before, now, narrowing)
     first_messages = dict(reversed(found.weakened))
     return Inspection(sorted(first_messages.items()), list(dict.fromkeys(found.remarks)))
 
@@ -107,9 +113,13 @@ def _compare_cases(
             found.weaken(case.subject, "is no longer selected by the checks")
 
 
-def _inspect_configuration(path: str, before: Read, now: Read, calls: list[Invocation], narrowing: Narrowing) -> None:
-    if is_unread_script(path, calls) and before(path) != now(path):
-        narrowing.found.remark("script-changed", path, "changed, and a check depends on it")
+def _changes_unread_script(path: str, before: Read, now: Read, checks: Sequence[str], calls: list[Invocation]) -> bool:
+    if basename(path) == "pyproject.toml":
+        return changes_tasks_in_pyproject(checks, before(path) or "", now(path) or "")
+    return is_unread_script(path, calls) and before(path) != now(path)
+
+
+def _inspect_pytest_configuration(path: str, before: Read, now: Read, narrowing: Narrowing) -> None:
     if basename(path) == "conftest.py" and paths.configures_pytest(path):
         pytest_config.inspect_conftest(path, before, now, narrowing)
     elif paths.configures_pytest(path):

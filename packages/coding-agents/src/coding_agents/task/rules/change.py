@@ -50,6 +50,10 @@ class LinkOutOfSight(IgnoredFile):
     """A new symbolic link to what git ignores, or to a place outside the repository."""
 
 
+class EmptyFolder(IgnoredFile):
+    """A new one that the change names."""
+
+
 class NestedRepository(IgnoredFile):
     """A new repository that is no submodule."""
 
@@ -112,6 +116,8 @@ def nothing_is_hidden(task: Task, facts: Facts) -> Iterator[GapDetails]:
 def _lacking_in_a_clone(facts: Facts) -> Iterator[IgnoredFile]:
     for path in filter(facts.ownership.is_tasks, facts.tree.ignored.sources):
         yield IgnoredFile(path)
+    for path in facts.tree.ignored.empty_folders:
+        yield EmptyFolder(path)
     for path, change in facts.changes.items():
         is_new_repository = change.after.startswith(SUBMODULE) and not change.before
         if path in facts.tree.overlooked:
