@@ -89,6 +89,7 @@ def test_every_section_is_read():
     assert (brief.commit_policy, brief.commits) == ("Do not commit.", False)
     assert (brief.questions, brief.checks) == (["Which time zone?"], ["pytest -q"])
     assert brief.notes == ["2 criteria from Acceptance criteria."]
+    assert "context" not in [part.use for part in brief.outline]
 
 
 WAYS = {

@@ -60,8 +60,12 @@ class Account:
         return parts
 
     def _place_name(self, section: Node, wordless: set[int]) -> None:
-        """A known name says nothing itself, so it goes with the first line below it."""
-        if not section.is_named or inline.split_label(section.typed()).value or "<!--" in section.typed():
+        """A name says nothing itself. The document's goes with the goal, and a known one with the line below it."""
+        if "<!--" in section.typed():
+            return
+        if section.level == 1 and section is self.document.sections[1] and not section.is_named:
+            self.mark(section.lines, "goal")
+        if not section.is_named or inline.split_label(section.typed()).value:
             return
         for line in section.span():
             if line not in wordless and line not in section.lines:
