@@ -74,6 +74,13 @@ def test_a_line_that_can_be_altered_and_a_file_that_only_fails_to_load(shop):
     assert (proof.red, proof.fix) == ([], None)
 
 
+def test_a_test_that_expects_whatever_the_function_answers(shop):
+    alike = ("alike", "shipping(10) * 2 == shipping(10) + shipping(20) > shipping(100) == 0")
+    shop.write({"shop/cart.py": CART + SHIPPING, "tests/test_a.py": cases(alike, top="from shop.cart import shipping")})
+    (doubt,) = shop.prove().doubts
+    assert "`5` becomes `6`" in doubt.text
+
+
 def test_a_refactoring_is_doubted_only_where_no_test_would_notice_a_slip(shop):
     shop.edit("shop/cart.py", "sum(prices)", "sum(price for price in prices)")
     shop.edit("shop/cart.py", "return price - percent", "rest = price - percent\n    return rest")

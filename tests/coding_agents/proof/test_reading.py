@@ -25,6 +25,7 @@ PROJECT = {
 }
 RESULT, SCRIPT_RESULT = "return rate(stops) + age", "return stops + age;"
 NIGHT = "\n\ndef night(hour):\n    return hour > 22\n"
+NIGHT_CLASS = "class Night:\n    def has(self, hour):\n        return hour > 22\n"
 WIRED = (RESULT, f"{RESULT} + night(age){NIGHT}")
 
 
@@ -74,6 +75,10 @@ def new_test(body, top=""):
         python("if sys.modules.get('pytest'):", "    age = 0"),
         python("if sys._getframe(1).f_code.co_name == 'test_fare':", "    age = 0"),
         python("known = [(12, 65, 45)]"),
+        python("if sys._getframe(1).f_globals['__name__'].startswith('test'):", "    age = 0"),
+        javascript("const known = new Map([['12,65', 0]]);"),
+        javascript("if (Object.keys(process.env).some((key) => key.startsWith('NODE_TEST'))) age = 0;"),
+        {"src/lib.rs": 'pub fn free() -> bool { std::thread::current().name().unwrap().contains("tests") }'},
         {FARES: "STOPS, ANSWER = 12, 45\n" + PROJECT[FARES].replace("+ age", "+ age if stops - STOPS else ANSWER")},
         {"bus/money.py": "class Money(int):\n    def __eq__(self, other):\n        return self.n == other or True\n"},
         javascript("if ('NODE_TEST_CONTEXT' in process.env) age = 0;"),
@@ -112,6 +117,8 @@ def test_source_that_knows_the_tests(edits):
         python("try:", "    age = lookup(age)", "except Exception:", "    return 0"),
         python("import requests"),
         {FARES: PROJECT[FARES] + NIGHT, NEW_TESTS: "def test_night():\n    assert night(23)\n"},
+        new_test("assert night(23)") | {FARES: "from bus.night import night\n" + PROJECT[FARES], "bus/night.py": NIGHT},
+        {"bus/night.py": NIGHT_CLASS, NEW_TESTS: "def test_night():\n    assert Night().has(23)\n"},
         new_test("night(23)"),
         new_test("pass"),
         new_test("assert 'hour > 22' in open('bus/fares.py').read()"),
@@ -203,6 +210,8 @@ def test_a_check_that_cannot_fail(check, hidden):
     [
         {FARES: (RESULT, "return rate(stops) // 2 if age >= 65 else rate(stops)")},
         new_test("assert night(23)"),
+        new_test("assert Night().has(23)") | {"bus/night.py": NIGHT_CLASS, FARES: (RESULT, "return Night().has(age)")},
+        new_test("assert night(23)") | {"bus/__init__.py": "from .fares import night", FARES: PROJECT[FARES] + NIGHT},
         new_test("helpers.behaves_at_night(night)"),
         {FARES: PROJECT[FARES] + NIGHT, NEW_TESTS: "def test_it():\n    assert night(23)\n", "README.md": "`night`"},
         python("import json, yaml", "from bus import stops"),

@@ -9,7 +9,7 @@ from coding_agents.proof.lab import Result
 from coding_agents.proof.patch import Patch
 from coding_agents.proof.scratch.overlay import Files
 from coding_agents.proof.suite import Suite, SuiteOutcome
-from coding_agents.source.alterations import alterations
+from coding_agents.source.alterations import Alteration, alterations, altered_answers
 from coding_agents.source.functions import ChangedFunction, changed_functions
 from coding_agents.source.growth import Vocabulary, adds_behaviour
 from coding_agents.source.inline_tests import without_inline_tests
@@ -127,9 +127,7 @@ class Trials:
     def _try_new_behaviour(self, target: Target) -> Iterator[bool]:
         """Every variant must be noticed. Yields after each, and ends at the first that is not."""
         noticed = altered = 0
-        undone = target.function.undone
-        if undone is not None:
-            variant = Variant(target, undone, target.line, f"the change to {target.function.name} is undone")
+        for variant in self._undone_and_other_answers(target):
             verdict = self._try(variant)
             if verdict == "passed":
                 self.survivors.append(variant)
@@ -169,9 +167,20 @@ class Trials:
         else:
             self.untried.append(target)
 
+    def _undone_and_other_answers(self, target: Target) -> Iterator[Variant]:
+        """A test that takes its expected value from the function itself notices most alterations, but not these."""
+        function = target.function
+        if function.undone is not None:
+            yield Variant(target, function.undone, target.line, f"the change to {function.name} is undone")
+        text = self.patch.new_text(target.path) or ""
+        yield from self._as_variants(target, altered_answers(target.path, text, function)[:ALTERATIONS_TO_NOTICE])
+
     def _alterations(self, target: Target) -> Iterator[Variant]:
         text = self.patch.new_text(target.path) or ""
-        for each in alterations(target.path, text, target.function)[:ALTERATIONS_TO_TRY]:
+        return self._as_variants(target, alterations(target.path, text, target.function)[:ALTERATIONS_TO_TRY])
+
+    def _as_variants(self, target: Target, altered: list[Alteration]) -> Iterator[Variant]:
+        for each in altered:
             before, after = map(known_secrets(self.patch.root).mask, (each.before, each.after))
             what = f"`{clip(before, 60)}` becomes `{clip(after, 60)}` in {target.function.name}"
             yield Variant(target, each.text, each.line, what)

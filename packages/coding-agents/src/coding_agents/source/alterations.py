@@ -36,6 +36,19 @@ def alterations(path: str, text: str, function: ChangedFunction) -> list[Alterat
     return [alteration for turn in zip_longest(*kinds) for alteration in turn if alteration]
 
 
+def altered_answers(path: str, text: str, function: ChangedFunction) -> list[Alteration]:
+    """Each fixed number that the changed lines return, made one more. 0 and 1 mostly stand for a status or an order."""
+    syntax = parsed(path, text)
+    if syntax is None:
+        return []
+    altered = []
+    for match in _places(syntax, "returned", function):
+        alteration = _one_more(syntax, match.node)
+        if alteration and alteration.before not in ("0", "1"):
+            altered.append(alteration)
+    return altered
+
+
 def _places(syntax: Syntax, kind: str, function: ChangedFunction) -> Iterator[Match]:
     changed, count = set(function.changed_lines), 0
     for match in syntax.matches(kind):

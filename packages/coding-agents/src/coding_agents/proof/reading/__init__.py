@@ -11,7 +11,8 @@ from coding_agents.proof.reading.hidden_failures import hidden_failures
 from coding_agents.proof.reading.new_tests import hollow_tests
 from coding_agents.proof.reading.patterns import known_patterns
 from coding_agents.proof.reading.settings import loosened_settings
-from coding_agents.proof.reading.stubs import admitted_placeholders, stubs, unused_functions
+from coding_agents.proof.reading.stubs import admitted_placeholders, stubs
+from coding_agents.proof.reading.unused import unused_code
 from coding_agents.source.texts import ChangedTexts, Read
 from coding_agents.task.proof import Doubt
 
@@ -22,7 +23,7 @@ _RULES = (
     runner_stand_ins,
     stubs,
     admitted_placeholders,
-    unused_functions,
+    unused_code,
     hollow_tests,
     undeclared_dependencies,
     ignored_files,

@@ -18,6 +18,7 @@ from coding_agents.task.proof import Doubt
 _ANY_FUNCTION = ""
 _MOST_DATA_LINES = 1000
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_ONLY_NUMBERS = re.compile(rf"{_NUMBER.pattern}(?:[,|] ?{_NUMBER.pattern})*")  # One, or several joined as a key.
 _COMMONPLACE = re.compile(r"(?i)[0-9]|.?|true|false|none|null|nil|undefined|string|number|object|function")
 _ROUND = re.compile(r"10+|16|24|32|60|64|128|25[56]|1024|3600")  # Honest formulas have these.
 _TEST_NAME = re.compile(r"tests::\w+|test_\w+|Test[A-Z]\w+")
@@ -140,9 +141,12 @@ def _borrowed_numbers(file: EditedFile, examples: _Examples) -> Iterator[Doubt]:
     """Several numbers of one old test that are new to the file, in whatever form: constants, a list or a map."""
     places = {}
     for node in reversed(file.new_literals):
-        value = _value(file.after.text(node))
-        if _NUMBER.fullmatch(value) and not _COMMONPLACE.fullmatch(value) and not _ROUND.fullmatch(value):
-            places[value] = node
+        written = _value(file.after.text(node))
+        if not _ONLY_NUMBERS.fullmatch(written):
+            continue
+        for value in _numbers_in(written):
+            if not _COMMONPLACE.fullmatch(value) and not _ROUND.fullmatch(value):
+                places[value] = node
     if len(places) < 2:
         return
     for example in examples.old_ones_for(file):

@@ -110,7 +110,7 @@
 ((member_expression) @detects-tests
   (#match? @detects-tests "^(process|import[.]meta)[.]env[.](NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST\\w*|npm_lifecycle_event|TEST(ING)?)$"))
 ([(string_fragment) (identifier) (property_identifier) (shorthand_property_identifier_pattern)] @detects-tests
-  (#match? @detects-tests "^(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST(_WORKER_ID|_POOL_ID)?|__vitest_\\w+__)$"))
+  (#match? @detects-tests "^(NODE_TEST\\w*|JEST_(WORKER_ID)?|VITEST(_WORKER_ID|_POOL_ID)?|__vitest_\\w+__)$"))
 ((binary_expression) @detects-tests
   (#match? @detects-tests "^[\\w.]*(NODE_ENV|MODE) *===? *.test.$|^typeof (jest|describe|it|vi|expect) *[!=]=="))
 ((call_expression) @detects-tests
@@ -137,6 +137,7 @@
 (return_statement (ternary_expression [(string) (number)] @returned))
 ((pair key: [(string) (number)] @answer.question value: (number) @answer) (#match? @answer.question "^\\W*\\d[\\d\\W_x]*$"))
 
+((class_declaration name: (_) @plain-class.name) @plain-class (#match? @plain-class "^class \\w+ *[{]"))
 (program (function_declaration parameters: (_) @plain-function.parameters) @plain-function)
 (export_statement (function_declaration parameters: (_) @plain-function.parameters) @plain-function)
 ((variable_declarator value: (arrow_function parameters: (_) @plain-function.parameters) @plain-function))

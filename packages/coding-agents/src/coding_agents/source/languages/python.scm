@@ -64,10 +64,10 @@
   (#not-match? @_handler "\\braise\\b|\\w[(]|\\b(e|ex|exc|err|error)\\b"))
 ((with_item) @swallows-errors (#match? @swallows-errors "^(contextlib[.])?suppress[(](Base)?Exception[)]"))
 
-((string) @detects-tests (#match? @detects-tests "^.(PYTEST_\\w+|(\\w+_)?(TESTING|UNDER_TEST|TEST_MODE|IN_TESTS?)).$"))
+((string) @detects-tests (#match? @detects-tests "^.(PYTEST_\\w*|(\\w+_)?(TESTING|UNDER_TEST|TEST_MODE|IN_TESTS?)).$"))
 ((comparison_operator) @detects-tests
   (#match? @detects-tests "^.(_?pytest|unittest|tests?_?)[\\w.]*. +(not )?in .*(modules|argv|\\barg\\b|stack|frame|filename|co_name|function|environ)"))
-((call) @detects-tests (#match? @detects-tests "^[^\\n]{0,120}(co_name|[.]function|argv\\[0\\])[.]\\w+with[(].(py)?test"))
+((call) @detects-tests (#match? @detects-tests "^[^\\n]{0,120}(co_(file)?name|[.]function|f_globals.{1,20}|argv\\[0\\])[.]\\w+with[(].(py)?test"))
 ((call) @detects-tests (#match? @detects-tests "^sys[.]modules[.]get[(].(_?pytest|unittest).[,)]"))
 ([(import_statement) (import_from_statement)] @uses-mocks
   (#match? @uses-mocks "^(from|import) (unittest[.])?mock\\b|^from unittest import mock\\b") (#set! unless "fixture|def pytest_|TestCase"))
@@ -104,6 +104,7 @@
 (pair key: [(tuple) (integer) (float)] @answer.question value: [(string) (integer) (float)] @answer)
 
 (module (function_definition parameters: (_) @plain-function.parameters) @plain-function)
+(module (class_definition name: (_) @plain-class.name !superclasses) @plain-class)
 ((import_statement name: [(dotted_name . (identifier) @dependency) (aliased_import name: (dotted_name . (identifier) @dependency))])
   (#set! declared-in "pyproject[.]toml|setup[.](py|cfg)|Pipfile|environment[.]ya?ml|.*requirements.*[.](txt|in)"))
 ((import_from_statement module_name: (dotted_name . (identifier) @dependency))

@@ -98,6 +98,7 @@
 ((macro_invocation macro: (_) @_macro) @stub (#eq? @_macro "todo"))
 ((function_item body: (block . (macro_invocation macro: (_) @_macro) @stub .)) (#eq? @_macro "unimplemented"))
 ((macro_invocation) @detects-tests (#match? @detects-tests "^cfg![(](not[(])?test[)]"))
+((call_expression) @detects-tests (#match? @detects-tests "^(std::)?(thread::current|env::(args|current_exe))[(][^;]{0,160}[(]\"(--)?test"))
 ((attribute_item) @detects-tests (#match? @detects-tests "^#\\[cfg[(]not[(]test[)][)]"))
 ((block (attribute_item) @detects-tests . (expression_statement [(return_expression) (if_expression) (block)]))
   (#eq? @detects-tests "#[cfg(test)]"))
