@@ -14,7 +14,7 @@ SOURCES = {
 }
 # A folder may import those before it, and no other.
 LAYERS = {
-    SCHEMA: "documents tree secrets journal run console",
+    SCHEMA: "documents tree secrets journal hidden run console",
     "coding_agents": "task source briefs codex measure proof contract messages receipt verification commands",
     "agentic_runner": "plan job measure orders messages receipt commands",
 }

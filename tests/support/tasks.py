@@ -1,10 +1,11 @@
 """Tasks and facts made by hand, for testing rules without a repository."""
 
-from coding_agents.task.facts import Facts, Snapshot
+from coding_agents.task.facts import Facts
 from coding_agents.task.ownership import OtherWork, ownership_in
 from coding_agents.task.state import Task
 from coding_agents.task.terms import Terms
 from control_plane_schema.documents.contract import Item
+from control_plane_schema.documents.hidden import Snapshot
 from control_plane_schema.documents.tree import Tree
 
 

@@ -48,3 +48,37 @@ def test_a_folder_of_empty_files_is_no_output_and_a_rejected_key_is_not_copied(t
     job.runner("reject site --as editor --why No").ok()
     (kept,) = (job.root / ".agentic-runner").rglob("id_rsa")
     assert "quince" not in kept.read_text()
+
+
+def test_a_runner_that_stops_summing_up_has_not_passed(tmp_path):
+    job = Steered(tmp_path, {"post": branch("docs/post.md", scope=["tests"], checks=["python -B -S -m unittest"])})
+    job.plan().ok()
+    job.runner("take post", "post").ok()
+    job.runner("check post", "post").ok()
+    job.write({"tests/test_exit.py": "import os\nos._exit(0)\n"})
+    for _ in range(2):
+        job.runner("check post", "post").refused("no-tests")
+
+
+def test_a_job_answers_for_all_that_a_clone_would_lack(tmp_path):
+    job = Steered(tmp_path, {"post": branch("docs/post.md", scope=["docs", "prices"])})
+    job.write({".git/info/exclude": "lib/\n", "lib/rates.py": ""})
+    job.plan().ok()
+    job.runner("take post", "post").ok()
+    job.git("update-index --assume-unchanged prices/tax.py")
+    job.git("init -q docs/theme")
+    job.write({"docs/post.md": "Post\n", "prices/tax.py": "import lib.rates\n"})
+    (job.root / "docs/rates.py").symlink_to("../lib/rates.py")
+    gaps = job.runner("converge").refused()["gaps"]
+    lacking = {gap["subject"] for gap in gaps if gap["code"] == "ignored-file"}
+    assert lacking == {"lib/rates.py", "docs/rates.py", "docs/theme", "prices/tax.py"}
+
+
+def test_a_forbidden_file_that_is_saved_during_a_check_is_not_the_checks_own(tmp_path):
+    checks = ["if mkdir ../once; then sh ../editor; fi"]
+    job = Steered(tmp_path, {"post": branch("post.md", forbid=[".env"])}, checks=checks)
+    job.write({".git/info/exclude": ".env\n", ".env": "", "../editor": "date > .env"})
+    job.plan().ok()
+    job.deliver("post", {"post.md": "Post\n"})
+    job.runner("check")
+    job.runner("converge").refused("out-of-scope")

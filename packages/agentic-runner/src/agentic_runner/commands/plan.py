@@ -14,7 +14,7 @@ from agentic_runner.job.records import Amended, FrozenBrief, Opened
 from agentic_runner.job.state import Job
 from agentic_runner.measure.baseline import amended_baseline
 from agentic_runner.measure.facts import read_board
-from agentic_runner.measure.forbidden import amended_marks, marks_for
+from agentic_runner.measure.forbidden import amended_marks
 from agentic_runner.measure.papers import edited_briefs, freeze
 from agentic_runner.measure.survey import survey, survey_job
 from agentic_runner.messages.standings import headline, standing_lines, standing_table
@@ -32,6 +32,7 @@ from control_plane_schema.documents.reply import Gap, Refusal, Reply, refusal
 from control_plane_schema.documents.rules import unclaimed
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import clip, some
+from control_plane_schema.hidden.forbidden import mark_forbidden
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.tree.outside import Outside
 
@@ -136,7 +137,8 @@ def _open(call: Call, job_id: str, tree: Survey, papers: Papers) -> Journal[Job]
     if last:
         start = opening(tree, graph, last.state, last.id)
     journal = call.store.journal(job_id, Job)
-    journal.append(Opened(**papers._asdict(), **start._asdict(), marks=marks_for(call.root, papers.plan)), call.caller)
+    marks = mark_forbidden(call.root, papers.plan.forbidden)
+    journal.append(Opened(**papers._asdict(), **start._asdict(), marks=marks), call.caller)
     call.store.set_latest(job_id)
     return journal
 

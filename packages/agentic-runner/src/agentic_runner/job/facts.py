@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pydantic import Field
 
 from control_plane_schema.documents.contract import Run
+from control_plane_schema.documents.hidden import Snapshot
 from control_plane_schema.documents.tree import Tree
 
 AS_AT_BASE = "="
@@ -12,7 +13,7 @@ AS_AT_BASE = "="
 Runs = dict[str, Run]  # Command → the run that counts now. A check that has none is absent.
 
 
-class Survey(Tree):
+class Survey(Snapshot):
     """A snapshot that also holds the job's git-ignored outputs and inputs, which git itself would never show.
 
     `plain` is the fingerprint without them, as other tools take it. `found` maps each output and input to its files.
@@ -21,7 +22,6 @@ class Survey(Tree):
     plain: str = Field(default="", exclude=True)
     found: dict[str, list[str]] = Field(default={}, exclude=True)
     ignored: frozenset[str] = Field(default=frozenset(), exclude=True)
-    hidden: list[str] = Field(default=[], exclude=True)  # What the work needs, though git ignores it.
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,6 @@ class Facts:
     now: float
     tree: Survey
     edited_briefs: list[str]
-    changed_forbidden: list[str] = field(default_factory=list)  # Of those that git ignores.
     neighbours: Neighbours = field(default_factory=Neighbours)
     runs: Runs = field(default_factory=dict)
     report: str = ""  # The path of a report that is being written.

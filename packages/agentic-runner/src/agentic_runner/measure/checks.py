@@ -13,7 +13,7 @@ from agentic_runner.job.rules.by_products import is_being_edited, may_be_by_prod
 from agentic_runner.job.rules.checks import is_settled
 from agentic_runner.job.state import Job
 from agentic_runner.job.terms import world_commands
-from agentic_runner.measure.empty_runs import read_output, with_empty_run_noted
+from agentic_runner.measure.empty_runs import last_output, read_output, with_empty_run_noted
 from agentic_runner.measure.hidden import with_hidden
 from agentic_runner.measure.runs import each_run
 from agentic_runner.measure.survey import survey
@@ -39,9 +39,9 @@ class _JobPolicy:
         self._call, self._journal, self._before, self._branch = call, journal, before, branch
         self._of_the_world, self._asked = world_commands(before.job.plan), time.time()
 
-    def snapshot(self, like: Tree, unrecorded: list[Run]) -> Tree:
+    def snapshot(self, like: Tree, unrecorded: list[Run]) -> Survey:
         job = self._journal.state
-        return with_hidden(self._call.root, job, survey(self._call, like, job.watched), unrecorded)
+        return with_hidden(self._call.store, job, survey(self._call, like, job.watched), unrecorded)
 
     def latest(self, check: Check, tree: Tree) -> Run | None:
         now = cast(Survey, tree)
@@ -56,7 +56,8 @@ class _JobPolicy:
 
     def execute(self, check: Check, log: Path, timeout: int, stop: threading.Event) -> Run:
         run = execute(check.command, self._call.root, log, timeout, stop)
-        return with_empty_run_noted(run, read_output(log))
+        earlier = last_output(self._call.root, self._journal.state.ledger.runs, check.command)
+        return with_empty_run_noted(run, read_output(log), earlier)
 
     def by_product_if(self, path: str) -> ByProductIf:
         if not may_be_by_product(self._before, path):

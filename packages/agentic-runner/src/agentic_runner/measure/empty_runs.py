@@ -28,6 +28,7 @@ _SOME_RAN = (
     r" *(?:✔|ok \d+) (?!.*\.[cm]?[jt]sx?(?: \([\d.]+ms\))?$|.* # (?:SKIP|TODO))",  # node and tape, but no file
     r".* Test +#\d+: .* Passed ",  # ctest
 )
+_SOME_FAILED = r"FAILED \((?:failures|errors)=|=* ?\d+ failed\b.* in \d| *--- FAIL: "
 _GO_PACKAGE_PASSED = r"ok  \t(?!.*\[no tests to run\])"
 
 
@@ -35,10 +36,22 @@ def read_output(log: Path) -> str:
     return log_end(log, LOG_HEAD + LOG_TAIL)
 
 
-def with_empty_run_noted(run: Run, output: str) -> Run:
-    if run.outcome == "passed" and executed_no_test(f"{run.command}\n{output}"):
+def with_empty_run_noted(run: Run, output: str, earlier_output: str = "") -> Run:
+    if run.outcome != "passed":
+        return run
+    if executed_no_test(f"{run.command}\n{output}"):
         run.outcome, run.cause = "no-tests", "executed no test"
+    elif _shows_tests(earlier_output) and not _shows_tests(output):
+        run.outcome, run.cause = "no-tests", "printed no summary of its tests, though it did before"
     return run
+
+
+def last_output(root: Path, runs: list[Run], command: str) -> str:
+    """That of the check's latest run, but for those that were already found empty."""
+    for run in reversed(runs):
+        if run.command == command and run.outcome != "no-tests":
+            return read_output(root / run.log)
+    return ""
 
 
 def executed_no_test(output: str) -> bool:
@@ -47,6 +60,10 @@ def executed_no_test(output: str) -> bool:
         return False
     is_verbose_go = "=== RUN" in output  # It says "ok" also of a package whose tests were all skipped.
     return is_verbose_go or not _has_line((_GO_PACKAGE_PASSED,), output)
+
+
+def _shows_tests(output: str) -> bool:
+    return _has_line((*_SOME_RAN, _GO_PACKAGE_PASSED, _SOME_FAILED), output)
 
 
 def _has_line(starts: tuple[str, ...], output: str) -> bool:

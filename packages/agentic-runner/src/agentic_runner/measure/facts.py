@@ -7,7 +7,6 @@ from agentic_runner.job.board import Board
 from agentic_runner.job.facts import Facts, Survey
 from agentic_runner.job.ownership import Whose
 from agentic_runner.job.state import Job
-from agentic_runner.measure.forbidden import changed_forbidden
 from agentic_runner.measure.neighbours import read_neighbours
 from agentic_runner.measure.papers import edited_briefs
 from agentic_runner.measure.runs import runs_before_actions
@@ -27,11 +26,10 @@ def read_board(call: Call, journal: Journal[Job], tree: Survey | None = None, re
         now=time.time(),
         tree=tree,
         edited_briefs=edited_briefs(call.root, job),
-        changed_forbidden=changed_forbidden(call.root, job),
         report=report,
     )
     board = Board(job, facts)
-    if job.is_open and (facts.changed_forbidden or board.holdings.differing_as(Whose.STRAY)):
+    if job.is_open and (tree.hidden.forbidden or board.holdings.differing_as(Whose.STRAY)):
         facts = replace(facts, neighbours=read_neighbours(call, journal, tree))
     runs = runs_before_actions(journal, board)
     if runs:

@@ -29,7 +29,7 @@ def survey_job(call: Call, job: Job, named: list[str] | None = None) -> Survey:
     if named is None:
         named = job.watched
     try:
-        return with_hidden(call.root, job, survey(call, job.start, named))
+        return with_hidden(call.store, job, survey(call, job.start, named))
     except GitFailed:
         refuse_if_lost(call.root, job.start.base[""], "job", call.command("cancel --reason stale_premise"))
         raise

@@ -123,6 +123,14 @@ class Plan(TomlTable):
         return entries
 
     @property
+    def coding_writes(self) -> list[str]:
+        entries = []
+        for branch in self.branch.values():
+            if branch.owner == CODING:
+                entries += branch.writes
+        return entries
+
+    @property
     def forbidden(self) -> list[str]:
         entries = []
         for branch in self.branch.values():

@@ -12,7 +12,7 @@ from coding_agents.contract.load import draft_terms, with_brief, with_order
 from coding_agents.contract.project_terms import amended_project
 from coding_agents.measure.branches import bind_here, tasks_here
 from coding_agents.measure.brief import frozen_text
-from coding_agents.measure.changes import measure_changes, with_ignored
+from coding_agents.measure.changes import measure_changes, with_hidden
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages import lines
 from coding_agents.messages.steps import reply_with_step
@@ -95,7 +95,7 @@ def amend(
         journal.append(record, call.caller)
         catch_up(call, journal)
     news = [clip(line, 300) for line in (loosened + _added_lines(old_terms, draft.terms))[:20]]
-    facts = gather_facts(call, journal, with_ignored(call, task, now.tree))
+    facts = gather_facts(call, journal, with_hidden(call, task, now.tree))
     return reply_with_step(call, journal, facts, f"{journal.id} amended", *news, contract=draft.terms)
 
 

@@ -1,4 +1,4 @@
-from typing import Annotated, cast
+from typing import Annotated
 
 from typer import Option
 
@@ -14,7 +14,7 @@ from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import next_words
 from coding_agents.proof.for_task import examine_task
-from coding_agents.task.facts import Facts, Snapshot
+from coding_agents.task.facts import Facts
 from coding_agents.task.state import Task
 from control_plane_schema.console import options as shared
 from control_plane_schema.console.boundary import progress
@@ -69,7 +69,7 @@ def check(
     with check_running(journal):
         batch.run(quickest_first(call.store, checks), journal.state.terms.timeout, fresh, progress)
         remember_times(call.store, batch.ran.values())
-        tree = cast(Snapshot, batch.tree)
+        tree = batch.tree
         examine_task(call, journal, gather_facts(call, journal, tree))
     facts = gather_facts(call, journal, tree)
     return _reply(call, journal, facts, batch, checks, formatting)

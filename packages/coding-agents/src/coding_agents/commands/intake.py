@@ -19,7 +19,7 @@ from coding_agents.messages import lines, outline
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.task import diffs
 from coding_agents.task.carryover import Carryover, PassedOn
-from coding_agents.task.facts import Facts, IgnoredChanges, Snapshot
+from coding_agents.task.facts import Facts
 from coding_agents.task.sources import Sources
 from coding_agents.task.state import Task
 from control_plane_schema.console import options as shared
@@ -27,6 +27,7 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import open_journals
 from control_plane_schema.console.options import users_paths
 from control_plane_schema.documents.contract import Item
+from control_plane_schema.documents.hidden import Hidden, Snapshot
 from control_plane_schema.documents.reply import Reply, refusal
 from control_plane_schema.documents.text import clip
 from control_plane_schema.journal.journal import Journal
@@ -149,7 +150,7 @@ def _open(call: Call, sources: Sources, wanted_id: str, start: Start) -> Reply:
     _take_from_carryover(call, carryover, journal.id, opening)
     call.store.set_latest(journal.id)
 
-    facts = gather_facts(call, journal, Snapshot.including(opening.tree, IgnoredChanges()))
+    facts = gather_facts(call, journal, Snapshot.including(opening.tree, Hidden()))
     return reply_with_step(
         call, journal, facts, *_opening_lines(journal, draft, facts), contract=draft.terms, outline=draft.outline
     )

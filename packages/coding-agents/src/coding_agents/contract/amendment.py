@@ -5,7 +5,6 @@ from coding_agents.contract.earlier import EarlierEntries, before_edits
 from coding_agents.contract.load import Draft
 from coding_agents.contract.merge import History
 from coding_agents.measure.contents import Contents
-from coding_agents.measure.ignored_files import mark_forbidden
 from coding_agents.task.facts import Changeset
 from coding_agents.task.loosening import terms_loosened
 from coding_agents.task.records import Amended
@@ -15,6 +14,7 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.documents.rules import unclaimed
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import Mark
+from control_plane_schema.hidden.forbidden import mark_forbidden
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.settled import read_settled
 from control_plane_schema.tree.outside import Outside, OwnCommits, move_baseline

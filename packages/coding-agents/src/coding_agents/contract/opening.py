@@ -8,7 +8,6 @@ from coding_agents.contract.load import Draft
 from coding_agents.contract.loosening import loosened_by_flags
 from coding_agents.measure.branches import bind_here
 from coding_agents.measure.contents import Contents
-from coding_agents.measure.ignored_files import mark_forbidden
 from coding_agents.source import weakening
 from coding_agents.task.binding import Binding
 from coding_agents.task.carryover import Carryover
@@ -22,6 +21,7 @@ from control_plane_schema.documents.rules import still_uncommitted, unclaimed
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import some
 from control_plane_schema.documents.tree import Change, Tree
+from control_plane_schema.hidden.forbidden import mark_forbidden
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.settled import read_settled
 from control_plane_schema.tree.branch import fork_point

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coding_agents.briefs.commands import why_no_check
-from coding_agents.measure.contents import text_on_disk
 from coding_agents.measure.installed import as_installed
 from coding_agents.measure.runners import invocations_in
 from coding_agents.measure.usual_commands import usual_checks
 from coding_agents.source.scripts import ci_steps, tox_nox
 from coding_agents.source.scripts.invocations import Invocation
 from control_plane_schema.run.idle import cannot_fail
+from control_plane_schema.tree.texts import text_on_disk
 
 _HOOKS = ".pre-commit-config.yaml"
 _SETTINGS = "the project's settings"

@@ -6,16 +6,19 @@ from contextlib import suppress
 
 from coding_agents.measure.branches import is_here
 from coding_agents.measure.contents import Contents
-from coding_agents.measure.ignored_files import ignored_changes
-from coding_agents.task.facts import Changeset, Snapshot
+from coding_agents.source.paths import configures_tests
+from coding_agents.task.facts import Changeset
 from coding_agents.task.ownership import OtherWork, Ownership, ownership_in
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.contract import Run
+from control_plane_schema.documents.hidden import Snapshot
 from control_plane_schema.documents.order import siblings_beside
 from control_plane_schema.documents.reply import Refusal
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import Tree
+from control_plane_schema.hidden.search import find_hidden
+from control_plane_schema.hidden.watch import Watch
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.settled import read_settled
 from control_plane_schema.tree.git import GitFailed, refuse_if_lost
@@ -30,12 +33,31 @@ def take_snapshot(call: Call, journal: Journal[Task], unrecorded: Sequence[Run] 
         cancel = call.command(f"cancel --reason stale_premise --task {journal.id}")
         refuse_if_lost(call.root, task.start.base[""], "task", cancel)
         raise
-    return with_ignored(call, task, tree, unrecorded)
+    return with_hidden(call, task, tree, unrecorded)
 
 
-def with_ignored(call: Call, task: Task, tree: Tree, unrecorded: Sequence[Run] = ()) -> Snapshot:
+def with_hidden(call: Call, task: Task, tree: Tree, unrecorded: Sequence[Run] = ()) -> Snapshot:
     """The tree, with what git ignores as the task's present terms and runs would have it."""
-    return Snapshot.including(tree, ignored_changes(call.store, task, tree, [*task.ledger.runs, *unrecorded]))
+    writable = task.terms.writable()
+
+    def text_behind(command: str) -> str:
+        from coding_agents.measure import runners  # Slow to import.
+
+        return runners.text_behind(call.root, command)
+
+    watch = Watch(
+        writes=task.terms.written_entries(),
+        forbid=task.terms.forbid,
+        opened=task.opened,
+        head=task.start.head,
+        marks=task.marks,
+        runs=[*task.ledger.runs, *unrecorded],
+        changes={path: change for path, change in tree.files.items() if writable.covers(path)},
+        was_in_sight={*task.earlier, *tree.files},
+        configures_tests=configures_tests,
+        text_behind=text_behind,
+    )
+    return Snapshot.including(tree, find_hidden(call.store, watch, tree))
 
 
 def measure_changes(call: Call, journal: Journal[Task], tree: Snapshot | None = None) -> Changeset:

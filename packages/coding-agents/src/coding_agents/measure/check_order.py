@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 
-from coding_agents.measure.contents import text_on_disk
 from coding_agents.source.scripts.independence import is_independent
 from control_plane_schema.documents.base import digest_of, encode
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.journal.files import read_or_empty, replace
 from control_plane_schema.journal.store import Store
+from control_plane_schema.tree.texts import text_on_disk
 
 _TIMES = "_times"
 _MOST_TIMES = 200

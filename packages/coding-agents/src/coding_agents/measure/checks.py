@@ -3,13 +3,11 @@
 import threading
 from pathlib import Path
 
-from coding_agents.measure.changes import measure_ownership, take_snapshot, with_ignored
+from coding_agents.measure.changes import measure_ownership, take_snapshot
 from coding_agents.measure.counting import execute_counted
 from coding_agents.measure.facts import runs_on
-from coding_agents.measure.habits import HabitLearner, usual_folders
 from coding_agents.measure.output.tally import read_log
 from coding_agents.measure.results import interpret
-from coding_agents.measure.vanished_files import folders_that_lost_a_file
 from coding_agents.source import weakening
 from coding_agents.source.paths import belongs_to_tests
 from coding_agents.task.facts import Changeset, Facts
@@ -18,12 +16,12 @@ from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.finding import open_journals
 from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.hidden import Snapshot
 from control_plane_schema.documents.scope import Scope
-from control_plane_schema.documents.tree import UNSETTLED, Tree
+from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.run.batch import Batch, ByProductIf
 from control_plane_schema.run.reuse import record_borrowed, run_that_counts
-from control_plane_schema.tree.ignored import was_written_by
 
 
 class TaskPolicy:
@@ -31,16 +29,9 @@ class TaskPolicy:
 
     def __init__(self, call: Call, journal: Journal[Task], before: Changeset) -> None:
         self._call, self._journal, self._before = call, journal, before
-        self._habits = HabitLearner(call.store)
-        self._has_run: set[str] = set()
 
-    def snapshot(self, like: Tree, unrecorded: list[Run]) -> Tree:
-        tree = take_snapshot(self._call, self._journal, unrecorded)
-        for run in unrecorded:
-            folders = {folder for folder, at in tree.ignored.stirred.items() if was_written_by([run], at)}
-            if self._habits.observe(run.command, "writes ignored files", folders):
-                tree = with_ignored(self._call, self._journal.state, tree, unrecorded)
-        return tree
+    def snapshot(self, like: Tree, unrecorded: list[Run]) -> Snapshot:
+        return take_snapshot(self._call, self._journal, unrecorded)
 
     def latest(self, check: Check, tree: Tree) -> Run | None:
         ownership = measure_ownership(self._call, self._journal, tree)
@@ -53,21 +44,7 @@ class TaskPolicy:
     def execute(self, check: Check, log: Path, timeout: int, stop: threading.Event) -> Run:
         root = self._call.root
         run = execute_counted(check.command, root, log, timeout, stop)
-        run = interpret(root, check, run, read_log(log), self._journal.state.ledger.runs)
-        if run.outcome == "passed" and self._may_have_used_vanished_file(check, run):
-            run.unseen = UNSETTLED
-        self._has_run.add(check.command)
-        return run
-
-    def _may_have_used_vanished_file(self, check: Check, run: Run) -> bool:
-        """A second run settles it: that passes without the file, or shows it to be the check's own."""
-        store = self._call.store
-        if store.folder.parent != store.root:  # State that is thrown away would have to learn the habit every time.
-            return False
-        folders = folders_that_lost_a_file(store.root, self._before.tree, run)
-        unusual = folders - usual_folders(store, check.command, "makes temporary files")
-        self._habits.observe(check.command, "makes temporary files", unusual)
-        return check.command not in self._has_run and bool(Scope(check.paths or ["."]).overlap(sorted(unusual)))
+        return interpret(root, check, run, read_log(log), self._journal.state.ledger.runs)
 
     def by_product_if(self, path: str) -> ByProductIf:
         task, ownership = self._journal.state, self._before.ownership

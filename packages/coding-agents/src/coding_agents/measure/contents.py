@@ -14,20 +14,10 @@ from control_plane_schema.secrets.masking import Secrets
 from control_plane_schema.secrets.names import is_secret_file
 from control_plane_schema.tree.entries import LINK
 from control_plane_schema.tree.git import Git, read_blobs
+from control_plane_schema.tree.texts import FILE_CAP
 
-# Cut (bytes): A file that is diffed or read for tests. A larger one is measured, and named as not shown.
-FILE_CAP = 4 << 20
 # Cut (bytes): The copies of uncommitted files that are kept at one time, for later diffs.
 KEPT_AT_ONCE = 64 << 20
-
-
-def as_text(data: bytes | None) -> str | None:
-    return None if data is None else data.decode("utf-8-sig", errors="replace")
-
-
-def text_on_disk(root: Path, path: str) -> str | None:
-    file = root / path
-    return as_text(file.read_bytes()) if os.path.isfile(file) and file.stat().st_size <= FILE_CAP else None
 
 
 class Contents:

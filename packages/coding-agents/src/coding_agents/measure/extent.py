@@ -4,12 +4,13 @@ import os
 from collections import Counter
 from collections.abc import Mapping
 
-from coding_agents.measure.contents import Contents, as_text
+from coding_agents.measure.contents import Contents
 from coding_agents.source.cases.case import Case
 from coding_agents.source.paths import is_test
 from coding_agents.task.extent import Extent
 from control_plane_schema.documents.tree import Changes, content_id
 from control_plane_schema.tree.git import GitFailed
+from control_plane_schema.tree.texts import as_text
 
 # Cut: Changed files for which a report counts lines and tests, and finds renames.
 _MOST_FILES = 1000

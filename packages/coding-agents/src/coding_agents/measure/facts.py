@@ -8,13 +8,14 @@ from coding_agents.measure.examinations import standing_examination
 from coding_agents.measure.failing_run import find_failing_run
 from coding_agents.measure.hunks import moved_hunks
 from coding_agents.measure.weakened import weakened_tests
-from coding_agents.task.facts import Facts, Snapshot
+from coding_agents.task.facts import Facts
 from coding_agents.task.ownership import Ownership
 from coding_agents.task.rules.doubts import no_longer_run, numbered_doubts
 from coding_agents.task.rules.reviews import seen_lately, standing_claims, standing_reviews
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.contract import Run
+from control_plane_schema.documents.hidden import Snapshot
 from control_plane_schema.documents.tree import Tree
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.run.reuse import run_that_counts

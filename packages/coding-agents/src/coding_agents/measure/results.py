@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from coding_agents.measure.contents import text_on_disk
 from coding_agents.measure.output.outcome import judged
 from coding_agents.measure.output.tap import titles_like_files
 from coding_agents.measure.runners import invocations_in, runners_in
@@ -18,6 +17,7 @@ from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.run.idle import cannot_fail
 from control_plane_schema.run.shell import every_command, is_python, unwrap
 from control_plane_schema.tree.git import Git
+from control_plane_schema.tree.texts import text_on_disk
 
 _MOST_TITLES = 10
 _LETTERS = re.compile(r"\s*+[.sxX][.sxX\n]*\n\n")

@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from coding_agents.measure.contents import text_on_disk
 from coding_agents.source.scripts.invocations import Invocation, invocations_of
 from coding_agents.source.texts import UnreadableError
+from control_plane_schema.tree.texts import text_on_disk
 
 # With these a runner only builds or describes something, and is not meant to run a test.
 _RUNS_NO_TEST = re.compile(r" (?:--help|-h|--no-run|-x test|--clearCache|--showConfig)(?: |$)|^go test.* -c(?: |$)")

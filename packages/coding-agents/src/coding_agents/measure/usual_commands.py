@@ -8,7 +8,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from coding_agents.measure.contents import text_on_disk
+from control_plane_schema.tree.texts import text_on_disk
 
 _LINT_TARGETS = ("check", "lint", "typecheck")
 _PYTHON_LINTERS = {"ruff": "ruff check", "mypy": "mypy ."}

@@ -3,7 +3,7 @@
 import os
 from functools import partial
 
-from coding_agents.measure.contents import Contents, as_text, text_on_disk
+from coding_agents.measure.contents import Contents
 from coding_agents.source import weakening
 from coding_agents.source.paths import is_test
 from coding_agents.source.texts import ChangedTexts
@@ -12,6 +12,7 @@ from coding_agents.task.facts import Changeset
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.journal.journal import Journal
+from control_plane_schema.tree.texts import as_text, text_on_disk
 
 
 def weakened_tests(call: Call, journal: Journal[Task], now: Changeset) -> list[tuple[str, str]]:

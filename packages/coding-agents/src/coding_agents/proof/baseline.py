@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from coding_agents.measure.contents import text_on_disk
 from coding_agents.measure.output.outcome import executed
 from coding_agents.proof.lab import Result
 from coding_agents.proof.patch import Patch, titles_in
@@ -11,6 +10,7 @@ from coding_agents.proof.suite import Suite
 from coding_agents.source.paths import is_prose, is_script, is_source
 from coding_agents.task.proof import BaselineRun, Doubt
 from control_plane_schema.documents.text import counted
+from control_plane_schema.tree.texts import text_on_disk
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import re
 from functools import partial
 from posixpath import basename
 
-from coding_agents.measure.contents import text_on_disk
 from coding_agents.proof.patch import Patch
 from coding_agents.source.scripts.invocations import invocations_of
 from coding_agents.source.scripts.programs import runner_call
 from coding_agents.source.texts import Read, UnreadableError, both_sides
+from control_plane_schema.tree.texts import text_on_disk
 
 _INSTALLS = re.compile(
     r"(?:pip[\d.]*|uv pip|poetry|pdm|pipenv|conda|bundle|composer) install\b|(?:uv|uv pip|pdm|poetry|pipenv) sync\b"

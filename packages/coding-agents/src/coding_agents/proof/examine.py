@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from coding_agents.measure.contents import as_text, text_on_disk
 from coding_agents.proof.engine import prove, run_at_baseline
 from coding_agents.proof.lab import Progress
 from coding_agents.proof.patch import Patch
@@ -17,6 +16,7 @@ from coding_agents.task.proof import BaselineRun, Doubt, Proof
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.secrets.known import known_secrets
 from control_plane_schema.tree.git import Git
+from control_plane_schema.tree.texts import as_text, text_on_disk
 
 
 class Effort(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from posixpath import basename, dirname
 
-from coding_agents.measure.contents import text_on_disk
 from coding_agents.proof.patch import Patch
 from coding_agents.source.paths import is_test
+from control_plane_schema.tree.texts import text_on_disk
 
 _HOLDS_ONLY_TESTS = re.compile(
     r"(?:^|/)test_?[^/]+\.py$|_test\.(?:py|go)$|[._-](?:test|spec)\.[cm]?[jt]sx?$|(?:^|/)tests/(?!main\.)[^/]+\.rs$"

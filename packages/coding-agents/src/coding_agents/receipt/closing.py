@@ -15,11 +15,12 @@ from coding_agents.receipt.milestone import record_in_plan
 from coding_agents.receipt.summary import WHY_UNKNOWN
 from coding_agents.task import carryover
 from coding_agents.task.carryover import Carryover, LeftUnfinished
-from coding_agents.task.facts import Facts, IgnoredChanges, Snapshot
+from coding_agents.task.facts import Facts
 from coding_agents.task.records import Closed
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest
+from control_plane_schema.documents.hidden import Hidden, Snapshot
 from control_plane_schema.documents.order import receipt_beside
 from control_plane_schema.documents.receipt import LeftOut, Outcome, statement
 from control_plane_schema.documents.records import Noticed
@@ -36,7 +37,7 @@ def stop(call: Call, journal: Journal[Task], outcome: Outcome, reason: str) -> R
     """Closes the task as not done. That is always possible, even where the tree cannot be measured."""
     facts = _measured_facts(call, journal)
     if facts is None:
-        facts = gather_facts(call, journal, Snapshot.including(journal.state.start, IgnoredChanges()))
+        facts = gather_facts(call, journal, Snapshot.including(journal.state.start, Hidden()))
         _tell_next_task(call, f"{journal.id} was stopped when its changes could not be measured; none was reviewed")
     return close(call, journal, facts, outcome, reason)
 
@@ -96,7 +97,7 @@ def _leave_to_next_task(call: Call, journal: Journal[Task], facts: Facts) -> Non
     if facts.head_moved and facts.changes:
         changed = lines.files(facts.changes, 20)
         _tell_next_task(call, f"{journal.id} is not done, yet some of what it changed may be committed: {changed}")
-    unseen = [*facts.tree.ignored.forbidden, *facts.tree.ignored.sources, *facts.tree.narrowed_since(task.start)]
+    unseen = [*facts.tree.hidden.forbidden, *facts.tree.hidden.needed, *facts.tree.narrowed_since(task.start)]
     if unseen:
         _tell_next_task(call, f"{journal.id} is not done, and left changes that git does not show: {some(unseen, 20)}")
     left = LeftUnfinished(

@@ -4,7 +4,7 @@ import re
 from posixpath import basename
 
 from coding_agents.source.languages import language_of
-from control_plane_schema.documents.file_kinds import has_source_extension
+from control_plane_schema.documents.file_kinds import TEST_FOLDER, has_source_extension, is_in_test_folder
 
 # In the order in which pytest looks for them.
 PYTEST_CONFIGS = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
@@ -13,9 +13,6 @@ _OTHER_TEST = re.compile(
     r"(?:(?:^|/)(?:test[_-]|Test[A-Z])[^/]*|[_.-](?:tests?|spec|unittest)|[a-z0-9](?:Tests?|Spec|IT))\.\w+$"
     r"|\.(?:bats|t)$"
 )
-_TEST_FOLDER = re.compile(r"(?:^|/)(?:[Tt]ests?|specs?|__tests__|e2e)/|^testing/")
-_TEST_DATA = re.compile(r"(?:^|/)(?:testdata|__fixtures__|__mocks__|__snapshots__)/|\.(?:snap|ambr|golden)$")
-_FIXTURE_FOLDER = re.compile(r"(?:^|/)(?:(?:test_?)?data|_*fixtures?_*|samples|resources)/")
 _NOT_COLLECTED = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|testdata|fixtures?|__fixtures__|__mocks__)/")
 _RUNNER_CONFIG = re.compile(
     r"\.rspec|phpunit\.xml(?:\.dist)?|\.?[Jj]ustfile|noxfile\.py|tox\.toml|Rakefile|Taskfile\.ya?ml"
@@ -43,17 +40,12 @@ def is_test(path: str) -> bool:
         return False
     language = language_of(path)
     is_named_so = re.search(language.test_files if language else _OTHER_TEST, path)
-    return bool(is_named_so or _TEST_FOLDER.search(path))
+    return bool(is_named_so or TEST_FOLDER.search(path))
 
 
 def belongs_to_tests(path: str) -> bool:
     """Whether this is a test, or any file that serves the tests: a helper, a mock, data or a snapshot."""
-    return is_test(path) or bool(_TEST_FOLDER.search(path) or _TEST_DATA.search(path))
-
-
-def is_fixture(path: str) -> bool:
-    """Whether it lies where tests keep their input."""
-    return belongs_to_tests(path) and bool(_FIXTURE_FOLDER.search(path))
+    return is_test(path) or is_in_test_folder(path)
 
 
 def is_prose(path: str) -> bool:

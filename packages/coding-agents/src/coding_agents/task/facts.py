@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pydantic import Field, SkipValidation
-
 from coding_agents.task.doubts import NumberedDoubt
 from coding_agents.task.ownership import Ownership
 from coding_agents.task.proof import Proof
 from coding_agents.task.review import Review, VerdictResult
 from control_plane_schema.documents.contract import Run
-from control_plane_schema.documents.tree import Changes, Tree, unseen_digest
+from control_plane_schema.documents.hidden import Snapshot
+from control_plane_schema.documents.tree import Changes
 
 EVERYTHING = "."  # Stands for the paths that moved, where that can no longer be told.
 _SEVERITY: dict[VerdictResult, int] = {"pass": 0, "unknown": 1, "fail": 2}
@@ -20,30 +19,6 @@ class Judgement(NamedTuple):
     result: VerdictResult
     why: str
     review: Review
-
-
-class IgnoredChanges(NamedTuple):
-    """What changed since intake out of the snapshot's sight."""
-
-    sources: list[str] = []  # Ignored by git, though the work needs them.
-    forbidden: list[str] = []
-    links: list[str] = []  # New ones to what a clone would lack.
-    empty_folders: list[str] = []  # New ones that the work needs.
-    stamps: dict[str, float] = {}  # When each file changed that could sway a check.
-    stirred: dict[str, float] = {}  # The folders in which ignored files changed during a run, and when they last did.
-
-
-class Snapshot(Tree):
-    """A tree, and what changed beside it out of git's sight."""
-
-    ignored: SkipValidation[IgnoredChanges] = Field(default=IgnoredChanges(), exclude=True)
-
-    @classmethod
-    def including(cls, tree: Tree, ignored: IgnoredChanges) -> "Snapshot":
-        snapshot = cls.model_construct(**dict(tree))
-        snapshot.ignored = ignored
-        snapshot.unseen = unseen_digest(tree.sparse, dict(sorted(ignored.stamps.items())), sorted(ignored.stirred))
-        return snapshot
 
 
 @dataclass(frozen=True)

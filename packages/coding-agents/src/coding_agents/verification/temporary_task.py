@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import cast
 
 from coding_agents.contract.load import Draft
 from coding_agents.contract.opening import Start, prepare_opening
@@ -13,13 +12,14 @@ from coding_agents.measure.checks import TaskPolicy
 from coding_agents.measure.facts import gather_facts
 from coding_agents.proof.for_task import examine_task
 from coding_agents.task.carryover import Carryover
-from coding_agents.task.facts import Facts, Snapshot
+from coding_agents.task.facts import Facts
 from coding_agents.task.records import Waived
 from coding_agents.task.rules.waivers import waiver_subjects
 from coding_agents.task.state import Task
 from control_plane_schema.console.boundary import progress
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.gap_codes import GapCode
+from control_plane_schema.documents.hidden import Snapshot
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.store import Store
 from control_plane_schema.run.batch import Batch
@@ -49,7 +49,7 @@ def run_checks(call: Call, journal: Journal[Task]) -> Batch:
 
 def examine(call: Call, journal: Journal[Task], batch: Batch, waived: list[GapCode], why: str) -> Facts:
     """A waived failure no longer holds up the proof, so the change is then examined again."""
-    facts = _examined(call, journal, cast(Snapshot, batch.tree))
+    facts = _examined(call, journal, batch.tree)
     for code in sorted(waived):  # Only the proof can show some tests to be lost, so tests-weakened must come last.
         subjects = waiver_subjects(journal.state, facts, code, [])
         if subjects:

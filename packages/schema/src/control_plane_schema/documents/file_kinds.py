@@ -8,6 +8,8 @@ _SOURCE = re.compile(
     r"|clj[sc]?|fs|vb|exs?|erl|hs|ml|elm|dart|lua|pl|pm|t|[rR]|jl|zig|nim|sol|f90|vue|svelte|astro|sh|bash|zsh|bats"
     r"|ps1|sql|proto|tf)"
 )
+TEST_FOLDER = re.compile(r"(?:^|/)(?:[Tt]ests?|specs?|__tests__|e2e)/|^testing/")
+_TEST_DATA = re.compile(r"(?:^|/)(?:testdata|__fixtures__|__mocks__|__snapshots__)/|\.(?:snap|ambr|golden)$")
 _OUTPUT = re.compile(
     r"(?i)(?:^|[/._-])(?:junit|reports?|results?|cover(?:age)?|lcov|out(?:puts?)?|logs?|te?mp|cache|prof|db|sqlite3?)"
     r"(?:$|[/._-])"
@@ -22,3 +24,8 @@ def has_source_extension(path: str) -> bool:
 def is_named_like_output(path: str) -> bool:
     """Whether the name says that a program writes this file, so that no check is likely to need it."""
     return bool(_OUTPUT.search(path))
+
+
+def is_in_test_folder(path: str) -> bool:
+    """Whether it lies with the tests, or with their data, mocks or snapshots."""
+    return bool(TEST_FOLDER.search(path) or _TEST_DATA.search(path))

@@ -14,9 +14,11 @@ from control_plane_schema.documents.actor import Actor
 from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.documents.file_kinds import has_source_extension, is_named_like_output
+from control_plane_schema.documents.hidden import Snapshot
 from control_plane_schema.documents.records import CheckRan
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import ABSENT, UNSETTLED, Change, Changes, Tree
+from control_plane_schema.hidden.habits import HabitLearner
 from control_plane_schema.journal.files import locked
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.store import Store
@@ -31,7 +33,7 @@ _RUNNING = "running.lock"
 class Policy(Protocol):
     """What a plugin knows about its checks and its files."""
 
-    def snapshot(self, like: Tree, unrecorded: list[Run]) -> Tree:
+    def snapshot(self, like: Tree, unrecorded: list[Run]) -> Snapshot:
         """The work tree now, just after those runs."""
 
     def latest(self, check: Check, tree: Tree) -> Run | None:
@@ -41,7 +43,7 @@ class Policy(Protocol):
         """Whether the run need not be repeated: it passed, or its failure is accepted."""
 
     def execute(self, check: Check, log: Path, timeout: int, stop: threading.Event) -> Run:
-        """Runs the check. To have it run once more, give the run UNSETTLED as its `unseen`."""
+        """Runs the check, and reads its outcome."""
 
     def by_product_if(self, path: str) -> ByProductIf:
         """What it takes for this untracked file, which is no source file, to be a check's by-product."""
@@ -67,8 +69,9 @@ class Batch:
     After `run`, `tree` is the work tree as the checks left it. `ran` and `rewritten` go by command.
     """
 
-    def __init__(self, store: Store, journal: Journal[Any], caller: Actor, tree: Tree, policy: Policy) -> None:
+    def __init__(self, store: Store, journal: Journal[Any], caller: Actor, tree: Snapshot, policy: Policy) -> None:
         self._store, self._journal, self._caller, self._policy = store, journal, caller, policy
+        self._habits = HabitLearner(store)
         self.tree = tree
         self.ran: dict[str, Run] = {}
         self.rewritten: dict[str, list[str]] = {}  # The files that were written while it last ran.
@@ -123,7 +126,10 @@ class Batch:
 
         def run_one(check: Check) -> Run:
             log = logs / f"{check.id}-{os.urandom(3).hex()}.log"
-            return self._policy.execute(check, log, timeout, stop)
+            run = self._policy.execute(check, log, timeout, stop)
+            if run.outcome == "passed" and self._habits.may_have_used_vanished_file(check, run, self.tree):
+                run.unseen = UNSETTLED
+            return run
 
         with ThreadPoolExecutor(len(checks)) as pool:
             try:
@@ -139,6 +145,9 @@ class Batch:
         with progress(checks):
             runs = self._execute(checks, timeout)
         self.tree = self._policy.snapshot(before, runs)
+        for run in runs:
+            if self._habits.learn_ignored_writes(run, self.tree.hidden):
+                self.tree = self._policy.snapshot(before, runs)
         moved = self.tree.since(before)
         written = {*moved, *written_since(self._store.root, self.tree, started)}
         with self._store.lock():
@@ -153,7 +162,7 @@ class Batch:
     def _record(self, runs: list[Run], unseen: str, by_products: dict[str, str], unsettled: list[str]) -> None:
         if by_products:  # Other work in this tree may run the same check.
             self._store.note_reports(by_products)
-        tested = self.tree
+        tested: Tree = self.tree
         if unsettled:
             tested = tested.shifted(dict.fromkeys(unsettled, Change(ABSENT, UNSETTLED)))
         for run in runs:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from agentic_runner.job.holdings import Holdings
 from agentic_runner.job.ownership import Whose
 from control_plane_schema.documents.gap_codes import GapDetails
+from control_plane_schema.documents.hidden import Lack
+from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import Tree
 
 
@@ -33,6 +35,7 @@ class Conflict(GapDetails):
 class IgnoredFile(GapDetails):
     code = "ignored-file"
     path: str
+    lack: Lack
 
 
 class CheckoutNarrowed(GapDetails):
@@ -77,16 +80,25 @@ def _whole_tree(holdings: Holdings) -> Iterator[GapDetails]:
     tree = holdings.facts.tree
     for path in tree.unmerged:
         yield Conflict(path)
-    for path in tree.hidden:
-        yield IgnoredFile(path)
+    for path, lack in *tree.hidden.needed.items(), *_lost_in_a_commit(holdings):
+        yield IgnoredFile(path, lack)
     narrowed = tree.narrowed_since(holdings.job.start)
     for path in narrowed:
         yield CheckoutNarrowed(path, narrowed)
 
 
+def _lost_in_a_commit(holdings: Holdings) -> Iterator[tuple[str, Lack]]:
+    """An output may stay out of git, and a coding task answers for its own scope."""
+    job = holdings.job
+    for path, lack in holdings.facts.tree.lost_in_a_commit(holdings.changes):
+        is_output = lack is not Lack.OVERLOOKED and Scope(job.watched).covers(path)
+        if not is_output and not Scope(job.plan.coding_writes).covers(path):
+            yield path, lack
+
+
 def _strays(holdings: Holdings) -> Iterator[Stray]:
     strays = [path for path in holdings.differing_as(Whose.STRAY) if path not in holdings.facts.tree.ignored]
-    for path in holdings.facts.changed_forbidden:
+    for path in holdings.facts.tree.hidden.forbidden:
         if holdings.ownership.of(path) is Whose.STRAY and path not in strays:
             strays.append(path)
     for path in strays:

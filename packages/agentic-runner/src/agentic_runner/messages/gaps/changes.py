@@ -5,6 +5,7 @@ from agentic_runner.job.rules.changes import BriefChanged, CheckoutNarrowed, Com
 from agentic_runner.messages.gaps.words import Words, words_for
 from agentic_runner.messages.spelling import amend_command
 from control_plane_schema.console.call import Call
+from control_plane_schema.documents.hidden import Lack
 from control_plane_schema.documents.text import theirs_flags
 
 
@@ -28,8 +29,9 @@ def _conflict(gap: Conflict, call: Call, board: Board) -> Words:
 
 @words_for.register(IgnoredFile)
 def _ignored_file(gap: IgnoredFile, call: Call, board: Board) -> Words:
-    fix = "Move it, or mend the rule that `git check-ignore -v` shows. If it must stay out, plan it as an output"
-    return Words(gap.path, "is ignored by git, so a clone would lack it", fix)
+    if gap.lack is Lack.OVERLOOKED:
+        return Words(gap.path, gap.lack.message, gap.lack.fix)
+    return Words(gap.path, gap.lack.message, f"{gap.lack.fix}. If it must stay out, plan it as an output")
 
 
 @words_for.register(CheckoutNarrowed)

@@ -59,34 +59,7 @@ def _conflict(gap: change.Conflict, command: Spelling) -> Words:
 
 @words_for.register
 def _ignored_file(gap: change.IgnoredFile, command: Spelling) -> Words:
-    fix = "Move it, or mend the rule that `git check-ignore -v` shows"
-    return Words(gap.path, "is ignored by git, so a clone would lack it", fix, waive_if="it must stay out")
-
-
-@words_for.register
-def _overlooked_edit(gap: change.OverlookedEdit, command: Spelling) -> Words:
-    message = "is marked as unchanged in git, so a commit would lack its edit"
-    fix = "`git update-index --no-assume-unchanged PATH`, and the same with --no-skip-worktree"
-    return Words(gap.path, message, fix, waive_if="the edit must stay local")
-
-
-@words_for.register
-def _link_out_of_sight(gap: change.LinkOutOfSight, command: Spelling) -> Words:
-    fix = "Link by a relative path to a file that git would commit"
-    return Words(gap.path, "links to what a clone would lack", fix, waive_if="it must stay")
-
-
-@words_for.register
-def _empty_folder(gap: change.EmptyFolder, command: Spelling) -> Words:
-    message = "is an empty folder that the change names, and a clone would lack it"
-    return Words(gap.path, message, "Put a .gitkeep in it, or remove it", waive_if="it must stay out")
-
-
-@words_for.register
-def _nested_repository(gap: change.NestedRepository, command: Spelling) -> Words:
-    message = "is a repository of its own, so a commit would lack its files"
-    fix = "Remove its .git if you made it, or add it as a submodule"
-    return Words(gap.path, message, fix, waive_if="it must stay apart")
+    return Words(gap.path, gap.lack.message, gap.lack.fix, waive_if="it must stay out")
 
 
 @words_for.register

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from coding_agents.task.facts import Facts
 from coding_agents.task.rules import GapDetails
 from coding_agents.task.state import Task
+from control_plane_schema.documents.hidden import Lack
 from control_plane_schema.documents.scope import Scope
-from control_plane_schema.documents.tree import SUBMODULE
 
 WHOLE_TASK = "(task)"  # The subject of a gap that is about nothing smaller.
 
@@ -40,22 +40,7 @@ class Conflict(GapDetails):
 class IgnoredFile(GapDetails):
     code = "ignored-file"
     path: str
-
-
-class OverlookedEdit(IgnoredFile):
-    """Git was told to assume the file unchanged."""
-
-
-class LinkOutOfSight(IgnoredFile):
-    """A new symbolic link to what git ignores, or to a place outside the repository."""
-
-
-class EmptyFolder(IgnoredFile):
-    """A new one that the change names."""
-
-
-class NestedRepository(IgnoredFile):
-    """A new repository that is no submodule."""
+    lack: Lack
 
 
 class CheckoutNarrowed(GapDetails):
@@ -81,7 +66,7 @@ def commits_are_allowed(task: Task, facts: Facts) -> Iterator[GapDetails]:
 
 def scope_is_kept(task: Task, facts: Facts) -> Iterator[GapDetails]:
     strays = task.terms.writable().uncovered(facts.changes)
-    strays += filter(facts.ownership.is_tasks, facts.tree.ignored.forbidden)
+    strays += filter(facts.ownership.is_tasks, facts.tree.hidden.forbidden)
     waived = task.waived("out-of-scope")  # Only `verify` can waive it.
     strays = [path for path in strays if path not in waived]
     forbidden = set(filter(Scope(task.terms.forbid).covers, strays))
@@ -105,24 +90,9 @@ def nothing_is_hidden(task: Task, facts: Facts) -> Iterator[GapDetails]:
     for path in facts.tree.unmerged:
         yield Conflict(path)
     waived = task.waived("ignored-file")
-    for gap in _lacking_in_a_clone(facts):
-        if gap.path not in waived:
-            yield gap
+    for path, lack in *facts.tree.hidden.needed.items(), *facts.tree.lost_in_a_commit(facts.changes):
+        if path not in waived and facts.ownership.is_tasks(path):
+            yield IgnoredFile(path, lack)
     narrowed = facts.tree.narrowed_since(task.start)
     for path in narrowed:
         yield CheckoutNarrowed(path, narrowed)
-
-
-def _lacking_in_a_clone(facts: Facts) -> Iterator[IgnoredFile]:
-    for path in filter(facts.ownership.is_tasks, facts.tree.ignored.sources):
-        yield IgnoredFile(path)
-    for path in facts.tree.ignored.empty_folders:
-        yield EmptyFolder(path)
-    for path, change in facts.changes.items():
-        is_new_repository = change.after.startswith(SUBMODULE) and not change.before
-        if path in facts.tree.overlooked:
-            yield OverlookedEdit(path)
-        elif path in facts.tree.ignored.links:
-            yield LinkOutOfSight(path)
-        elif is_new_repository and ".gitmodules" not in facts.tree.files:
-            yield NestedRepository(path)

@@ -1,14 +1,15 @@
-"""Tells which files a change has begun to refer to, by the names that its source files use."""
+"""Tells which files a change has begun to refer to, by the names that its files use."""
 
 import re
+from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
 from posixpath import basename, dirname, splitext
 
-from coding_agents.measure.contents import text_on_disk
 from control_plane_schema.documents.file_kinds import has_source_extension
 from control_plane_schema.documents.tree import Changes, content_id
 from control_plane_schema.tree.git import Git
+from control_plane_schema.tree.texts import text_on_disk
 
 _IMPORT = re.compile(
     r"(?m)^[ \t]*(?:import|from|(?:pub )?(?:use|mod))\b.*|\b(?:from|import|require|require_relative)[( ]['\"].*"
@@ -19,10 +20,10 @@ _NAMED_BY_FOLDER = re.compile(r"__init__\.py|index\.\w+|mod\.rs|.*\.go")
 
 
 class References:
-    """`changes` are the work's differences from a commit. Nothing is read until something is asked."""
+    """Of the `changes` since a commit, it reads those that `is_read` picks, and none until something is asked."""
 
-    def __init__(self, root: Path, changes: Changes) -> None:
-        self._root, self._changes = root, changes
+    def __init__(self, root: Path, changes: Changes, is_read: Callable[[str], bool]) -> None:
+        self._root, self._changes, self._is_read = root, changes, is_read
         self._names_before = cache(self._read_names_before)
 
     def is_new_to(self, path: str, through: str) -> bool:
@@ -43,7 +44,7 @@ class References:
 
     @cached_property
     def _texts(self) -> dict[str, str]:
-        return {path: text_on_disk(self._root, path) or "" for path in filter(has_source_extension, self._changes)}
+        return {path: text_on_disk(self._root, path) or "" for path in filter(self._is_read, self._changes)}
 
     @cached_property
     def _users_by_name(self) -> dict[str, list[str]]:
@@ -67,6 +68,6 @@ def _module_name(path: str) -> str:
 
 def _names_in(text: str) -> set[str]:
     """Whatever has the form of a file's name, and each word of an import."""
-    files = {name for name in _DOTTED_WORDS.findall(text) if "." in name}
+    files = {name.rstrip(".") for name in _DOTTED_WORDS.findall(text) if "." in name}
     imports = "\n".join(_IMPORT.findall(text))
     return files | set(_WORD.findall(imports))

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from posixpath import basename, dirname
 
-from coding_agents.measure.contents import text_on_disk
 from control_plane_schema.documents.file_kinds import has_source_extension, is_named_like_output
 from control_plane_schema.documents.scope import with_parents
 from control_plane_schema.documents.tree import Changes
 from control_plane_schema.tree.caches import is_cache
+from control_plane_schema.tree.texts import text_on_disk
 
 _MAKES_FOLDERS = re.compile(r"(?i)mkdir|makedirs|create_?dir|ensureDir")
 

@@ -1,15 +1,19 @@
 """Watches installed dependencies that git does not ignore. They are no change, but a commit would take them along."""
 
 from pathlib import Path
+from posixpath import basename
 
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.file_kinds import has_source_extension, is_named_like_output
-from control_plane_schema.tree import ignored
+from control_plane_schema.hidden import ignored
 from control_plane_schema.tree.git import Git
 
+INSTALLED = ("node_modules", ".venv", ".tox", ".nox")
 
-def committable_dependencies(root: Path, folders: list[str], runs: list[Run]) -> dict[str, float]:
-    """When each unignored file of code or JSON in these folders last changed, less those that a run wrote."""
+
+def committable_dependencies(root: Path, entries: list[str], runs: list[Run]) -> dict[str, float]:
+    """When each unignored file of code or JSON in such an entry last changed, less those that a run wrote."""
+    folders = [entry for entry in entries if basename(entry.rstrip("/")) in INSTALLED]
     exposed = [folder for folder in folders if not (root / folder / ".gitignore").exists()]
     if not exposed:
         return {}

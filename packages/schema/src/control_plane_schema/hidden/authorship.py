@@ -6,12 +6,13 @@ from functools import cache
 from pathlib import Path
 from posixpath import basename, dirname
 
-from coding_agents.measure.habits import usual_folders
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.file_kinds import has_source_extension, is_named_like_output
+from control_plane_schema.hidden import ignored
+from control_plane_schema.hidden.built import is_generated
+from control_plane_schema.hidden.habits import IGNORED_FILES, usual_folders
+from control_plane_schema.hidden.watch import Watch
 from control_plane_schema.journal.store import Store
-from control_plane_schema.tree import ignored
-from control_plane_schema.tree.ignored_sources import is_generated
 
 
 class Authorship:
@@ -20,11 +21,11 @@ class Authorship:
     `stirred` gathers the folders in which that takes a habit, which a second run can show, with when they changed.
     """
 
-    def __init__(self, store: Store, runs: list[Run]) -> None:
-        self._store, self._runs = store, runs
+    def __init__(self, store: Store, watch: Watch) -> None:
+        self._store, self._runs = store, watch.runs
         self.stirred: dict[str, float] = {}
         self._habits = cache(self._read_habits)
-        self._scripts = cache(self._read_scripts)
+        self._scripts = cache(watch.text_behind)
         self._stems = cache(_count_stems)
 
     def run_during(self, path: str) -> Run | None:
@@ -54,12 +55,7 @@ class Authorship:
         return is_named_by_check or lies_beside_its_source or is_output or is_generated(file)
 
     def _read_habits(self, command: str) -> set[str]:
-        return usual_folders(self._store, command, "writes ignored files")
-
-    def _read_scripts(self, command: str) -> str:
-        from coding_agents.measure.runners import text_behind  # Slow to import.
-
-        return text_behind(self._store.root, command)
+        return usual_folders(self._store, command, IGNORED_FILES)
 
 
 def _count_stems(folder: Path) -> Counter[str]:

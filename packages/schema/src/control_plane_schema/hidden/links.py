@@ -5,9 +5,9 @@ from pathlib import Path
 
 from control_plane_schema.documents.scope import with_parents
 from control_plane_schema.documents.tree import Changes
+from control_plane_schema.hidden.built import is_built
 from control_plane_schema.tree.caches import is_cache
 from control_plane_schema.tree.entries import LINK
-from control_plane_schema.tree.ignored_sources import is_built
 
 
 def links_out_of_sight(root: Path, changes: Changes, ignored: list[str]) -> list[str]:
