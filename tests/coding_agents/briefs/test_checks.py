@@ -15,7 +15,7 @@ from coding_agents.briefs.reader import read_brief
         ("- `python selfcheck.py`", ["python selfcheck.py"]),
         ("- `true`", ["true"]),
         ("- Run pytest -q", ["pytest -q"]),
-        ("pytest -q\nmake lint", ["pytest -q", "make lint"]),
+        ("pytest -q\nmake lint\nNote what fails.", ["pytest -q", "make lint"]),
         ("    cargo test\n    ok: 3 passed", ["cargo test"]),
         ("```sh\n# all\nmytool selftest  # quick\npytest -k 'a # b'\n```", ["mytool selftest", "pytest -k 'a # b'"]),
         ("```\nmytool selftest\n```", ["mytool selftest"]),
@@ -59,6 +59,7 @@ def test_commands_of_a_validation_section(body, expected):
         ("`jest --watch`", "server"),
         ("`docker compose up -d`", "server"),
         ("`git mv a b`", "changes things"),
+        ("`dotnet new xunit -o tests`", "changes things"),
         ("`make test && git push`", "changes things"),
         ("`npm install`", "set-up"),
         ("`ruff check --fix`", "changes things"),
@@ -96,7 +97,7 @@ def test_a_criterion_may_name_its_own_check():
         "| A2 | Looks right | By eye |\n\n- Fast\n  - Verify: `pytest b`"
     )
     assert brief.checks == ["pytest a", "pytest b"]
-    assert brief.criteria[:2] == [("A1", "`make` builds"), ("A2", "Looks right; By eye")]
+    assert brief.criteria[:2] == [("A1", "`make` builds; `pytest a`"), ("A2", "Looks right; By eye")]
 
 
 def test_a_joint_section_gives_both():

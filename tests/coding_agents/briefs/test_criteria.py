@@ -48,7 +48,7 @@ def test_names_of_the_section(name, form):
         ("### AC1: One\nIn full.\n### AC2: Two\n- a\n- b", ["One: In full.", "Two: a; b"]),
         ("**AC1: One**\nIn full.\n\n**AC2: Two**", ["One: In full.", "Two"]),
         ("AC1: One\n- a\n\nAC2: Two", ["One: a", "Two"]),
-        ("- Group\n  - AC1: One\n  - AC2: Two", ["One", "Two"]),
+        ("- Group\n  - AC1: One\n  - AC2: Two", ["Group: AC1: One; AC2: Two"]),
         ("It works.\n\nIt is fast.", ["It works.", "It is fast."]),
         ("- Given a\n- When b\n- Then c\n- And d\n- Given e, when f, then g", ["Given a: When b; Then c; And d", None]),
         ("- When a, it is b\n- When c, it is d", ["When a, it is b", "When c, it is d"]),
@@ -125,6 +125,10 @@ def test_the_reply_counts_each_source():
 def test_prose_beside_the_list_still_binds():
     brief = read_brief("## Acceptance\nAll of these hold on Windows too.\n\n- One")
     assert [(part.first, part.use) for part in brief.outline] == [(1, "context"), (4, "criteria")]
+
+
+def test_the_checklist_for_a_spec_itself_holds_no_criteria():
+    assert texts("## Acceptance Scenarios\n1. One\n## Review & Acceptance Checklist\n- [x] No code") == ["One"]
 
 
 def test_expected_behaviour_yields_to_real_criteria():

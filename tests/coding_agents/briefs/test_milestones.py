@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from coding_agents.briefs.document import read_document
+from coding_agents.briefs.edits import wording
+from coding_agents.briefs.milestones.plan import find_milestones
 from coding_agents.briefs.milestones.record import record_milestone
 from coding_agents.briefs.reader import read_brief
 from control_plane_schema.documents.reply import Refusal
@@ -59,6 +62,11 @@ def record(data, own, done=True, blocker=""):
     return record_milestone(data, own, "done" if done else "blocked", [("Owner", "builder"), ("Blocker", blocker)])
 
 
+def binding(text, milestone):
+    outline = read_brief(text, milestone=milestone).outline
+    return wording(text, [part for part in outline if part.use != "set-aside"])
+
+
 def without_notes(data):
     return re.sub(rb"(\r?\n)<!-- coding-agents .*?/coding-agents -->\r?\n", b"", data, flags=re.DOTALL)
 
@@ -78,6 +86,18 @@ def test_a_plan_is_worked_through_with_its_second_milestone_blocked(form, window
     assert data.count(b"\r\n") == (data.count(b"\n") if windows else 0)
     with pytest.raises(Refusal, match="finished"):
         take(data)
+
+
+@pytest.mark.parametrize("done", [False, True])
+@pytest.mark.parametrize(
+    "text", [*PLANS.values(), "## M1 ⏳\n- a", "## M1\nStatus: Shipping soon now\n- a", "## M1 (now)\n- a"]
+)
+def test_a_recorded_outcome_changes_no_wording_and_adds_no_milestone(text, done):
+    own = take(text).milestone
+    recorded = record(text.encode(), own, done).decode()
+    assert binding(recorded, own) == binding(text, own)
+    assert binding(recorded, None) == binding(text, None)
+    assert len(find_milestones(read_document(recorded))) == len(find_milestones(read_document(text)))
 
 
 def test_recording_leaves_every_other_byte():

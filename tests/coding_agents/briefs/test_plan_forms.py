@@ -53,6 +53,10 @@ def test_labels_below_a_labelled_milestone_are_its_own(title):
         "## 1. Store\n- [x] a\n## 2. Testing\n- [ ] b",
         "| Phase | Focus |\n|-|-|\n| 1 | b |\n| 2 | c |",
         "## Phase 3-A. Parse (done)\n- a\n## Phase 3-B. Store\n- b",
+        "## Phase ING-1\n- [x] a\n## Phase ING-2\n- [ ] b",
+        "## Overview\n**Epic 1: Parse**\n\n**Epic 2: Show**\n## Epic 1: Parse\n- b\n## Epic 2: Show\n- c",
+        "## Progress\n- [x] M1: a\n- [ ] M2: b\n## Steps\nMilestone 1:\n1. c\n\nMilestone 2-3:\n1. d",
+        "## M1: b ⏳\n## M2: c ⏳ Pending",
         "# Plan\n## Next steps\n- [x] a\n- [ ] b",
         "## MILESTONES\n- [x] a\n- [ ] b",
         "## Goal of this phase\nStore rows.\n## Deliverables\n1. b\n2. c",
@@ -104,6 +108,7 @@ def test_a_part_of_a_milestone_can_be_taken_alone():
     [
         ("partially complete", "done (was: partially complete)"),
         ("Not started", "Done"),
+        ("Ready for review", "Done (was: Ready for review)"),
         ("In progress, see below", "Done, see below"),
         ("Waiting until the keys are ready", "Done (was: Waiting until the keys are ready)"),
     ],
@@ -116,6 +121,8 @@ def test_a_restated_status_says_done_first(before, after):
     ("text", "said"),
     [
         ("## M1\n- [x] a\n## M2\n- [x] b\n## Definition of done\n- [ ] c", "is finished"),
+        ("## Findings\n### F1 Slow\nIt is.\n### F2 Old\nIt is.", "no milestone"),
+        ("## Outlook\n### Phase 2 features\n- Charts", "no milestone"),
         ("## M1 (deferred)\n- a\n## M2\n- b", "as blocked"),
         ("## Plan template\n### M1\n- [ ] a\n## Review checklist\n- [ ] It has a goal", "explains"),
     ],
@@ -123,6 +130,15 @@ def test_a_restated_status_says_done_first(before, after):
 def test_refusals(text, said):
     with pytest.raises(Refusal, match=said):
         take(text)
+
+
+def test_a_task_keeps_its_own_items_beside_its_subtasks():
+    assert texts(take("- [ ] 1. Store\n  - a\n- [ ] 1.1 b\n- [ ] 2. Show")) == ["a", "1.1 b"]
+
+
+def test_what_a_milestones_validation_says_is_judged():
+    brief = take("## M1\nStore rows.\n\nValidation:\n- `tox`\n- Rows survive a restart\n## M2")
+    assert (texts(brief), brief.checks) == (["Store rows.", "Rows survive a restart"], ["tox"])
 
 
 def test_a_subheading_without_a_list_is_a_criterion():

@@ -113,11 +113,6 @@ def is_only_commands(node: Node) -> bool:
     return node.kind != "row" and bool(is_all_code and (_given(text) or _FILLER.fullmatch(text)))
 
 
-def is_check_cell(cell: Node) -> bool:
-    is_only_checks = words.is_named(cell.text, "checks.columns") and all(map(is_only_commands, cell.children))
-    return is_only_checks and not any(map(commands.why_no_check, inline.spans(cell.whole())))
-
-
 def lines_held_by(checks: list[str], node: Node) -> list[int]:
     """The lines of a node of which nothing is lost if these checks stand for them."""
     if node.kind == "code":

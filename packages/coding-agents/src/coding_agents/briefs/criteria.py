@@ -51,30 +51,23 @@ def criteria_in(section: Node, left_out: Container[Topic] = _NO_CRITERIA) -> lis
             continue
         if node.is_section() and not _is_one_criterion(node):
             listed += criteria_in(node, left_out)
-        elif node.kind != "text" or _starts_one(node.text):
+        elif _is_listed(node):
             listed.append(node)
         elif not words.is_named(node.text, "criteria.lead_ins"):
             prose += _sentences(node)
-    if any(node.kind != "text" or _starts_one(node.text) for node in listed):
+    if any(map(_is_listed, listed)):
         return listed
     return listed + prose
 
 
 def _candidates(section: Node) -> list[Node]:
-    """What is below it, without commands. A Gherkin fence, and an item that only heads a group, are unpacked."""
+    """What is below it, without commands. A Gherkin fence is unpacked."""
     found = []
     for node in section.children:
         if node.kind == "code":
             lines = list(map(str.strip, node.lines.values()))
             if any(map(GIVEN.match, lines)):
                 found += parse(lines, min(node.lines))
-        elif (
-            node.children
-            and node.kind == "item"
-            and inline.split_id(node.children[0].text).id
-            and not _starts_one(node.text)
-        ):
-            found += node.children
         elif node.is_section() or node.topic not in topics.VALIDATING or not checks.is_only_commands(node):
             found.append(node)
     return found
@@ -87,12 +80,14 @@ def _sentences(paragraph: Node) -> list[Node]:
     return [paragraph]
 
 
-def _starts_one(text: str) -> bool:
-    return bool(inline.split_id(text).id or SCENARIO.match(text) or GIVEN.match(text))
+def _is_listed(node: Node) -> bool:
+    """Whether it is more than a plain paragraph."""
+    text = node.text
+    return node.kind != "text" or bool(inline.split_id(text).id or SCENARIO.match(text) or GIVEN.match(text))
 
 
 def _is_one_criterion(section: Node) -> bool:
-    """Whether it is a scenario, a heading with an id, or another heading with no more than one thing under it."""
+    """Whether it is a scenario, a heading with an id, or another heading with only prose under it."""
     if SCENARIO.match(section.text):
         return True
     blocks = section.blocks()
@@ -102,9 +97,7 @@ def _is_one_criterion(section: Node) -> bool:
         return not section.boxes()
     if section.topic in topics.VALIDATING or blocks != section.children:
         return False
-    kinds = {block.kind for block in blocks}
-    is_prose = kinds <= {"text", "code"} and section.kind == "heading"
-    return is_prose or (len(blocks) > 1 and len(_with_steps_joined(blocks)) == 1)
+    return section.kind == "heading" and all(block.kind in ("text", "code") for block in blocks)
 
 
 def _with_steps_joined(nodes: list[Node]) -> list[Node]:
@@ -132,7 +125,7 @@ def _is_step(text: str, word: str) -> bool:
 
 
 def entry_of(node: Node) -> inline.Entry:
-    """The id and text of a criterion or decision. Of a row, the cells of its number, box and checks are left out."""
+    """The id and text of a criterion or decision. Of a row, the cells of its number and status are left out."""
     if node.is_section():
         return inline.split_id(SCENARIO.sub("", node.whole(), count=1).strip())
     if node.kind != "row":
@@ -143,7 +136,7 @@ def entry_of(node: Node) -> inline.Entry:
         is_number = cell is node.children[0] and text.isdigit()
         if GIVEN.fullmatch(cell.text) or cell.text.casefold() in ("when", "then"):
             said.append(f"{cell.text} {text}")
-        elif text and not (is_number or cell.topic is Topic.STATUS or checks.is_check_cell(cell)):
+        elif text and not (is_number or cell.topic is Topic.STATUS):
             said.append(text)
     if len(said) > 1 and not inline.split_id(f"{said[0]}:").text:  # The first cell is an id.
         return inline.split_id(f"{said[0]}: {'; '.join(said[1:])}")

@@ -7,8 +7,9 @@ from itertools import accumulate
 
 from coding_agents.briefs import inline
 from coding_agents.briefs.document import BriefDocument, lines_of, read_document
+from coding_agents.briefs.milestones.milestone import statuses_of
 from coding_agents.briefs.milestones.plan import find_milestones
-from coding_agents.briefs.milestones.titles import is_state
+from coding_agents.briefs.milestones.titles import without_state
 from coding_agents.task.outline import Part
 from control_plane_schema.documents.reply import refusal
 
@@ -17,30 +18,26 @@ _WORD = re.compile(r"[!-~]+|\S")  # Chinese and Japanese wrap between any two ch
 
 
 def wording(text: str, parts: list[Part]) -> list[str]:
-    """The words of these parts, however they are wrapped or ticked. Code stays as typed."""
-    document = read_document(text)
-    code: set[int] = set()
-    for node in document.root.walk():
-        if node.kind == "code":
-            code.update(node.lines)
+    """The words of these parts, however they are wrapped or marked. Code stays as typed."""
+    lines = _words_by_line(read_document(text))
     found = []
     for part in parts:
-        for number, line in enumerate(document.authored[part.first - 1 : part.last], part.first - 1):
-            if number in code:
-                found.append(line.rstrip())
-            else:
-                found += _words(line)
+        for words in lines[part.first - 1 : part.last]:
+            found += words
     return found
 
 
-def _words(line: str) -> list[str]:
-    if line.count("|") > 1:
-        line = " ".join(cell for cell in line.split("|") if not is_state(cell.strip()))
-    return _WORD.findall(_TICK.sub(r"\1", line))
-
-
-def _letters(line: str) -> str:
-    return "".join(_words(line))
+def _words_by_line(document: BriefDocument) -> list[list[str]]:
+    lines = [_TICK.sub(r"\1", line) for line in document.authored]
+    for node in document.sections + document.blocks:
+        for status in statuses_of(node):
+            lines[status.line] = without_state(lines[status.line]).replace("|", " ")
+    by_line = [_WORD.findall(line) for line in lines]
+    for node in document.root.walk():
+        if node.kind == "code":
+            for number in node.lines:
+                by_line[number] = [document.authored[number].rstrip()]
+    return by_line
 
 
 class Edit:
@@ -48,8 +45,8 @@ class Edit:
 
     def __init__(self, old: str, new: str) -> None:
         self.old, self.new = read_document(old), read_document(new)
-        self.old_lines = list(map(_letters, self.old.authored))
-        self.new_lines = list(map(_letters, self.new.authored))
+        self.old_lines = list(map("".join, _words_by_line(self.old)))
+        self.new_lines = list(map("".join, _words_by_line(self.new)))
 
     def milestone(self, own: str) -> str:
         """One without an id is known by its place, which an item added above it takes over."""

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from coding_agents.briefs import inline
 from coding_agents.briefs.commands import is_bare
-from coding_agents.briefs.milestones.titles import Rank, split_title
+from coding_agents.briefs.milestones.titles import names_milestone
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic, topic_of
 from control_plane_schema.documents.reply import refusal
@@ -133,7 +133,9 @@ def _ends_paragraph(state: StateBlock, line: int, _end: int, is_asking: bool) ->
     above, text, below = _text_at(state, line - 1), _text_at(state, line), _text_at(state, line + 1)
     if is_label(text) or (is_label(above) and not inline.split_label(above).value):
         return True
-    if (_LIST_START.match(below) and split_title(text).rank <= Rank.PHASE) or (is_bare(above) and is_bare(text)):
+    if _LIST_START.match(below) and names_milestone(text):
+        return True
+    if is_bare(above) and (is_bare(text) or text[:1].isupper()):  # A command is a line of its own.
         return True
     return bool(inline.GIVEN.match(text) or inline.REFERENCE.match(text) or inline.OTHER_BULLET.match(text))
 

@@ -32,7 +32,6 @@ _LONGEST_NAME = 120
 _BRACKETS = re.compile(r"\(([^()]*)\)|\[[^\[\]]*\]|\{#[^{}]*\}")
 _JOINER = re.compile(r"\band\b|[&/,+、・与和及と]|및")
 _SUBTITLE = re.compile(r":|\s[-\u2013—]\s")
-_FOR_THIS = re.compile(r" (?:for|of|in) (?:this|the current) \w+$")
 
 
 @lru_cache(maxsize=4096)
@@ -99,4 +98,4 @@ def _topic_of_joined(name: str) -> Topic:
 
 @lru_cache(maxsize=4096)
 def _topic_of_name(name: str) -> Topic:
-    return Topic(words.key_of(_FOR_THIS.sub("", words.normal(name)), "sections") or Topic.UNKNOWN)
+    return Topic(words.key_of(words.normal(name), "sections") or Topic.UNKNOWN)

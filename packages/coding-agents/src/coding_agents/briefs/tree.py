@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from coding_agents.briefs import inline, topics, words
 from coding_agents.briefs.markdown import is_label, parse
-from coding_agents.briefs.milestones.titles import Rank, is_state, split_title
+from coding_agents.briefs.milestones.titles import Rank, is_state, names_milestone, split_title
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic, is_barring, topic_of
 
@@ -22,7 +22,7 @@ def read_tree(lines: list[str]) -> Node:
 def nest(holder: Node, nodes: list[Node]) -> None:
     """Puts each node below the section that is open where it stands."""
     open_sections, heading = [holder], holder
-    has_milestone_headings = any(node.level > 1 and split_title(node.text).rank <= Rank.PHASE for node in nodes)
+    has_milestone_headings = any(node.level > 1 and names_milestone(node.text) for node in nodes)
     for node in nodes:
         if node.kind == "heading":
             heading = node

@@ -3,7 +3,7 @@
 from coding_agents.briefs import inline, topics
 from coding_agents.briefs.milestones.milestone import Milestone, statuses_of
 from coding_agents.briefs.milestones.plan import single_tasks
-from coding_agents.briefs.milestones.titles import is_step_to
+from coding_agents.briefs.milestones.titles import is_step_to, without_state
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic
 
@@ -18,7 +18,7 @@ def diary_lines(holder: Node) -> set[int]:
             lines.update(node.span())
         if node is holder or node.level == 1:
             for status in statuses_of(node):
-                if status.line != node.line and status.text.count(" ") < 3:
+                if status.line != node.line and len(without_state(status.text).split()) <= 3:
                     lines.update(status.lines)
     return lines
 

@@ -57,18 +57,21 @@ class Milestone:
         return states == {DONE}
 
     def criteria(self, own: Node) -> list[Node]:
-        """Its criteria, steps and boxes; else its list, subheadings or prose; else its title. `own` is what is read."""
+        """Its criteria, steps and boxes; else its work and what its validation says. `own` is what is read of it."""
         if own.topic in topics.JUDGED:
             return criteria.criteria_in(own)
-        found = criteria.under_topics(own, *topics.JUDGED) + _steps_and_boxes(own)
+        stated = criteria.under_topics(own, *topics.JUDGED)
         for node in self.mentions:
             if node.topic in topics.JUDGED:
-                found += criteria.criteria_in(Node.around(node))
-        if not found:
-            for node in criteria.criteria_in(own, left_out=set(Topic) - {Topic.STEPS, Topic.CHANGES}):
-                if split_title(node.text).name() not in ("", self.title):
-                    found.append(node)
-        return found or [own.alone(self.title)]
+                stated += criteria.criteria_in(Node.around(node))
+        boxes = _steps_and_boxes(own)
+        if stated or (boxes and own.kind != "item"):  # Below an item, plain items are work just as boxes are.
+            return stated + boxes
+        work = []
+        for node in criteria.criteria_in(own, left_out=set(Topic) - {Topic.STEPS, Topic.CHANGES}):
+            if split_title(node.text).name() not in ("", self.title):
+                work.append(node)
+        return (work or [own.alone(self.title)]) + criteria.under_topics(own, *topics.TESTING)
 
 
 def _steps_and_boxes(parent: Node) -> list[Node]:

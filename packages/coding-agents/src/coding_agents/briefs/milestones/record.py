@@ -8,11 +8,14 @@ from coding_agents.briefs.milestones.choice import choose
 from coding_agents.briefs.milestones.milestone import Milestone
 from coding_agents.briefs.milestones.notes import write_note
 from coding_agents.briefs.milestones.plan import find_milestones
-from coding_agents.briefs.milestones.titles import DONE, STATE_WORDS, state_of
+from coding_agents.briefs.milestones.titles import BLOCKED, DONE, STATE_WORDS, state_of
 from coding_agents.briefs.node import Node
 from control_plane_schema.documents.reply import refusal
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LETTER = re.compile(r"[^\W_]")
+_MORE_WORDS = re.compile(r" for \w")  # As in "Ready for review".
+_SIGNS = {DONE: "✅", BLOCKED: "⛔"}
 _RULE = re.compile(r"\s*(?:[-*_]\s*){3,}|\s*")
 
 
@@ -84,7 +87,9 @@ def _restated(text: str, state: str) -> str:
         return inline.BOX.sub(_ticked, text, count=1)
     if inline.BOX.match(old):
         return text
-    if known and not re.search(r"[^\W_]", text[: known.start()]):
+    if known and not _LETTER.search(text[: known.start()]) and not _MORE_WORDS.match(text, known.end()):
+        if not _LETTER.match(known[0]):  # In a title, only a sign is a status by itself.
+            new = _SIGNS[state]
         return text[: known.start()] + new + text[known.end() :]
     if old:
         return text.replace(old, f"{new} (was: {old})", 1)

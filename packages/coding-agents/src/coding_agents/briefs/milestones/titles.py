@@ -20,8 +20,10 @@ _STATE_LATER = re.compile(
     rf"({STATE_WORDS.pattern})(?:{_DATED}(?:[)\]\uff09】]|\.?$)|(?<![\w%]))",
     re.IGNORECASE,
 )
+_RESTATED = re.compile(r"(?:done|blocked) \(was: (.*)\)", re.IGNORECASE)
 _SPELT = rf"(?i:{words.pattern('milestones.spelt_numbers').pattern})|[一二三四五六七八九十]{{1,3}}"
-_NUMBER = _SPELT + r"|[A-Za-z]{0,2}-?\d{1,4}(?:[.-]\d{1,3}){0,3}(?:-?[A-Za-z])?|(?<![A-Za-z])[A-Z]|[IVX]{2,4}"
+_DIGITS = r"(?:[A-Z]{3,4}-|[A-Za-z]{0,2}-?)\d{1,4}(?:[.\u2013-]\d{1,3}){0,3}(?:-?[A-Za-z])?"  # 2, 2.1, 3-A, ING-1
+_NUMBER = rf"{_SPELT}|{_DIGITS}|(?<![A-Za-z])[A-Z]|[IVX]{{2,4}}"
 _CODE = r"\W{0,4}((?:[A-Z]{1,4}-?|[a-z]{2,4}-(?=0)|m)\d{1,4}(?:[.-]\d{1,3}){0,3}[a-z]?)(?![A-Za-z0-9])"
 _BARE_NUMBER = r"(\d{1,3}(?:\.\d{1,3}){0,3})[.):]?(?:\s|$)"
 
@@ -66,6 +68,11 @@ def split_title(title: str) -> Title:
     return Title("", title, Rank.NONE)
 
 
+def names_milestone(text: str) -> bool:
+    """Whether it starts as "M2", "Milestone 2" or "Phase 2" do."""
+    return split_title(text).rank <= Rank.PHASE
+
+
 def id_key(own: str) -> str:
     """The same for "M2", "m-02" and "2"."""
     return re.sub(r"^[mp]?-?0*(?=\d)", "", own.strip().casefold())
@@ -86,6 +93,11 @@ def status_in(title: str) -> str:
 def is_state(text: str) -> bool:
     """Whether it says no more than how something stands, and perhaps since when: "_Completed 2026-01-02._"."""
     return bool(_ONLY_STATE.fullmatch(text))
+
+
+def without_state(line: str) -> str:
+    """A line that holds a status, without the words that recording an outcome may change."""
+    return STATE_WORDS.sub("", _RESTATED.sub(r"\1", line))
 
 
 def state_of(status: str) -> str:
