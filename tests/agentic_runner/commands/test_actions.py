@@ -112,3 +112,24 @@ def test_the_jobs_own_checks_come_first_where_no_branch_makes_files(unplanned):
     job.write({"../green": ""})
     job.runner("check").ok()
     job.runner("take tag").ok()
+
+
+def test_its_owner_is_told_what_head_lacks(release):
+    release.runner("check").ok()
+    order = release.runner("take tag").ok().text
+    assert "Not committed, so HEAD lacks: docs/article.md" in order and "Commits are allowed" in order
+    release.git("add docs")
+    release.git("commit -q -m article")
+    release.git("tag v1")
+    release.runner("check tag").ok()
+    delivered = release.runner("deliver tag").ok().text
+    assert "HEAD that lacks" in delivered and "docs/article.md" not in delivered
+    release.runner("check").ok()
+    assert "tag: was done on a HEAD that lacks" in release.runner("converge").ok().text
+
+
+def test_a_done_job_is_not_amended_into_a_second_one(tagged):
+    tagged.runner("check").ok()
+    assert "HEAD" not in tagged.runner("converge").ok().text
+    tagged.branches["hotfix"] = branch("docs/article.md", needs=["article"])
+    assert "only the new work" in tagged.plan("--why Hotfix").refused("no-job").text

@@ -22,13 +22,13 @@ from agentic_runner.job.rules.delivery import (
 )
 from agentic_runner.job.rules.pairing import bars_to_answer
 from agentic_runner.job.state import Job
-from agentic_runner.job.terms import branch_checks
+from agentic_runner.job.terms import branch_checks, branch_contract
 from agentic_runner.measure.answers import answer_to_deliver, borrow_runs
 from agentic_runner.measure.facts import read_board
 from agentic_runner.measure.failures import trace_failures
 from agentic_runner.measure.rework import write_diff
 from agentic_runner.measure.runs import runs_of
-from agentic_runner.measure.survey import blank_outputs
+from agentic_runner.measure.survey import blank_outputs, uncommitted
 from agentic_runner.messages.gaps import refuse_any, worded
 from agentic_runner.plan.form import CODING
 from control_plane_schema.console.call import Call
@@ -67,6 +67,7 @@ def deliver(
         else:
             record = _by_files(call, journal, board, name, ticket, unchanged)
         record.summary, record.diff = summary.strip(), write_diff(call, board, name)
+        record.notices += _left_uncommitted(call, board, name)
         journal.append(record, call.caller)
     after = read_board(call, journal, tree)
     return reply(call, journal, after, *_news(board, after, record), files=list(record.files))
@@ -101,10 +102,22 @@ def _by_files(
     return record
 
 
+def _left_uncommitted(call: Call, board: Board, name: str) -> list[str]:
+    """A notice, for an action that was allowed to commit the work and did not."""
+    if not board.graph.branches[name].is_action or not branch_contract(board.job.plan, name).commits:
+        return []
+    lacking = uncommitted(call.root, board, name)
+    if not lacking:
+        return []
+    return [f"was done on a HEAD that lacks the changes to {some(lacking, 5)}"]
+
+
 def _news(before: Board, after: Board, record: Delivered) -> list[str]:
     line = f"{record.name} delivered"
     if not after.graph.branches[record.name].is_action:
         line += f": {counted(len(record.files), 'file')}"
+    elif record.notices:
+        line += f", but {'; '.join(record.notices)}"
     reopened = [name for name in after.stale if name not in before.stale]
     if reopened:
         return [line, f"That reopens {some(reopened, 5)}"]

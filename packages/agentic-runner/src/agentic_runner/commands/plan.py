@@ -118,7 +118,17 @@ def _job_from(call: Call, papers: Papers, journals: list[Journal[Job]], why: str
         raise refusal("no-job", f"is not the plan of that job; open are {files}", fix, papers.file.path)
     for journal in journals:
         refuse_owners(call, journal.state)
+    if why:
+        _refuse_if_done(call, papers.file.path)
     return None
+
+
+def _refuse_if_done(call: Call, path: str) -> None:
+    """Whoever amends a job that is done would otherwise open a new one, and order all of its work again."""
+    last = latest_journal(call, Job)
+    if last and last.state.outcome == "done" and last.state.plan_file.path == path:
+        fix = f"Write a new plan with only the new work, and run `{call.command('plan FILE')}`"
+        raise refusal("no-job", "is done, and cannot be amended", fix, last.id)
 
 
 def _refuse_overlap(call: Call, new: Plan, others: list[Journal[Job]]) -> None:

@@ -56,6 +56,16 @@ def present_entries(root: Path, tree: Tree, paths: list[str]) -> dict[str, str]:
     return entries
 
 
+def uncommitted(root: Path, board: Board, action: str) -> list[str]:
+    """Of the work that leads up to the action, what HEAD lacks. A tag would leave that out."""
+    changed = set()
+    for name in board.graph.prerequisites(action):
+        changed.update(board.holdings.changed_in[name])
+    if not changed:
+        return []
+    return sorted(changed.intersection(snapshot(root).files))
+
+
 def blank_outputs(root: Path, board: Board, name: str) -> set[str]:
     """The outputs whose every file is empty, or holds only a little white space."""
     blank = set()

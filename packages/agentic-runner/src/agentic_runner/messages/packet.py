@@ -5,6 +5,7 @@ from agentic_runner.job.facts import Runs
 from agentic_runner.job.items import items_of
 from agentic_runner.job.rules.checks import is_settled
 from agentic_runner.job.terms import goal_of
+from agentic_runner.measure.survey import uncommitted
 from agentic_runner.messages.spelling import intake_command, signed
 from agentic_runner.messages.standings import why_stale
 from agentic_runner.messages.ways import holders_step, reviewers_step
@@ -56,6 +57,7 @@ def packet(call: Call, board: Board, order: Order, path: str, attempts: list[str
     data = {"job": order.job, "branch": name, "order": path}
     if order.owner != CODING:
         is_person = board.graph.branches[name].person
+        lines += _not_committed(call, board, name)
         lines += [*_terms(order, is_person), _rules(order, is_person), f"Order: {call.printed(call.root / path)}"]
         return Reply(lines=lines, next=holders_step(call, board, name), data=data)
     if order.inputs:
@@ -64,6 +66,13 @@ def packet(call: Call, board: Board, order: Order, path: str, attempts: list[str
     if receipt_beside(call.root / path).exists():
         return Reply(lines=lines, next=signed(call, f"deliver {name}"), data=data)
     return Reply(lines=lines, next=intake_command(call, path), data=data)
+
+
+def _not_committed(call: Call, board: Board, name: str) -> list[str]:
+    """What an action's owner should know, since most actions act on HEAD."""
+    if not board.graph.branches[name].is_action:
+        return []
+    return _labelled({"Not committed, so HEAD lacks": some(uncommitted(call.root, board, name), 5)})
 
 
 def review_packet(call: Call, board: Board, job_id: str, name: str) -> Reply:
@@ -168,8 +177,7 @@ def _judgement(order: Order) -> dict[str, str]:
 
 def _rules(order: Order, is_person: bool) -> str:
     rules = ["Touch nothing else." if order.contract.scope else "Change no file."]
-    if not order.contract.commits:
-        rules.append("Do not commit.")
+    rules.append("Commits are allowed." if order.contract.commits else "Do not commit.")
     if not is_person and order.depth:
         rules.append(f"Subagents: at most {order.depth} deep.")
     elif not is_person:

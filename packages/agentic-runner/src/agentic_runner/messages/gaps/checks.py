@@ -2,6 +2,7 @@
 
 from agentic_runner.job.board import Board
 from agentic_runner.job.rules.checks import CheckFailed, CheckGap, CheckMissing, CheckStale, is_waivable
+from agentic_runner.job.slots import is_thread
 from agentic_runner.messages.gaps.words import Words, words_for
 from agentic_runner.messages.spelling import amend_command, command
 from agentic_runner.messages.ways import ask_to_repeat, branch_with
@@ -48,13 +49,20 @@ def _who_mends(gap: CheckFailed, call: Call, board: Board) -> str:
         path, holder = gap.elsewhere
         return f"It names {path}, which {holder} is still changing. Leave that file; `{again}` again once it is mended"
     if gap.branch and not board.job.progress[gap.branch].is_handed_in:
-        return f"Mend it, then `{again}`"
+        return _before_delivery(call, board, gap.branch, again)
     owner = gap.branch or branch_with(board, gap.check, board.graph.branches)
     if owner and board.is_action_done(owner):
         return ask_to_repeat(call, owner)
     take = command(call, f"take {owner or 'BRANCH'} --over")
     mend = f"Have its owner mend it after `{take}`, then `{again}`"
     return f"{mend}. If the check is at fault, ask the user to replace it"
+
+
+def _before_delivery(call: Call, board: Board, name: str, again: str) -> str:
+    branch = board.graph.branches[name]
+    if branch.person and is_thread(call.caller):
+        return f"Ask the user: {clip(branch.owner, 60)} has yet to make it pass; then `{again}`"
+    return f"Mend it, then `{again}`"
 
 
 def _quoted(gap: CheckGap) -> str:
