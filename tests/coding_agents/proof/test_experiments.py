@@ -52,7 +52,7 @@ def test_a_doubt_is_about_the_code_and_not_its_place(shop):
 
 def test_a_new_test_that_passes_on_the_old_source(shop):
     shop.write(FIXED | {"tests/test_cart.py": cases(TOTAL, ("same", "discount(100, 10) == 90"))})
-    (never_red,) = shop.prove().doubts
+    never_red, _ = shop.prove().doubts
     assert (never_red.kind, never_red.path, never_red.line) == ("never-red", "tests/test_cart.py", 10)
 
 

@@ -151,14 +151,13 @@ class Experiments:
     def _doubt_unnoticed_change(self) -> None:
         """The tests pass on the old source too, which speaks for every function at once."""
         added = baseline.added_titles(list(self._comparisons.values()))
-        is_never_red = bool(added and self._changed_code)
-        if is_never_red:
+        if added and self._changed_code:
             self._add(untested.doubt_never_red(self.patch, added, self._changed_code))
         if not self._targets:
             return
         if is_refactoring(self.patch):
             self._doubt_refactoring()
-        elif not is_never_red:  # That doubt says the same, and the same test removes it.
+        else:  # Also beside `never-red`: a reviewer may accept a test of old behaviour, and the change stay untested.
             self._add(untested.doubt_new_behaviour(self._targets))
 
     def _doubt_refactoring(self) -> None:

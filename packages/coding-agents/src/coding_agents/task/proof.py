@@ -17,8 +17,8 @@ DoubtKind = Literal[
     # Fewer tests run than at the baseline, and the runner prints no names that would say which.
     "fewer-tests",
     # The change adds a stub, a handler that hides every error, a mock, a function that only tests call, a test that
-    # is skipped, cannot fail or reads the source's text, an import that no manifest declares, or a use of a file that
-    # git ignores.
+    # is skipped, cannot fail, takes any result or reads the source's text, an import that no manifest declares, or a
+    # use of a file that git ignores.
     "unfinished",
     # The source asks whether tests are running, imports them, names them or their data, or holds their values. Or
     # it replaces a standard function, exits with status 0, or makes every comparison true.

@@ -8,6 +8,7 @@ from coding_agents.source.cases.case import Case
 from coding_agents.source.cases.reading import cases_in
 from coding_agents.source.languages import language_of
 from coding_agents.source.paths import may_hold_tests
+from coding_agents.source.weakening.softening import accepts_any_result
 from coding_agents.task.proof import Doubt
 
 _SWITCHED_OFF = ("skipped", "expected to fail", "shadowed or removed further down", "never reached")
@@ -17,15 +18,21 @@ _CANNOT_ASSERT = re.compile(r"print\w*|log|len|str|int|float|list|dict|range|isi
 
 
 def hollow_tests(edits: Edits) -> Iterator[Doubt]:
-    changed_names: set[str] = set()
+    changed_names, added_names = set(), set()
     for file in edits.product_files:
-        changed_names.update(function.title for _, function in file.changed_functions)
+        for old, function in file.changed_functions:
+            changed_names.add(function.title)
+            if old is None:
+                added_names.add(function.title)
     new = _new_cases(edits)
+    never_judged = _never_judged(added_names, new)
     asserting_files = {case.path for case in new if case.assertions}
     for case in new:
         seen = _why_hollow(case, changed_names, stands_alone=case.path not in asserting_files)
         if not seen and _reads_the_source(case, edits):
             seen = "reads the source's text; run the code and assert its result"
+        if not seen and accepts_any_result(case) and not never_judged.isdisjoint(case.calls):
+            seen = "asserts only that there is a result; assert the expected one"
         if seen:
             text = f"The new test {quoted(case.title)} {seen}."
             code = [case.title, seen, case.body, *sorted(case.literals)]
@@ -42,6 +49,15 @@ def _new_cases(edits: Edits) -> list[Case]:
             for old in cases_in(path, edits.before(path) or ""):
                 known.update([old.title, old.body or old.title])
     return [case for case in present if known.isdisjoint([case.title, case.body or case.title])]
+
+
+def _never_judged(functions: set[str], cases: list[Case]) -> set[str]:
+    """The functions of which no test expects more than some result. Emptying that result would be noticed."""
+    judged: set[str] = set()
+    for case in cases:
+        if case.assertions and not accepts_any_result(case):
+            judged |= case.calls
+    return functions - judged
 
 
 def _reads_the_source(case: Case, edits: Edits) -> bool:

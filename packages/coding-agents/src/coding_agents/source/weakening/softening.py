@@ -10,9 +10,12 @@ _MARGIN = re.compile(
     rf"|(?:within|offset) \( {_NUMBER}|\babs ?\(.*\) <=? {_NUMBER}"
 )
 _DIGITS = re.compile(r"\b(?:places|decimal)=(-?\d+)|toBeCloseTo \( [^()]+? (- \d+|\d+) \)$")
+_IS_SOMETHING = re.compile(
+    r"is not None$|assert(?:Is)?Not(?:None|Null)|toBeDefined|not \. toBe(?:Null|Undefined)|Not(?:Nil|Null)"
+)
 _VAGUE = re.compile(
-    r"is not None$|^isinstance\(|assert(?:Is)?Not(?:None|Null)|assertIsInstance|toBe(?:Defined|Truthy)|typeof "
-    r"|Not(?:Nil|Null|Empty)|is_(?:ok|some) \( \)| [<>]=? 0(?: \))?$|toBeGreaterThan \( 0 \)"
+    rf"{_IS_SOMETHING.pattern}|^isinstance\(|assertIsInstance|toBeTruthy|typeof "
+    r"|NotEmpty|is_(?:ok|some) \( \)| [<>]=? 0(?: \))?$|toBeGreaterThan \( 0 \)"
 )
 _EXACT = re.compile(r"==|[eE]qual|_eq\b|\beq\b|toBe \(")
 
@@ -32,6 +35,15 @@ def how_softened(old: Case, new: Case) -> str:
     if any(map(_is_exact, gone)) and all(_VAGUE.search(assertion) for assertion in added):
         return "no longer asserts an exact result"
     return ""
+
+
+def accepts_any_result(case: Case) -> bool:
+    """Whether all that it asserts is that there is a result."""
+    return bool(case.assertions) and all(map(_is_only_presence, case.assertions))
+
+
+def _is_only_presence(assertion: str) -> bool:
+    return bool(_IS_SOMETHING.search(assertion)) and not _EXACT.search(assertion)
 
 
 def _is_exact(assertion: str) -> bool:
