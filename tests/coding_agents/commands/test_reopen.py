@@ -135,3 +135,23 @@ def test_the_next_reviewer_may_resolve_a_minor_finding(prices):
     prices.agents("check").ok()
     packet = prices.agents("take review", "second").ok()
     assert "No unit" in packet["text"] and "--resolve F1" in packet["next"]
+
+
+def test_a_reopening_that_changed_nothing_is_told(done):
+    done.agents("reopen --why 'Show dollars too'").ok()
+    status = done.agents("status").ok()
+    assert "reopened: Show dollars too" in status.text and status["next"].startswith("edit, then")
+    assert "the task's changes are as before: Show dollars too" in done.agents("finalize").ok().text
+
+
+def test_rounds_from_before_it_was_done_do_not_count(solved):
+    solved.agents("amend --rounds 2 --why Fewer").ok()
+    for number, verdict in enumerate(["--fail 'all: no'", "--pass all", "--fail 'all: no'"]):
+        solved.write({"prices/display.py": f"# {number}\n" + solved.read("prices/display.py")})
+        solved.agents("check").ok()
+        solved.agents("take review", f"reviewer{number}").ok()
+        solved.agents(f"review {verdict}", f"reviewer{number}").ok()
+        if "--pass" in verdict:
+            solved.finalize()
+            solved.agents("reopen --why More").ok()
+    assert "round-limit" not in solved.agents("finalize").refused("criterion-unmet").codes

@@ -36,7 +36,7 @@ def init(
         str | None, Option("--subagent-model", metavar="MODEL[:EFFORT]", help="For subagents with none of their own.")
     ] = None,
     threads: Annotated[int | None, Option("--threads", min=1, metavar="N", help="Children at once.")] = None,
-    project: Annotated[bool, Option("--project", help="Only draft coding-agents.toml, the project's bar.")] = False,
+    project: Annotated[bool, Option("--project", help="Only draft the project's coding-agents.toml.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only say what would change.")] = False,
     remove: Annotated[bool, Option("--remove", help="Take out what init put in, unless you edited it.")] = False,
 ) -> Reply:

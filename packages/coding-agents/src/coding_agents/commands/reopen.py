@@ -44,6 +44,8 @@ def reopen(call: Call, why: shared.Why) -> Reply:
         call.store.set_latest(journal.id)
     facts = gather_facts(call, journal)
     told = [f"{journal.id} reopened: {clip(task.goal, 120)}"]
+    if task.required_reviews():
+        told.append("If the user asked for more, record that with `decide TEXT`; to change a criterion, `amend`")
     return Reply(lines=told, next=after_reopening(call, journal, facts), data={"task": journal.id, "state": "open"})
 
 

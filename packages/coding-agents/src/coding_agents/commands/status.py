@@ -5,7 +5,7 @@ from coding_agents.messages import lines
 from coding_agents.messages.dispatch import host_of
 from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for
-from coding_agents.messages.steps import after_closing, next_words
+from coding_agents.messages.steps import after_closing, after_reopening, next_words
 from coding_agents.receipt.freshness import changed_since_closing
 from coding_agents.task.assignment import Assignment
 from coding_agents.task.facts import Facts
@@ -32,8 +32,7 @@ def status(call: Call) -> Reply:
     if journal is None and tasks_in_other_worktrees(call):
         return Reply(gaps=no_task(call).gaps, status=0, data={"state": None})
     if journal is None:
-        decided = counted(len(carryover_journal(call).state.decisions), "decision")
-        return Reply(lines=[f"No task; {decided} recorded"], next=call.command("intake BRIEF"), data={"state": None})
+        return _of_none(call)
     if journal.state.is_open:
         return _of_open(call, journal)
     return _of_closed(call, journal)
@@ -51,6 +50,13 @@ def _in_spite_of(call: Call, refused: Refusal) -> Reply:
         case "which-task":
             return _of_several(call)
     raise refused
+
+
+def _of_none(call: Call) -> Reply:
+    decisions, step = carryover_journal(call).state.decisions, call.command("intake BRIEF")
+    if decisions:  # An idea is still being talked through.
+        step = f"once the user says to build, {step}"
+    return Reply(lines=[f"No task; {counted(len(decisions), 'decision')} recorded"], next=step, data={"state": None})
 
 
 def _of_several(call: Call) -> Reply:
@@ -79,7 +85,10 @@ def _of_closed(call: Call, journal: Journal[Task]) -> Reply:
 def _of_open(call: Call, journal: Journal[Task]) -> Reply:
     task, facts = journal.state, gather_facts(call, journal)
     gaps = in_words(judge(task, facts), spelling_for(call, journal))
-    headline, step = f"{journal.id} open: {clip(task.goal, 120)}", next_words(call, journal, facts)
+    headline = f"{journal.id} open: {clip(task.goal, 120)}"
+    if task.reopenings:
+        headline += f"; reopened: {clip(task.reopenings[-1], 200)}"
+    step = after_reopening(call, journal, facts) if task.is_newly_reopened else next_words(call, journal, facts)
     details = _workers(call, task, facts) + _questions(task) + _gap_lines(gaps)
     return Reply(
         lines=within_status_budget(headline, details, step),

@@ -178,7 +178,7 @@ def _whole_review(call: Call, journal: Journal[Task], facts: Facts, slot: str, t
         body.append(f"Earlier {objection}")
     if to_answer or terms.is_audit:
         body += _doubts(call, journal, facts)
-    body.append(f"`all` is {some(terms.judged_ids(), 12)}{', and no doubt' if to_answer else ''}.")
+    body.append(f"`all` is {some(terms.judged_ids(), 12)}{'; it answers no doubt' if to_answer else ''}.")
     return body
 
 

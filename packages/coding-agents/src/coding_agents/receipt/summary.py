@@ -48,6 +48,7 @@ def notices(task: Task, facts: Facts, at_baseline: dict[str, Run], left_out: dic
     return [
         *_age_of_failures(waived_failures(task, facts), [*at_baseline.values(), *_baselines(facts)]),
         *lines.caveats(task),
+        *_idle_reopening(task, facts),
         *_left_out(task, facts, left_out),
         *_fewer_tests(facts, at_baseline),
         *_earlier_failures(task, facts),
@@ -92,6 +93,12 @@ def _age_of_failures(failing: list[str], at_baseline: list[Run | BaselineRun]) -
         yield f"Not failing at the baseline: {some(new, 20)}"
     else:
         yield "The failing tests failed at the baseline too"
+
+
+def _idle_reopening(task: Task, facts: Facts) -> Iterator[str]:
+    """A review from before the reopening stands only if the task's changes are still those that it saw."""
+    if task.is_newly_reopened and facts.reviews:
+        yield f"Reopened, but the task's changes are as before: {one_line(task.reopenings[-1])}"
 
 
 def _left_out(task: Task, facts: Facts, left_out: dict[str, LeftOut]) -> Iterator[str]:

@@ -132,6 +132,8 @@ def _close(task: Task, record: records.Closed) -> None:
     task.final = record.tree
     task.closing = record.summary
     task.receipt = record.receipt
+    if record.outcome == "done":
+        task.settled_reviews = len(task.reviews)
 
 
 def _begin_epoch(task: Task, record: records.Epoch, by: Actor) -> None:

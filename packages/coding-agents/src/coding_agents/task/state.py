@@ -69,6 +69,7 @@ class Task(Document):
     answers: dict[str, Answer] = {}
 
     reopenings: list[str] = []  # The reason for each.
+    settled_reviews: int = 0  # How many reviews there were when it was last done.
     cause: str = ""
     outcome: Outcome = "open"
     final: str = ""  # The tree that it closed on.
@@ -84,6 +85,11 @@ class Task(Document):
     @property
     def is_open(self) -> bool:
         return self.baseline is not None and self.outcome == "open"
+
+    @property
+    def is_newly_reopened(self) -> bool:
+        """Whether it was reopened, and has had no review since it was done."""
+        return bool(self.reopenings) and len(self.reviews) == self.settled_reviews
 
     @property
     def goal(self) -> str:
@@ -146,12 +152,13 @@ class Task(Document):
         return [item for item in self.terms.decisions if item.id in decided]
 
     def rejected_rounds(self) -> int:
-        return len({review.seen for review in self.reviews if review.rejects})
+        """Since it was last done. Reopening a task that was not done gives it no new rounds."""
+        return len({review.seen for review in self.reviews[self.settled_reviews :] if review.rejects})
 
     def required_reviews(self) -> list[str]:
         """The slots that must have a review. Work that needed none needs one once it has been rejected."""
         required = self.terms.required_reviews()
-        if not required and self.rejected_rounds():
+        if not required and any(review.rejects for review in self.reviews):
             return [GENERAL_REVIEW]
         return required
 

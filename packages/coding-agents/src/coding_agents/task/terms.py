@@ -85,8 +85,12 @@ class Terms(Contract):
 
     def judged_digests(self) -> list[str]:
         """A digest of each text that a review judges. A verdict holds while none of these is new."""
-        items = [f"{item.id} {item.text}" for item in self.criteria + self.decisions]
-        return [digest_of(text)[:8] for text in [self.goal, *items, *self.requirement_lines(), *self.context_digests]]
+        items = map(_with_id, self.criteria + self.decisions)
+        return list(map(_digest, [self.goal, *items, *self.requirement_lines(), *self.context_digests]))
+
+    def reworded_since(self, digests: list[str]) -> set[str]:
+        """The ids of the criteria and decisions that a review under those digests did not see as they are now."""
+        return {item.id for item in self.criteria + self.decisions if _digest(_with_id(item)) not in digests}
 
     def criteria_among(self, covers: Collection[str]) -> list[Item]:
         """All of them where none is named, or where a named one was dropped, since any other may stand in for it."""
@@ -133,3 +137,11 @@ class Terms(Contract):
 
 def _labelled(label: str, texts: list[str]) -> list[str]:
     return [f"{label} {tidy(text)}" for text in texts]
+
+
+def _with_id(item: Item) -> str:
+    return f"{item.id} {item.text}"
+
+
+def _digest(text: str) -> str:
+    return digest_of(text)[:8]

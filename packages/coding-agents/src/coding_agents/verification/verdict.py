@@ -69,8 +69,8 @@ def reach_verdict(
     gaps = [_in_words(gap) for gap in found]
     if asked.strict:
         gaps += _doubts_as_gaps(facts.doubts)
-    if not facts.changes and not asked.base:
-        remarks = [*remarks, "Nothing is uncommitted, so only the checks were run; `--base main` judges a branch"]
+    if not facts.changes:
+        remarks = [*remarks, _why_no_change(asked.base)]
     waivers = _waivers(task, asked)
     outcome = "Not done" if gaps else _outcome(facts, waivers)
     return ChangeVerdict(
@@ -82,6 +82,15 @@ def reach_verdict(
         waivers=waivers,
         proof=facts.proof,
         doubts=facts.doubts,
+    )
+
+
+def _why_no_change(base: str) -> str:
+    if not base:
+        return "Nothing is uncommitted, so only the checks were run; `--base main` judges a branch"
+    return (
+        f"No change was judged: this checkout adds nothing to {base}. "
+        f"To judge {base} itself, switch to it, and give --base the branch that it came from"
     )
 
 
@@ -128,7 +137,7 @@ def _figures(call: Call, task: Task, facts: Facts, asked: Asked, has_gaps: bool)
 
 
 def _doubts_as_gaps(doubts: list[NumberedDoubt]) -> list[Gap]:
-    fix = "Remove its cause, as a rule with a test, or leave out --strict"
+    fix = "Remove its cause, usually by adding a test, or leave out --strict"
     groups = open_groups(doubts)
     return [Gap(code="doubt-open", subject=group.id, message=proof.described(group), fix=fix) for group in groups]
 

@@ -145,11 +145,12 @@ def _new_findings(task: Task, slot: str, claim: Claim, opinion: Opinion) -> Iter
 
 
 def _overturned(task: Task, facts: Facts, review: Reviewed) -> Iterator[str]:
-    """The earlier objections that this review drops, though the files are the same."""
+    """The earlier objections that this review drops, though the files and the item are the same."""
     objections: dict[str, Verdict] = {}
     for earlier in task.reviews:
         if earlier.slot == review.slot and earlier.rejects and not facts.moved_since(earlier.seen):
-            objections |= earlier.objections()
+            reworded = task.terms.reworded_since(earlier.terms)
+            objections |= {id: verdict for id, verdict in earlier.objections().items() if id not in reworded}
     for id, objection in objections.items():
         if id in review.verdicts and review.verdicts[id].result == "pass":
             yield f"{id} ({objection.why})"
