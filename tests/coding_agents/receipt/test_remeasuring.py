@@ -214,7 +214,7 @@ def test_a_receipt_is_read_as_people_save_it(clone):
 
 @pytest.mark.parametrize(("later", "result"), [({}, "hold"), ({"README.md": "Later\n"}, "do not hold")])
 def test_the_documented_job_works(prices, tmp_path, later, result):
-    manual = (Path(__file__).parents[3] / "docs/ci.md").read_text().replace("python -m pytest -q", CHECK)
+    manual = (Path(__file__).parents[3] / "docs/ci.md").read_text().replace("pytest -q", CHECK)
     sending = re.search(r"^\{ printf.*", manual, re.MULTILINE)[0]
     step = re.search(r"Measure the receipts again\n +run: \|\n(.*?)```", manual, re.DOTALL)[1]
     environment = prices.env | {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
