@@ -117,6 +117,11 @@ def test_a_plan_whose_second_milestone_is_blocked(project):
     project.agents("finalize").ok()
     assert "No database yet" not in project.read("PLANS.md")
     assert take() == ["Names are shown"]
+    build(project, "show = print\n", "third reviewer")
+    last = project.agents("finalize").ok()
+    assert "Marked milestone 3 as done in PLANS.md; no other is open" in last["text"]
+    assert last["next"] == "tell the user"
+    assert f"C1 `{CHECK}`" in project.read("PLANS.md")
 
 
 def test_ticking_the_plan_does_not_move_a_task_to_another_milestone(project):

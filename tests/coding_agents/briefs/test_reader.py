@@ -342,6 +342,19 @@ def test_other_ways_to_list_and_forbid_paths(barred):
     assert (brief.scope, brief.forbid) == (["src/"], ["tests/"])
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Do not touch `src/old.py`",
+        "Done when:\n- It works\n\nKeep it small; never edit `src/old.py`.",
+        "## Notes\nIt is old\nDo not touch `src/old.py`. The tool must never modify `db.json`.",
+        "## Acceptance\n- It works. Don't change `src/old.py`.\n## Progress\n- Do not touch `a.py`",
+    ],
+)
+def test_do_not_touch_forbids_wherever_it_binds(rest):
+    assert read_brief(f"Scope: `src/`\n\n{rest}").forbid == ["src/old.py"]
+
+
 def test_a_word_beside_a_path_in_a_table_is_no_folder():
     text = "## Files\n| File | Why |\n|-|-|\n| `tests/a.py` | tests |"
     assert read_brief(text, exists=lambda path: path == "tests").scope == ["tests/a.py"]

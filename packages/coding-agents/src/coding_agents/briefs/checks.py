@@ -54,16 +54,14 @@ def _commands_of(node: Node, parent: Node, is_hedged: bool) -> list[Command]:
         mentioned = [span for span in inline.spans(text) if span not in given and commands.is_known(span)]
         is_hedged = is_hedged or (bool(given) and _is_hedged(node.text))
     found = []
-    for command in given + mentioned:
+    for command in given:
         # Steps hold commands of every kind, and criteria speak of the product's own.
         is_test = node.topic in VALIDATING or (node.topic is not Topic.CRITERIA and commands.is_testing(command))
-        why_not = commands.why_no_check(command)
-        if command in mentioned or not (is_labelled or is_test):
-            why_not = why_not or MENTIONED
-        elif is_hedged:
-            why_not = why_not or HEDGED
-        found.append(Command(command, node, why_not))
-    return found
+        if not (is_labelled or is_test):
+            mentioned.append(command)
+        else:
+            found.append(Command(command, node, commands.why_no_check(command) or (HEDGED if is_hedged else "")))
+    return found + [Command(command, node, commands.why_no_check(command) or MENTIONED) for command in mentioned]
 
 
 def _in_code(node: Node, parent: Node) -> list[str]:

@@ -12,6 +12,7 @@ Exists = Callable[[str], bool]
 _LINK = re.compile(r"\[(`?[^\[\]`]{1,200}`?)\]\([^()]{0,300}\)")
 _WORD = re.compile(r"\s*+(?:(?:[,、\uff0c&+]|and\b|or\b|to\b|->|→)\s*+)*(`[^`]+`|(?:[^\s`,;、\uff0c{]|\{[^{}\s]*+\})+)")
 _DO_NOT_TOUCH = re.compile(words.pattern("scope.do_not_touch").pattern, re.IGNORECASE)
+_BEFORE_DO_NOT_TOUCH = re.compile(rf"(?:^|[.;:!。] ?|(?=[A-Z]))(?=(?i:{_DO_NOT_TOUCH.pattern}))")
 _EXCEPT = re.compile(rf"[(,.;]? ?(?:{words.pattern('scope.except').pattern}|{_DO_NOT_TOUCH.pattern})", re.IGNORECASE)
 
 
@@ -54,6 +55,14 @@ def not_to_touch(text: str, exists: Exists) -> list[str]:
     """The paths that a line itself says to leave alone."""
     line = listed(text, exists)
     return line.paths if line.is_barred and line.is_whole else []
+
+
+def barred_by_sentences(text: str, exists: Exists) -> list[str]:
+    """The paths of each sentence such as "Do not touch `old.py`"."""
+    barred = []
+    for sentence in _BEFORE_DO_NOT_TOUCH.split(text)[1:]:
+        barred += not_to_touch(sentence, exists)
+    return barred
 
 
 def _leading(text: str, exists: Exists) -> tuple[list[str], str]:

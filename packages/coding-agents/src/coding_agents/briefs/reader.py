@@ -160,4 +160,4 @@ def _source_of(criterion: Node) -> str:
     for section in reversed(criterion.above()):
         if section.text and section.topic is criterion.topic and (section.is_named or section is criterion.parent):
             return clip(section.text, 40)
-    return "the top"
+    return "lines with no heading"

@@ -71,10 +71,13 @@ class TermsReader:
     def read(self, part: Node) -> None:
         self.has_scope = bool(self.brief.scope)
         self._read_section(part)
-        for node in part.walk():  # Questions and specs may stand on any line.
+        for node in part.walk():  # Questions, specs and "Do not touch" may stand on any line.
             if node.kind != "code" and node.topic not in topics.SEALED:
                 self.brief.questions += map(str.strip, _UNCLEAR.findall(node.text))
                 self.brief.specs += _specs(node)
+                barred = paths.barred_by_sentences(node.text, self.exists)
+                # One step may bar a file that another is to write.
+                self.brief.forbid += [path for path in barred if path not in self.brief.scope]
 
     def _read_section(self, section: Node) -> None:
         for node in section.children:
@@ -89,7 +92,8 @@ class TermsReader:
         if node.topic in (Topic.SCOPE, *topics.EXCLUDING):
             self._read_paths(node, node.topic in topics.EXCLUDING)
         elif node.topic in _COPIED:
-            getattr(brief, node.topic).append(take(node, node.topic.value))
+            field: list[str] = getattr(brief, node.topic)
+            field.append(take(node, node.topic.value))
         elif node.topic is Topic.COMMIT_POLICY:
             brief.commit_policy = inline.joined("", [brief.commit_policy, take(node, "commit_policy")])
         elif node.topic is Topic.DECISIONS and take(node, "decisions"):
@@ -129,11 +133,10 @@ class TermsReader:
         """Commits are allowed if a sentence of the policy or the permissions says just that, and none says no."""
         brief = self.brief
         permissions = [text for text in brief.permissions if "commit" in text.lower()]
-        is_denied = False
-        for sentence in re.split(r"[.;。]", ";".join([brief.commit_policy, *permissions])):
-            is_denied |= "commit" in sentence.lower() and words.is_named(sentence, "commits.denied")
-            brief.commits |= words.is_named(sentence, "commits.allowed")
-        brief.commits &= not is_denied
+        sentences = re.split(r"[.;。]", ";".join([brief.commit_policy, *permissions]))
+        is_allowed = any(words.is_named(each, "commits.allowed") for each in sentences)
+        is_denied = any("commit" in each.lower() and words.is_named(each, "commits.denied") for each in sentences)
+        brief.commits = is_allowed and not is_denied
         if brief.commit_policy and not brief.commits and not words.is_named(brief.commit_policy, "commits.denied"):
             brief.notes.append('Commits stay forbidden: the policy does not say "Commits are allowed" (see --commits).')
         if any(inline.REFERENCE.match(line.strip(" -")) for line in self.account.document.lines):

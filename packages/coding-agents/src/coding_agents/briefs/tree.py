@@ -56,26 +56,39 @@ def _make_work_label(node: Node, has_milestone_headings: bool) -> None:
 def _level_of(node: Node, open_sections: list[Node]) -> int:
     """The level from which a node ends the open sections, or 0. A paragraph that is a label becomes a section."""
     current = open_sections[-1]
-    labels = [section for section in open_sections if section.level == LABEL and section.is_named]
-    is_first_box = node.box is not None and current.children and current.children[-1].box is None
-    if is_first_box and labels and current.topic not in (*topics.JUDGED, Topic.STEPS):
-        return LABEL  # Boxes after a labelled list of files or commands are the work itself.
-    leads_in = node.text.endswith(inline.COLONS)
-    is_above_items = node.box is None and not (node.children or node.is_numbered) and node.end < node.outer.stop
-    if node.kind != "text" and not (node.kind == "item" and leads_in and is_above_items):
+    open_label = next((each for each in open_sections if each.level == LABEL and each.is_named), None)
+    if open_label and _starts_boxes(node, current):
+        return LABEL
+    if node.kind != "text" and not _heads_its_list(node):
         return 0
-    name, value = inline.split_label(node.typed())
-    is_labelled, is_bold = is_label(node.typed()), inline.BOLD_LABEL.match(node.typed())
-    if is_labelled and (topic_of(name) is not Topic.UNKNOWN or (current.topic is Topic.SCOPE and is_barring(name))):
+    typed = node.typed()
+    name, value = inline.split_label(typed)
+    is_known = topic_of(name) is not Topic.UNKNOWN or (current.topic is Topic.SCOPE and is_barring(name))
+    if is_known and is_label(typed):
         return _make_label(node, LABEL, name, inline.plain(value))
-    is_title = is_labelled and not value and (is_bold or leads_in)
-    if is_title and not (labels and not labels[0].blocks()):  # In an empty known label, it only heads a group.
-        return _make_label(node, LABEL)
-    if is_title or leads_in:
+    is_bold = inline.BOLD_LABEL.match(typed)
+    leads_in = node.text.endswith(inline.COLONS)
+    if (is_bold or leads_in) and not value and is_label(typed):
+        is_first_in_label = open_label and not open_label.blocks()  # There, a title only heads a group.
+        return _make_label(node, LEAD_IN if is_first_in_label else LABEL)
+    if leads_in:
         return _make_label(node, LEAD_IN)
     if is_bold and current.topic not in (*topics.JUDGED, *topics.TESTING):
         return LABEL
     return LEAD_IN if current.children else 0
+
+
+def _starts_boxes(node: Node, label: Node) -> bool:
+    """Boxes after a labelled list of files or commands are the work itself."""
+    if node.box is None or label.topic in (*topics.JUDGED, Topic.STEPS):
+        return False
+    return bool(label.children) and label.children[-1].box is None
+
+
+def _heads_its_list(node: Node) -> bool:
+    """Whether it is a bullet such as "- Manual:" with further bullets after it, and none nested."""
+    is_plain_bullet = node.kind == "item" and node.box is None and not node.is_numbered
+    return is_plain_bullet and node.text.endswith(inline.COLONS) and not node.children and node.end < node.outer.stop
 
 
 def _make_label(node: Node, level: int, name: str = "", value: str = "") -> int:

@@ -45,7 +45,7 @@ def prepare_amendment(
         baseline=baseline,
         loosened=loosened,
         notices=[f"Amended ({why}): {'; '.join(adopted)}"] if adopted else [],
-        theirs=unclaimed(outside.edits, Scope(terms.written_entries() + terms.forbid)),
+        theirs=unclaimed(outside.edits, Scope(terms.claimed_entries())),
         earlier={path: task.start.files[path].after for path in earlier},
         marks=_marks(call, task, terms, outside),
     )
@@ -54,7 +54,7 @@ def prepare_amendment(
 
 def _own_commits(task: Task, terms: Terms, now: Changeset) -> OwnCommits:
     """Where the task may commit, every commit made here is its own, unless it was followed as another branch's."""
-    claimed = Scope(["."] if terms.commits else terms.written_entries() + terms.forbid)
+    claimed = Scope(["."] if terms.commits else terms.claimed_entries())
     words = "committed here" if terms.commits else "committed here against the policy"
     followed = task.adopted.keys() - now.changes.keys() if task.upstream else set()
     return OwnCommits(task.opened, claimed.covers, f"{words}, and still the task's", followed)

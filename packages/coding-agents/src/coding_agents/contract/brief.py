@@ -44,9 +44,11 @@ def _standard_input() -> str:
 def with_pointers_followed(call: Call, sources: Sources, typed: Flags, milestone: str, frozen: str | None) -> Sources:
     """For an amendment. `typed` and `milestone` are its own flags, which point into the brief as it is now."""
     if sources.brief and frozen is not None:
+        # Pointers that this amendment replaces need not be found again.
         given = typed.model_dump(include={"criteria_from", "set_aside"}, exclude_none=True)
         earlier = sources.model_copy(update={"flags": sources.flags.model_copy(update=dict.fromkeys(given))})
-        earlier.milestone = "" if milestone else sources.milestone
+        if milestone:
+            earlier.milestone = ""
         sources = followed(earlier, frozen, brief_text(call, sources, frozen))
         sources.flags = sources.flags.model_copy(update=given)
     return sources.model_copy(update={"milestone": milestone or sources.milestone})
@@ -91,7 +93,7 @@ def freeze(folder: Path, lines: BriefLines | None, text: str) -> None:
 
 
 def outline_lines(outline: list[Part]) -> list[str]:
-    entries = [f"{part.pointer} {part.use}: {clip(part.heading, 60) or 'the top'}" for part in outline]
+    entries = [f"{part.pointer} {part.use}: {clip(part.heading, 60)}".removesuffix(": ") for part in outline]
     return ["Outline:", *some_lines(entries, 80)] if entries else []
 
 

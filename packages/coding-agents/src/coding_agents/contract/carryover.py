@@ -55,9 +55,13 @@ def hand_to_next_milestone(call: Call, task: Task) -> None:
 
 
 def _reports(task: Task) -> list[str]:
-    said = [(each.name, each.summary) for each in task.assignments.values() if each.role != "repairer"]
-    said += [("repair", summary) for summary in task.repairs]
-    return [f"{task.sources.milestone}, {name}: {summary}" for name, summary in said if summary]
+    reports = []
+    for assignment in task.assignments.values():
+        if assignment.summary and assignment.role != "repairer":
+            reports.append(f"{task.sources.milestone}, {assignment.name}: {assignment.summary}")
+    for summary in filter(None, task.repairs):
+        reports.append(f"{task.sources.milestone}, repair: {summary}")
+    return reports
 
 
 def strays_of(call: Call, others: list[Journal[Task]], terms: Terms) -> EarlierEntries:

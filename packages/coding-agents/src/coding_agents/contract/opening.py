@@ -79,7 +79,7 @@ def prepare_opening(
         decided=[item.id for item in decided],
         deepest=deepest_worker(call.caller.depth, order),
         notices=carryover.notices + _notices(call, draft, start, now, still_left),
-        theirs=unclaimed(start.theirs, Scope(terms.written_entries() + terms.forbid)),
+        theirs=unclaimed(start.theirs, Scope(terms.claimed_entries())),
         earlier={path: now.files[path].after for path in earlier if path not in inherited},
         binding=bind_here(call, Binding()),
         marks=mark_forbidden(call.root, terms.forbid),

@@ -99,14 +99,19 @@ def _candidates(root: Path) -> Iterator[Proposal]:
     for file in sorted(root.glob(".github/workflows/*.y*ml")):
         path = str(file.relative_to(root))
         if not _NOT_FOR_CHANGES.search(file.name.lower()):
-            yield from (Proposal(command, path) for command in ci_steps.workflow_commands(_text(root, path)))
+            for command in ci_steps.workflow_commands(_text(root, path)):
+                yield Proposal(command, path)
     for path, commands_in in _SESSION_FILES.items():
         for command in commands_in(_text(root, path)):
             yield Proposal(command, path)
     hooks = _text(root, _HOOKS)
-    yield from (Proposal(_CHECK_OF_HOOK[id], _HOOKS) for id in ci_steps.hook_ids(hooks) if id in _CHECK_OF_HOOK)
-    yield from (Proposal(command, _SETTINGS) for command in usual_checks(root))
-    yield from (Proposal(command, _HOOKS) for command in ci_steps.hook_entries(hooks))
+    for id in ci_steps.hook_ids(hooks):
+        if id in _CHECK_OF_HOOK:
+            yield Proposal(_CHECK_OF_HOOK[id], _HOOKS)
+    for command in usual_checks(root):
+        yield Proposal(command, _SETTINGS)
+    for command in ci_steps.hook_entries(hooks):
+        yield Proposal(command, _HOOKS)
 
 
 def _tools_judging(root: Path, command: str) -> set[str]:

@@ -50,7 +50,7 @@ def _binding(call: Call, task: Task) -> Binding:
 
 def _past_commits(call: Call, task: Task, final: Tree, now: Tree) -> Tree:
     """The baseline at the new HEAD. What the task had changed, or may change, stays the task's when it is committed."""
-    claimed = Scope([*task.terms.written_entries(), *task.terms.forbid, *final.since(task.start)])
+    claimed = Scope([*task.terms.claimed_entries(), *final.since(task.start)])
     own = OwnCommits(task.opened, claimed.covers, words="")
     followed = past_others_commits(call, task)  # Where both changed a file, this tells their hunks apart.
     start = followed.baseline if followed else task.start

@@ -11,7 +11,7 @@ from coding_agents.messages import lines
 from coding_agents.messages.steps import after_closing
 from coding_agents.receipt.build import build_evidence
 from coding_agents.receipt.evidence import TaskEvidence
-from coding_agents.receipt.milestone import record_in_plan
+from coding_agents.receipt.milestone import Recorded, record_in_plan
 from coding_agents.receipt.summary import WHY_UNKNOWN
 from coding_agents.task import carryover
 from coding_agents.task.carryover import Carryover, LeftUnfinished
@@ -45,9 +45,9 @@ def stop(call: Call, journal: Journal[Task], outcome: Outcome, reason: str) -> R
 def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, reason: str = "") -> Reply:
     task = journal.state
     evidence = build_evidence(call, journal, facts, outcome, reason)
-    milestone_lines = []
+    recorded = Recorded([])
     if task.sources.brief and task.sources.milestone and outcome != "cancelled":
-        milestone_lines = [record_in_plan(call, journal, facts, evidence, task.sources.brief.path)]
+        recorded = record_in_plan(call, journal, facts, evidence, task.sources.brief.path)
         _name_as_left_out(call, evidence, task.sources.brief.path)
         hand_to_next_milestone(call, task)
     receipt = statement(evidence, call.scrub)
@@ -68,10 +68,10 @@ def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, re
     journal.append(closed, call.caller)
     call.store.set_latest(journal.id)
 
-    told = _closing_lines(task, evidence) + milestone_lines
+    told = _closing_lines(task, evidence) + recorded.lines
     told.append(f"Receipt: {call.printed(journal.receipt_path)}")
     data = {"task": journal.id, "state": outcome, "receipt": call.shown(journal.receipt_path)}
-    return Reply(lines=told, next=after_closing(task), data=data)
+    return Reply(lines=told, next=after_closing(task, recorded.is_plan_finished), data=data)
 
 
 def _measured_facts(call: Call, journal: Journal[Task]) -> Facts | None:

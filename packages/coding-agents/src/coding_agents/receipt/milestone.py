@@ -1,5 +1,7 @@
 """Writes the result of a closed milestone into its plan."""
 
+from typing import NamedTuple
+
 from coding_agents.briefs.file import read_text
 from coding_agents.measure.brief import frozen_text
 from coding_agents.messages import lines
@@ -13,22 +15,27 @@ from control_plane_schema.journal.files import replace
 from control_plane_schema.journal.journal import Journal
 
 
-def record_in_plan(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvidence, plan: str) -> str:
-    """Gives the line that tells the caller whether it was recorded."""
+class Recorded(NamedTuple):
+    """`lines` tell the caller whether the outcome is in the plan."""
+
+    lines: list[str]
+    is_plan_finished: bool = False
+
+
+def record_in_plan(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvidence, plan: str) -> Recorded:
     milestone = journal.state.sources.milestone
     if plan == STANDARD_INPUT:
-        return f"{milestone} is recorded in no plan, since that came by standard input"
+        return Recorded([f"Milestone {milestone} is recorded in no plan, since that came by standard input"])
     try:
-        _write(call, journal, facts, evidence, plan)
+        return _write(call, journal, facts, evidence, plan)
     except (Refusal, FileNotFoundError, PermissionError) as error:
-        return f"Could not record the milestone in {plan}: {error}"
-    return f"Recorded {milestone} in {plan}"
+        return Recorded([f"Could not record the milestone in {plan}: {error}"])
 
 
-def _write(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvidence, plan: str) -> None:
+def _write(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvidence, plan: str) -> Recorded:
     # Slow to import.
     from coding_agents.briefs.edits import Edit
-    from coding_agents.briefs.milestones.record import record_milestone
+    from coding_agents.briefs.milestones.record import is_finished, record_milestone
 
     task, path = journal.state, call.root / plan
     milestone = task.sources.milestone
@@ -38,6 +45,10 @@ def _write(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvide
     state = "done" if evidence.outcome == "done" else "blocked"
     updated = record_milestone(path.read_bytes(), milestone, state, _note(call, task, facts, evidence))
     replace(path, updated, draft=call.store.draft_for(path))
+    marked = f"Marked milestone {milestone} as {state} in {plan}"
+    if is_finished(updated):
+        return Recorded([f"{marked}; no other is open"], is_plan_finished=True)
+    return Recorded([marked])
 
 
 def _note(call: Call, task: Task, facts: Facts, evidence: TaskEvidence) -> list[tuple[str, str]]:

@@ -54,6 +54,10 @@ class Terms(Contract):
     def written_entries(self) -> list[str]:
         return sorted(self.writable().entries)
 
+    def claimed_entries(self) -> list[str]:
+        """Where a change counts as the task's: what it may write, and what it must not."""
+        return self.written_entries() + self.forbid
+
     def requirement_lines(self) -> list[str]:
         return self.constraints + self.requirements + [f"Non-goal: {text}" for text in self.non_goals]
 

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from control_plane_schema.documents.text import markdown
+from coding_agents.briefs.inline import CODE
+from control_plane_schema.documents.text import markdown, one_line, printable
 
 _NOTE = re.compile(
     r"^<!-- coding-agents milestone (?P<id>.{1,80}): (?P<state>done|blocked) --> *"
@@ -31,6 +32,12 @@ def write_note(milestone: str, state: str, facts: list[tuple[str, str]]) -> list
     return [
         f"<!-- coding-agents milestone {milestone}: {state} -->",
         f"> **Milestone {markdown(milestone)}: {state}**",
-        *(f"> - {name}: {markdown(value)}" for name, value in facts),
+        *(f"> - {name}: {_escaped(value)}" for name, value in facts),
         "<!-- /coding-agents -->",
     ]
+
+
+def _escaped(text: str) -> str:
+    """One line that reads as no markup, but for its code spans."""
+    spans_and_words = re.finditer(rf"{CODE.pattern}[:,.]?(?!\S)|\S+", printable(one_line(text)))
+    return " ".join(found[0] if found[1] else markdown(found[0]) for found in spans_and_words)

@@ -55,6 +55,7 @@ def _attach_mentions(milestones: list[Milestone], document: BriefDocument) -> No
     """A line names one by "M2" or "Phase 2"; by "Task 2" only among tasks, and by a number in a status table."""
     by_key: dict[str, list[Milestone]] = {}
     inside: set[int] = set()
+    own_rank = split_title(milestones[0].node.text).rank
     for milestone in milestones:
         inside.update(milestone.node.span())
         by_key.setdefault(id_key(milestone.id), []).append(milestone)
@@ -62,7 +63,7 @@ def _attach_mentions(milestones: list[Milestone], document: BriefDocument) -> No
         if node.line in inside or node.kind == "code":
             continue
         own, _, rank = split_title(node.text)
-        is_naming = rank <= Rank.PHASE or rank is split_title(milestones[0].node.text).rank <= Rank.CODE
+        is_naming = rank <= Rank.PHASE or (rank is own_rank and rank <= Rank.CODE)
         if node.kind == "row" and node.named(Topic.STATUS):
             own, is_naming = milestone_at(node, "").id, True
         if is_naming and id_key(own) in by_key:

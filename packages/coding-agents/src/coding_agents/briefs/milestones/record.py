@@ -36,6 +36,11 @@ def record_milestone(data: bytes, milestone_id: str, state: str, facts: list[tup
     return recorded.encode(errors="surrogateescape")
 
 
+def is_finished(data: bytes) -> bool:
+    document = read_document(data.decode(errors="surrogateescape"))
+    return all(milestone.state() == DONE for milestone in find_milestones(document))
+
+
 def _milestone_in(text: str, own: str) -> Milestone:
     document = read_document(text)
     return choose(document, find_milestones(document), own)
