@@ -65,6 +65,7 @@ def test_commands_of_a_validation_section(body, expected):
         ("`ruff check --fix`", "changes things"),
         ("`npm run db:import`", "may change things"),
         ("`psql app < dump.sql`", "changes things"),
+        ("`pnpm drizzle-kit push`", "may change things"),
         ("`git status`", "only prints"),
         ("`pytest <file>`", "has a blank to fill"),
         ("`curl localhost:8000`", "manual"),

@@ -20,6 +20,7 @@ def texts(text, **options):
         "Validation and Acceptance",
         "Acceptance criteria for login",
         "Exit criteria",
+        "Acceptance for milestone 1",
         "Expected behavior",
         "三、验收标准",
         "驗收標準",

@@ -148,3 +148,7 @@ def test_a_subheading_without_a_list_is_a_criterion():
 
 def test_the_reply_doubts_an_unmarked_milestone_before_a_finished_one():
     assert "Later milestones are marked done" in take("## M1\n- a\n## M2 (done)\n- b").notes[-1]
+
+
+def test_the_reply_doubts_milestones_that_start_late():
+    assert "start at 4.1" in take("## 3. Store\nSoon.\n## 4. Pages\n### Phase 4.1\n- a\n### Phase 4.2").notes[-1]

@@ -95,6 +95,11 @@ def test_a_superpowers_task(step):
     assert aside == ["Step 4: Commit", "Task 2: Page", "Files"]
 
 
+def test_a_step_to_commit_something_is_known_by_its_command():
+    plan = SUPERPOWERS.format("**").replace("Commit**", "Commit the model**").replace("Store the", "Commit the")
+    assert texts(read_brief(plan, milestone="next")) == ["Write the test", "Commit the tags"]
+
+
 def test_a_whole_superpowers_plan():
     brief = read_brief(SUPERPOWERS.format("**"))
     assert (brief.goal, texts(brief), brief.scope[-1]) == ("Posts have tags.", ["Model", "Page"], "blog/page.py")

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from coding_agents.briefs import commands, inline, words
-from coding_agents.briefs.milestones.titles import is_step_to
+from coding_agents.briefs.milestones.titles import is_step_to_fail
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import TESTING, VALIDATING, Topic, topic_of
 from coding_agents.briefs.tree import LABEL
@@ -35,7 +35,7 @@ def commands_in(parent: Node, steps: Container[int], is_hedged: bool = False) ->
             node.topic is Topic.UNKNOWN and node.line in steps
         ):
             found += _commands_of(node, parent, is_hedged)
-        if node.children and not is_step_to("see_it_fail", node.text):
+        if node.children and not is_step_to_fail(node.text):
             found += commands_in(node, steps, is_hedged)
     return found
 

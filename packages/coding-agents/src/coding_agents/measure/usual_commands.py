@@ -43,7 +43,8 @@ def usual_checks(root: Path) -> list[str]:
     wrapper = _by_lock_file(root, _PYTHON_WRAPPERS)
     if wrapper:
         commands = [re.sub(r"^(?=python|pytest|ruff|mypy)", f"{wrapper} ", command) for command in commands]
-    return commands + _scripts(root, *_LINT_TARGETS) + _targets(root, *_LINT_TARGETS)
+    commands += _scripts(root, *_LINT_TARGETS) + _targets(root, "test", *_LINT_TARGETS)
+    return list(dict.fromkeys(commands))
 
 
 def _scripts(root: Path, *names: str) -> list[str]:

@@ -1,9 +1,9 @@
 """The lines that are set aside unasked: diaries, and all that is for another milestone."""
 
-from coding_agents.briefs import inline, topics
+from coding_agents.briefs import inline, topics, words
 from coding_agents.briefs.milestones.milestone import Milestone, statuses_of
 from coding_agents.briefs.milestones.plan import single_tasks
-from coding_agents.briefs.milestones.titles import is_step_to, without_state
+from coding_agents.briefs.milestones.titles import split_title, without_state
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic
 
@@ -12,7 +12,7 @@ def diary_lines(holder: Node) -> set[int]:
     """With the diaries below it go its short status, and steps to commit, for which the commit policy speaks."""
     lines: set[int] = set()
     for node in holder.walk():
-        is_commit = (node.is_section() or node.box is not None) and is_step_to("commit", node.text)
+        is_commit = (node.is_section() or node.box is not None) and _is_step_to_commit(node)
         is_diary = node.is_named and node.topic in topics.DIARIES
         if (is_commit or is_diary) and node.line not in holder.lines:
             lines.update(node.span())
@@ -21,6 +21,13 @@ def diary_lines(holder: Node) -> set[int]:
                 if status.line != node.line and len(without_state(status.text).split()) <= 3:
                     lines.update(status.lines)
     return lines
+
+
+def _is_step_to_commit(step: Node) -> bool:
+    name = split_title(step.text).rest
+    if words.is_named(name, "steps.commit"):
+        return True
+    return words.is_named(name, "steps.commit_something") and any("git commit" in node.text for node in step.walk())
 
 
 def lines_of_others(root: Node, milestones: list[Milestone], chosen: Milestone) -> set[int]:

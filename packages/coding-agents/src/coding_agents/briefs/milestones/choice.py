@@ -1,5 +1,6 @@
 """Which milestone `--milestone` means."""
 
+import re
 from collections.abc import Container
 
 from coding_agents.briefs import words
@@ -94,7 +95,11 @@ def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milest
         return [f"Earlier milestones are unfinished: {_listing(unfinished)}."]
     if DONE in map(Milestone.state, milestones[position:]):
         return [f"Later milestones are marked done. Is {chosen.id} really open?"]
+    if position:
+        return []
+    if re.match(r"\D*[2-9]", chosen.id):
+        return [f"The milestones that were found start at {chosen.id}. Is earlier work open?"]
     has_progress = any(block.topic is Topic.PROGRESS and block.box == "x" for block in document.blocks)
-    if has_progress and not position and not chosen.boxes() and not chosen.statuses():
+    if has_progress and not chosen.boxes() and not chosen.statuses():
         return [f"Progress has ticked boxes, but names no milestone. Is {chosen.id} really open?"]
     return []

@@ -78,10 +78,10 @@ def id_key(own: str) -> str:
     return re.sub(r"^[mp]?-?0*(?=\d)", "", own.strip().casefold())
 
 
-def is_step_to(purpose: str, text: str) -> bool:
-    """Whether it is the title of a step to "commit", or to "see_it_fail"."""
+def is_step_to_fail(text: str) -> bool:
+    """Whether it is a title such as "Step 2: Run it and see it fail"."""
     title = split_title(text)
-    return (title.rank is Rank.STEP or purpose == "commit") and words.is_named(title.rest, f"steps.{purpose}")
+    return title.rank is Rank.STEP and words.is_named(title.rest, "steps.see_it_fail")
 
 
 def status_in(title: str) -> str:
