@@ -89,14 +89,17 @@ def test_thirty_writers_at_once(opened):
 
 
 def killed_at(step):
-    """Dies just before its n-th change to a file."""
+    """Dies just before its n-th change to the state. The scratch copy's tests kill a proof."""
 
     def arm():
         steps = itertools.count()
 
         def hook(event, arguments):
             writes = event == "open" and isinstance(arguments[2], int) and arguments[2] & os.O_CREAT
-            if (writes or event in ("os.rename", "os.remove", "os.truncate")) and next(steps) == step:
+            if not writes and event not in ("os.rename", "os.remove", "os.truncate"):
+                return
+            path = str(arguments[0])
+            if ".coding-agents" in path and not path.endswith("lock") and next(steps) == step:
                 os.kill(os.getpid(), signal.SIGKILL)
 
         sys.addaudithook(hook)
@@ -107,7 +110,7 @@ def killed_at(step):
 @pytest.mark.parametrize("victim", ["intake", "check", "take", "review", "finalize"])
 def test_a_kill_at_any_write_leaves_a_task_that_can_be_finished(tmp_path, victim):
     script = [
-        ("intake brief.md", "lead"),
+        ("intake brief.md" if victim == "check" else "intake brief.md --no-proof", "lead"),
         ("check", "lead"),
         ("take review", "r"),
         ("review --pass all", "r"),
@@ -133,7 +136,7 @@ def test_a_kill_at_any_write_leaves_a_task_that_can_be_finished(tmp_path, victim
             break
         shutil.rmtree(project.root)
         shutil.copytree(tmp_path / "saved", project.root)
-    assert step > 2
+    assert step > 1
 
 
 def test_a_faked_record_is_damage_and_its_repair_is_in_the_receipt(solved):
