@@ -40,6 +40,13 @@ KEY = f"-----BEGIN RSA PRIVATE KEY-----\n{KEY_LINE}\n{KEY_LINE}\nplanted==\n----
         "curl -s -u me:{} host",
         "//registry/:_authToken={}",
         "Use TOKEN={}.",
+        "DB_PW={}",
+        "<password>{}</password>",
+        "mysql -u root -p{} shop",
+        "machine h login me password {}",
+        "https://h/blob?sv=1&sig={}&b=2",
+        "https://h/x?X-Amz-Signature={}",
+        "Cookie: theme=dark; session={}",
     ],
 )
 def test_a_secret_is_known_by_its_place(form):
@@ -49,6 +56,10 @@ def test_a_secret_is_known_by_its_place(form):
 @pytest.mark.parametrize("text", ["DB_PASSWORD=swordfish", 'password = "swordfish"', "mysql://root:swordfish@db"])
 def test_a_plain_word_is_a_secret_where_a_password_stands(text):
     assert Secrets().mask(text) == text.replace("swordfish", "***")
+
+
+def test_a_password_in_an_address_may_hold_a_slash():
+    assert Secrets().mask("postgres://me:Xk3/9a+b@db/x") == "postgres://me:***@db/x"
 
 
 @pytest.mark.parametrize("prefix", ["ghp_", "github_pat_", "glpat-", "sk-proj-", "sk_live_", "xoxb-", "npm_", "AIza"])
@@ -88,6 +99,8 @@ def test_a_private_key_is_masked_line_by_line():
         "pip install sk-learn-compatible-estimator task-1234567890123456789012",
         "commit 772616c0a1b2c3d4e5f60718293a4b5c6d7e8f90",
         "docker run -u 1000:100000 image",
+        "mysql -u root -p$DB_PASSWORD && mkdir -parents x",
+        "<password>${env.PASSWORD}</password> http://h:${PORT}/@vite/client",
     ],
 )
 def test_ordinary_words_and_code_stay(text):
@@ -96,12 +109,14 @@ def test_ordinary_words_and_code_stay(text):
 
 def test_names_of_variables():
     secret = "GPG_PASSPHRASE API_KEYS OPENAI_API_KEY2 AUTHORIZATION SLACK_WEBHOOK_URL PGPASSWORD SECRET_KEY_BASE GH_PAT"
+    secret += " DB_PW HMAC_SALT MNEMONIC SEED_PHRASE VAULT_SECRET_ID AWS_ACCESS_KEY_ID KUBECONFIG_DATA"
     plain = "PWD PATH SSH_AUTH_SOCK GIT_AUTHOR_NAME KEYBOARD TOKEN_FILE PUBLIC_KEY GIT_CONFIG_KEY_0 AUTH_URL PASSED"
     assert [name for name in f"{secret} {plain}".split() if is_secret_name(name)] == secret.split()
 
 
 def test_names_of_files():
     secret = "secrets/db.txt serviceAccountKey.json a/terraform.tfstate.backup kubeconfig id_rsa.bak .kube/config .env~"
+    secret += " .vault_pass .terraformrc local.settings.json cypress.env.json"
     plain = "secrets/store.py src/secrets.py id_rsa.pub docs/secrets.md kubeconfig.go keyboard.json README.md.bak"
     assert [path for path in f"{secret} {plain}".split() if is_secret_file(path)] == secret.split()
 

@@ -6,11 +6,16 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # These also end compounds such as PGPASSWORD.
 _SURE_ENDING = re.compile(
     r"(passw(or)?d|passphrase|passcode|secret|credential|authorization|webhook|connectionstring|connstr"
+    r"|mnemonic|(seed|recovery)phrase"
     r"|(api|access|secret|private|signing|encryption|master|license|account)key"
     r"|(api|access|auth|refresh|bearer|session|bot|github|npm)token)s?$"
 )
 # In code these are everyday words.
-_LIKELY_WORD = re.compile(r"\w*tokens?|(?!mon|hot|tur|don)\w*keys?|(ssh)?pass|pwd|pat|auth|creds|dsn|cookies?|jwt")
+_LIKELY_WORD = re.compile(
+    r"\w*tokens?|(?!mon|hot|tur|don)\w*keys?|(ssh)?pass|pwd?|pat|auth|creds|dsn|cookies?|jwt|salt|pepper|kubeconfig"
+)
+# Whoever has such an id can use it.
+_SECRET_ID = re.compile(r"(VAULT_|ROLE_)SECRET_ID$|ACCESS_KEY_ID$")
 _NOT_SECRET_KEY = re.compile(r"(public|pub|publishable|cache|sort|primary|foreign|partition|idempotency|config)key")
 # A name that ends so says where or how a secret is kept.
 _ABOUT_A_SECRET = re.compile(
@@ -25,7 +30,8 @@ _TEMPLATE = re.compile(r"(?i)example|sample|template|\.dist$")
 _COPY_ENDING = r"(?i)(\.(bak|backup|old|orig|save|copy|\d+)|~){1,4}$"
 _DATA = r"json|ya?ml|toml|ini|txt|xml|cfg|conf|csv|properties"
 _SECRET_FILE = (
-    r"\.(netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto|my\.cnf)|_netrc"
+    r"\.(netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto|my\.cnf|terraformrc)|_netrc"
+    r"|\.?vault[-_.]?pass(word)?(\.txt)?|local\.settings\.json|wp-config\.php|(.*\.)?env\.(json|ya?ml)"
     r"|id_(rsa|dsa|ecdsa|ed25519)[^.]*|(.*[-_.])?kubeconfig([-_][^.]*)?(\.(ya?ml|json))?"
     r"|\.?(secrets?|credentials?)(\.(?!(py|[cm]?[jt]sx?|go|rs|rb|java|cs|php|md)$).*)?"
     r"|.*\.(pem|key|asc|gpg|p8|p12|pfx|jks|keystore|keytab|kdbx|ppk|ovpn|tfvars|tfvars\.json|tfstate)"
@@ -48,6 +54,8 @@ def words_in(name: str) -> list[str]:
 def is_secret_name(name: str) -> bool:
     """Whether a variable, key or flag of this name may hold a secret."""
     words = words_in(name)
+    if _SECRET_ID.search(name):
+        return True
     if not words or name in ("PWD", "OLDPWD") or _ABOUT_A_SECRET.fullmatch(words[-1]):
         return False
     if words[-1] in _ADDRESS:

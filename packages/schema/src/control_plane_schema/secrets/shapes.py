@@ -37,15 +37,43 @@ _TOKENS = {
     "hooks.slack.com": r"hooks\.slack\.com/\w+/([\w/]{20,})",
     "/api/webhooks/": r"api/webhooks/\d+/([\w-]{20,})",
 }
-_HINTS = ("pass", "pwd", "secret", "token", "key", "cred", "auth", "cookie", "dsn", "webhook", "conn", "_pat", "jwt")
+_HINTS = (
+    "pass",
+    "pwd",
+    "secret",
+    "token",
+    "key",
+    "cred",
+    "auth",
+    "cookie",
+    "dsn",
+    "webhook",
+    "conn",
+    "_pat",
+    "jwt",
+    "_pw",
+)
 _SETTING = (
     r"""(?<![\w.-])(?P<name>[\w.-]++)\\?["']?\]?(?P<sign>(?:: ?\w+)? *(?::=|=>|=(?!=)) *|:(?!:) *| )"""
     r"""(?=(?:[bru]?\\?(?P<quote>["'`]))?(?P<scheme>(?i:bearer|basic|token) )?"""
     r"""(?P<value>(?(quote)(?:(?!\\?(?P=quote))[^\n]){1,4000}+|[^\s"'`,;&=<>()\[\]{}\\|]++=*+(?![(\[]))))"""
 )
-_IN_ADDRESS = r"://([^\s/:@\"'<>]*+)(?::([^\s/\"'<>]*))?@"
+# A generated password may hold a slash. What begins like a port does not count then.
+_IN_ADDRESS = r"://([^\s/:@\"'<>]*+)(?::([^\s/\"'<>]*|(?!\d*/|\W)[^\s\"'<>@:]{1,100}))?@"
 _LOGIN_FLAG = r"(?:curl|wget) [^\n]{0,500}?(?<= )(?:-u ?|--user[ =])[\"']?([^\s:\"']+):([^\s\"']+)"
-_BEARER = r"Bearer ([\w.~+/-]+=*)"
+# Places that hold a secret if the value looks generated, each by a word that shows it.
+_PLACES = {
+    "Bearer ": r"Bearer ([\w.~+/-]+=*)",
+    "sig=": r"[?&;]sig=([\w%+/=-]+)",
+    "ignature=": r"[?&;][\w-]{0,20}[sS]ignature=([\w%+/=-]+)",
+    "ookie: ": r"(?i)[ ;][\w.-]{0,40}?(?:session|sessid|sid)[\w.-]{0,20}=([\w%+/.:=-]+)",
+}
+# Places that hold nothing but a password.
+_PASSWORD_PLACES = {
+    "</": r"(?i)<[\w:-]{0,40}(?:password|passphrase|secret|apikey)>([^<\s]+)</",
+    " -p": r"\b(?:mysql\w*|mariadb[\w-]*) [^\n|;&]{0,300}?(?<= )-p[\"']?([^\s\"']+)",
+    "login ": r"\bmachine \S+\s+login \S+\s+password (\S+)",
+}
 _KEY_BLOCK = rf"{KEY_START}[A-Z ]{{0,20}}PRIVATE KEY[A-Z ]*-*(?:[^-]|-(?!----)){{0,{LONGEST_KEY}}}+(?:-?{KEY_END})?"
 _KEY_LINE = rf"(?<!\\)[A-Za-z0-9/](?:[A-Za-z0-9+/=]{{39,}}|[A-Za-z0-9+/=]*+(?=(?:\\n|\s)+[+-]?{KEY_END}))"
 
@@ -156,10 +184,12 @@ def _variable_for(name: str) -> str:
 
 
 def _logins(text: str) -> Iterator[Found]:
-    if "Bearer " in text:
-        for bearer in re.finditer(_BEARER, text):
-            if looks_generated(bearer[1]):
-                yield Found(*bearer.span(1), "TOKEN")
+    for place in _matches(_PLACES, text):
+        if looks_generated(place[1]):
+            yield Found(*place.span(1), "TOKEN")
+    for place in _matches(_PASSWORD_PLACES, text):
+        if not is_stand_in(place[1], ""):
+            yield Found(*place.span(1), "PASSWORD")
     if " -u" in text or " --user" in text:
         for login in re.finditer(_LOGIN_FLAG, text):
             if not is_stand_in(login[2], login[1]):
@@ -167,15 +197,19 @@ def _logins(text: str) -> Iterator[Found]:
 
 
 def _tokens(text: str) -> Iterator[Found]:
-    for hint, pattern in _TOKENS.items():
-        if hint not in text:
-            continue
-        for token in re.finditer(pattern, text):
-            before = text[max(token.start() - 2, 0) : token.start()]
-            is_inside_word = before[-1:].isalnum() and before != "\\n"
-            is_words = re.fullmatch(r"[a-z]+([-_][a-z]{1,15}\d?)+", token[0])  # As in sk-learn-compatible-estimator.
-            if not is_inside_word and not is_words:
-                yield Found(*token.span(token.lastindex or 0), "TOKEN")
+    for token in _matches(_TOKENS, text):
+        before = text[max(token.start() - 2, 0) : token.start()]
+        is_inside_word = before[-1:].isalnum() and before != "\\n"
+        is_words = re.fullmatch(r"[a-z]+([-_][a-z]{1,15}\d?)+", token[0])  # As in sk-learn-compatible-estimator.
+        if not is_inside_word and not is_words:
+            yield Found(*token.span(token.lastindex or 0), "TOKEN")
+
+
+def _matches(patterns: dict[str, str], text: str) -> Iterator[re.Match[str]]:
+    """Each pattern is tried only on a text that holds its key."""
+    for hint, pattern in patterns.items():
+        if hint in text:
+            yield from re.finditer(pattern, text)
 
 
 def _private_keys(text: str) -> Iterator[Found]:
