@@ -359,6 +359,10 @@ def test_an_unmerged_path_is_a_gap(prices):
         prices.git("merge other")
     prices.agents("check").ok()
     assert prices.agents("finalize").refused().gap("conflict")["subject"] == "prices/notes.txt"
+    prices.git("add -A")
+    assert prices.agents("finalize").refused().codes == {"conflict"}
+    prices.write({"prices/notes.txt": "both"})
+    assert prices.agents("finalize").refused().codes == {"check-stale"}
 
 
 @pytest.mark.parametrize("reflog", ["true", "false"])

@@ -24,7 +24,7 @@ GapCode = Literal[
     "committed",  # HEAD moved, though commits are not allowed.
     "out-of-scope",  # A change, or an assignment's scope, lies outside the scope or in a forbidden path.
     "ignored-file",  # A clone would lack a needed file: it is ignored, assume-unchanged or in a nested repository.
-    "conflict",  # A path is unmerged.
+    "conflict",  # A path is unmerged, or was added with its conflict markers.
     "checkout-narrowed",  # A sparse checkout has dropped files since the work began, so no check sees them.
     "no-change",  # Nothing changed, or the files are as they were when they were rejected.
     "output-missing",  # A branch's output does not exist, or holds only empty files.

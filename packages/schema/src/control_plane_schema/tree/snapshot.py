@@ -10,6 +10,7 @@ from control_plane_schema.tree.entries import read_entries
 from control_plane_schema.tree.git import Git, GitFailed, or_empty_tree, resolve
 from control_plane_schema.tree.index import OUTSIDE_SPARSE_CHECKOUT, UNMERGED, UNWATCHED, Index
 from control_plane_schema.tree.reflog import last_move
+from control_plane_schema.tree.texts import text_on_disk
 
 _RAW = ("--raw", "-z", "--no-renames", "--ignore-submodules=dirty")
 
@@ -51,6 +52,7 @@ def _scan(root: Path, prefix: str, like: Tree) -> Tree:
 
     tree = Tree(base={prefix: base}, heads={prefix: head})
     _note_unusual_files(tree, prefix, folder, index, on_disk)
+    tree.unmerged = [prefix + path for path in index.flagged(UNMERGED) + _added_with_markers(folder, files)]
     for path in index.repositories:
         if os.path.lexists(folder / path / ".git") and not (folder / path).is_symlink():
             on_disk[path], files[path] = _scan_inner(tree, root, f"{prefix}{path}/", like)
@@ -81,9 +83,21 @@ def _read_disk(folder: Path, index: Index, unstaged: Changes, large: dict[str, t
 
 def _note_unusual_files(tree: Tree, prefix: str, folder: Path, index: Index, on_disk: dict[str, str]) -> None:
     tree.untracked = frozenset(prefix + path for path in index.untracked)
-    tree.unmerged = [prefix + path for path in index.flagged(UNMERGED)]
     tree.overlooked = [prefix + path for path in index.flagged(UNWATCHED) if on_disk[path] != index.entry(path)]
     tree.sparse = [prefix + path for path in _left_off_disk(folder, index)]
+
+
+def _added_with_markers(folder: Path, files: Changes) -> list[str]:
+    """`git add` ends a conflict even if the file still shows it. Git remembers which files it ended one in."""
+    if not files:
+        return []
+    resolved = {line.partition("\t")[2] for line in Git(folder, "ls-files", "-z", "--resolve-undo").paths()}
+    changed = [path for path in sorted(resolved & files.keys()) if files[path].before != files[path].after]
+    return [path for path in changed if _shows_a_conflict(text_on_disk(folder, path) or "")]
+
+
+def _shows_a_conflict(text: str) -> bool:
+    return all(f"\n{marker}" in f"\n{text}" for marker in ("<<<<<<< ", "=======", ">>>>>>> "))
 
 
 def _left_off_disk(folder: Path, index: Index) -> list[str]:

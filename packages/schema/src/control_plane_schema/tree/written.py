@@ -11,7 +11,7 @@ from control_plane_schema.tree.git import Git
 
 def moment_now(scratch_file: Path) -> int:
     """The time by the file system's own clock, which may be coarser than ours, or another machine's."""
-    scratch_file.touch()
+    scratch_file.touch(0o600)
     return scratch_file.stat().st_ctime_ns
 
 

@@ -24,7 +24,7 @@ def _committed(gap: Committed, call: Call, board: Board) -> Words:
 
 @words_for.register(Conflict)
 def _conflict(gap: Conflict, call: Call, board: Board) -> Words:
-    return Words(gap.path, "is unmerged", "Have its owner resolve it and `git add` it, or abort the merge or rebase")
+    return Words(gap.path, "has a conflict", "Have its owner resolve it and `git add` it, or abort the merge or rebase")
 
 
 @words_for.register(IgnoredFile)

@@ -54,7 +54,7 @@ def _nothing_changed(gap: change.NothingChanged, command: Spelling) -> Words:
 
 @words_for.register
 def _conflict(gap: change.Conflict, command: Spelling) -> Words:
-    return Words(gap.path, "is unmerged", "Resolve the conflict and `git add` the file, or abort the merge or rebase")
+    return Words(gap.path, "has a conflict", "Resolve it and `git add` the file, or abort the merge or rebase")
 
 
 @words_for.register
