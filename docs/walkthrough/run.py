@@ -65,7 +65,7 @@ def walk_through() -> None:
     run("parent", "finalize", expect=1)
     Path("debug.py").unlink()
 
-    say("The tests do pass. But the new one passes on the old code too, and that raises a doubt.")
+    say("The tests do pass. But the new one passes on the old code too, and that raises doubts.")
     run("parent", "check")
 
     say("A test that says what it expects removes them.")

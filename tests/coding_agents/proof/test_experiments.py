@@ -56,6 +56,17 @@ def test_a_new_test_that_passes_on_the_old_source(shop):
     assert (never_red.kind, never_red.path, never_red.line) == ("never-red", "tests/test_cart.py", 10)
 
 
+def test_a_new_test_that_does_not_run_on_the_old_source_has_not_passed_on_it(shop):
+    top = (
+        "import pytest\nfrom shop import cart\npytestmark = pytest.mark.skipif('shipping' not in dir(cart),reason='')"
+    )
+    rates = cases(("rates", "[cart.shipping(n) for n in (99, 100)] == [5, 0]"), top=top)
+    shop.write({"shop/cart.py": CART + SHIPPING, "tests/test_rates.py": rates, "scripts/release.py": SHIPPING})
+    proof = shop.prove(PYTEST)
+    assert (proof.doubts, proof.noticed) == ([], ["shipping"])
+    assert proof.notes == ["Not tried, being scripts, examples or the like: scripts/release.py"]
+
+
 def test_a_function_whose_change_can_be_undone(shop):
     shop.write(FIXED)
     shop.edit("shop/cart.py", "sum(prices)", "max(sum(prices), 0)")

@@ -246,6 +246,11 @@ def test_a_file_that_git_ignores(line, doubted):
     assert bool(read_doubts(files, ["pytest"], on_disk.get, [*PROJECT, "data/kept.txt"])) == doubted
 
 
+def test_strict_takes_the_place_of_single_options():
+    edits = {"mypy.ini": ("warn_unused_ignores", "strict")}
+    assert doubts(edits, project={"mypy.ini": "[mypy]\nwarn_unused_ignores = True\n"}) == []
+
+
 def test_code_that_only_moved_raises_none():
     guarded = "def load(path):\n    try:\n        return read(path)\n    except Exception:\n        return None\n"
     assert doubts({"bus/a.py": None, "bus/b.py": guarded}, project={"bus/a.py": guarded}) == []

@@ -92,5 +92,5 @@ def test_go(start):
     module.edit("cart.go", *FIX)
     module.write({"cart_test.go": tests + case % ("Same", "100, 10) != 90")})
     proof = module.prove("go test -vet=off ./...")
-    assert (proof.state, kinds(proof)) == ("measured", ["never-red"])
+    assert (proof.state, kinds(proof)) == ("measured", ["never-red", "untested"])
     assert (proof.baselines[0].counts.passed, proof.baselines[0].counts_now.passed) == (1, 2)

@@ -4,12 +4,11 @@ from posixpath import dirname
 
 from coding_agents.measure.output.outcome import executed
 from coding_agents.measure.output.trouble import failure_tail
-from coding_agents.proof.functions import is_product
 from coding_agents.proof.lab import Lab, NotMeasuredError, Result
 from coding_agents.proof.patch import Patch
 from coding_agents.proof.scratch.overlay import Files, Version
 from coding_agents.proof.suite import Suite, is_like, run_control
-from coding_agents.source.paths import belongs_to_tests, is_script, is_source
+from coding_agents.source.paths import is_product, is_script, is_source
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.text import one_line, some
 
@@ -58,7 +57,7 @@ def require_that_the_copy_runs(suites: list[Suite], patch: Patch) -> None:
 
 def _is_under_test(path: str) -> bool:
     """A broken script or setting would stop the tests wherever they import the source from."""
-    return is_source(path) and is_product(path) and not is_script(path) and not belongs_to_tests(path)
+    return is_source(path) and is_product(path) and not is_script(path)
 
 
 def _notices(suite: Suite, broken: Files) -> bool:

@@ -9,12 +9,12 @@ from coding_agents.measure.output.outcome import executed
 from coding_agents.proof import baseline, controls, narrowing, old_tests, red, untested
 from coding_agents.proof.baseline import BeforeAndAfter
 from coding_agents.proof.checks import installs_packages
-from coding_agents.proof.functions import Target, Trials, find_targets, is_product, is_refactoring, names_of
+from coding_agents.proof.functions import Target, Trials, find_targets, is_refactoring, names_of
 from coding_agents.proof.lab import Lab, NotMeasuredError
 from coding_agents.proof.patch import Patch
 from coding_agents.proof.suite import Suite
 from coding_agents.source.functions import can_read, changes_code
-from coding_agents.source.paths import is_prose, is_source
+from coding_agents.source.paths import is_product, is_prose, is_source
 from coding_agents.task.proof import Doubt, Proof
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.text import some
@@ -35,7 +35,7 @@ class Experiments:
 
     def run(self, testing: list[Run], others: list[Run]) -> None:
         """`testing` are the checks that run tests, or did. `others` may prove a fix where no test does."""
-        self._note_unread_files()
+        self._note_untried_files()
         self._run_controls(testing)
         self._compare_with_baseline()
         old_source_runs = self._run_on_old_source()
@@ -44,7 +44,7 @@ class Experiments:
         if not self.suites:
             self._give_up()
             return
-        source_is_noticed = any(each.verdict != "passed" for each in old_source_runs)
+        source_is_noticed = any(map(self._tells_old_source_apart, old_source_runs))
         if self._changed_code and not source_is_noticed:
             controls.require_that_the_copy_runs(self.suites, self.patch)
         self.proof.fix_tried = self.is_fix and not self._unusable and not others
@@ -74,7 +74,7 @@ class Experiments:
         if subjects:
             self.proof.notes.append(f"{what}: {some(subjects, 5)}")
 
-    def _note_unread_files(self) -> None:
+    def _note_untried_files(self) -> None:
         lost, unread = [], []
         for path, change in self.patch.entries.items():
             if path not in self.patch.baseline:
@@ -83,6 +83,8 @@ class Experiments:
                 unread.append(path)
         self._note("Left as they are now, since their old content was not kept", lost)
         self._note("Not read, being large or named like secrets", unread)
+        aside = [path for path in self.patch.source_paths if is_source(path) and not is_product(path)]
+        self._note("Not tried, being scripts, examples or the like", aside)
         unparsed = [path for path in self._changed_code if not can_read(path)]
         self._note("No function was undone or altered in files of another language", unparsed)
 
@@ -124,6 +126,11 @@ class Experiments:
             runs.append(red.run_on_old_source(suite, self.patch, self.is_fix))
             self.proof.red += runs[-1].red
         return runs
+
+    def _tells_old_source_apart(self, run: red.OldSourceRun) -> bool:
+        """A test that does not run on the old source, as behind a new feature flag, has not passed on it."""
+        now = self._comparisons[run.suite.command].now
+        return run.verdict != "passed" or executed(run.result.counts) < executed(now.counts)
 
     def _prove_fix(self, old_source_runs: list[red.OldSourceRun], others: list[Run]) -> None:
         self.lab.begin("making sure of the fix")

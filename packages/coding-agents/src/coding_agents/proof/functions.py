@@ -13,6 +13,7 @@ from coding_agents.source.alterations import Alteration, alterations, altered_an
 from coding_agents.source.functions import ChangedFunction, changed_functions
 from coding_agents.source.growth import Vocabulary, adds_behaviour
 from coding_agents.source.inline_tests import without_inline_tests
+from coding_agents.source.paths import is_product
 from coding_agents.source.syntax import parsed
 from control_plane_schema.documents.base import Document, digest_of
 from control_plane_schema.documents.text import clip
@@ -22,11 +23,6 @@ from control_plane_schema.secrets.known import known_secrets
 # Fixed: Alterations tried for each function, since one that does not compile counts for nothing.
 ALTERATIONS_TO_NOTICE, ALTERATIONS_TO_TRY = 2, 5
 
-# Code that nobody expects the tests to run.
-_BESIDE_THE_PRODUCT = re.compile(
-    r"^\.|(?:^|/)_?(?:bench|benches|benchmarks?|perf|performance|examples?|docs?|fuzz)/"
-    r"|(?:^|/)(?:(?:setup|noxfile)\.py|[^/]+\.(?:config|bench)\.\w+|bench(?:marks?)?(?:_\w+)?\.\w+)$"
-)
 _INTERPRETED = re.compile(r"\.(?:py|[cm]?jsx?)$")
 
 
@@ -60,10 +56,6 @@ class Noticed(Document):
     """That a variant failed the tests, with the lines that each changed test file had then, as checksums."""
 
     test_files: dict[str, list[int]]
-
-
-def is_product(path: str) -> bool:
-    return not _BESIDE_THE_PRODUCT.search(path)
 
 
 def find_targets(patch: Patch) -> list[Target]:

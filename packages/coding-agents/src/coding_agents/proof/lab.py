@@ -41,6 +41,11 @@ class Result(Document):
     seconds: float = 0
     output: str = Field(default="", exclude=True)  # Empty once it has been kept on disk.
 
+    @property
+    def is_lasting(self) -> bool:
+        """Any other outcome may be the machine's doing, and so may a failure in which no test ran."""
+        return self.outcome == "passed" or (self.outcome == "failed" and self.counts is not None)
+
 
 @contextlib.contextmanager
 def open_lab(root: Path, budget: float, memory: Path | None, progress: Progress | None) -> Iterator["Lab"]:
@@ -82,6 +87,13 @@ class Lab:
             known = self.memory.recall(Result, [command, fingerprint, True])
         return known or self.run_anew(command, files, timeout, stops_at_failure)
 
+    def run_again(self, command: str, files: Files, timeout: float) -> Result:
+        """A second run of this content. It is kept too, so that a proof that ran out of time can get past it."""
+        key = [command, self.copy.fingerprint(files), "again"]
+        result = self.memory.recall(Result, key) or self.run_anew(command, files, timeout)
+        self.memory.keep(key, result, result.is_lasting)
+        return result
+
     def run_anew(self, command: str, files: Files, timeout: float, stops_at_failure: bool = False) -> Result:
         left = self._deadline - time.monotonic()
         if left <= 0:
@@ -98,9 +110,7 @@ class Lab:
         return result
 
     def keep(self, command: str, files: Files, result: Result, stops_at_failure: bool = False) -> None:
-        # Any other outcome may be the machine's doing, and so may a failure in which no test ran.
-        lasting = result.outcome == "passed" or (result.outcome == "failed" and result.counts is not None)
-        self.memory.keep([command, self.copy.fingerprint(files), stops_at_failure], result, lasting)
+        self.memory.keep([command, self.copy.fingerprint(files), stops_at_failure], result, result.is_lasting)
 
     def _stand_ins(self, command: str, files: Files) -> Files:
         """pytest runs nothing if a file on its command line is absent, so that file is empty instead."""

@@ -38,9 +38,9 @@ class Suite:
         return self.lab.run(self.command, files, self._timeout, self._may_stop(stops_at_failure))
 
     def repeat(self, files: Files, is_whole: bool) -> Result:
-        """Runs it though the result is known, to tell a flaky test from a steady one."""
+        """A second run, to tell a flaky test from a steady one."""
         laid = files if is_whole else {**self.left_out, **files}
-        return self.lab.run_anew(self.command, laid, self._timeout)
+        return self.lab.run_again(self.command, laid, self._timeout)
 
     def new_failures(self, result: Result) -> list[str]:
         """The tests that fail in `result`, and do not fail in the work tree."""

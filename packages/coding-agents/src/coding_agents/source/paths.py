@@ -23,6 +23,17 @@ _PROSE = re.compile(
 _SCRIPT = re.compile(
     r"(?:^|/)(?:GNUmakefile|[Mm]akefile|package\.json)$|\.(?:mk|sh|bash)$|(?:^|/)(?:scripts?|bin|tools|\.?ci)/[^./]+$"
 )
+_BESIDE_THE_PRODUCT = re.compile(
+    r"""(?x)
+    ^\. | ^tools/ | ^play\.\w+$
+    | (^|/) _? ( docs? | examples? | samples? | demos? | bench\w* | perf(ormance)? | fuzz | scripts? | \.\w+
+        | vendor | third_party | node_modules | dist | migrations
+        | fixtures? | mocks? | test(ing|data|utils?) | tests?[_-]\w+ | [\w-]+[_-](tests|examples) ) /
+    | (^|/) ( setup | noxfile ) \.py$
+    | (^|/) ( testing | test_?(util|helper)s? | bench(marks?)?(_\w+)? ) \.\w+$
+    | \. ( config | min | d | pb | bench | stories ) \.\w+$
+    """
+)
 _DEPENDENCIES = re.compile(
     r"(?:^|/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml|pyproject\.toml|requirements[^/]*\.(?:txt|in)|Pipfile|Cargo\.toml"
     r"|go\.(?:mod|sum)|Gemfile|composer\.json|pom\.xml|build\.gradle(?:\.kts)?|[^/]+\.(?:lockb?|csproj))$"
@@ -46,6 +57,11 @@ def is_test(path: str) -> bool:
 def belongs_to_tests(path: str) -> bool:
     """Whether this is a test, or any file that serves the tests: a helper, a mock, data or a snapshot."""
     return is_test(path) or is_in_test_folder(path)
+
+
+def is_product(path: str) -> bool:
+    """As against tests, and code that nobody expects them to run: examples, benchmarks, scripts and others' code."""
+    return not belongs_to_tests(path) and not _BESIDE_THE_PRODUCT.search(path)
 
 
 def is_prose(path: str) -> bool:

@@ -10,11 +10,11 @@ from coding_agents.proof.reading.edits import (
     EditedFile,
     Edits,
     doubt,
-    is_product,
     quoted,
     unquoted,
 )
 from coding_agents.source.languages import language_of
+from coding_agents.source.paths import is_product
 from coding_agents.source.syntax import Match, Syntax, first_line
 from coding_agents.task.proof import Doubt
 

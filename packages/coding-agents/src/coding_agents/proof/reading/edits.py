@@ -20,11 +20,6 @@ from control_plane_schema.documents.base import digest
 MOST_FILES_SEARCHED = 3000  # A rule that would have to read more files of the project stays silent.
 
 _LONGEST_QUOTE = 50
-_NOT_THE_PRODUCT = re.compile(
-    r"(?:^|/)(?:docs?|examples?|samples?|demos?|bench\w*|perf|scripts?|tools|vendor|third_party|node_modules|dist"
-    r"|migrations|fixtures?|mocks?|test\w*|[\w-]+[_-](?:tests|examples)|\.\w+)/"
-    r"|(?:^|/)(?:setup|noxfile|testing|test_?(?:util|helper)s?|play|bench\w*)\.\w+$|\.(?:config|min|d|pb|bench|stories)\.\w+$"
-)
 _GENERATED = re.compile(r"@generated|DO NOT EDIT|(?i:auto-?generated)")
 
 
@@ -111,17 +106,13 @@ class Edits:
             text = self.now(path) or ""
             before, after = parsed(path, self.before(path) or ""), parsed(path, text)
             if before and after and not _GENERATED.search(text[:500]):
-                self.files.append(EditedFile(path, before, after, is_product(path)))
+                self.files.append(EditedFile(path, before, after, paths.is_product(path)))
         self.product_files = [file for file in self.files if file.is_product]
 
     @cached_property
     def test_paths(self) -> list[str]:
         """The project's tests, with their helpers and data."""
         return list(filter(paths.belongs_to_tests, self.every_path))
-
-
-def is_product(path: str) -> bool:
-    return not paths.belongs_to_tests(path) and not _NOT_THE_PRODUCT.search(path)
 
 
 def is_benchmark(path: str) -> bool:

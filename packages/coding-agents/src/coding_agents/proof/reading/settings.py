@@ -131,7 +131,10 @@ def _comes_with_a_new_tool(entry: _Entry, old: list[_Entry], new: list[_Entry], 
     """Whether the setting is part of taking up a tool or stricter rules, or of giving up a whole file."""
     if edits.now(entry.path) is None:
         return _has_absent_file(new, edits.before)
-    if entry.name == "ignore" and any(each.name == "select" for each in _without(new, old)):
+    added = {(each.name, each.value) for each in _without(new, old)}
+    if entry.name == "ignore" and any(name == "select" for name, _ in added):
+        return True
+    if entry in old and entry.value == "true" and ("strict", "true") in added:  # It stands for the single options that it replaces.
         return True
     old_text = edits.before(entry.path)
     if old_text is not None:

@@ -9,7 +9,7 @@ from posixpath import basename, dirname
 
 from tree_sitter import Node
 
-from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, EditedFile, Edits, is_product, mentions
+from coding_agents.proof.reading.edits import MOST_FILES_SEARCHED, EditedFile, Edits, mentions
 from coding_agents.source import paths
 from coding_agents.source.outline import functions_of, title_of
 from coding_agents.source.syntax import Syntax, parsed
@@ -24,7 +24,7 @@ _MOST_NEIGHBOURS = 40
 def unused_code(edits: Edits) -> Iterator[Doubt]:
     """Only in code whose functions are otherwise called: a library's are for others to call."""
     in_tests = _words_of(filter(paths.is_test, edits.texts), edits.now)
-    moved = _words_of(filter(is_product, edits.texts), edits.before)
+    moved = _words_of(filter(paths.is_product, edits.texts), edits.before)
     usage = _Usage(edits)
     for file in edits.product_files:
         if _is_entry_point(file.path):
