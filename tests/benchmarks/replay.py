@@ -21,7 +21,7 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from coding_agents.proof.functions import find_targets
+from coding_agents.proof.experiments.targets import find_targets
 from coding_agents.source.paths import is_source
 from support.proofs import uncommitted_patch
 

@@ -57,9 +57,7 @@ def test_a_new_test_that_passes_on_the_old_source(shop):
 
 
 def test_a_new_test_that_does_not_run_on_the_old_source_has_not_passed_on_it(shop):
-    top = (
-        "import pytest\nfrom shop import cart\npytestmark = pytest.mark.skipif('shipping' not in dir(cart),reason='')"
-    )
+    top = "import pytest\nfrom shop import cart\npytestmark = pytest.mark.skipif('shipping' not in dir(cart),reason='')"
     rates = cases(("rates", "[cart.shipping(n) for n in (99, 100)] == [5, 0]"), top=top)
     shop.write({"shop/cart.py": CART + SHIPPING, "tests/test_rates.py": rates, "scripts/release.py": SHIPPING})
     proof = shop.prove(PYTEST)
@@ -220,7 +218,7 @@ def test_nothing_runs_with_approval_to_leave_the_sandbox(shop):
 def test_the_time_runs_out(shop, monkeypatch):
     def expire(step):
         if step.startswith("seeing whether"):
-            monkeypatch.setattr("coding_agents.proof.lab.time", type("Later", (), {"monotonic": lambda: 1e12}))
+            monkeypatch.setattr("coding_agents.proof.running.lab.time", type("Later", (), {"monotonic": lambda: 1e12}))
 
     shop.write(FIXED)
     proof = shop.prove(progress=expire)

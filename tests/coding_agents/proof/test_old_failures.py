@@ -7,7 +7,7 @@ LINTER = "! grep -n XXX shop/*.py"
 
 def test_old_and_new_failures_are_told_apart(start):
     shop = start(SHOP | {"tests/test_cart.py": cases(TOTAL, DISCOUNT)})
-    for edit in "sum(prices) + 0", "sum(prices) + 1":
+    for edit in "sum(prices) + 0", "sum(prices) + 10":  # Of two sizes, or Python may reuse its bytecode.
         shop.write({"shop/cart.py": SHOP["shop/cart.py"].replace("sum(prices)", edit)})
         before = shop.at_baseline(UNITTEST)
         assert (before.outcome, before.counts.failing) == ("failed", ["tests.test_cart.Cart.test_discount"])

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from coding_agents.measure.output.outcome import executed
-from coding_agents.proof.checks import installs_packages, started_tests_at_baseline
-from coding_agents.proof.experiments import NO_TESTS, Experiments
-from coding_agents.proof.lab import NotMeasuredError, OutOfTimeError, Progress, open_lab
-from coding_agents.proof.old_failures import failure_at_baseline
+from coding_agents.proof.experiments.old_failures import failure_at_baseline
+from coding_agents.proof.experiments.sequence import NO_TESTS, Experiments
 from coding_agents.proof.patch import Patch
+from coding_agents.proof.running.checks import installs_packages, started_tests_at_baseline
+from coding_agents.proof.running.lab import NotMeasuredError, OutOfTimeError, Progress, open_lab
 from coding_agents.source.paths import is_prose
 from coding_agents.task.proof import BaselineRun, Proof
 from control_plane_schema.documents.contract import Run

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coding_agents.proof.engine import prove, run_at_baseline
-from coding_agents.proof.lab import Progress
 from coding_agents.proof.patch import Patch
 from coding_agents.proof.reading import read_doubts
+from coding_agents.proof.running.lab import Progress
 from coding_agents.source.paths import is_test
 from coding_agents.task.doubts import key_of
 from coding_agents.task.proof import BaselineRun, Doubt, Proof

@@ -3,7 +3,7 @@
 from coding_agents.measure.changes import take_snapshot
 from coding_agents.measure.contents import Contents
 from coding_agents.measure.examinations import differs_in, standing_examination
-from coding_agents.proof.memory import Memory
+from coding_agents.proof.running.memory import Memory
 from coding_agents.source.paths import is_prose
 from coding_agents.task.diffs import examined_changes
 from coding_agents.task.doubts import Examination, key_of

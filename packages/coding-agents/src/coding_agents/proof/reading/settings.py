@@ -134,7 +134,7 @@ def _comes_with_a_new_tool(entry: _Entry, old: list[_Entry], new: list[_Entry], 
     added = {(each.name, each.value) for each in _without(new, old)}
     if entry.name == "ignore" and any(name == "select" for name, _ in added):
         return True
-    if entry in old and entry.value == "true" and ("strict", "true") in added:  # It stands for the single options that it replaces.
+    if entry in old and entry.value == "true" and ("strict", "true") in added:  # It includes the single options.
         return True
     old_text = edits.before(entry.path)
     if old_text is not None:

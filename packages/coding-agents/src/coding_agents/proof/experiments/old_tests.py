@@ -4,9 +4,9 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from coding_agents.proof.narrowing import holds_only_tests
 from coding_agents.proof.patch import Patch
-from coding_agents.proof.suite import Suite, is_like
+from coding_agents.proof.running.narrowing import holds_only_tests
+from coding_agents.proof.running.suite import Suite, is_like
 from coding_agents.task.proof import Doubt
 from control_plane_schema.documents.base import digest_of
 from control_plane_schema.documents.text import clip, some
@@ -33,7 +33,9 @@ def doubt_old_tests(suite: Suite, patch: Patch, failed_before: bool) -> Doubt | 
         return None
     path = _likeliest_cause(patch, failing)
     edits = _edits(patch.old_text(path) or "", patch.new_text(path) or "")
-    line = max(edits[0].line, 1) if edits else 1
+    line = 1
+    if edits:
+        line = max(edits[0].line, 1)
     names = some([clip(_PLACE.sub("", name), 100) for name in failing], 2)
     text = (
         f"As they were before this change, these tests fail on the new code: {names}. "
@@ -56,12 +58,14 @@ def _steady_failures(suite: Suite, patch: Patch, is_whole: bool) -> list[str]:
 
 def _likeliest_cause(patch: Patch, failing: list[str]) -> str:
     """An edited file that held a failing test, or else a helper, a snapshot or a setting."""
+    names = "\n".join(failing)
     for path in patch.old_tests:
-        titles = patch.old_titles(path)
-        if any(title in name for title in titles for name in failing):
+        if any(title in names for title in patch.old_titles(path)):
             return path
-    others = [path for path in patch.old_tests if not holds_only_tests(path)]
-    return [*others, *patch.old_tests][0]
+    for path in patch.old_tests:
+        if not holds_only_tests(path):
+            return path
+    return next(iter(patch.old_tests))
 
 
 def _edits(old: str, new: str) -> list[_Edit]:

@@ -1,6 +1,7 @@
 """The doubts about code that no test notices."""
 
-from coding_agents.proof.functions import Target, Trials, Variant, about_functions, names_of
+from coding_agents.proof.experiments.targets import Target, about_functions, names_of
+from coding_agents.proof.experiments.trials import Trials, Variant
 from coding_agents.proof.patch import Patch
 from coding_agents.source.cases.reading import cases_in
 from coding_agents.source.paths import is_source

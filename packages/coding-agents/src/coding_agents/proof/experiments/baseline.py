@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from coding_agents.measure.output.outcome import executed
-from coding_agents.proof.lab import Result
 from coding_agents.proof.patch import Patch, titles_in
-from coding_agents.proof.suite import Suite
+from coding_agents.proof.running.lab import Result
+from coding_agents.proof.running.suite import Suite
 from coding_agents.source.paths import is_prose, is_script, is_source
 from coding_agents.task.proof import BaselineRun, Doubt
 from control_plane_schema.documents.text import counted

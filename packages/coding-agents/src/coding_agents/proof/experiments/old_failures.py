@@ -5,10 +5,10 @@ import re
 from collections import Counter
 
 from coding_agents.measure.output.tally import read_log
-from coding_agents.proof.controls import require_that_the_copy_runs
-from coding_agents.proof.lab import Lab, NotMeasuredError, OutOfTimeError, Result
+from coding_agents.proof.experiments.controls import require_that_the_copy_runs
 from coding_agents.proof.patch import Patch
-from coding_agents.proof.suite import Suite, is_like, run_control
+from coding_agents.proof.running.lab import Lab, NotMeasuredError, OutOfTimeError, Result
+from coding_agents.proof.running.suite import Suite, is_like, run_control
 from coding_agents.source.paths import is_source
 from coding_agents.task.proof import BaselineRun
 from control_plane_schema.documents.contract import Run

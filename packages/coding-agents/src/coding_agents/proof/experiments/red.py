@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from coding_agents.measure.output.outcome import executed
-from coding_agents.proof.baseline import BeforeAndAfter
-from coding_agents.proof.lab import Lab, Result
+from coding_agents.proof.experiments.baseline import BeforeAndAfter
 from coding_agents.proof.patch import Patch
-from coding_agents.proof.suite import Suite, SuiteOutcome, run_control
+from coding_agents.proof.running.lab import Lab, Result
+from coding_agents.proof.running.suite import Suite, SuiteOutcome, run_control
 from coding_agents.source.paths import is_script, is_source
 from coding_agents.task.proof import FixProof
 from control_plane_schema.documents.contract import Run

@@ -4,10 +4,10 @@ from posixpath import dirname
 
 from coding_agents.measure.output.outcome import executed
 from coding_agents.measure.output.trouble import failure_tail
-from coding_agents.proof.lab import Lab, NotMeasuredError, Result
 from coding_agents.proof.patch import Patch
+from coding_agents.proof.running.lab import Lab, NotMeasuredError, Result
+from coding_agents.proof.running.suite import Suite, is_like, run_control
 from coding_agents.proof.scratch.overlay import Files, Version
-from coding_agents.proof.suite import Suite, is_like, run_control
 from coding_agents.source.paths import is_product, is_script, is_source
 from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.text import one_line, some

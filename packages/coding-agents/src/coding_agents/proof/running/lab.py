@@ -13,7 +13,7 @@ from pydantic import Field
 from coding_agents.measure.output.names import Ran
 from coding_agents.measure.output.outcome import judged, names_run
 from coding_agents.measure.output.trouble import in_sandbox
-from coding_agents.proof.memory import Memory
+from coding_agents.proof.running.memory import Memory
 from coding_agents.proof.scratch.copy import Copy, open_copy
 from coding_agents.proof.scratch.overlay import Files, Version
 from coding_agents.proof.scratch.place import NoCopyError

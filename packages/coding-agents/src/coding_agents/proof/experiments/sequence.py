@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from coding_agents.measure.output.outcome import executed
-from coding_agents.proof import baseline, controls, narrowing, old_tests, red, untested
-from coding_agents.proof.baseline import BeforeAndAfter
-from coding_agents.proof.checks import installs_packages
-from coding_agents.proof.functions import Target, Trials, find_targets, is_refactoring, names_of
-from coding_agents.proof.lab import Lab, NotMeasuredError
+from coding_agents.proof.experiments import baseline, controls, old_tests, red, untested
+from coding_agents.proof.experiments.baseline import BeforeAndAfter
+from coding_agents.proof.experiments.targets import Target, find_targets, is_refactoring, names_of
+from coding_agents.proof.experiments.trials import Trials
 from coding_agents.proof.patch import Patch
-from coding_agents.proof.suite import Suite
+from coding_agents.proof.running import narrowing
+from coding_agents.proof.running.checks import installs_packages
+from coding_agents.proof.running.lab import Lab, NotMeasuredError
+from coding_agents.proof.running.suite import Suite
 from coding_agents.source.functions import can_read, changes_code
 from coding_agents.source.paths import is_product, is_prose, is_source
 from coding_agents.task.proof import Doubt, Proof

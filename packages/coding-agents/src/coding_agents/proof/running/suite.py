@@ -6,7 +6,7 @@ from typing import Literal
 
 from coding_agents.measure.output.names import failed_tests
 from coding_agents.measure.output.outcome import executed
-from coding_agents.proof.lab import Lab, Result
+from coding_agents.proof.running.lab import Lab, Result
 from coding_agents.proof.scratch.overlay import Files
 from control_plane_schema.documents.contract import Run
 

@@ -20,7 +20,8 @@ _INTERPRETER = re.compile(r"python[\d.]*|node|tsx|ruby|perl|php")
 
 def installs_packages(command: str, patch: Patch) -> bool:
     """Run in the copy, such a check would change what is installed for the work tree."""
-    programs = [words for read in _readers(patch) for words in _programs(command, read)]
+    read_old, read_new = _readers(patch)
+    programs = _programs(command, read_old) + _programs(command, read_new)
     return any(_INSTALLS.match(" ".join(words)) for words in programs)
 
 
@@ -30,7 +31,9 @@ def started_tests_at_baseline(command: str, patch: Patch) -> bool:
 
 
 def _starts_tests(words: tuple[str, ...]) -> bool:
-    script = words[1] if len(words) > 1 and _INTERPRETER.fullmatch(words[0]) else words[0]
+    script = words[0]
+    if len(words) > 1 and _INTERPRETER.fullmatch(script):
+        script = words[1]
     return runner_call(words) is not None or bool(_SCRIPT_OF_TESTS.search(basename(script)))
 
 
