@@ -15,8 +15,8 @@ BRANCHES = {
 }
 HOTFIX = {"owner": "coder", "needs": ["code"], "scope": ["src/app.sh"]}
 ART_PLAN = 'goal = "Draw"\ncommits = true\n[branch.art]\nowner = "artist"\noutputs = ["art/logo.txt"]\n'
-# All that git would commit, with no commit made.
-PUBLISH = """rm -rf ../published; mkdir ../published; cp .git/index ../index; export GIT_INDEX_FILE=../index
+# All that git would commit, with no commit made. By the index's own time, git sees an edit within the same second.
+PUBLISH = """rm -rf ../published; mkdir ../published; cp -p .git/index ../index; export GIT_INDEX_FILE=../index
 git add -A; git checkout-index -a --prefix=../published/"""
 
 

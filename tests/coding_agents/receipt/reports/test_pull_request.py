@@ -19,7 +19,7 @@ def test_an_ordinary_change_is_told_with_no_warning_and_no_thread(solved):
     text = body(solved)
     assert text.startswith("## ✅ Done\n") and "⚠" not in text and "dropped" not in text and "thread-1" not in text
     assert "- `tests/test_halves.py` renamed from `tests/test_even.py` (+1 -0)" in text and "deleted" not in text
-    assert "4 files changed" in text
+    assert "5 files changed" in text
     assert "- `prices/shares.py` modified (+1 -1)" in text and "19 lines added and 2 removed." in text
     assert "2 tests added: `tests/test_display.py::Test::test_decimals`, " in text and "removed:" not in text
     assert "Amended (Pictures): widened the scope by docs; allowed commits" in text and "by the reviewer" in text

@@ -21,7 +21,6 @@ from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.reply import Reply
-from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import clip, counted, indented, printable, some, tidy
 from control_plane_schema.documents.tree import Changes
 from control_plane_schema.journal.files import replace
@@ -99,14 +98,9 @@ def hand_over(call: Call, journal: Journal[Task], packet: Packet) -> Reply:
 
 
 def _files_for(task: Task, assignment: Assignment) -> list[str]:
-    """What the worker may edit, less the forbidden paths that lie within that."""
     if not assignment.writes:
         return lines.scope("Look at", assignment.scope, [])
-    entries = task.scope_of(assignment)
-    forbidden = task.terms.forbid
-    if assignment.scope:
-        forbidden = [entry for entry in forbidden if Scope(entries).overlap([entry])]
-    return lines.scope("Edit only", entries, forbidden)
+    return lines.scope("Edit only", task.scope_of(assignment), task.terms.forbid)
 
 
 def _checks_for(task: Task, assignment: Assignment, runs_checks: bool) -> list[str]:
