@@ -1,3 +1,4 @@
+import os
 import signal
 
 import psutil
@@ -184,3 +185,14 @@ def test_two_tasks_share_a_pass_on_the_same_tree(prices, tmp_path):
         prices.agents("check", who).ok()
     prices.agents("finalize", "other").ok()
     assert (tmp_path / "runs").read_text() == "\n"
+
+
+def test_bytecode_from_before_a_quick_edit_is_not_run(prices):
+    open_with(prices, 'PYTHONDONTWRITEBYTECODE= python -c "import prices.rate as r; assert r.RATE == 1"')
+    source = prices.root / "prices/rate.py"
+    source.write_text("RATE = 1\n")
+    prices.agents("check").ok()
+    written = source.stat().st_mtime_ns
+    source.write_text("RATE = 2\n")
+    os.utime(source, ns=(written, written))
+    prices.agents("check").refused("check-failed")

@@ -22,6 +22,7 @@ from control_plane_schema.hidden.habits import HabitLearner
 from control_plane_schema.journal.files import locked
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.store import Store
+from control_plane_schema.run.bytecode import remove_misleading_bytecode
 from control_plane_schema.tree.written import moment_now, written_since
 
 ShowProgress = Callable[[list[Check]], contextlib.AbstractContextManager[Any]]
@@ -141,6 +142,7 @@ class Batch:
         """Runs and records the checks, and gives the files that were written meanwhile."""
         if not checks or not self._journal.state.is_open:
             return set()
+        remove_misleading_bytecode(self._store.root, self.tree.files)
         before, started = self.tree, moment_now(self._journal.folder / _RUNNING)
         with progress(checks):
             runs = self._execute(checks, timeout)

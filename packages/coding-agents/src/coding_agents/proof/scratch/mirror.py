@@ -14,6 +14,7 @@ from coding_agents.proof.scratch import node_modules
 from coding_agents.proof.scratch.links import copy_link
 from coding_agents.proof.scratch.place import NoCopyError, remove
 from control_plane_schema.documents.tree import STATE_FOLDERS
+from control_plane_schema.run.bytecode import bytecode_of
 from control_plane_schema.tree.git import Git
 
 # Cut (bytes): The scratch copy, or half the free space if that is less. Past it, the proof is not measured.
@@ -136,12 +137,8 @@ class Mirror:
 def discard(file: Path) -> None:
     """Removes a file, and its bytecode, which would be taken for that of a new file of the same size and second."""
     remove(file)
-    bytecode = file.parent / "__pycache__"
-    if file.suffix != ".py" or not bytecode.is_dir():
-        return
-    for compiled in bytecode.iterdir():
-        if compiled.name.startswith(f"{file.stem}."):
-            compiled.unlink()
+    for compiled in bytecode_of(file):
+        compiled.unlink()
 
 
 def size_of(folder: Path) -> int:
