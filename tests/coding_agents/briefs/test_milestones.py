@@ -184,6 +184,7 @@ def test_a_plan_without_milestones_is_one():
     data = b"# Rules\n```md\n## Done when\n- No\n```\n# Plan: Trim\n## Steps\n1. Edit\n## Done when\n- It trims\n"
     brief = take(data)
     assert brief.criteria == [("", "It trims")]
+    assert "the whole plan" in brief.notes[-1]
     with pytest.raises(Refusal, match="finished"):
         take(record(data, brief.milestone))
 

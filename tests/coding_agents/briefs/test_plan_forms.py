@@ -57,6 +57,7 @@ def test_labels_below_a_labelled_milestone_are_its_own(title):
         "## Overview\n**Epic 1: Parse**\n\n**Epic 2: Show**\n## Epic 1: Parse\n- b\n## Epic 2: Show\n- c",
         "## Progress\n- [x] M1: a\n- [ ] M2: b\n## Steps\nMilestone 1:\n1. c\n\nMilestone 2-3:\n1. d",
         "## M1: b ⏳\n## M2: c ⏳ Pending",
+        "## Gate 0\n### Deliverables\n- b\n### Why first\n- It is cheap\n## Gate 1",
         "# Plan\n## Next steps\n- [x] a\n- [ ] b",
         "## MILESTONES\n- [x] a\n- [ ] b",
         "## Goal of this phase\nStore rows.\n## Deliverables\n1. b\n2. c",

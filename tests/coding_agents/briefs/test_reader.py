@@ -310,6 +310,7 @@ def test_an_unfilled_skeleton_says_nothing_but_its_decisions():
 
 def test_placeholders_are_no_terms():
     assert terms("## Goal\nTBD\n## Acceptance\n- AC1:\n- [ ] <result>\n- ...\n## Questions\nNone.") == terms("")
+    assert terms("## Acceptance\n1. **Given** [a state], **When** [action], **Then** [outcome]") == terms("")
 
 
 def test_nesting_past_the_parser_is_refused_not_dropped():

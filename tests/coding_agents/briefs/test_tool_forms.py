@@ -80,6 +80,11 @@ def test_plan_mode():
     assert (brief.checks, brief.outline[-1].use) == (["pytest -q"], "context")
 
 
+@pytest.mark.parametrize("name", ["State", "Status and storage", "Progress"])
+def test_a_subject_among_key_changes_is_no_status_or_diary(name):
+    assert texts(read_brief(PLAN_MODE.replace("Interfaces", name))) == texts(read_brief(PLAN_MODE))
+
+
 def test_stated_criteria_win_over_key_changes():
     assert texts(read_brief(f"{PLAN_MODE}## Done when\n- It is sent")) == ["It is sent"]
 

@@ -43,7 +43,8 @@ _LABEL = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"[\W_]*|[_*(]*(?:tbd|tbc|todo|n/?a|none(?: yet| so far| at this time)?|nothing|无|暂无|なし|特になし|없음)[\W_]*"
-    r"|<[^<>]*>\.?|\[[^\[\]]*\]\.?|\{\{?[^{}]*\}\}?|todo[:\uff1a] ?(?:fill|add|write|describe|define)\b.*",
+    r"|<[^<>]*>\.?|\[[^\[\]]*\]\.?|\{\{?[^{}]*\}\}?|todo[:\uff1a] ?(?:fill|add|write|describe|define)\b.*"
+    r"|(?:(?:given|when|then) \[[^\[\]]*\][,. ]*)+",
     re.IGNORECASE,
 )
 

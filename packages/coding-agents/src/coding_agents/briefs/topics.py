@@ -19,7 +19,6 @@ JUDGED = (Topic.CRITERIA, Topic.CRITERIA_AND_CHECKS)
 TESTING = (Topic.CHECKS, Topic.TESTS)
 VALIDATING = (*TESTING, Topic.CRITERIA_AND_CHECKS)
 EXCLUDING = (Topic.FORBID, Topic.NON_GOALS)
-# Among criteria, any other name, such as "Permissions", is only their topic.
 ENDING_CRITERIA = (*EXCLUDING, Topic.NOTES, Topic.QUESTIONS, Topic.COMMIT_POLICY, Topic.STOP_CONDITIONS)
 HOLDING_WORK = (Topic.UNKNOWN, Topic.MILESTONES, Topic.STEPS)
 TRACKING = (*HOLDING_WORK, Topic.PROGRESS, Topic.STATUS)
@@ -62,13 +61,22 @@ def topic_below(above: Topic, title: str, is_label: bool) -> tuple[Topic, bool]:
         return Topic.UNKNOWN, False  # As "### Task 1" after "## Global Constraints".
     if above is Topic.SCOPE and is_barring(title):
         return Topic.FORBID, True
-    is_field = is_label and own in (Topic.SCOPE, Topic.STATUS)
-    is_topic = above in JUDGED and own not in (*JUDGED, *ENDING_CRITERIA) and not is_field
-    if own is not Topic.UNKNOWN and not is_topic and not (above in EXCLUDING and own in (Topic.SCOPE, Topic.TESTS)):
+    if own is not Topic.UNKNOWN and not _is_only_subject(own, above, is_label):
         return own, True
     if above in NOT_INHERITED and not is_label:
         return Topic.UNKNOWN, False
     return above, False
+
+
+def _is_only_subject(own: Topic, above: Topic, is_label: bool) -> bool:
+    """Whether a known name only says what the lines below it are about, as "Permissions" does among criteria."""
+    if is_label and own in (Topic.SCOPE, Topic.STATUS) and above not in EXCLUDING:
+        return False
+    if above in JUDGED:
+        return own not in (*JUDGED, *ENDING_CRITERIA)
+    if above is Topic.CHANGES:
+        return own in (Topic.STATUS, *DIARIES)
+    return above in EXCLUDING and own in (Topic.SCOPE, Topic.TESTS)
 
 
 def is_document_title(title: str) -> bool:
@@ -92,8 +100,8 @@ def _topic_of_joined(name: str) -> Topic:
         return whole
     if Topic.UNKNOWN not in parts or parts == [Topic.UNKNOWN, Topic.CRITERIA]:
         return min(parts, key=list(Topic).index)
-    # "Goal and audience" is a goal, but "Progress and error bars" is no diary.
-    return Topic.UNKNOWN if parts[0] in DIARIES else parts[0]
+    # "Goal and audience" is a goal, but "Progress and error bars" is no diary, and "State and storage" no status.
+    return Topic.UNKNOWN if parts[0] in (*DIARIES, Topic.STATUS) else parts[0]
 
 
 @lru_cache(maxsize=4096)

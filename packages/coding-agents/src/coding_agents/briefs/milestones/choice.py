@@ -87,6 +87,8 @@ def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milest
     """What speaks against this choice."""
     if chosen.state() != OPEN:
         return [f"The plan marks milestone {chosen.id} as {chosen.state()}."]
+    if chosen.node is document.root:
+        return ["No milestone was found, so this is the whole plan. For a part, give --milestone HEADING."]
     if chosen not in milestones:
         return []
     position = milestones.index(chosen)

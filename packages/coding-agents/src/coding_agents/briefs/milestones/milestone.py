@@ -9,6 +9,8 @@ from coding_agents.briefs.milestones.titles import BLOCKED, DONE, OPEN, Rank, sp
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic
 
+_WORK = {Topic.STEPS, Topic.CHANGES}
+
 
 @dataclass(eq=False)
 class Milestone:
@@ -68,9 +70,9 @@ class Milestone:
         if stated or (boxes and own.kind != "item"):  # Below an item, plain items are work just as boxes are.
             return stated + boxes
         work = []
-        for node in criteria.criteria_in(own, left_out=set(Topic) - {Topic.STEPS, Topic.CHANGES}):
-            if split_title(node.text).name() not in ("", self.title):
-                work.append(node)
+        for section in own.named(*_WORK) or [own]:
+            work += criteria.criteria_in(section, left_out=set(Topic) - _WORK)
+        work = [node for node in work if split_title(node.text).name() not in ("", self.title)]
         return (work or [own.alone(self.title)]) + criteria.under_topics(own, *topics.TESTING)
 
 
