@@ -2,7 +2,7 @@
 
 import pytest
 
-from coding_agents.measure.check_order import quickest_first, remember_times
+from coding_agents.measure.running.check_order import quickest_first, remember_times
 from coding_agents.source.scripts.independence import is_independent
 from control_plane_schema.documents.contract import Check, Run
 from control_plane_schema.journal.store import Store

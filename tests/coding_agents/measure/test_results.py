@@ -7,10 +7,10 @@ import subprocess
 
 import pytest
 
-from coding_agents.measure.counting import execute_counted
 from coding_agents.measure.output.summaries import read_summaries
 from coding_agents.measure.output.tally import read_log
-from coding_agents.measure.results import interpret
+from coding_agents.measure.running.counting import execute_counted
+from coding_agents.measure.running.results import interpret
 from coding_agents.source.scripts.bailing import stops_at_a_failure
 from control_plane_schema.documents.contract import Check
 from support.prices import CHECK, DISPLAY, ODD_TEST

@@ -23,7 +23,7 @@ from coding_agents.source.scripts.after_tests import steps_after_tests
     ],
 )
 def test_steps_after_tests(command, expected):
-    assert steps_after_tests(command) == expected
+    assert steps_after_tests(command, {}.get) == expected
 
 
 @pytest.mark.parametrize(("script", "expected"), [("jest && eslint .", True), ("eslint . && jest", False)])
@@ -35,4 +35,4 @@ def test_steps_inside_a_script(script, expected):
 @given(st.lists(st.sampled_from([*"'\"`\\$(){}<>|&;#\n ", "env ", "timeout ", "bash -c ", "eval ", "python -m ", "a"])))
 def test_any_line_can_be_read(pieces):
     line = "".join(pieces)
-    assert steps_after_tests(f"pytest; mypy; {line}")
+    assert steps_after_tests(f"pytest; mypy; {line}", {}.get)

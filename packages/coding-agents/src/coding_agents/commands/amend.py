@@ -10,10 +10,10 @@ from coding_agents.contract.amendment import history_of, prepare_amendment
 from coding_agents.contract.brief import freeze, with_pointers_followed
 from coding_agents.contract.load import draft_terms, with_brief, with_order
 from coding_agents.contract.project_terms import amended_project
-from coding_agents.measure.branches import bind_here, tasks_here
 from coding_agents.measure.brief import frozen_text
 from coding_agents.measure.changes import measure_changes, with_hidden
 from coding_agents.measure.facts import gather_facts
+from coding_agents.measure.history.branches import bind_here, tasks_here
 from coding_agents.messages import lines
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.task.outline import STANDARD_INPUT

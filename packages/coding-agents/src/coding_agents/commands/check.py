@@ -4,11 +4,11 @@ from typer import Option
 
 from coding_agents.commands.lookup import writing
 from coding_agents.measure.changes import measure_changes
-from coding_agents.measure.check_order import quickest_first, remember_times
-from coding_agents.measure.checks import TaskPolicy, borrow_passes, check_gaps
 from coding_agents.measure.facts import gather_facts
-from coding_agents.measure.formatters import Formatting, run_formatters
 from coding_agents.measure.output.trouble import failure_in_log
+from coding_agents.measure.running.check_order import quickest_first, remember_times
+from coding_agents.measure.running.checks import TaskPolicy, borrow_passes, check_gaps
+from coding_agents.measure.running.formatters import Formatting, run_formatters
 from coding_agents.messages import lines, proof
 from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for

@@ -13,8 +13,8 @@ from coding_agents.contract.load import Draft, refuse_other_brief, with_brief, w
 from coding_agents.contract.opening import Opening, Start, baseline_commit, prepare_opening
 from coding_agents.contract.project_file import read_project
 from coding_agents.contract.project_terms import overruled_flags
-from coding_agents.measure.branches import tasks_here
 from coding_agents.measure.facts import gather_facts
+from coding_agents.measure.history.branches import tasks_here
 from coding_agents.messages import lines, outline
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.task import diffs

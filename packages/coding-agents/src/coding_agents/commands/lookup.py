@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from coding_agents.measure.branches import is_here, tasks_here
-from coding_agents.measure.upstream import follow_upstream
-from coding_agents.measure.worktrees import tasks_in_other_worktrees
+from coding_agents.measure.history.branches import is_here, tasks_here
+from coding_agents.measure.history.upstream import follow_upstream
+from coding_agents.measure.history.worktrees import tasks_in_other_worktrees
 from coding_agents.messages.gaps import in_words, refuse_any
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task import carryover

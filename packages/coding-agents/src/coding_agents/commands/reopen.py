@@ -1,8 +1,8 @@
 from coding_agents.commands.defects import refuse_overlaps
 from coding_agents.commands.lookup import carryover_journal, refuse_workers
 from coding_agents.contract.reopening import prepare_reopening
-from coding_agents.measure.branches import is_here, tasks_here
 from coding_agents.measure.facts import gather_facts
+from coding_agents.measure.history.branches import is_here, tasks_here
 from coding_agents.messages.steps import after_reopening
 from coding_agents.task.carryover import TakenBack
 from coding_agents.task.state import Task

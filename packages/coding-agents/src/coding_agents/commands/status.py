@@ -1,6 +1,6 @@
 from coding_agents.commands.lookup import carryover_journal, find_task, look_at, no_task
 from coding_agents.measure.facts import gather_facts
-from coding_agents.measure.worktrees import tasks_in_other_worktrees
+from coding_agents.measure.history.worktrees import tasks_in_other_worktrees
 from coding_agents.messages import lines
 from coding_agents.messages.dispatch import host_of
 from coding_agents.messages.gaps import in_words

@@ -6,8 +6,8 @@ from coding_agents.contract.carryover import inherit, ordered_changes, strays_of
 from coding_agents.contract.earlier import EarlierEntries, before_edits
 from coding_agents.contract.load import Draft
 from coding_agents.contract.loosening import loosened_by_flags
-from coding_agents.measure.branches import bind_here
 from coding_agents.measure.contents import Contents
+from coding_agents.measure.history.branches import bind_here
 from coding_agents.source import weakening
 from coding_agents.task.binding import Binding
 from coding_agents.task.carryover import Carryover

@@ -2,9 +2,9 @@
 
 import shlex
 
-from coding_agents.measure.branches import bind_here, is_here
 from coding_agents.measure.changes import take_snapshot
-from coding_agents.measure.upstream import past_others_commits
+from coding_agents.measure.history.branches import bind_here, is_here
+from coding_agents.measure.history.upstream import past_others_commits
 from coding_agents.task.binding import Binding
 from coding_agents.task.records import Reopened
 from coding_agents.task.state import Task

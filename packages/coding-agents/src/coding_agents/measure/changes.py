@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 
-from coding_agents.measure.branches import is_here
 from coding_agents.measure.contents import Contents
+from coding_agents.measure.history.branches import is_here
 from coding_agents.source.paths import configures_tests
 from coding_agents.task.facts import Changeset
 from coding_agents.task.ownership import OtherWork, Ownership, ownership_in

@@ -18,17 +18,26 @@ def as_installed(root: Path, command: str) -> str:
     invocations = invocations_in(root, command)
     if not all(_spelling(root, each.words) for each in invocations):
         return ""
-    if len(commands) > 1:
-        return command if all(shutil.which(words[0]) for words in commands) else ""
-    typed, words = commands[0], unwrap(commands[0])
-    variables = [word for word in typed[: -len(words)] if word[0].isupper() and "=" in word]
+    if len(commands) == 1:
+        return _respelt(root, commands[0], is_script=any(each.trail for each in invocations))
+    are_all_there = all(shutil.which(words[0]) for words in commands)
+    return command if are_all_there else ""
+
+
+def _respelt(root: Path, typed: Words, is_script: bool) -> str:
+    words = unwrap(typed)
+    wrappers = typed[: -len(words)]
     if words[0] in PACKAGE_MANAGERS and not shutil.which(words[0]):
-        words = _through_npm(words, is_script=any(each.trail for each in invocations))
+        words = _through_npm(words, is_script)
     spelt = _spelling(root, words)
-    if spelt and "-m" in typed[: -len(words)]:  # `python -m` also puts the root on the import path.
+    if not spelt:
+        return ""
+    if "-m" in wrappers:  # `python -m` also puts the root on the import path.
         python = _spelling(root, ("python",)) or _spelling(root, ("python3",))
-        spelt = (*python, "-m", *words) if python else spelt
-    return shlex.join([*variables, *spelt]) if spelt else ""
+        if python:
+            spelt = (*python, "-m", *words)
+    variables = [word for word in wrappers if word[0].isupper() and "=" in word]
+    return shlex.join([*variables, *spelt])
 
 
 def _through_npm(words: Words, is_script: bool) -> Words:

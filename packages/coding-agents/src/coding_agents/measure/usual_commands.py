@@ -77,7 +77,7 @@ def _by_lock_file(root: Path, tools: dict[str, str]) -> str:
 
 
 def _text(root: Path, name: str) -> str:
-    return (text_on_disk(root, name) or "").removeprefix("\ufeff")
+    return text_on_disk(root, name) or ""
 
 
 def _python(root: Path) -> list[str]:

@@ -4,10 +4,10 @@ import os
 from functools import partial
 
 from coding_agents.measure.contents import Contents
+from coding_agents.measure.last_inspection import inspect_once
 from coding_agents.source import weakening
 from coding_agents.source.paths import is_test
 from coding_agents.source.texts import ChangedTexts
-from coding_agents.source.weakening.memory import inspect_once
 from coding_agents.task.facts import Changeset
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call

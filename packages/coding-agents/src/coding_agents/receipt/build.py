@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from coding_agents import NAME, __version__
-from coding_agents.measure import commits
 from coding_agents.measure.contents import Contents
 from coding_agents.measure.extent import measure_extent
 from coding_agents.measure.facts import runs_on
+from coding_agents.measure.history import commits
 from coding_agents.measure.left_out import measure_left_out
 from coding_agents.messages import lines
 from coding_agents.messages.gaps import in_words

@@ -4,9 +4,9 @@ import time
 from contextlib import suppress
 
 from coding_agents.contract.carryover import hand_to_next_milestone
-from coding_agents.measure.branches import is_here
 from coding_agents.measure.changes import keep_changes
 from coding_agents.measure.facts import gather_facts
+from coding_agents.measure.history.branches import is_here
 from coding_agents.messages import lines
 from coding_agents.messages.steps import after_closing
 from coding_agents.receipt.build import build_evidence

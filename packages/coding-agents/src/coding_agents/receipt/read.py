@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coding_agents import NAME
-from coding_agents.measure import commits
+from coding_agents.measure.history import commits
 from coding_agents.receipt.contradictions import contradictions
 from coding_agents.receipt.evidence import TaskEvidence
 from coding_agents.task.facts import EVERYTHING

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from coding_agents.measure.counting import execute_counted
 from coding_agents.measure.output.tally import read_log
 from coding_agents.measure.output.trouble import failure_tail
-from coding_agents.measure.results import interpret
+from coding_agents.measure.running.counting import execute_counted
+from coding_agents.measure.running.results import interpret
 from coding_agents.messages import proof as proof_words
 from coding_agents.messages.lines import files, names_of_tests
 from coding_agents.receipt.evidence import TaskEvidence

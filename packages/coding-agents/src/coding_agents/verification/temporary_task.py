@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from coding_agents.contract.load import Draft
 from coding_agents.contract.opening import Start, prepare_opening
 from coding_agents.measure.changes import measure_changes
-from coding_agents.measure.checks import TaskPolicy
 from coding_agents.measure.facts import gather_facts
+from coding_agents.measure.running.checks import TaskPolicy
 from coding_agents.proof.for_task import examine_task
 from coding_agents.task.carryover import Carryover
 from coding_agents.task.facts import Facts

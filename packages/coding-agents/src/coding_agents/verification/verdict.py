@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from coding_agents.measure.checks import check_gaps
 from coding_agents.measure.contents import Contents
 from coding_agents.measure.extent import measure_extent
 from coding_agents.measure.output.trouble import failure_in_log
+from coding_agents.measure.running.checks import check_gaps
 from coding_agents.messages import lines, proof
 from coding_agents.messages.gaps.wording import Words, words_for
 from coding_agents.messages.spelling import Spelling

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from control_plane_schema.run.shell import inline_script, parse, program, unwrap, words_of
+from control_plane_schema.run.shell import Words, inline_script, parse, program, unwrap, words_of
 
 _ALWAYS_SUCCEED = frozenset({"true", ":", "echo", "printf", "sleep", "pwd", "date", "set", "export"})
 _DOES_NOTHING = re.compile(r"0?|pass|(?:process\.|sys\.)?exit\(0?\);?|(?:print|console\.log)\([^()]*\);?")
@@ -18,6 +18,11 @@ def cannot_fail(script: str) -> bool:
         return not tree.has_error and _succeeds(tree)
     except RecursionError:
         return False
+
+
+def runs_idle_code(words: Words) -> bool:
+    """As `node -e 0` and `python -c pass` do."""
+    return words[1:2] in (("-c",), ("-e",)) and bool(_DOES_NOTHING.fullmatch(" ".join(words[2:])))
 
 
 def _succeeds(node: Node) -> bool:
@@ -35,6 +40,6 @@ def _command_succeeds(command: Node) -> bool:
     words = unwrap(words_of(command))
     if inline_script(words):
         return cannot_fail(inline_script(words))
-    if words[1:2] in (("-c",), ("-e",)) and program(words).startswith(("python", "node")):
-        return bool(_DOES_NOTHING.fullmatch(" ".join(words[2:])))
+    if program(words).startswith(("python", "node")) and runs_idle_code(words):
+        return True
     return program(words) in _ALWAYS_SUCCEED or words == ("exit", "0") or "--exit-zero" in words

@@ -84,6 +84,12 @@ def or_empty_tree(root: Path, commit: str) -> str:
     return commit or Git(root, "hash-object", "-t", "tree", "--stdin").line()
 
 
+def diff_commits(root: Path, old: str, new: str) -> Changes:
+    """Either may be "", for the time before the first commit."""
+    ends = or_empty_tree(root, old), or_empty_tree(root, new)
+    return Git(root, "diff-tree", "-r", "--raw", "-z", "--no-renames", *ends).changes()
+
+
 def entries_at(root: Path, commit: str, *paths: str) -> dict[str, str]:
     """Path → "mode content-id" in that commit, for those paths or else for every file."""
     if not commit:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import some
 from control_plane_schema.documents.tree import SUBMODULE, Change, LastMove, Tree
-from control_plane_schema.tree.git import Git, entries_at, or_empty_tree
+from control_plane_schema.tree.git import Git, diff_commits, entries_at
 from control_plane_schema.tree.reflog import moves_since
 
 
@@ -62,8 +62,7 @@ def _adopt_edits(baseline: Tree, now: Tree, paths: list[str]) -> Tree:
 
 def _adopt_commits(root: Path, baseline: Tree, now: Tree, own: OwnCommits) -> tuple[Tree, list[str]]:
     """The baseline at the new HEAD, and the paths kept out of it: all those of the work's own commits."""
-    ends = (or_empty_tree(root, baseline.head), or_empty_tree(root, now.head))
-    committed = Git(root, "diff-tree", "-r", "--raw", "-z", "--no-renames", *ends).changes()
+    committed = diff_commits(root, baseline.head, now.head)
     kept: set[str] = set()
     for commit in _made_here(root, baseline, own.since):
         paths = Git(root, "diff-tree", "-r", "-c", "-z", "--root", "--name-only", "--no-commit-id", commit).paths()

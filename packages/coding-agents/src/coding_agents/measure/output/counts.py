@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from coding_agents.measure.output import cargo, ctest, go, javascript, pytest_runs, tap, unittest_runs
-from coding_agents.measure.output.tally import Tally, lines_matching, plain
+from coding_agents.measure.output.tally import LABEL, Tally, lines_matching, plain
 from control_plane_schema.documents.contract import Counts
 
 _READERS = (
@@ -19,11 +19,9 @@ _READERS = (
     cargo.read,
     ctest.read,
 )
-# pnpm, turbo and concurrently label each line with its package, and interleave them.
-_LABEL = r"(?:[\w@./-]{1,100}[ :]test[\w:-]{0,40}:|\[\d\])"
-_LABELLED = lines_matching(rf"({_LABEL}) ?(.*)")
+_LABELLED = lines_matching(rf"({LABEL}) ?(.*)")
 _BEYOND_TESTS = lines_matching(
-    rf"(?:{_LABEL} )?(?:"
+    rf"(?:{LABEL} )?(?:"
     r"FAIL Required test coverage|ERROR: Coverage (?:failure|for )|Coverage failure:"
     r"|Jest: .{0,200}threshold|(?:ℹ|#) Error: [\d.]+% \w+ coverage"  # noqa: RUF001
     r"|error: could not compile|Fatal Python error"
@@ -45,8 +43,12 @@ def read_counts(output: str) -> Counts | None:
     if not tallies:
         for part in _by_label(text):
             tallies += _outermost(part)
-    if not tallies:
-        return Counts(passed=0, failed=0) if _MAKE_RAN_NOTHING.fullmatch(text) else None
+    if tallies:
+        return _summed(tallies, text)
+    return Counts(passed=0, failed=0) if _MAKE_RAN_NOTHING.fullmatch(text) else None
+
+
+def _summed(tallies: list[Tally], text: str) -> Counts:
     failing = []
     for tally in tallies:
         failing += tally.failing

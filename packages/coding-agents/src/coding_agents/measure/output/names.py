@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from coding_agents.measure.output.tally import lines_matching
+from coding_agents.measure.output.tally import LABEL, lines_matching
 from control_plane_schema.documents.contract import Counts
 
 
@@ -13,7 +13,7 @@ class Ran(NamedTuple):
     title: str  # Without its file, class, suite or parameters.
 
 
-_LABEL = lines_matching(r"(?:[\w@./-]{1,100}[ :]test[\w:-]{0,40}:|\[\d\]) ?")
+_LABEL = lines_matching(rf"{LABEL} ?")
 _PYTEST = lines_matching(
     r"(?:PASSED|FAILED|ERROR|XPASS) (?P<name>\S+?::(?:\w+::)*(?P<title>[\w.]+)(?:\[.*?\])?)(?: |$)"
 )

@@ -8,7 +8,7 @@ from control_plane_schema.documents.text import flags, some
 
 @words_for.register
 def _bad_entry(gap: rules.BadEntry, command: Spelling) -> Words:
-    return Words("", gap.fault, "Give paths from the repository's root")
+    return Words("", gap.fault, "Give short paths from the repository's root")
 
 
 @words_for.register

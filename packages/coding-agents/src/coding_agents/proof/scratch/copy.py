@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from coding_agents.measure.counting import execute_counted
 from coding_agents.measure.output.tally import read_log
+from coding_agents.measure.running.counting import execute_counted
 from coding_agents.proof.scratch import guard, links, place, repository
 from coding_agents.proof.scratch.launch import Launcher
 from coding_agents.proof.scratch.mirror import Copied, Mirror, size_of

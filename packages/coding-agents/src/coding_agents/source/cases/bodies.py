@@ -24,17 +24,7 @@ def read_body(syntax: Syntax, body: Node | None) -> Body:
     if body is None:
         return Body([])
     written = _assertions_in(syntax, body)
-    end, guards = body.end_byte, set()
-    for leaving in syntax.nodes("exit", body):
-        if syntax.enclosing(leaving, "closure", "function", below=body):
-            continue
-        branch = syntax.enclosing(leaving, "branch", below=body)
-        if branch is None or _ALWAYS.match(syntax.spelled(branch)):
-            end = (branch or leaving).start_byte
-            break
-        if not written or leaving.start_byte < written[0].start_byte:
-            guards.add("returns early")
-
+    end, guards = _end_and_guards(syntax, body, written)
     assertions = [syntax.spelled(node) for node in written if node.start_byte < end and _can_fail(syntax, node, body)]
     calls = set()
     for call in syntax.matches("call", body):
@@ -44,7 +34,22 @@ def read_body(syntax: Syntax, body: Node | None) -> Body:
     if all(token.text in _BRACKETS for token in tokens):
         tokens = []
     idle = bool(written) and not assertions
-    return Body(_unbracketed(tokens), tuple(assertions), idle, frozenset(calls), frozenset(guards))
+    return Body(_unbracketed(tokens), tuple(assertions), idle, frozenset(calls), guards)
+
+
+def _end_and_guards(syntax: Syntax, body: Node, assertions: list[Node]) -> tuple[int, frozenset[str]]:
+    """Where it always returns, and the conditions under which it does before its first assertion."""
+    end, guards = body.end_byte, set()
+    for leaving in syntax.nodes("exit", body):
+        if syntax.enclosing(leaving, "closure", "function", below=body):
+            continue
+        branch = syntax.enclosing(leaving, "branch", below=body)
+        if branch is None or _ALWAYS.match(syntax.spelled(branch)):
+            end = (branch or leaving).start_byte
+            break
+        if not assertions or leaving.start_byte < assertions[0].start_byte:
+            guards.add("returns early")
+    return end, frozenset(guards)
 
 
 def called_name(syntax: Syntax, callee: Node) -> str:

@@ -9,15 +9,15 @@ _NAMED_AS_TESTS = re.compile(r"\b(?:tests?|tox|nox|check)(?:\b|_)|_tests?\b")
 _NO_TESTS_DESPITE_THEIR_NAME = ("ruff", "cargo", "mypy", "test")
 
 
-def steps_after_tests(command: str, read: Read = no_file) -> bool:
+def steps_after_tests(command: str, read: Read) -> bool:
     """Whether a further step follows the tests, so that waiving their failure would hide its result.
 
-    Given `read`, it also looks into npm scripts, Makefiles and shell scripts.
+    It also looks into npm scripts, Makefiles and shell scripts.
     """
     try:
         steps = [step for step in invocations_of(command, read) if not step.place.follows_up]
     except UnreadableError:
-        return steps_after_tests(command)
+        return steps_after_tests(command, no_file)
     except RecursionError:
         return True
     for index, step in enumerate(steps):

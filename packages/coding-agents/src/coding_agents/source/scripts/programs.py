@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from control_plane_schema.run.idle import runs_idle_code
 from control_plane_schema.run.shell import Words, program
 
 PACKAGE_MANAGERS = frozenset({"npm", "pnpm", "yarn", "bun"})
@@ -16,7 +17,6 @@ _LINTER = re.compile(
 )
 _INERT = re.compile(r"(?:/bin/)?true|:|echo|printf|exit|return|cd|pushd|popd|set|export|unset|sleep|trap|wait")
 _HOUSEKEEPING = re.compile(r"rm|rimraf|mkdir|cp|mv|touch|cat|ls|pwd|tee|chmod|source|\.|local|shift|kill|deactivate")
-_IDLE_CODE = re.compile(r"0?|pass|(?:process\.)?exit\(0?\);?|(?:print|console\.log)\([^()]*\);?")
 
 
 class RunnerCall(NamedTuple):
@@ -55,6 +55,4 @@ def is_inert(words: Words) -> bool:
     """Whether the command verifies nothing, as `true`, `echo`, `mkdir` and `node -e 0` do."""
     if not words or words[1:] == ("--version",):
         return True
-    if words[1:2] in (("-e",), ("-c",)) and _IDLE_CODE.fullmatch(" ".join(words[2:])):
-        return True
-    return bool(_INERT.fullmatch(words[0]) or _HOUSEKEEPING.fullmatch(words[0]))
+    return runs_idle_code(words) or bool(_INERT.fullmatch(words[0]) or _HOUSEKEEPING.fullmatch(words[0]))

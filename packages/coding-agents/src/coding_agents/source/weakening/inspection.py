@@ -10,16 +10,13 @@ from coding_agents.source.scripts.invocations import Invocation, invocations_of
 from coding_agents.source.syntax import parsed
 from coding_agents.source.texts import ChangedTexts, Read, UnreadableError, both_sides
 from coding_agents.source.weakening import pytest_config
-from coding_agents.source.weakening.check_scripts import (
-    changes_tasks_in_pyproject,
-    compare_invocations,
-    is_unread_script,
-)
+from coding_agents.source.weakening.check_scripts import compare_invocations
 from coding_agents.source.weakening.collection import Collection
 from coding_agents.source.weakening.comparison import compare_tests
 from coding_agents.source.weakening.findings import Inspection
 from coding_agents.source.weakening.narrowing import Narrowing
 from coding_agents.source.weakening.rust_modules import inspect_modules
+from coding_agents.source.weakening.unread_scripts import changes_unread_script
 
 _UNPARSABLE = "could not be parsed, so it was not fully compared"
 
@@ -50,7 +47,7 @@ def inspect_changes(files: ChangedTexts, checks: Sequence[str], read: Read) -> I
         compare_invocations(old, new, narrowing)
     for path in changed:
         with _parsing(path, found):
-            if _changes_unread_script(path, before, now, checks, old_calls):
+            if changes_unread_script(path, before, now, checks, old_calls):
                 found.remark("script-changed", path, "changed, and a check depends on it")
             _inspect_pytest_configuration(path, before, now, narrowing)
     first_messages = dict(reversed(found.weakened))
@@ -111,12 +108,6 @@ def _compare_cases(
             continue
         if at_intake.selects(case) and not at_present.selects(successor):
             found.weaken(case.subject, "is no longer selected by the checks")
-
-
-def _changes_unread_script(path: str, before: Read, now: Read, checks: Sequence[str], calls: list[Invocation]) -> bool:
-    if basename(path) == "pyproject.toml":
-        return changes_tasks_in_pyproject(checks, before(path) or "", now(path) or "")
-    return is_unread_script(path, calls) and before(path) != now(path)
 
 
 def _inspect_pytest_configuration(path: str, before: Read, now: Read, narrowing: Narrowing) -> None:

@@ -4,10 +4,10 @@ import threading
 from pathlib import Path
 
 from coding_agents.measure.changes import measure_ownership, take_snapshot
-from coding_agents.measure.counting import execute_counted
 from coding_agents.measure.facts import runs_on
 from coding_agents.measure.output.tally import read_log
-from coding_agents.measure.results import interpret
+from coding_agents.measure.running.counting import execute_counted
+from coding_agents.measure.running.results import interpret
 from coding_agents.source import weakening
 from coding_agents.source.paths import belongs_to_tests
 from coding_agents.task.facts import Changeset, Facts

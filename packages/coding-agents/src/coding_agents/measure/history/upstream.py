@@ -7,14 +7,14 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from coding_agents.measure.branches import commits_made_on
 from coding_agents.measure.contents import Contents
-from coding_agents.measure.copies import copies_among, entries_written_by
+from coding_agents.measure.history.branches import commits_made_on
+from coding_agents.measure.history.copies import copies_among, entries_written_by
 from coding_agents.task.records import Followed
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.tree import ABSENT, SUBMODULE, Change, Changes, Tree, content_id
-from control_plane_schema.tree.git import Git, GitFailed, entries_at, or_empty_tree, resolve
+from control_plane_schema.tree.git import Git, GitFailed, diff_commits, entries_at, resolve
 
 
 def follow_upstream(call: Call, task: Task) -> Followed | None:
@@ -47,14 +47,14 @@ def _follow(call: Call, task: Task, own: set[str]) -> Followed | None:
     for tip in task.upstream:
         shared = _merge_base(root, tip, "HEAD")
         if shared != tip:  # The rebase or merge was undone, or upstream rewrote its history.
-            baseline = _merge(call, baseline, _changes_between(root, tip, shared))
+            baseline = _merge(call, baseline, diff_commits(root, tip, shared))
         kept.append(shared)
     known = [task.start.head, *filter(None, kept)]
     written = entries_written_by(root, own)
     for tip in foreign:
         # Others may have built on the task's own commits, which stay the task's.
         fork = _merge_base(root, tip, *known, *(own & _commits_since(root, task, tip)))
-        brought = _changes_between(root, fork, tip)
+        brought = diff_commits(root, fork, tip)
         # What the task wrote stays its own when it comes back in a squashed commit.
         theirs = {path: change for path, change in brought.items() if (path, change.after) not in written}
         baseline = _merge(call, baseline, theirs)
@@ -78,11 +78,6 @@ def _newest(root: Path, commits: list[str]) -> list[str]:
 
 def _merge_base(root: Path, commit: str, *others: str) -> str:
     return Git(root, "merge-base", commit, *others).line(accept=(0, 1))
-
-
-def _changes_between(root: Path, old: str, new: str) -> Changes:
-    ends = or_empty_tree(root, old), or_empty_tree(root, new)
-    return Git(root, "diff-tree", "-r", "--raw", "-z", "--no-renames", *ends).changes()
 
 
 def _merge(call: Call, baseline: Tree, theirs: Changes) -> Tree:

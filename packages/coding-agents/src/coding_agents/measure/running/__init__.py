@@ -1,0 +1,1 @@
+"""Runs a task's formatters and checks, and judges each run."""
