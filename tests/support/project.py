@@ -47,7 +47,7 @@ class Project:
     def __init__(self, folder, files=None, name="repo"):
         self.root, self.codex_home = Path(folder, name), Path(folder, "codex-home")
         self.root.mkdir(parents=True, exist_ok=True)
-        hidden = ("CODEX_", "GIT_", "PYTEST_", "CLAUDE")
+        hidden = ("CODEX_", "GIT_", "GITHUB_", "PYTEST_", "CLAUDE")
         self.env = {key: value for key, value in os.environ.items() if not key.startswith(hidden)} | {
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
             "CODEX_HOME": str(self.codex_home),

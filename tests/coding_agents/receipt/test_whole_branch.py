@@ -104,6 +104,19 @@ def test_a_shallow_merge_holds_only_if_nothing_else_differs(branch, tmp_path, la
     assert answer.refused("baseline-lost") if later else answer.ok()
 
 
+def test_a_commit_from_before_the_task_is_seen_however_ci_checks_out(branch, tmp_path):
+    by_hand(branch, {"README.md": "Earlier\n"})
+    work(branch, DISPLAY)
+    measure = f"check --receipt {branch.root}/.coding-agents/T1/receipt.json"
+    branch.git("clone -q . ../head")
+    head = Project(tmp_path, name="head")
+    head.env["GITHUB_BASE_REF"] = "main"
+    assert head.agents(measure).refused().gap("receipt-mismatch")["subject"] == "README.md"
+    merge(branch)
+    branch.git(f"clone -q --depth 1 file://{branch.root} ../shallow")
+    Project(tmp_path, name="shallow").agents(measure).refused("baseline-lost")
+
+
 def test_a_receipt_that_is_missing_or_edited_is_never_fresh(branch):
     work(branch, DISPLAY)
     path = ".coding-agents/T1/receipt.json"

@@ -54,5 +54,5 @@ def differences(root: Path, now: Tree, receipts: list[TaskEvidence], base: str, 
             files.unaccounted = [EVERYTHING]
         return Differences(files, others=None)
     if files.lacks_base:
-        files.unaccounted = sorted(set(in_commits) - told)
+        files.unaccounted = sorted(set(in_commits) - told) or files.unaccounted
     return Differences(files, others=sorted({*in_commits, *now.files} - told - set(files.unaccounted)))

@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from control_plane_schema.documents.accounting import final_entries, unaccounted
 from control_plane_schema.documents.receipt import Evidence
-from control_plane_schema.documents.reply import Gap
+from control_plane_schema.documents.reply import Gap, Refusal
 from control_plane_schema.documents.tree import Tree, content_id
 from control_plane_schema.tree.branch import changes_between, differing_entries, fork_point, merged_into
 from control_plane_schema.tree.git import resolve
+
+_TARGET_VARIABLES = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "BITBUCKET_PR_DESTINATION_BRANCH")
 
 
 @dataclass
@@ -25,7 +28,7 @@ class Comparison:
 def compare(
     root: Path, now: Tree, receipts: Sequence[Evidence], base: str = "", files: Collection[Path] = ()
 ) -> Comparison:
-    """`receipts` come oldest first, and `files` are where they lie. `base` defaults to a merge's first parent."""
+    """`receipts` come oldest first, and `files` are where they lie. Without `base`, it is found where it can be."""
     expected = final_entries(receipts)
     differing = differing_entries(root, now, expected)
     base = fork_point(root, base) if base else _default_base(root, now, receipts)
@@ -33,6 +36,8 @@ def compare(
     beyond = []
     if base and not lacks_base:
         beyond = unaccounted(changes_between(root, base, now.head), receipts)
+    elif lacks_base and base != receipts[0].base:  # The branch may have commits from before the work.
+        beyond = ["."]
     told = differing.keys() | in_repository(root, files)
     return Comparison(expected, differing, base, lacks_base, [path for path in beyond if path not in told])
 
@@ -46,7 +51,15 @@ def _default_base(root: Path, now: Tree, receipts: Sequence[Evidence]) -> str:
     """A merge that the work only started from is not the work's."""
     if any(evidence.base == now.head for evidence in receipts):
         return ""
-    return merged_into(root, now.head)
+    return merged_into(root, now.head) or _fork_from_target(root)
+
+
+def _fork_from_target(root: Path) -> str:
+    """Where the branch left the one that its pull request goes into, if CI names that."""
+    for name in filter(None, map(os.environ.get, _TARGET_VARIABLES)):
+        with suppress(Refusal):  # This clone lacks it.
+            return fork_point(root, f"origin/{name}")
+    return ""
 
 
 def comparison_lines(comparison: Comparison) -> Iterator[str]:
