@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support.jobs import ARTICLE, REWRITTEN, VIDEO
+from support.jobs import ARTICLE, REWRITTEN, VIDEO, Steered, branch
 from support.release_job import spawn_calls
 
 TYPO_MENDED = {"docs/article.md": "# Prices\n\nUse show().\n"}
@@ -181,3 +181,11 @@ def test_a_rejection_before_the_review_can_be_taken_back_and_the_review_is_still
     assert "not reviewed yet" in judged.runner("take video", "video").refused("not-ready").text
     review(judged, "approve article")
     judged.runner("take video", "video").ok()
+
+
+def test_the_reason_for_a_rejection_reaches_the_owner_with_its_lines(tmp_path):
+    job = Steered(tmp_path, {"post": branch("post.md", approver="editor")})
+    job.plan().ok()
+    job.deliver("post", {"post.md": "Post\n"})
+    job.runner("reject post --as editor --why 'Show this:\nif x:\n  y()'").ok()
+    assert "Show this:\n    if x:\n      y()" in job.runner("take post", "post", as_json=False).ok().text

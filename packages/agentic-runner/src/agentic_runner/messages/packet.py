@@ -14,7 +14,7 @@ from control_plane_schema.console.call import Call
 from control_plane_schema.documents.order import Order, receipt_beside
 from control_plane_schema.documents.reply import Reply
 from control_plane_schema.documents.scope import plain
-from control_plane_schema.documents.text import clip, some, some_lines
+from control_plane_schema.documents.text import clip, shortened, some, some_lines
 
 _FAILURES_SHOWN = _REJECTIONS_SHOWN = 3
 _ITEMS_SHOWN = 30
@@ -35,7 +35,7 @@ def earlier_attempts(call: Call, board: Board, name: str, runs: Runs) -> list[st
     """What became of earlier attempts. The order cannot say it, since one order may serve several."""
     progress, lines = board.job.progress[name], []
     if progress.state == "blocked":
-        lines.append(f"Was blocked: {clip(progress.note, 300)}")
+        lines.append(f"Was blocked: {shortened(progress.note, 300)}")
     if not progress.deliveries and name in board.stale:
         lines.append(f"Since it was last taken: {why_stale(board, name)}")
     if board.graph.branches[name].is_action and progress.makers:
@@ -52,7 +52,7 @@ def packet(call: Call, board: Board, order: Order, path: str, attempts: list[str
     if order.contract.goal != board.job.goal:
         lines.append(f"Job: {board.job.goal}")
     if order.again:
-        lines.append(f"Ordered again: {clip(order.again, _REASON_BYTES)}")
+        lines.append(f"Ordered again: {shortened(order.again, _REASON_BYTES)}")
     lines += _rejections(board, name, said=order.again) + attempts + _handed_on(board, name) + _items(board, order)
     data = {"job": order.job, "branch": name, "order": path}
     if order.owner != CODING:
@@ -83,7 +83,7 @@ def review_packet(call: Call, board: Board, job_id: str, name: str) -> Reply:
         "Constraints": "; ".join(board.job.plan.constraints),
         "Judge": some(files if len(files) <= _ITEMS_SHOWN else branch.writes, _ITEMS_SHOWN),
         "Made from": some(branch.each + board.holdings.files_read(name), 12),
-        "The owner says, unchecked": clip(last.summary, 500),
+        "The owner says, unchecked": shortened(last.summary, 500),
     }
     if last.diff:
         fields["Changed since the rejection"] = call.printed(call.root / last.diff)
@@ -100,7 +100,7 @@ def _rejections(board: Board, name: str, said: str) -> list[str]:
     lines = []
     for rejection in board.job.progress[name].rejections[-_REJECTIONS_SHOWN:]:
         if not said.endswith(rejection.why):
-            lines.append(f"Rejected before by {clip(rejection.by, 60)}: {clip(rejection.why, _REASON_BYTES)}")
+            lines.append(f"Rejected before by {clip(rejection.by, 60)}: {shortened(rejection.why, _REASON_BYTES)}")
     return lines
 
 
@@ -110,9 +110,11 @@ def _handed_on(board: Board, name: str) -> list[str]:
     for need in board.graph.branches[name].needs:
         progress = board.job.progress[need]
         if progress.deliveries[-1].summary:
-            lines.append(f"From {need}: {clip(progress.deliveries[-1].summary, 300)}")
+            lines.append(f"From {need}: {shortened(progress.deliveries[-1].summary, 300)}")
         if progress.approval and progress.approval.note:
-            lines.append(f"From {clip(progress.approval.name, 60)}, on {need}: {clip(progress.approval.note, 300)}")
+            lines.append(
+                f"From {clip(progress.approval.name, 60)}, on {need}: {shortened(progress.approval.note, 300)}"
+            )
     return lines[:6]
 
 

@@ -37,9 +37,14 @@ def indented(text: str) -> str:
 
 def clip(text: str, limit: int) -> str:
     """One line of at most `limit` bytes."""
-    line = printable(one_line(text))
-    data = line.encode()
-    return line if len(data) <= limit else data[: limit - 3].decode(errors="ignore") + "…"
+    return shortened(one_line(text), limit)
+
+
+def shortened(text: str, limit: int) -> str:
+    """At most `limit` bytes, with its line breaks."""
+    shown = printable(text)
+    data = shown.encode()
+    return shown if len(data) <= limit else data[: limit - 3].decode(errors="ignore") + "…"
 
 
 def markdown(text: str) -> str:
