@@ -168,7 +168,7 @@ def test_a_waiver_is_no_way_round_the_proof(prices):
     prices.write(UNTESTED | ODD_TEST)
     prices.agents("check").refused("check-failed")
     assert prices.agents("waive check-failed --why Later").ok()["next"].endswith("check")
-    assert prices.agents("finalize").refused().codes == {"check-stale"}
+    assert "Not proved" in prices.agents("report").ok()["text"]
     assert prices.agents("check").ok()["doubts"]
     prices.agents("amend --check-drop C2 --why Needless").ok()
     assert prices.agents("finalize").refused().codes == {"check-stale"}

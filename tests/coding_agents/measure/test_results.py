@@ -60,7 +60,6 @@ def test_junit_gives_counts_and_names_that_hold_in_ci(prices):
     prices.agents("amend --why Counts --junit C1=out").ok()
     assert "Mend rounds" in prices.agents("check").refused("check-failed").text
     prices.agents("waive check-failed --why Known").ok()
-    prices.agents("check").ok()
     prices.finalize()
     measure = "check --receipt .coding-agents/T1/receipt.json"
     assert "1 failed, 1 passed" in prices.agents(measure).ok()["text"]

@@ -149,7 +149,6 @@ def test_only_the_tests_waived_by_name_may_fail(prices):
     prices.write(DISPLAY | ODD_TEST)
     prices.agents("check").refused("check-failed")
     prices.agents("waive check-failed --why 'Known'").ok()
-    prices.agents("check").ok()
     prices.finalize()
     clone = cloned(prices)
     assert "Accepted, as in the receipt: tests.test_odd.Test.test_odd" in clone.agents(MEASURE).ok()["text"]

@@ -8,6 +8,7 @@ from coding_agents.task.facts import Facts
 from coding_agents.task.review import latest_by_slot
 from coding_agents.task.rules import GapDetails
 from coding_agents.task.rules.done import judge
+from coding_agents.task.rules.doubts import ProofMissing, proof_is_no_longer_held_up
 from coding_agents.task.rules.reviews import missing_reviews
 from coding_agents.task.state import Task
 from coding_agents.task.terms import GENERAL_REVIEW
@@ -140,6 +141,8 @@ def _steps_by_urgency(task: Task, facts: Facts, first: dict[GapCode, GapDetails]
     if "no-change" in first:
         yield Begin()
     yield _mend(first, _BEFORE_REVIEW)
+    if proof_is_no_longer_held_up(task, facts):
+        yield Mend(ProofMissing())
     yield _reviews(task, facts, is_unmet="criterion-unmet" in first or "finding-open" in first)
     if "doubt-open" in first and task.terms.solo:
         yield Mend(first["doubt-open"])

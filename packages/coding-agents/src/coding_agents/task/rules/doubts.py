@@ -78,23 +78,24 @@ def no_longer_run(proof: Proof | None, already_weakened: list[tuple[str, str]]) 
 
 
 def proof_was_made(task: Task, facts: Facts) -> Iterator[GapDetails]:
-    """The runs may count while the examination does not: after an amendment, a waiver, or an edit beside the checks."""
-    if not task.is_open:
+    """The runs may count while the examination does not: after an amendment, or an edit beside the checks."""
+    if not task.is_open or facts.proof is not None:
         return
     if not task.terms.checks:  # Such a task needs no `check`, but an edit must not be a way out of its doubts.
-        is_missing = facts.proof is None and bool(task.doubt_ids)
-    elif not all_are_settled(task, facts):
-        is_missing = False
-    elif facts.proof is None:  # With the proof off the change is still read, except in a task checked in format 1.
-        is_missing = task.terms.proof != 0 or bool(task.examinations)
-    else:
-        is_missing = facts.proof_was_cut_short and task.terms.proof != 0 and _any_test_ran(facts)
+        is_missing = bool(task.doubt_ids)
+    else:  # With the proof off the change is still read, except in a task that was checked in format 1.
+        is_missing = all_are_settled(task, facts) and (task.terms.proof != 0 or bool(task.examinations))
     if is_missing:
         yield ProofMissing()
 
 
-def _any_test_ran(facts: Facts) -> bool:
-    return any(run.counts and run.counts.executed for run in facts.runs.values())
+def proof_is_no_longer_held_up(task: Task, facts: Facts) -> bool:
+    """Whether the failure that kept `check` from its experiments has since been waived.
+
+    That is a step to take and no gap, as no proof that was not measured is. The receipt warns of it.
+    """
+    any_test_ran = any(run.counts and run.counts.executed for run in facts.runs.values())
+    return facts.proof_was_cut_short and task.terms.proof != 0 and any_test_ran and all_are_settled(task, facts)
 
 
 def doubts_are_answered(task: Task, facts: Facts) -> Iterator[GapDetails]:
