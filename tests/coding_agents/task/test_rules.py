@@ -1,9 +1,11 @@
 """The rules behind `assign`, `take`, `collect`, `review` and `waive`, with no repository."""
 
 from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
 
+from coding_agents.messages import gaps as wordings
 from coding_agents.messages.gaps.wording import words_for
 from coding_agents.task.assignment import Assignment
 from coding_agents.task.review import Claim
@@ -20,13 +22,15 @@ def codes(gaps):
 
 
 def test_every_gap_has_words():
-    import_module("coding_agents.messages.gaps.contract")
+    for module in iter_modules(wordings.__path__):
+        import_module(f"{wordings.__name__}.{module.name}")
     kinds = [GapDetails]
     while kinds:
         kind = kinds.pop()
         kinds += kind.__subclasses__()
         is_ours = kind.__module__.startswith("coding_agents.") and hasattr(kind, "code")
-        assert not is_ours or words_for.dispatch(kind) is not words_for.dispatch(object), kind
+        if is_ours:  # Its words are looked for in the module that has the name of its own.
+            assert words_for.dispatch(kind).__module__ == f"{wordings.__name__}.{kind.__module__.rpartition('.')[2]}"
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
@@ -81,6 +80,8 @@ def claude_name(text: str) -> str | None:
 
 def _codex_name(text: str) -> str | None:
     """None if Codex would drop the role."""
+    import tomllib
+
     with suppress(ValueError):
         role = tomllib.loads(text)
         if all(isinstance(role.get(key), str) for key in REQUIRED_KEYS):

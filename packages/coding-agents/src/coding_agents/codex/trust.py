@@ -1,7 +1,6 @@
 """Whether the user trusts a project, read from their config alone. It is asked often, so it imports little."""
 
 import os
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +9,8 @@ from control_plane_schema.console.codex_home import codex_home
 
 def is_trusted(root: Path) -> bool:
     """Whether Codex loads the project's .codex folder. A linked worktree takes after its main one."""
+    import tomllib
+
     with suppress(OSError, ValueError, KeyError, TypeError):
         projects = tomllib.loads((codex_home() / "config.toml").read_text("utf-8-sig"))["projects"]
         for folder in map(str, (root.resolve(), root, _main_worktree(root))):

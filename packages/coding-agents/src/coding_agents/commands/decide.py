@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from coding_agents.commands.lookup import carryover_journal, catch_up, is_between_tasks, refuse_workers, require_task
+from coding_agents.commands.lookup import carryover_journal, catch_up, refuse_workers, task_at_hand
 from coding_agents.contract.numbering import next_decision_id
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages.steps import reply_with_step
@@ -18,9 +18,9 @@ def decide(call: Call, text: Annotated[str, Argument(help="What the user confirm
     """Record a confirmed decision, before or during a task."""
     text = tidy(stated(text, "TEXT"))
     with call.store.lock():
-        if not call.chosen and is_between_tasks(call):
+        journal = task_at_hand(call)
+        if journal is None:
             return _decide_before_intake(call, text)
-        journal = require_task(call)
         catch_up(call, journal)
         refuse_workers(call, journal)
         task = journal.state

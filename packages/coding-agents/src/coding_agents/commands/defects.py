@@ -1,9 +1,8 @@
 """Refuses terms that cannot be a contract, for `intake`, `amend` and `reopen`."""
 
-import coding_agents.messages.gaps.contract  # noqa: F401 - registers the words for these gaps
 from coding_agents.contract.brief import outline_lines
+from coding_agents.contract.defects import defects, overlaps
 from coding_agents.contract.load import Draft
-from coding_agents.contract.rules import defects, overlaps
 from coding_agents.messages.gaps import in_words, refuse_any
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task.sources import Flags

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from coding_agents.measure.history.branches import is_here, tasks_here
+from coding_agents.measure.history.branches import is_here
 from coding_agents.measure.history.upstream import follow_upstream
 from coding_agents.measure.history.worktrees import tasks_in_other_worktrees
 from coding_agents.messages.gaps import in_words, refuse_any
@@ -15,7 +15,7 @@ from coding_agents.task.carryover import Carryover
 from coding_agents.task.rules import callers
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
-from control_plane_schema.console.finding import find_journal, locked_for_writing
+from control_plane_schema.console.finding import find_journal, locked_for_writing, open_journals
 from control_plane_schema.documents.records import Stamp
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.journal.journal import Journal
@@ -53,10 +53,15 @@ def _choose(call: Call, or_closed: bool, assignment: str, journals: list[Journal
     return by_id[ids[0]]
 
 
-def is_between_tasks(call: Call) -> bool:
-    """Whether the caller is starting on new work: no task is open here, or its own has closed."""
-    tasks = {journal.id: journal.state for journal in tasks_here(call)}
-    return not tasks or (bool(last_led(call.store, call.caller)) and not callers.has_a_part(tasks, call.caller))
+def task_at_hand(call: Call) -> Journal[Task] | None:
+    """The open task, or None if the caller is starting on new work: no task is open here, or its own has closed."""
+    if call.chosen:
+        return require_task(call)
+    journals = open_journals(call, Task)
+    here = {journal.id: journal.state for journal in journals if is_here(call, journal.state)}
+    if not here or (last_led(call.store, call.caller) and not callers.has_a_part(here, call.caller)):
+        return None
+    return _choose(call, or_closed=False, assignment="", journals=journals)
 
 
 def require_task(call: Call, or_closed: bool = False, assignment: str = "") -> Journal[Task]:

@@ -11,7 +11,7 @@ from control_plane_schema.documents.contract import Run
 from control_plane_schema.documents.text import clip, counted, printable
 from control_plane_schema.journal.files import replace
 
-NOT_RUN = Proof(state="not-measured", why="`check` has not examined these files")
+NOT_RUN = Proof.model_construct(state="not-measured", why="`check` has not examined these files")
 _DOUBT_BYTES = 400
 
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from control_plane_schema.documents.actor import Actor
-from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.base import NO_TEXTS, Document
 
 WorkerRole = Literal["implementer", "explorer", "repairer", "evidence"]
 AssignmentState = Literal["ready", "running", "blocked", "collected", "cancelled"]
@@ -16,21 +16,21 @@ class Assignment(Document):
     name: str
     role: WorkerRole = "implementer"
     goal: str = ""
-    scope: list[str] = []  # Empty: the task's, whatever that becomes.
-    covers: list[str] = []
-    after: list[str] = []
+    scope: list[str] = NO_TEXTS  # Empty: the task's, whatever that becomes.
+    covers: list[str] = NO_TEXTS
+    after: list[str] = NO_TEXTS
     due: int = 0
     agent: str = ""
     state: AssignmentState = "ready"
     holder: Actor | None = None
-    replaced: list[str] = []
+    replaced: list[str] = NO_TEXTS
     taken: float = 0
     ended: float = 0
     start: str = ""  # The tree that its diff runs from.
     terms: str = ""  # The digest of what bound it when it was taken.
     summary: str = ""
-    files: list[str] = []
-    attachments: list[str] = []
+    files: list[str] = NO_TEXTS
+    attachments: list[str] = NO_TEXTS
 
     @property
     def writes(self) -> bool:

@@ -1,6 +1,6 @@
 """Who made a record, and what their host lets them spawn."""
 
-from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.base import NO_TEXTS, Document
 
 
 class Actor(Document):
@@ -15,7 +15,7 @@ class Actor(Document):
     session: str = ""
     parent: str = ""
     depth: int | None = None
-    inherits: list[str] = []
+    inherits: list[str] = NO_TEXTS
     address: str = ""
 
     def __str__(self) -> str:

@@ -4,7 +4,10 @@ import hashlib
 import json
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
+
+# For what a long history holds thousands of. A default of `[]` would be deep-copied for each.
+NO_TEXTS: Any = Field(default_factory=list)
 
 
 class Document(BaseModel):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from control_plane_schema.documents.base import Document
+from control_plane_schema.documents.base import NO_TEXTS, Document
 
 # Fixed (seconds): The time-out of a check, unless you set another.
 DEFAULT_TIMEOUT = 1800
@@ -46,7 +46,7 @@ class Counts(Document):
     failed: int = 0
     skipped: int = 0
     deselected: int = 0
-    failing: list[str] = []
+    failing: list[str] = NO_TEXTS
     complete: bool = True
 
     @property
@@ -78,7 +78,7 @@ class Run(Document):
     counts: Counts | None = None
     cause: str = ""
     waived: bool = False
-    junit: JUnitPaths = []
+    junit: JUnitPaths = NO_TEXTS
     unseen: str = ""  # As the tree had it.
     cannot_fail: bool = False  # The command exits 0 whatever the files hold.
 

@@ -2,14 +2,10 @@
 
 from collections.abc import Iterable
 
-from coding_agents.messages.gaps import assigning, callers, change, checks, doubts, reviewers, reviews, waivers, workers
 from coding_agents.messages.gaps.wording import worded
 from coding_agents.messages.spelling import Spelling
 from coding_agents.task.rules import GapDetails
 from control_plane_schema.documents.reply import Gap, Refusal
-
-# Importing a module registers its words. `contract` is left to the two verbs that need it.
-__all__ = ["assigning", "callers", "change", "checks", "doubts", "reviewers", "reviews", "waivers", "workers"]
 
 
 def in_words(gaps: Iterable[GapDetails], command: Spelling) -> list[Gap]:

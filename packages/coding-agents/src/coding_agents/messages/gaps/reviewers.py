@@ -1,9 +1,9 @@
-"""The words for why a thread cannot take a review, or give that verdict."""
+"""The words for why a thread cannot take a review, or give a verdict."""
 
 from coding_agents.messages.gaps.wording import Words, words_for
 from coding_agents.messages.lines import files
 from coding_agents.messages.spelling import Spelling
-from coding_agents.task.rules import reviewers, verdicts
+from coding_agents.task.rules import reviewers
 from control_plane_schema.documents.text import some
 
 _TIES: dict[reviewers.Tie, str] = {
@@ -58,18 +58,3 @@ def _moved_during_review(gap: reviewers.MovedDuringReview, command: Spelling) ->
     take = f"`{command(f'take {gap.slot}')}`"
     then = f"a fresh reviewer runs {take}" if gap.is_spoiled else f"{take} again"
     return Words(gap.slot, f"changed during the review: {files(gap.paths)}", f"Tell the parent; after a check, {then}")
-
-
-@words_for.register
-def _no_such_item(gap: verdicts.NoSuchItem, command: Spelling) -> Words:
-    return Words(some(gap.ids), "nothing to judge by that id", f"Use {some(gap.known, 20)}, or --finding TEXT")
-
-
-@words_for.register
-def _no_such_finding(gap: verdicts.NoSuchFinding, command: Spelling) -> Words:
-    return Words(some(gap.ids), "no such finding", f"Use {some(gap.known)}" if gap.known else "Leave out --resolve")
-
-
-@words_for.register
-def _nothing_judged(gap: verdicts.NothingJudged, command: Spelling) -> Words:
-    return Words("", "No item was judged", "Run it again with --pass, --fail or --unknown")

@@ -1,6 +1,7 @@
 """Finds the words for a gap by its type."""
 
 from functools import singledispatch
+from importlib import import_module
 from typing import NamedTuple
 
 from coding_agents.messages.spelling import Spelling
@@ -19,7 +20,12 @@ class Words(NamedTuple):
 
 @singledispatch
 def words_for(gap: GapDetails, command: Spelling) -> Words:
-    raise TypeError(f"{type(gap).__name__} has no words")
+    """Most replies have no gap, so a module registers its words only when one of them is first needed."""
+    rules = type(gap).__module__.rpartition(".")[2]
+    import_module(f"{__package__}.{rules}")
+    if words_for.dispatch(type(gap)) is words_for.dispatch(object):
+        raise TypeError(f"{type(gap).__name__} has no words")
+    return words_for(gap, command)
 
 
 def worded(gap: GapDetails, command: Spelling) -> Gap:

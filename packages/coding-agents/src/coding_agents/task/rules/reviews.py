@@ -77,6 +77,8 @@ def seen_lately(task: Task) -> set[str]:
 
 def standing_reviews(task: Task, moved: Moved) -> list[Review]:
     """The reviews that were asked for, are independent enough, and judged these very changes and terms."""
+    if not task.reviews:
+        return []
     slots = {GENERAL_REVIEW, *task.terms.required_reviews()}
     terms = set(task.terms.judged_digests())
     standing = []
@@ -89,6 +91,8 @@ def standing_reviews(task: Task, moved: Moved) -> list[Review]:
 
 def standing_claims(task: Task, moved: Moved) -> list[str]:
     """The review slots whose claim still holds."""
+    if not task.claims:
+        return []
     terms = set(task.terms.judged_digests())
     return [slot for slot, claim in task.claims.items() if _holds(claim, terms, moved)]
 
