@@ -89,6 +89,9 @@ class _File:
     def _owner(self, marker: Node) -> Node:
         """The innermost row, test, suite or helper that a marker speaks of, or else the file."""
         subject = self.syntax.subject_of(marker) or self.syntax.root
+        is_on_item = self.syntax.is_any(marker, "attribute") and not self.syntax.enclosing(subject, "function", "test")
+        if is_on_item:  # Such as `#[cfg(unix)] use ...`, which says nothing of the tests beside it.
+            return subject
         for node in (subject, *ancestors(subject)):
             if node in self.tests or node in self.suites or self.syntax.is_any(node, "row"):
                 return node

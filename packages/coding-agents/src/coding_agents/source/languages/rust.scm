@@ -77,7 +77,7 @@
 
 ; A type with no default does not compile, and the next alteration is tried.
 ((function_item return_type: (_) @_type body: (block (_) @result . "}"))
-  (#not-match? @_type "Result") (#not-match? @result "^(None|false|0|//.*)$|;$")
+  (#not-match? @_type "Result") (#not-match? @result "^(None|false|0|//.*|\\w+::default[(][)])$|;$")
   (#set! becomes "if false { $code } else { Default::default() }") (#set! shown "Default::default()"))
 ((return_expression (_) @result) (#not-match? @result "^(None|false|0)$|^(Ok|Err)[(]")
   (#set! becomes "if false { $code } else { Default::default() }") (#set! shown "Default::default()"))
