@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from control_plane_schema.documents.contract import Run
+from control_plane_schema.documents.tree import STATE_FOLDERS
 from control_plane_schema.tree.caches import is_cache
 from control_plane_schema.tree.git import Git
 
@@ -15,7 +16,7 @@ _CLOCK_SLACK = 0.015  # A file system's clock lags ours by up to a tick, and a r
 
 def list_with_caches(root: Path, also: Iterable[str] = ()) -> list[str]:
     """The ignored files, and the wholly ignored folders with a closing slash. `also` are further names to ignore."""
-    rules = [f"--exclude={name}" for name in also]
+    rules = [f"--exclude={name}" for name in (*STATE_FOLDERS, *also)]  # Or git would list every closed task.
     return Git(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", *rules).paths()
 
 

@@ -103,7 +103,10 @@ def log_end(log: Path, size: int) -> str:
         return ""
     with log.open("rb") as file:
         file.seek(max(os.fstat(file.fileno()).st_size - size, 0))
-        return re.sub(r"\x1b\[[\d;]*m", "", file.read().decode(errors="replace"))
+        uncoloured = bytearray()
+        while lines := file.readlines(1 << 16):  # In pieces, which takes far less memory.
+            uncoloured += re.sub(rb"\x1b\[[\d;]*m", b"", b"".join(lines))
+    return uncoloured.decode(errors="replace")
 
 
 def _follow(process: "subprocess.Popen[bytes]", log: "_Log", deadline: float, stop: threading.Event) -> bool:

@@ -14,8 +14,8 @@ from coding_agents.proof.scratch import node_modules
 from coding_agents.proof.scratch.links import copy_link
 from coding_agents.proof.scratch.place import NoCopyError, remove
 from control_plane_schema.documents.tree import STATE_FOLDERS
+from control_plane_schema.hidden.ignored import list_with_caches
 from control_plane_schema.run.bytecode import bytecode_of
-from control_plane_schema.tree.git import Git
 
 # Cut (bytes): The scratch copy, or half the free space if that is less. Past it, the proof is not measured.
 MOST_BYTES = 4 << 30
@@ -48,8 +48,7 @@ class Mirror:
     _room: int = 0
 
     def update(self) -> None:
-        listing = Git(self.root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        self._listed_as_ignored = frozenset(path.rstrip("/") for path in listing.paths())
+        self._listed_as_ignored = frozenset(path.rstrip("/") for path in list_with_caches(self.root))
         self.copy.mkdir(parents=True, exist_ok=True)
         self._room = min(MOST_BYTES, shutil.disk_usage(self.copy).free // 2)
         self._folder("", _entries_of(self.root), is_ignored=False)
