@@ -29,7 +29,7 @@ from control_plane_schema.console.options import users_paths
 from control_plane_schema.documents.contract import Item
 from control_plane_schema.documents.hidden import Hidden, Snapshot
 from control_plane_schema.documents.reply import Reply, refusal
-from control_plane_schema.documents.text import clip
+from control_plane_schema.documents.text import clip, some
 from control_plane_schema.journal.journal import Journal
 
 
@@ -169,6 +169,8 @@ def _opening_lines(journal: Journal[Task], draft: Draft, facts: Facts) -> list[s
     if draft.notes:
         first_note, *other_notes = draft.notes
         told = [f"{journal.id} open: {first_note}", *other_notes]
+    if len(terms.criteria) > 1 and not terms.solo:  # For `assign --covers`.
+        told.append(f"Ids, in order: {some([item.id for item in terms.criteria], 12)}")
     if draft.brief or draft.sources.project:  # What was typed as flags is not said back.
         told += lines.scope("Scope", terms.scope, terms.forbid)
         told += lines.checks(terms)

@@ -100,8 +100,7 @@ def _first_step(task: Task, command: Spelling) -> str:
         return f"edit, then {check} && {command('finalize')}"
     if task.terms.solo:
         return f"edit, then {check}"
-    assign = command(f"assign NAME --goal TEXT --scope PATH --covers {task.terms.judged_ids()[0]},…")
-    return f"edit, or split: {assign}; then {check}"
+    return f"edit, or split: {command('assign NAME --goal TEXT --scope PATH --covers IDS')}; then {check}"
 
 
 def _hand_in(task: Task, caller: Actor, name: str, command: Spelling) -> str:
