@@ -90,6 +90,7 @@ def test_weakened(change, path, old, new):
         (GO_FILE, "TestCut", "TestShortening"),
         (GO_FILE, "\tcases :=", "\tt.Parallel()\n\tcases :="),
         (RUST_FILE, "trim_end_matches", "trim_matches"),
+        (RUST_FILE, '"abc");', '"abc");\nif verbose() { #[cfg(unix)] report(); }'),
         (RUST_FILE, "pub fn", "#[cfg(unix)]\nuse std::os;\npub fn"),
         (RUST_FILE, "    #[test]", "    #[cfg(unix)]\n    use std::os;\n    #[test]"),
         (RUST_FILE, "#[test]\n    fn keeps", "#[tokio::test]\n    async fn leaves"),

@@ -53,6 +53,6 @@ def adds_behaviour(old: Vocabulary, new: Vocabulary) -> bool:
     gained, lost = (new.words - old.words).total(), (old.words - new.words).total()
     if new.decisions > old.decisions or gained > 2 * lost:
         return True
-    if gained == lost == 1:
+    if gained and lost == 1:
         return True
     return new.names == old.names and bool(new.constants - old.constants or new.operators - old.operators)

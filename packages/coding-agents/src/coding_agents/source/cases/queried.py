@@ -106,11 +106,13 @@ class _File:
         if kind == "expects-failure":
             expectation = self.syntax.spelled(marker)
             return replace(case, assertions=(*case.assertions, expectation), marks=case.marks | {"expects failure"})
+        branch = self.syntax.enclosing(marker, "branch", below=owner) if contains(owner, marker) else None
+        if kind == "guard" and branch and self.syntax.is_any(marker, "attribute"):  # It is on one statement there.
+            return case
         if kind == "guard":
             return replace(case, guards=case.guards | {self.syntax.spelled(marker) or self.syntax.text(marker)})
         if kind not in _WHY_OFF or (kind == "uncollected" and owner not in self.tests):
             return case
-        branch = self.syntax.enclosing(marker, "branch", below=owner) if contains(owner, marker) else None
         if branch:
             return replace(case, guards=case.guards | {self.syntax.spelled(branch)})
         return replace(case, off=case.off or _WHY_OFF[kind])
