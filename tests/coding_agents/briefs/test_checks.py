@@ -67,6 +67,9 @@ def test_commands_of_a_validation_section(body, expected):
         ("`psql app < dump.sql`", "changes things"),
         ("`pnpm drizzle-kit push`", "may change things"),
         ("`git status`", "only prints"),
+        ("`git grep -n old src`", "only prints"),
+        ("`mypy src` (currently fails on main, ignore)", "manual or conditional"),
+        ("Run `pytest tests/x.py` before the fix and confirm it fails", "manual or conditional"),
         ("`pytest <file>`", "has a blank to fill"),
         ("`curl localhost:8000`", "manual"),
         ("Manually run `make test-ui`", "only mentioned"),
@@ -124,3 +127,17 @@ def test_required_tests_bind():
 def test_starting_the_product_or_loading_data_is_no_check(step):
     brief = read_brief(f"## Build and test\n1. {step}\n2. Run `make test`")
     assert brief.checks == ["make test"]
+
+
+def test_a_step_about_failure_that_must_pass_is_a_check_and_a_criterion():
+    step = "**Step 1: Verify that an old coupon fails**\n\nRun: `pytest tests/test_api.py`\nExpected: {}\n"
+    plan = "### Task 1: Coupons\n\n" + step + "\n### Task 2: Docs\n"
+    brief = read_brief(plan.format("PASS"), milestone="next")
+    assert (brief.checks, brief.criteria) == (["pytest tests/test_api.py"], [("", "Verify that an old coupon fails")])
+    brief = read_brief(plan.format("FAIL"), milestone="next")
+    assert (brief.checks, brief.offered_checks) == ([], ["pytest tests/test_api.py"])
+
+
+def test_a_milestones_passing_remark_does_not_replace_the_plans_checks():
+    plan = "## Milestone 1: Cart\n\nThen `pytest a.py` passes.\n\n## Milestone 2: Tax\n\n## Validation\n\n`tox`\n"
+    assert read_brief(plan, milestone="next").checks == ["pytest a.py", "tox"]

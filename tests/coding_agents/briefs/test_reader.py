@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from coding_agents.briefs.edits import Edit
 from coding_agents.briefs.reader import read_brief
 from coding_agents.briefs.skeleton import skeleton
 from control_plane_schema.documents.reply import Refusal
@@ -359,3 +360,20 @@ def test_do_not_touch_forbids_wherever_it_binds(rest):
 def test_a_word_beside_a_path_in_a_table_is_no_folder():
     text = "## Files\n| File | Why |\n|-|-|\n| `tests/a.py` | tests |"
     assert read_brief(text, exists=lambda path: path == "tests").scope == ["tests/a.py"]
+
+
+def test_words_that_only_lead_to_a_path_do_not_hide_it():
+    brief = read_brief(
+        "## Scope\n- Tests in `tests/`\n\n## Out of scope\n- Changes to `src/api.py`\n- Anything under `db/`\n"
+    )
+    assert (brief.scope, brief.forbid) == (["tests/"], ["src/api.py", "db/"])
+
+
+def test_the_tags_of_plan_mode_are_no_text():
+    brief = read_brief("<proposed_plan>\n## Assumptions\n- Euros only\n</proposed_plan>\n")
+    assert brief.requirements == ["Euros only"]
+
+
+def test_a_line_added_after_one_that_is_set_aside_binds():
+    old = "## Design\n\nKeep it small.\n\nOld idea: cache.\n"
+    assert Edit(old, old + "\nNever log card numbers.\n").moved("L5") == "L5-5"

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from coding_agents.briefs import commands, inline, words
-from coding_agents.briefs.milestones.titles import is_step_to_fail
+from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import TESTING, VALIDATING, Topic, topic_of
 from coding_agents.briefs.tree import LABEL
@@ -24,6 +24,7 @@ class Command(NamedTuple):
     text: str
     node: Node
     why_not: str  # Why it is not taken as a check, if it is not.
+    is_validation: bool = False  # A section or a label calls it so, and not only a passing sentence.
 
 
 def commands_in(parent: Node, steps: Container[int], is_hedged: bool = False) -> list[Command]:
@@ -35,9 +36,17 @@ def commands_in(parent: Node, steps: Container[int], is_hedged: bool = False) ->
             node.topic is Topic.UNKNOWN and node.line in steps
         ):
             found += _commands_of(node, parent, is_hedged)
-        if node.children and not is_step_to_fail(node.text):
-            found += commands_in(node, steps, is_hedged)
+        if node.children:
+            found += commands_in(node, steps, is_hedged or is_step_to_fail(node))
     return found
+
+
+def is_step_to_fail(step: Node) -> bool:
+    """Whether it is one such as "Step 2: Run it and see it fail", with no "Expected: PASS" below it."""
+    title = split_title(step.text)
+    if title.rank is not Rank.STEP or not words.is_named(title.rest, "steps.see_it_fail"):
+        return False
+    return not any(words.is_named(node.whole(), "steps.must_pass") for node in step.walk())
 
 
 def _commands_of(node: Node, parent: Node, is_hedged: bool) -> list[Command]:
@@ -60,7 +69,9 @@ def _commands_of(node: Node, parent: Node, is_hedged: bool) -> list[Command]:
         if not (is_labelled or is_test):
             mentioned.append(command)
         else:
-            found.append(Command(command, node, commands.why_no_check(command) or (HEDGED if is_hedged else "")))
+            why_not = commands.why_no_check(command) or (HEDGED if is_hedged else "")
+            is_validation = bool(is_labelled) or node.topic in VALIDATING or node.kind == "code"
+            found.append(Command(command, node, why_not, is_validation))
     return found + [Command(command, node, commands.why_no_check(command) or MENTIONED) for command in mentioned]
 
 

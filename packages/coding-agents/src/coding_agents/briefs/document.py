@@ -14,7 +14,8 @@ from control_plane_schema.documents.brief_digest import source_lines
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.text import clip
 
-_PROMPT = re.compile("|".join(map(re.escape, re.findall("<!--.*-->", SKELETON))))
+# The skeleton's prompts, and the tags that Codex puts around a plan.
+_NOT_AUTHORED = re.compile("|".join(["</?proposed_plan>", *map(re.escape, re.findall("<!--.*-->", SKELETON))]))
 
 
 class BriefDocument:
@@ -22,7 +23,7 @@ class BriefDocument:
         self.lines = source_lines(text)
         self.notes = find_notes(self.lines)
         # The same lines, but blank where this tool wrote them.
-        self.authored = [_PROMPT.sub("", line) for line in self.lines]
+        self.authored = [_NOT_AUTHORED.sub("", line) for line in self.lines]
         for note in self.notes:
             self.authored[note.line : note.end] = [""] * (note.end - note.line)
         self.root = read_tree(self.authored)

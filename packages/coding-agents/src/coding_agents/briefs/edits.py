@@ -57,14 +57,14 @@ class Edit:
         return own if own in ids or not ids else ids[0]
 
     def required(self, pointer: str, flag: str) -> str:
-        moved = self.moved(pointer)
+        moved = self.moved(pointer, may_grow=True)
         if not moved:
             message = f"What {flag} {pointer} pointed at is gone, or can no longer be told from its neighbours."
             raise refusal("no-criteria", message, f"Point again with {flag}.", subject=pointer)
         return moved
 
-    def moved(self, pointer: str) -> str:
-        """Nothing, where what it pointed at is gone."""
+    def moved(self, pointer: str, may_grow: bool = False) -> str:
+        """Nothing, where what it pointed at is gone. What is set aside must not grow, or new lines would not bind."""
         lines = lines_of(pointer)
         if lines is None:
             return pointer if self.new.places(pointer) else ""
@@ -72,7 +72,7 @@ class Edit:
         if not found:
             return ""
         last = found[-1]
-        if _section_end(self.old, lines.stop - 1) <= lines.stop:  # What is added at a section's end belongs to it.
+        if may_grow and _section_end(self.old, lines.stop - 1) <= lines.stop:  # It ended a section, and still does.
             last = max(last, _section_end(self.new, last) - 1)
         return f"L{found[0] + 1}-{last + 1}"
 

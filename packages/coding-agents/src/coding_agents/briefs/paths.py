@@ -32,6 +32,8 @@ def listed(text: str, exists: Exists) -> Listed:
     barring = _DO_NOT_TOUCH.match(text)
     if barring:
         lead, rest = "do not touch", text[barring.end() :]
+    elif not lead and words.is_named(text.partition("`")[0], "scope.all_of"):
+        rest = text[text.find("`") :]
     elif not lead and words.is_named(text.partition("`")[0], "scope.verbs"):
         lead = text.partition("`")[0]
         rest = text.removeprefix(lead)

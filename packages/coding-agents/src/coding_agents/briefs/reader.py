@@ -94,7 +94,7 @@ class _Reader:
             self.account.mark(own.lines, CONTEXT)
         self._take_criteria(milestone.criteria(own), f"milestone {milestone.id}")
         commands = checks.commands_in(Node.around(own), own.span())
-        if all(command.why_not for command in commands):
+        if not any(command.is_validation and not command.why_not for command in commands):
             commands += checks.commands_in(plan, steps=())
         self._take_checks(commands)
         self.account.take(own.alone(own.text), "goal")
@@ -125,7 +125,7 @@ class _Reader:
     def _take_checks(self, commands: list[checks.Command]) -> None:
         taken: dict[Node, list[str]] = {}
         left = {}
-        for text, node, why_not in commands:
+        for text, node, why_not, _ in commands:
             if why_not:
                 left[text] = f"`{clip(text, 44)}` ({why_not})"
             else:

@@ -80,7 +80,7 @@ def _steps_and_boxes(parent: Node) -> list[Node]:
     """A step is taken without what is under it."""
     found = []
     for node in parent.children:
-        if node.topic in (*topics.JUDGED, *topics.NO_WORK) or titles.is_step_to_fail(node.text):
+        if node.topic in (*topics.JUDGED, *topics.NO_WORK) or checks.is_step_to_fail(node):
             continue
         if node.is_section() and split_title(node.text).rank is Rank.STEP:
             found.append(node.alone(split_title(node.text).name()))

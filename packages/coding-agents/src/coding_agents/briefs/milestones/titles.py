@@ -78,12 +78,6 @@ def id_key(own: str) -> str:
     return re.sub(r"^[mp]?-?0*(?=\d)", "", own.strip().casefold())
 
 
-def is_step_to_fail(text: str) -> bool:
-    """Whether it is a title such as "Step 2: Run it and see it fail"."""
-    title = split_title(text)
-    return title.rank is Rank.STEP and words.is_named(title.rest, "steps.see_it_fail")
-
-
 def status_in(title: str) -> str:
     """The words of a title that say how something stands."""
     found = _STATE_LATER.search(title) or _STATE_FIRST.match(title)
