@@ -17,6 +17,8 @@ NONE = [
     "Test Suites: 1 passed, 1 total\nTests:       2 skipped, 2 total\n",
     " Test Files  1 skipped (1)\n      Tests  2 skipped (2)\n",
     "\n  0 passing (1ms)\n",
+    "0 examples, 0 failures\n",
+    "No tests executed!\n",
     "TAP version 13\nok 1 - cuts # SKIP test name does not match pattern\n# tests 1\n# pass 0\n",
 ]
 SOME = [
@@ -30,6 +32,7 @@ SOME = [
     "test result: ok. 3 passed; 0 failed\ntest result: ok. 0 passed; 0 failed\n",
     "✔ cuts (0.3ms)\n\u2139 tests 1\n\u2139 pass 1\n",
     "# tests 4\n# pass  4\n",
+    "0 examples, 0 failures\n3 examples, 0 failures\n",
 ]
 
 

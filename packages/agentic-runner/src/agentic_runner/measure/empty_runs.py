@@ -19,6 +19,7 @@ _NONE_RAN = (
     r".*--test-(?:name-pattern|skip-pattern|only)\b(?s:.*)\n[#\u2139] pass ",  # node, whose files pass if none matches
     r"No test(?:s| files|s were) found| *Tests:? +\d+ (?:skipped|todo)",  # jest, vitest, ctest
     r" *0 passing\b",  # mocha
+    r"0 (?:examples|specs|runs|tests), |No tests executed!|(?:\[INFO\] )?Tests run: 0,",  # RSpec, PHPUnit, Maven
     r".* Test +#\d+: .*\*\*\*(?:Skipped|Not Run)",  # ctest
 )
 _SOME_RAN = (
@@ -27,6 +28,7 @@ _SOME_RAN = (
     r"(?! *Test (?:Suites|Files)).{0,200}?\b[1-9]\d* pass(?:ed|ing)\b",  # pytest, cargo, jest, vitest, mocha
     r" *(?:✔|ok \d+) (?!.*\.[cm]?[jt]sx?(?: \([\d.]+ms\))?$|.* # (?:SKIP|TODO))",  # node and tape, but no file
     r".* Test +#\d+: .* Passed ",  # ctest
+    r"[1-9]\d* (?:examples?|specs?|runs|tests?), |OK \([1-9]|(?:\[INFO\] )?Tests run: [1-9]",  # RSpec, PHPUnit, Maven
 )
 _SOME_FAILED = r"FAILED \((?:failures|errors)=|=* ?\d+ failed\b.* in \d| *--- FAIL: "
 _GO_PACKAGE_PASSED = r"ok  \t(?!.*\[no tests to run\])"
