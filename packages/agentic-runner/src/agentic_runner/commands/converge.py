@@ -34,4 +34,6 @@ def _repair_if_damaged(call: Call) -> None:
     try:
         find_job(call)
     except Refusal:
-        call.store.examine([call.store.journal(name, Job, read=False) for name in call.store.open_ids()], call.caller)
+        call.store.find_damage(
+            [call.store.journal(name, Job, read=False) for name in call.store.open_ids()], call.caller
+        )

@@ -12,7 +12,7 @@ def doctor(call: Call, repair: Repair = False) -> Reply:
     """Say how healthy the install, the host and the state are."""
     store = call.store
     journals = [store.journal(name, Job, read=False) for name in store.live_ids(call.chosen)]
-    findings = store.examine(journals, call.caller if repair else None)
+    findings = store.find_damage(journals, call.caller if repair else None)
     if not repair:
         findings.lines = _surroundings(call) + findings.lines
     if not findings.gaps:

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from agentic_runner.plan.form import Branch, Plan, PlannedCheck
-from agentic_runner.plan.rules import UNREADABLE, examine
+from agentic_runner.plan.rules import UNREADABLE, find_faults
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.toml_faults import HOW_TO_WRITE, Faults, Place, TomlTable, likely, read_toml
 from control_plane_schema.secrets.known import known_secrets
@@ -53,7 +53,7 @@ def read_plan(path: Path, root: Path) -> Plan:
             plan.branch[name] = _table(Branch, table, ("branch", name), faults)
         else:
             faults.add(("branch", name), "is not a branch's table", "Begin each branch with [branch.NAME]")
-    examine(plan, root, faults)
+    find_faults(plan, root, faults)
     faults.refuse_any()
     return known_secrets(root).mask_fields(plan)
 

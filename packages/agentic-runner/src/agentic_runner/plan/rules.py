@@ -25,7 +25,7 @@ _NAME = re.compile(r"[^\W_][\w.-]{0,63}")
 _ADDRESS = re.compile(r"(?i)\s*(?:[a-z][a-z0-9+.-]+://|mailto:)")
 
 
-def examine(plan: Plan, root: Path, faults: Faults) -> None:
+def find_faults(plan: Plan, root: Path, faults: Faults) -> None:
     if not plan.goal:
         faults.add(("goal",), "is empty", "Say what the job is for")
     plan.constraints = list(dict.fromkeys(filter(None, plan.constraints)))

@@ -1,5 +1,5 @@
 from coding_agents.codex.doctor.checkup import diagnose
-from coding_agents.measure.damage import examine
+from coding_agents.measure.damage import find_damage
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import Repair
 from control_plane_schema.documents.reply import Reply
@@ -15,7 +15,7 @@ def doctor(call: Call, repair: Repair = False) -> Reply:
     It names one unknown key for each file, so run it again after mending one. Without Codex, or in a read-only
     sandbox, it reads the files itself, and misses unknown keys, hook trust and most faults in roles.
     """
-    reply = examine(call, repair)
+    reply = find_damage(call, repair)
     if not repair:
         host = diagnose(call.root)
         reply.lines = host.lines + reply.lines

@@ -1,6 +1,6 @@
 from coding_agents.commands import options as flag
 from coding_agents.commands.lookup import catch_up, no_task, refuse_workers, require_task, writing
-from coding_agents.measure.damage import examine
+from coding_agents.measure.damage import find_damage
 from coding_agents.measure.facts import gather_facts
 from coding_agents.messages.gaps import in_words, refuse_any
 from coding_agents.messages.spelling import spelling_for
@@ -50,7 +50,7 @@ def finalize(call: Call, cause: flag.Cause = "", accept: flag.Accept = None, blo
 
 def _stop_as_blocked(call: Call, why: str, cause: str) -> Reply:
     """Takes one command, whatever the state."""
-    examine(call, repair=True)
+    find_damage(call, repair=True)
     with writing(call, on_any_branch=True) as journal:
         refuse_workers(call, journal)
         journal.state.cause = cause.strip() or journal.state.cause

@@ -14,7 +14,7 @@ from coding_agents.messages import proof
 from coding_agents.task.project import PROJECT_FILE
 from coding_agents.task.sources import Flags, Sources
 from coding_agents.verification import formats
-from coding_agents.verification.temporary_task import examine, run_checks, temporary_task
+from coding_agents.verification.temporary_task import facts_after_proof, run_checks, temporary_task
 from coding_agents.verification.verdict import WAIVABLE, Asked, ChangeVerdict, reach_verdict
 from control_plane_schema.console.call import Call
 from control_plane_schema.console.options import Texts, stated
@@ -52,7 +52,7 @@ def verify(
     draft, remarks = _draft(call, flags, base)
     with temporary_task(call, draft, base) as journal:
         batch = run_checks(call, journal)
-        facts = examine(call, journal, batch, asked.waived, asked.why)
+        facts = facts_after_proof(call, journal, batch, asked.waived, asked.why)
         verdict = reach_verdict(call, journal.state, facts, batch, asked, remarks)
     return _reply(call, verdict, form, strict)
 

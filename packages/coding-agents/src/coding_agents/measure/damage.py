@@ -11,11 +11,11 @@ from control_plane_schema.documents.reply import Reply
 from control_plane_schema.journal.journal import Journal
 
 
-def examine(call: Call, repair: bool) -> Reply:
+def find_damage(call: Call, repair: bool) -> Reply:
     store, were_open = call.store, call.store.open_ids()
     tasks = [store.journal(name, Task, read=False) for name in store.live_ids(call.chosen)]
     journals: list[Journal[Any]] = [*tasks, store.journal(carryover.JOURNAL, Carryover, read=False)]
-    reply = store.examine(journals, call.caller if repair else None)
+    reply = store.find_damage(journals, call.caller if repair else None)
     for journal in tasks:
         if repair and journal.id in were_open and journal.state.notices and journal.state.baseline is None:
             reply.lines.append(_tell_next_task(call, journal.id))

@@ -47,7 +47,7 @@ def run_checks(call: Call, journal: Journal[Task]) -> Batch:
     return batch
 
 
-def examine(call: Call, journal: Journal[Task], batch: Batch, waived: list[GapCode], why: str) -> Facts:
+def facts_after_proof(call: Call, journal: Journal[Task], batch: Batch, waived: list[GapCode], why: str) -> Facts:
     """A waived failure no longer holds up the proof, so the change is then examined again."""
     facts = _examined(call, journal, batch.tree)
     for code in sorted(waived):  # Only the proof can show some tests to be lost, so tests-weakened must come last.

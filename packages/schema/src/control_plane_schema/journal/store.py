@@ -111,7 +111,7 @@ class Store:
         closed = sorted(written.keys() - set(still_open), key=written.__getitem__, reverse=True)
         return still_open + closed[:limit], len(written)
 
-    def examine(self, journals: list[Journal[Any]], repairer: Actor | None) -> Reply:
+    def find_damage(self, journals: list[Journal[Any]], repairer: Actor | None) -> Reply:
         """Reports damage or, given who does it, repairs it."""
         reply = Reply()
         for journal in journals:

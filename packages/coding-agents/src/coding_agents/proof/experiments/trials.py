@@ -32,7 +32,7 @@ class Variant:
     what: str  # It completes "No test fails when".
 
 
-class Noticed(Document):
+class CaughtVariant(Document):
     """That a variant failed the tests, with the lines that each changed test file had then, as checksums."""
 
     test_files: dict[str, list[int]]
@@ -131,13 +131,13 @@ class Trials:
             lab.copy.fingerprint(self.patch.baseline),
             [target.digest, variant.what, variant.line - target.function.first_line],
         ]
-        earlier = lab.memory.recall(Noticed, key)
+        earlier = lab.memory.recall(CaughtVariant, key)
         if earlier and self._has_only_gained_tests_since(earlier):
             return "failed"
         verdict = self._verdict(variant)
         if verdict == "failed":
             test_files = {path: _checksums(self.patch.new.get(path)) for path in self.patch.old_tests}
-            lab.memory.keep(key, Noticed(test_files=test_files))
+            lab.memory.keep(key, CaughtVariant(test_files=test_files))
         return verdict
 
     def _verdict(self, variant: Variant) -> SuiteOutcome:
@@ -158,7 +158,7 @@ class Trials:
             if suite.left_out:
                 yield suite, suite.run_whole(files, stops_at_failure=True)
 
-    def _has_only_gained_tests_since(self, earlier: Noticed) -> bool:
+    def _has_only_gained_tests_since(self, earlier: CaughtVariant) -> bool:
         for path in earlier.test_files.keys() | self.patch.old_tests.keys():
             then = earlier.test_files.get(path, _checksums(self.patch.old.get(path)))
             rest = iter(_checksums(self.patch.new.get(path)))
