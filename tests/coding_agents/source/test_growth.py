@@ -12,6 +12,7 @@ from coding_agents.source.functions import changed_functions
         ("return a - b", "return abs(a - b)", True),
         ("return a < b", "return a <= b", True),
         ("return min(a, b)", "return max(a, b)", True),
+        ("return a.start > b", "return a.next.time() > b", True),
         ("return a[1:2]", "return a[3:4]", True),
         ("c = a - b; return c", "return a - b", False),
         ("c = a - b; return c", "rest = a - b; return rest", False),
