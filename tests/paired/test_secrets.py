@@ -112,3 +112,14 @@ def test_a_secret_that_was_met_once_is_masked_in_a_later_task_and_in_its_logs(pr
     reply = prices.agents("check")
     assert "x***x" in reply.text
     assert recorded(prices) == []
+
+
+def test_a_secret_in_a_changed_file_is_masked_in_a_later_shells_report(prices):
+    prices.env["DEPLOY_KEY"] = VALUE
+    prices.agents(f"intake --goal Deploy --scope prices --check {shlex.quote(CHECK)} --solo --no-proof").ok()
+    prices.write({"prices/target.py": f"TARGET = {VALUE!r}\n"})
+    prices.agents("check").ok()
+    prices.finalize()
+    del prices.env["DEPLOY_KEY"]
+    page = prices.agents("report --format html", as_json=False).ok().text
+    assert "TARGET" in page and VALUE not in page

@@ -112,9 +112,13 @@ class Contents:
         try:
             if entry.startswith(LINK):
                 return os.fsencode(os.readlink(file))
-            return file.read_bytes() if file.stat().st_size <= FILE_CAP else None
+            if file.stat().st_size > FILE_CAP:
+                return None
+            data = file.read_bytes()
         except FileNotFoundError:
             return None
+        known_secrets(self._root).meet(data)  # A later shell may show this file's diff, and lack the variable.
+        return data
 
 
 def _is_text(data: bytes | None) -> bool:

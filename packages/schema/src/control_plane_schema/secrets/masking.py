@@ -54,6 +54,11 @@ class Secrets:
                 joined.append(found)
         return joined
 
+    def meet(self, data: bytes) -> None:
+        """Notes the known values in something that is kept as it is, and masked only when it is shown."""
+        if any(value.encode(errors="surrogateescape") in data for value in self.values.keys() - self.met):
+            list(self._known(data.decode(errors="surrogateescape")))
+
     def mask(self, text: str) -> str:
         return self._replace(text, lambda found: MASK)
 
