@@ -90,17 +90,34 @@ def test_a_test_that_expects_whatever_the_function_answers(shop):
     assert "`5` becomes `6`" in doubt.text
 
 
-def test_a_refactoring_is_doubted_only_where_no_test_would_notice_a_slip(shop):
-    shop.edit("shop/cart.py", "sum(prices)", "sum(price for price in prices)")
-    shop.edit("shop/cart.py", "return price - percent", "rest = price - percent\n    return rest")
-    shop.commit()
-    shop.edit("shop/cart.py", "sum(price for price in prices)", "sum(list(iter(prices)))")
+def test_an_extraction_is_doubted_only_where_no_test_would_notice_a_slip(shop):
+    shop.edit("shop/cart.py", "return sum(prices)", "whole = sum(prices)\n    return whole")
     proof = shop.prove()
     assert proof.doubts == []
     assert "refactoring: total" in proof.notes[0]
-    shop.edit("shop/cart.py", "rest = price - percent\n    return rest", "return price - percent")
+    shop.edit("shop/cart.py", "return price - percent", "rest = price - percent\n    return rest")
     (doubt,) = shop.prove().doubts
     assert "a slip in the rewritten discount:" in doubt.text
+
+
+def test_functions_that_moved_or_shrank_get_a_note_but_dead_code_pays_for_nothing(shop):
+    dead = "def legacy(rows):\n    return sorted(row.strip().lower() for row in rows if row)[:10]\n"
+    shop.write({"shop/old.py": dead})
+    shop.edit("shop/cart.py", "return price - percent", "rest = price - percent\n    return rest")
+    shop.commit()
+    shop.write({"shop/old.py": None, "shop/new.py": dead})
+    assert shop.prove().doubts == []
+    shop.write({"shop/cart.py": CART})
+    assert shop.prove().doubts == []
+    shop.write({"shop/new.py": None, "shop/cart.py": CART.replace("price - percent", "max(price - percent, 0)")})
+    assert kinds(shop.prove()) == ["untested"]
+
+
+def test_a_test_that_only_lacks_a_new_function_proves_no_fix(shop):
+    late_import = "def test_one():\n    from shop.new import one\n\n    assert one() == 1\n"
+    shop.write({"shop/new.py": "def one():\n    return 1\n", "tests/test_new.py": late_import})
+    proof = shop.prove("python -m pytest -q", is_fix=True)
+    assert proof.red and proof.fix is None
 
 
 def test_prose_costs_no_copy_and_comments_raise_no_doubt(shop):

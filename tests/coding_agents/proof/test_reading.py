@@ -120,6 +120,13 @@ def test_source_that_knows_the_tests(edits):
         new_test("assert night(23)") | {FARES: "from bus.night import night\n" + PROJECT[FARES], "bus/night.py": NIGHT},
         {"bus/night.py": NIGHT_CLASS, NEW_TESTS: "def test_night():\n    assert Night().has(23)\n"},
         new_test("night(23)"),
+        {
+            FARES: PROJECT[FARES] + NIGHT,
+            NEW_TESTS: "def test_night():\n    assert night(23)\n",
+            "README.md": "Buses run at night.",
+            "CHANGELOG.md": "Add `night`",
+            "bus/__init__.py": "# Day and night.",
+        },
         new_test("pass"),
         new_test("assert night(23) is not None"),
         new_test("assert 'hour > 22' in open('bus/fares.py').read()"),

@@ -18,7 +18,11 @@ from coding_agents.source.functions import changed_functions
         ("c = a - b; return c", "rest = a - b; return rest", False),
         ("return a.find(b) > -1", "return b in a", False),
         ("return '%s %s' % (a, b)", "return f'{a} {b}'", False),
-        ("return g(a) + h(b)", "return h(b) + g(a)", False),
+        ("return a - b", "return b - a", True),
+        ("return a - 50", "return a - 5", True),
+        ("return a - b", "c = a; return c - abs(b)", True),
+        ("return a == 0", "return not a", False),
+        ("return a - b", "rest = a - b; return rest", False),
     ],
 )
 def test_an_edit(old, new, adds):

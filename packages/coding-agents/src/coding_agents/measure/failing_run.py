@@ -29,7 +29,8 @@ def _was_fixed_since(task: Task, then: Tree, now: Changeset) -> bool:
     changed_by_then = now.ownership.tasks_part(then.since(task.start)).keys() - task.adopted.keys()
     if any(is_source(path) and not belongs_to_tests(path) and not may_hold_tests(path) for path in changed_by_then):
         return False
-    # Taking the regression test out again also turns a check green.
-    if touches_tests(then.since(task.start)) and not touches_tests(now.changes):
-        return False
-    return any(map(now.ownership.writable.covers, now.ownership.tasks_part(now.tree.since(then))))
+    since = list(filter(now.ownership.writable.covers, now.ownership.tasks_part(now.tree.since(then))))
+    if touches_tests(then.since(task.start)):
+        # Taking the regression test out again, or bending it, also turns a check green.
+        return touches_tests(now.changes) and not all(map(belongs_to_tests, since))
+    return bool(since)

@@ -10,7 +10,7 @@ from hashlib import sha256
 
 from tree_sitter import Node
 
-from coding_agents.source.growth import adds_behaviour, vocabulary_of
+from coding_agents.source.growth import is_shorter, only_gains_names, vocabulary_of
 from coding_agents.source.inline_tests import inline_test_items, without_inline_tests
 from coding_agents.source.languages import language_of
 from coding_agents.source.outline import Function, functions_of
@@ -75,6 +75,7 @@ def changed_functions(path: str, old: str | None, new: str | None) -> list[Chang
         return []
     test_items = inline_test_items(after)
     harmful = _harmful_names(before) | _harmful_names(after)
+    added = [function for former, function in pairs if former is None]
     changed = []
     for former, function in pairs:
         if after.is_inside(function.node, "quiet") or not _behaviour(after, function.body):
@@ -88,7 +89,7 @@ def changed_functions(path: str, old: str | None, new: str | None) -> list[Chang
                 is_new=former is None,
                 is_test=is_test(path) or any(contains(item, function.node) for item in test_items),
                 is_harmful=function.name in harmful,
-                adds_behaviour=former is None or _has_grown(before, former, after, function),
+                adds_behaviour=former is None or _has_grown(before, former, after, function, added),
                 digest=digest_of_code(after, function.node),
                 _undo=partial(_undone, before, former, after, function) if former else None,
             )
@@ -134,8 +135,13 @@ def _nameless_behaviour(syntax: Syntax, function: Function) -> str:
     return re.sub(rf"(?<!\w){re.escape(function.title)}(?!\w)", "", _behaviour(syntax, function.node), count=1)
 
 
-def _has_grown(before: Syntax, former: Function, after: Syntax, function: Function) -> bool:
-    return adds_behaviour(vocabulary_of(before, former.node), vocabulary_of(after, function.node))
+def _has_grown(before: Syntax, former: Function, after: Syntax, function: Function, added: list[Function]) -> bool:
+    """The new functions that it calls count with it, since they may have been extracted from it."""
+    old, new = vocabulary_of(before, former.node), vocabulary_of(after, function.node)
+    for callee in added:
+        if callee.title in new.names:
+            new += vocabulary_of(after, callee.node)
+    return not is_shorter(old, new) and not only_gains_names(old, new)
 
 
 def _changed_lines(before: Syntax, former: Function | None, after: Syntax, function: Function) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""Tells a change that adds behaviour from one that only reshapes code, by the words that it gains and loses."""
+"""Tells a change that adds behaviour from one that only reshapes code, by its length and its words."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from tree_sitter import Node
 from coding_agents.source.syntax import Syntax
 
 _NOT_BEHAVIOUR = ("import", "annotation", "layout", "quiet")
+_LONG = 80  # Tokens, or about ten lines.
 _DECISIONS = frozenset(
     {"if", "elif", "elsif", "unless", "case", "when", "catch", "except", "rescue", "raise", "throw"}
     | {"and", "or", "&&", "||", "?", "??", "?."}
@@ -19,40 +20,36 @@ _OPERATORS = frozenset(
 
 @dataclass
 class Vocabulary:
-    """How often some code uses each name, constant and operator, and how many decisions it makes."""
+    """Some code's tokens, and how often it uses each name, constant, operator and word that decides."""
 
+    tokens: list[str] = field(default_factory=list)
     names: Counter[str] = field(default_factory=Counter)
-    constants: Counter[str] = field(default_factory=Counter)
-    operators: Counter[str] = field(default_factory=Counter)
-    decisions: int = 0
+    logic: Counter[str] = field(default_factory=Counter)
 
-    def add(self, syntax: Syntax, node: Node) -> None:
-        for token in syntax.tokens(node, *_NOT_BEHAVIOUR):
-            if token.kind == "name":
-                self.names[token.text] += 1
-            elif token.kind == "literal":
-                self.constants[token.text] += 1
-            elif token.text in _OPERATORS:
-                self.operators[token.text] += 1
-            if token.kind == "other" and token.text in _DECISIONS:
-                self.decisions += 1
-
-    @property
-    def words(self) -> Counter[str]:
-        return self.names + self.constants
+    def __add__(self, other: "Vocabulary") -> "Vocabulary":
+        return Vocabulary(self.tokens + other.tokens, self.names + other.names, self.logic + other.logic)
 
 
 def vocabulary_of(syntax: Syntax, node: Node) -> Vocabulary:
     vocabulary = Vocabulary()
-    vocabulary.add(syntax, node)
+    for token in syntax.tokens(node, *_NOT_BEHAVIOUR):
+        vocabulary.tokens.append(token.text)
+        if token.kind == "name":
+            vocabulary.names[token.text] += 1
+        elif token.kind == "literal" or token.text in _OPERATORS or token.text in _DECISIONS:
+            vocabulary.logic[token.text] += 1
     return vocabulary
 
 
-def adds_behaviour(old: Vocabulary, new: Vocabulary) -> bool:
-    """A refactoring trades words for others. A fix or a feature mostly adds some, or corrects one in its place."""
-    gained, lost = (new.words - old.words).total(), (old.words - new.words).total()
-    if new.decisions > old.decisions or gained > 2 * lost:
-        return True
-    if gained and lost == 1:
-        return True
-    return new.names == old.names and bool(new.constants - old.constants or new.operators - old.operators)
+def is_shorter(old: Vocabulary, new: Vocabulary) -> bool:
+    """Long code that is rewritten must lose a tenth: there, a slightly shorter line is as likely a fix."""
+    is_rewritten = bool(Counter(new.tokens) - Counter(old.tokens))
+    if is_rewritten and len(old.tokens) > _LONG:
+        return len(new.tokens) <= 0.9 * len(old.tokens)
+    return len(new.tokens) < len(old.tokens)
+
+
+def only_gains_names(old: Vocabulary, new: Vocabulary) -> bool:
+    """As in a renaming or an extraction: it has no new logic, and each new name is both defined and used."""
+    uses_of_new_names = [uses for name, uses in new.names.items() if name not in old.names]
+    return not new.logic - old.logic and min(uses_of_new_names, default=0) >= 2

@@ -7,7 +7,8 @@ from control_plane_schema.documents.contract import Counts, RunOutcome
 
 DoubtKind = Literal[
     # No test fails when a changed function is undone or altered. If every test passes on the old source, this is one
-    # doubt for the whole change. A refactoring raises it only where the tests notice no alteration at all.
+    # doubt for the whole change. Functions that only moved or got shorter raise none. A renaming or an extraction
+    # raises it only where the tests notice no alteration at all.
     "untested",
     # Tests were added and code changed, but no test fails on the old source.
     "never-red",

@@ -51,7 +51,8 @@ def added_titles(comparisons: list[BeforeAndAfter]) -> list[str]:
     """The tests that run now and did not before. A check that runs more tests but names none gives ""."""
     added: list[str] = []
     for each in comparisons:
-        if executed(each.now.counts) > executed(each.before.counts) > 0:
+        is_count_known = executed(each.before.counts) > 0 or each.before.outcome == "no-tests"
+        if is_count_known and executed(each.now.counts) > executed(each.before.counts):
             new_names = Counter(each.now.names) - Counter(each.before.names)
             added += [ran.title for ran in new_names] or [""]
     return list(dict.fromkeys(added))

@@ -8,7 +8,13 @@ from functools import cached_property
 from coding_agents.measure.output.outcome import executed
 from coding_agents.proof.experiments import baseline, controls, old_tests, red, untested
 from coding_agents.proof.experiments.baseline import BeforeAndAfter
-from coding_agents.proof.experiments.targets import Target, find_targets, is_refactoring, names_of
+from coding_agents.proof.experiments.targets import (
+    Target,
+    find_targets,
+    functions_moved_or_shrank,
+    is_only_renamed_or_extracted,
+    names_of,
+)
 from coding_agents.proof.experiments.trials import Trials
 from coding_agents.proof.patch import Patch
 from coding_agents.proof.running import narrowing
@@ -138,7 +144,7 @@ class Experiments:
         self.lab.begin("making sure of the fix")
         for each in old_source_runs:
             comparison = self._comparisons[each.suite.command]
-            self.proof.fix = self.proof.fix or red.fix_proved_by_tests(each, comparison, self.patch)
+            self.proof.fix = self.proof.fix or red.fix_proved_by_tests(each, comparison, self.patch, self._targets)
         for real in others:
             self.proof.fix = self.proof.fix or red.fix_proved_by_other_check(self.lab, real, self.patch)
 
@@ -164,13 +170,18 @@ class Experiments:
             self._add(untested.doubt_never_red(self.patch, added, self._changed_code))
         if not self._targets:
             return
-        if is_refactoring(self.patch):
+        if functions_moved_or_shrank(self.patch):
+            self._note_refactoring()
+        elif is_only_renamed_or_extracted(self.patch):
+            self._note_refactoring()
             self._doubt_refactoring()
         else:  # Also beside `never-red`: a reviewer may accept a test of old behaviour, and the change stay untested.
             self._add(untested.doubt_new_behaviour(self._targets))
 
-    def _doubt_refactoring(self) -> None:
+    def _note_refactoring(self) -> None:
         self._note("The tests pass with and without this change, as after a refactoring", names_of(self._targets))
+
+    def _doubt_refactoring(self) -> None:
         with self._trials() as trials:
             trials.run(self._harmless_targets, all_reshaped=True)
         doubt = untested.doubt_refactoring(trials, self._harmless_targets)

@@ -17,7 +17,9 @@ from coding_agents.source.texts import Read
 from coding_agents.task.proof import Doubt
 
 _ENTRY_POINT = re.compile(r"(?:__init__|__main__|index|mod|lib|main|api|route|page)\.\w+")
-_MAY_NAME_FUNCTIONS = (".md", ".rst", ".txt", ".mdx", ".toml", ".cfg", ".json", ".yml", ".yaml", ".html")
+_MANUALS = (".md", ".rst", ".txt", ".mdx")
+_MANIFESTS = (".toml", ".cfg", ".json", ".yml", ".yaml", ".html")
+_CHANGELOG = re.compile(r"(?i)change(?:s|log)|history|news|release")
 _MOST_NEIGHBOURS = 40
 
 
@@ -64,7 +66,13 @@ class _Usage:
     def _users(self) -> list[str]:
         """Source, and the manuals and manifests that make a function public."""
         outside_tests = filterfalse(paths.belongs_to_tests, self._edits.every_path)
-        return [path for path in outside_tests if paths.is_source(path) or path.endswith(_MAY_NAME_FUNCTIONS)]
+        return [path for path in outside_tests if paths.is_source(path) or self._may_publish(path)]
+
+    def _may_publish(self, path: str) -> bool:
+        """Older prose that names a new function only asks for it, and a changelog only claims it."""
+        if path.endswith(_MANUALS):
+            return path in self._edits.texts and not _CHANGELOG.search(path)
+        return path.endswith(_MANIFESTS)
 
     def unused(self, path: str, syntax: Syntax, names: list[str]) -> list[str]:
         """Those of the names that a file defines which nothing uses."""
@@ -99,13 +107,18 @@ class _Usage:
         text = self._edits.now(path) or ""
         if not mentions(text, name):
             return False
+        if path.endswith(_MANUALS):  # As code, and not as a word of a sentence.
+            return bool(re.search(rf"(?:[`.]|:: |# ){re.escape(name)}\b|\b{re.escape(name)}\(", text))
         syntax = parsed(path, text)
-        if syntax is None or _is_entry_point(path):
+        if syntax is None:
             return True
+        uses = _words_in(syntax, syntax.root)[name]
+        if not uses or _is_entry_point(path):
+            return uses > 0
         imports = [node for node in syntax.nodes("import") if mentions(syntax.text(node), name)]
         if len(imports) != 1 or re.search(r"\b(?:as|pub)\b|:.*=", syntax.text(imports[0])):
             return True
-        return _words_in(syntax, syntax.root)[name] > _words_in(syntax, imports[0])[name]
+        return uses > _words_in(syntax, imports[0])[name]
 
 
 def _is_entry_point(path: str) -> bool:
