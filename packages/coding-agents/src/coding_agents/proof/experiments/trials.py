@@ -17,7 +17,7 @@ from control_plane_schema.secrets.known import known_secrets
 
 # Fixed: Alterations of each changed function that the tests must notice.
 # Fixed: Alterations tried for each function, since one that does not compile counts for nothing.
-ALTERATIONS_TO_NOTICE, ALTERATIONS_TO_TRY = 2, 5
+ALTERATIONS_TO_NOTICE, ALTERATIONS_TO_TRY = 3, 6
 
 _INTERPRETED = re.compile(r"\.(?:py|[cm]?jsx?)$")
 
