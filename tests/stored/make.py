@@ -2,7 +2,7 @@
 
 From the tests folder, `python -m stored.make COMMIT [SCENE...]` runs that commit's own source and writes
 `COMMIT/SCENE.json`. Do it for each release that stores something new, and never replace a released fixture.
-`format-1.json` is the scene `short_job`, as played by the first release that had this journal format.
+`format-N.json` is the scene `short_job`, as played by the first release that had that journal format.
 """
 
 import json
