@@ -19,6 +19,7 @@ from coding_agents.source.functions import changed_functions
         ("return a.find(b) > -1", "return b in a", False),
         ("return '%s %s' % (a, b)", "return f'{a} {b}'", False),
         ("return a - b", "return b - a", True),
+        ("return str(a)", "return f'{a // 100}.{a % 100}'", True),
         ("return a - 50", "return a - 5", True),
         ("return a - b", "c = a; return c - abs(b)", True),
         ("return a == 0", "return not a", False),

@@ -1,5 +1,6 @@
 """Tells a change that adds behaviour from one that only reshapes code, by its length and its words."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from coding_agents.source.syntax import Syntax
 
 _NOT_BEHAVIOUR = ("import", "annotation", "layout", "quiet")
 _LONG = 80  # Tokens, or about ten lines.
+_INTERPOLATED = re.compile(r"\{[^{}]*\}")
 _DECISIONS = frozenset(
     {"if", "elif", "elsif", "unless", "case", "when", "catch", "except", "rescue", "raise", "throw"}
     | {"and", "or", "&&", "||", "?", "??", "?."}
@@ -34,6 +36,8 @@ def vocabulary_of(syntax: Syntax, node: Node) -> Vocabulary:
     vocabulary = Vocabulary()
     for token in syntax.tokens(node, *_NOT_BEHAVIOUR):
         vocabulary.tokens.append(token.text)
+        for code in _INTERPOLATED.findall(token.text):  # A template is one token, however much code it holds.
+            vocabulary.tokens += re.findall(r"\w+", code)
         if token.kind == "name":
             vocabulary.names[token.text] += 1
         elif token.kind == "literal" or token.text in _OPERATORS or token.text in _DECISIONS:
