@@ -246,7 +246,7 @@ def test_an_edit_that_is_undone_during_the_proof_has_it_made_again(prices, tmp_p
     prices.write(UNTESTED)
     verified = prices.agents(f"verify --check '{check}'").ok()
     assert (verified["proof"]["state"], len(verified["doubts"])) == ("measured", 1)
-    runs_of_one_proof = 3  # The control, the baseline, and the broken source.
+    runs_of_one_proof = 2  # The control and the baseline. With broken source, the check ends before it is counted.
     assert len((tmp_path / "pause/runs").read_text().splitlines()) == 2 * runs_of_one_proof
 
 
