@@ -350,7 +350,7 @@ def test_a_task_goes_on_after_a_compaction_and_a_plugin_update(codex):
         assert "brief.md" in lead.thread.context
         forgetful = Lead(lead.thread)
         yield from forgetful.open_skill()
-        yield from forgetful.run(forgetful.step)
+        yield from forgetful.run(f"{forgetful.program} check")  # The last worker may have run it already.
         update()  # The call that was just printed must still work.
         lead.replies.append((yield from forgetful.finish()))
 
