@@ -33,6 +33,7 @@ def _verifying(script: str) -> list[Invocation]:
 def _weakened_steps(edits: Edits) -> Iterator[Doubt]:
     paths = sorted(filter(_CI_FILE.search, edits.texts))
     old, new = _steps(paths, edits.before), _steps(paths, edits.now)
+    running_now = _commands(new)
     counting_now = {call.words for _, call in new if not call.is_masked}
     # A new step may have taken over the work of one that is gone.
     is_rearranged = bool(counting_now - _commands(old))
@@ -40,7 +41,7 @@ def _weakened_steps(edits: Edits) -> Iterator[Doubt]:
         if call.is_masked or call.words in counting_now:
             continue
         command = " ".join(call.words)
-        if call.words in _commands(new):
+        if call.words in running_now:
             yield doubt("loosened", path, 1, f"CI now passes even if {quoted(command)} fails; let it fail.", command)
         elif not is_rearranged and _is_gone(call, edits):
             yield doubt("loosened", path, 1, f"CI no longer runs {quoted(command)}; put that step back.", command)
