@@ -16,8 +16,8 @@ from coding_agents.source.functions import digest_of_code
 from coding_agents.source.inline_tests import with_tests_of
 from coding_agents.source.paths import belongs_to_tests, is_source
 from coding_agents.source.syntax import decoded, encoded, parsed
-from control_plane_schema.documents.base import digest, digest_of
-from control_plane_schema.documents.tree import SUBMODULE, Changes
+from control_plane_schema.documents.base import digest, short_digest_of
+from control_plane_schema.documents.tree import SUBMODULE, Changes, content_id
 from control_plane_schema.tree.git import read_blobs
 
 _LARGEST_OLD_FILE = 64 << 20
@@ -48,7 +48,7 @@ class Patch:
 
     def about_files(self, paths: Iterable[str]) -> str:
         """The `about` of a doubt on these changed files. Comments and layout are no part of it."""
-        digests = [digest_of([path, self._code_of(path)])[:16] for path in paths]
+        digests = [short_digest_of([path, self._code_of(path)]) for path in paths]
         return " ".join(digests)
 
     @cached_property
@@ -117,8 +117,7 @@ class Patch:
         content_ids = []
         for path, change in self.entries.items():
             if change.before and path not in self.old:
-                _, _, content_id = change.before.partition(" ")
-                content_ids.append(content_id)
+                content_ids.append(content_id(change.before))
         if not content_ids:
             return {}
         return dict(read_blobs(self.root, content_ids, _LARGEST_OLD_FILE))

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import partial
-from hashlib import sha256
 
 from tree_sitter import Node
 
@@ -25,6 +24,7 @@ from coding_agents.source.syntax import (
     names_in,
     parsed,
 )
+from control_plane_schema.documents.base import digest
 
 _NOT_CODE = ("import", "annotation", "layout")
 
@@ -98,7 +98,7 @@ def changed_functions(path: str, old: str | None, new: str | None) -> list[Chang
 
 
 def digest_of_code(syntax: Syntax, node: Node) -> str:
-    return sha256(encoded(syntax.shape(node, *_NOT_CODE))).hexdigest()[:16]
+    return digest(encoded(syntax.shape(node, *_NOT_CODE)))[:16]
 
 
 def changed_pairs(before: Syntax, after: Syntax) -> list[tuple[Function | None, Function]]:

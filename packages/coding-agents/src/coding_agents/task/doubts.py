@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from coding_agents.task.proof import Doubt, Proof
 from control_plane_schema.documents.actor import Actor
-from control_plane_schema.documents.base import Document, digest_of
+from control_plane_schema.documents.base import Document, short_digest_of
 
 # Cut: Open doubts in a reply. More are grouped, and the task's `doubts.txt` has all.
 MOST_OPEN = 5
@@ -49,7 +49,7 @@ class DoubtGroup(NamedTuple):
 
 def key_of(doubt: Doubt) -> str:
     """The same while the code in question stays the same, wherever it moves in its file."""
-    return digest_of([doubt.kind, doubt.path, doubt.about])[:16]
+    return short_digest_of([doubt.kind, doubt.path, doubt.about])
 
 
 def open_groups(doubts: list[NumberedDoubt]) -> list[DoubtGroup]:

@@ -27,3 +27,7 @@ def digest(data: bytes) -> str:
 
 def digest_of(value: Any) -> str:
     return digest(encode(value))
+
+
+def short_digest_of(value: Any) -> str:
+    return digest_of(value)[:16]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from control_plane_schema.documents.base import Document, digest_of
+from control_plane_schema.documents.base import Document, digest_of, short_digest_of
 from control_plane_schema.documents.scope import Scope
 
 STATE_FOLDERS = (".coding-agents", ".agentic-runner")
@@ -50,7 +50,7 @@ class Settled(NamedTuple):
 def unseen_digest(*parts: object) -> str:
     """For `Tree.unseen`; "" if every part is empty."""
     present = [part for part in parts if part]
-    return digest_of(present)[:16] if present else ""
+    return short_digest_of(present) if present else ""
 
 
 def content_id(entry: str) -> str:

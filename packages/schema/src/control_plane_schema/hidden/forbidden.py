@@ -1,8 +1,8 @@
 """Watches the forbidden paths that git ignores."""
 
-import hashlib
 from pathlib import Path
 
+from control_plane_schema.documents.base import digest
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.tree import Mark
 from control_plane_schema.hidden.ignored import changed_at, files_under, list_with_caches
@@ -19,8 +19,8 @@ def mark_forbidden(root: Path, forbid: list[str]) -> dict[str, Mark]:
     listed = [entry for entry in list_with_caches(root) if not is_cache(entry)]
     marks = {}
     for position, path in enumerate(sorted(_covered(root, listed, Scope(forbid)))):
-        digest = _digest(root / path) if position < _MOST_DIGESTS else ""
-        marks[path] = Mark(_stamp(root / path), digest)
+        content = _digest(root / path) if position < _MOST_DIGESTS else ""
+        marks[path] = Mark(_stamp(root / path), content)
     return marks
 
 
@@ -63,6 +63,6 @@ def _digest(path: Path) -> str:
     try:
         if not path.is_file() or path.stat().st_size > _LARGEST_DIGESTED:
             return ""
-        return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+        return digest(path.read_bytes())[:16]
     except OSError:
         return ""

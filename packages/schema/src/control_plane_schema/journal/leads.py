@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from control_plane_schema.documents.actor import Actor
-from control_plane_schema.documents.base import digest_of
+from control_plane_schema.documents.base import short_digest_of
 from control_plane_schema.journal.files import read_or_empty, replace
 from control_plane_schema.journal.store import Store
 
@@ -19,4 +19,4 @@ def last_led(store: Store, caller: Actor) -> str:
 
 
 def _note(store: Store, thread: str) -> Path:
-    return store.folder / "_leads" / digest_of(thread)[:16]
+    return store.folder / "_leads" / short_digest_of(thread)

@@ -8,7 +8,7 @@ from coding_agents.proof.patch import Patch
 from coding_agents.proof.running.narrowing import holds_only_tests
 from coding_agents.proof.running.suite import Suite, is_like
 from coding_agents.task.proof import Doubt
-from control_plane_schema.documents.base import digest_of
+from control_plane_schema.documents.base import short_digest_of
 from control_plane_schema.documents.text import clip, some
 
 # A test's file, or in Go its package: the doubt's own path says where.
@@ -42,7 +42,7 @@ def doubt_old_tests(suite: Suite, patch: Patch, failed_before: bool) -> Doubt | 
         "Restore them and mend the code, unless that behaviour was meant to change."
     )
     parts = [*failing, *(edit.texts for edit in edits)]
-    about = " ".join(digest_of([path, part])[:16] for part in parts)
+    about = " ".join(short_digest_of([path, part]) for part in parts)
     return Doubt(kind="old-tests-fail", path=path, line=line, text=text, about=about)
 
 

@@ -11,7 +11,7 @@ from coding_agents.source.inline_tests import without_inline_tests
 from coding_agents.source.outline import Function, functions_of
 from coding_agents.source.paths import is_product
 from coding_agents.source.syntax import Syntax, parsed
-from control_plane_schema.documents.base import digest_of
+from control_plane_schema.documents.base import short_digest_of
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Target:
 
     @property
     def digest(self) -> str:
-        return digest_of([self.path, self.function.digest])[:16]
+        return short_digest_of([self.path, self.function.digest])
 
 
 def find_targets(patch: Patch) -> list[Target]:

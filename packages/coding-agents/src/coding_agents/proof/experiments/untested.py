@@ -6,7 +6,7 @@ from coding_agents.proof.patch import Patch
 from coding_agents.source.cases.reading import cases_in
 from coding_agents.source.paths import is_source
 from coding_agents.task.proof import Doubt
-from control_plane_schema.documents.base import digest_of
+from control_plane_schema.documents.base import short_digest_of
 from control_plane_schema.documents.text import some
 
 
@@ -51,7 +51,7 @@ def _about_tests(patch: Patch, titles: list[str]) -> str:
         for case in cases_in(path, patch.new_text(path) or ""):
             if case.title in bodies:
                 bodies[case.title].append(case.body)
-    return " ".join(digest_of([title, bodies[title]])[:16] for title in sorted(bodies))
+    return " ".join(short_digest_of([title, bodies[title]]) for title in sorted(bodies))
 
 
 def _place_of_test(patch: Patch, title: str) -> tuple[str, int] | None:
