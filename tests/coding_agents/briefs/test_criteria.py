@@ -117,10 +117,10 @@ def test_one_criterion_for_each_scenario():
     assert ([text for _, text in brief.criteria], brief.requirements) == (expected, ["It SHALL trim."])
 
 
-def test_the_reply_counts_each_source():
+def test_the_reply_names_each_source():
     story = "### User Story {0}\n**Acceptance Scenarios**:\n\n1. **Given** {0}, **Then** x\n"
     brief = read_brief(story.format(1) + story.format(2) + "## Success Criteria\n- **SC-001**: y")
-    assert brief.notes == ["3 criteria from Acceptance Scenarios (2), Success Criteria (1)."]
+    assert brief.notes == ["3 criteria from Acceptance Scenarios, Success Criteria."]
 
 
 def test_prose_beside_the_list_still_binds():

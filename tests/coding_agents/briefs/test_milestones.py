@@ -125,7 +125,7 @@ def test_recorded_text_stays_text():
 def test_ways_to_name_a_milestone(wanted):
     brief = take(PLANS["headings"], wanted)
     assert (brief.milestone, brief.goal) == ("2", "Store")
-    assert brief.notes[-1] == "Earlier milestones are unfinished: 1 (open)."
+    assert brief.notes[-1] == "Milestones: 1 (open), 2 (open), 3 (open)."
 
 
 def test_one_task_can_be_taken_alone():
@@ -205,6 +205,7 @@ def test_a_plan_without_milestones_is_one():
         ("# Plans\n## Template\n### Milestone 1\n- [ ] Step", "next", "no-criteria", "no milestone"),
         ("## 1. Data\n- Rows have ids\n## 2. Pages\n- There are two", "next", "no-criteria", "no milestone"),
         ("## Progress\n- 2026-06-01: Phase 1 began\n- 2026-06-02: Phase 2", "next", "no-criteria", "no milestone"),
+        ("## Decided\n- a\n## Gaps [OPEN]\n- b\n## Links [OPEN]\n- c", "next", "no-criteria", "no milestone"),
         ("## State\nM5 is built.\n\nM6 is not.", "next", "no-criteria", "no milestone"),
         ("## Progress\n- [x] Wrote it all\n## M1\na\n## M2\nb", "next", "no-criteria", "finished"),
     ],

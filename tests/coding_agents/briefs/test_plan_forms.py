@@ -107,11 +107,11 @@ def test_a_part_of_a_milestone_can_be_taken_alone():
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("partially complete", "done (was: partially complete)"),
+        ("partially complete", "done, was: partially complete"),
         ("Not started", "Done"),
-        ("Ready for review", "Done (was: Ready for review)"),
+        ("Ready for review", "Done, was: Ready for review"),
         ("In progress, see below", "Done, see below"),
-        ("Waiting until the keys are ready", "Done (was: Waiting until the keys are ready)"),
+        ("Waiting until the keys are ready", "Done, was: Waiting until the keys are ready"),
     ],
 )
 def test_a_restated_status_says_done_first(before, after):
@@ -147,9 +147,6 @@ def test_a_subheading_without_a_list_is_a_criterion():
     assert texts(brief) == ["Add the library: The newest.", "a", "Write the manifest"]
 
 
-def test_the_reply_doubts_an_unmarked_milestone_before_a_finished_one():
-    assert "Later milestones are marked done" in take("## M1\n- a\n## M2 (done)\n- b").notes[-1]
-
-
-def test_the_reply_doubts_milestones_that_start_late():
-    assert "start at 4.1" in take("## 3. Store\nSoon.\n## 4. Pages\n### Phase 4.1\n- a\n### Phase 4.2").notes[-1]
+def test_the_reply_lists_the_milestones_and_doubts_an_unmarked_one():
+    note = take("## M1\n- a\n## M2 (done)\n- b").notes[-1]
+    assert note == "Milestones: M1 (open), M2 (done). Nothing marks M1: is it really open?"

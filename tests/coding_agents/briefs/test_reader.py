@@ -202,6 +202,8 @@ def test_joined_headings():
         ("As an editor, I want trimmed names.\n\nAcceptance criteria:\n- Trims", "As an editor, I want trimmed names."),
         ("# Trim names\n## Goal\n\n## Acceptance\n- Trims", "Trim names"),
         ("# Trim names\n## Phase 1\nGoal: only a part", "Trim names"),
+        ("## ADDED Requirements\n### Requirement: Trim\n#### Scenario: Ends\na\n### Requirement: Pad", "Trim; Pad"),
+        ("# Names\n## Purpose\nTBD - created by archiving change trim. Update Purpose after archive.", "Names"),
         ("## Goals\n- Trim names\n- Keep case", "Trim names; Keep case"),
     ],
 )
@@ -267,6 +269,7 @@ def test_scope_with_an_exception_and_in_a_fence():
         "- In: `src/`\n- Out: `old.py`",
         "### In\n- `src/`\n### Out\n- `old.py`",
         "- `src/`\n- Do not touch `old.py`",
+        "- Code:\n  - `src/`\n- Do not change these:\n  - `old.py`",
         "- `src/`\n- `old.py` (read-only)",
         "- `src/` — do not change its API\n- `old.py`: do not edit.",
         "- `src/`\n\nYou must not change any of these:\n\n- `old.py`",

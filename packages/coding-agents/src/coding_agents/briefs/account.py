@@ -47,7 +47,8 @@ class Account:
             if section.level != LEAD_IN:
                 headings[section.line : section.end] = [clip(section.text, 100)] * len(section.span())
         for section in reversed(document.sections):
-            self._place_name(section, wordless)
+            if section.is_named and "<!--" not in section.typed() and not inline.split_label(section.typed()).value:
+                self._place_name(section, wordless)
         parts: list[Part] = []
         for number, line in enumerate(document.lines):
             if not line.strip():
@@ -60,18 +61,11 @@ class Account:
         return parts
 
     def _place_name(self, section: Node, wordless: set[int]) -> None:
-        """A name says nothing itself. The document's goes with the goal, and a known one with the line below it."""
-        if "<!--" in section.typed():
-            return
-        if section.level == 1 and section is self.document.sections[1] and not section.is_named:
-            self.mark(section.lines, "goal")
-        if not section.is_named or inline.split_label(section.typed()).value:
-            return
-        for line in section.span():
-            if line not in wordless and line not in section.lines:
-                self.mark(section.lines, self.uses.get(line, CONTEXT))
-                return
-        if section.line not in self.uses:
+        """A known name says nothing itself, and goes with the line below it."""
+        below = [line for line in section.span() if line not in wordless and line not in section.lines]
+        if below:
+            self.mark(section.lines, self.uses.get(below[0], CONTEXT))
+        elif section.line not in self.uses:
             wordless.update(section.lines)
 
 

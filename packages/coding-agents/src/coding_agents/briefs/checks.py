@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Container
-from itertools import islice
 from typing import NamedTuple
 
 from coding_agents.briefs import commands, inline, words
 from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import TESTING, VALIDATING, Topic, topic_of
-from coding_agents.briefs.tree import LABEL
 
 MENTIONED = "only mentioned"
 HEDGED = "manual or conditional"
 
-_SERIES = re.compile(r"`(?:[,;、/ ]*+(?:and |then |and then )?`)*")  # Of code spans, each cut down to one backtick.
-_MOST_SERIES = 50  # In one statement. Further commands are only offered.
+_SERIES = re.compile(r"`[^`]++`(?:[,;、/ ]*+(?:and )?(?:then )?`[^`]++`)*+")  # Of code spans: `a`, `b` and `c`
+_SENTENCE = re.compile(r"(?:`[^`]*+`|[^.。]|\.(?! ))++")
+_PROSE = re.compile(  # It tells "make sure that the tests pass" from "make test".
+    r"^(?:test|task|coverage) |\w\.$|[^ -~]|[,(]| (?:the|a|that|sure|should|must|pass\w*|is|are|to|for)\b"
+)
 _RUN = re.compile(r"(?:(?:then|re-?) ?)?run\b|运行", re.IGNORECASE)
 _FILLER = re.compile(rf"(?:[\W_]|{words.pattern('checks.fillers').pattern}\b)*+", re.IGNORECASE)
 
@@ -27,57 +28,52 @@ class Command(NamedTuple):
     is_validation: bool = False  # A section or a label calls it so, and not only a passing sentence.
 
 
-def commands_in(parent: Node, steps: Container[int], is_hedged: bool = False) -> list[Command]:
-    """The commands below a node: in validation sections, in criteria, under "Steps", and on the lines `steps`."""
+def commands_in(node: Node, steps: Container[int], is_hedged: bool = False) -> list[Command]:
+    """The commands of a node and below it: in validation sections, criteria and "Steps", and on the lines `steps`."""
     found = []
-    is_hedged = is_hedged or (parent.level != 1 and _is_hedged(parent.text))
-    for node in parent.children:
-        if node.topic in (*VALIDATING, Topic.CRITERIA, Topic.STEPS) or (
-            node.topic is Topic.UNKNOWN and node.line in steps
-        ):
-            found += _commands_of(node, parent, is_hedged)
-        if node.children:
-            found += commands_in(node, steps, is_hedged or is_step_to_fail(node))
+    is_step = node.topic is Topic.STEPS or (node.topic is Topic.UNKNOWN and node.line in steps)
+    may_hold_checks = is_step or node.topic in (*VALIDATING, Topic.CRITERIA)
+    if may_hold_checks and node.parent and node.kind not in ("heading", "row", "cell"):
+        found = _commands_of(node, node.parent, is_hedged)
+    if node.children and node.level != 1:
+        is_hedged = is_hedged or is_step_to_fail(node) or _is_hedged(node.text)
+    for child in node.children:
+        found += commands_in(child, steps, is_hedged)
     return found
 
 
 def is_step_to_fail(step: Node) -> bool:
     """Whether it is one such as "Step 2: Run it and see it fail", with no "Expected: PASS" below it."""
     title = split_title(step.text)
-    if title.rank is not Rank.STEP or not words.is_named(title.rest, "steps.see_it_fail"):
-        return False
-    return not any(words.is_named(node.whole(), "steps.must_pass") for node in step.walk())
+    is_to_fail = title.rank is Rank.STEP and words.is_named(title.rest, "steps.see_it_fail")
+    return is_to_fail and not any(words.is_named(node.whole(), "steps.must_pass") for node in step.walk())
 
 
 def _commands_of(node: Node, parent: Node, is_hedged: bool) -> list[Command]:
-    if node.kind in ("heading", "row", "cell"):
-        return []
     label, text = inline.split_short_label(inline.split_id(node.text).text)
-    says_run = _is_check_label(label) or (parent.kind == "cell" and words.is_named(parent.text, "checks.columns"))
-    is_labelled = says_run or _is_check_label(parent.text) or (parent.level >= LABEL and _RUN.match(parent.text))
-    given, mentioned = _in_code(node, parent), []
-    if node.kind != "code":
-        # Code that is indented by four spaces below "1." is a paragraph to Markdown.
-        if is_labelled or parent.kind != "item" or (node.kind == "text" and commands.is_bare(text)):
-            given = _given(text, says_run)
-        mentioned = [span for span in inline.spans(text) if span not in given and commands.is_known(span)]
-        is_hedged = is_hedged or (bool(given) and _is_hedged(node.text))
+    says_run = _is_check_label(label) or (parent.kind == "cell" and _is_check_label(parent.text))
+    is_labelled = says_run or _is_check_label(parent.text)
+    is_validation = is_labelled or node.topic in VALIDATING
+    if node.kind == "code":
+        given, mentioned = _in_code(node, parent), []
+    else:
+        may_give = (is_labelled or parent.kind != "item") and ("`" in text or len(node.lines) == 1)
+        given = _given(text, says_run) if may_give else []
+        mentioned = list(filter(commands.is_known, inline.spans(text)))
     found = []
-    for command in given:
+    for command in dict.fromkeys(given + mentioned):
+        why_not = commands.why_no_check(command)
         # Steps hold commands of every kind, and criteria speak of the product's own.
-        is_test = node.topic in VALIDATING or (node.topic is not Topic.CRITERIA and commands.is_testing(command))
-        if not (is_labelled or is_test):
-            mentioned.append(command)
-        else:
-            why_not = commands.why_no_check(command) or (HEDGED if is_hedged else "")
-            is_validation = bool(is_labelled) or node.topic in VALIDATING or node.kind == "code"
-            found.append(Command(command, node, why_not, is_validation))
-    return found + [Command(command, node, commands.why_no_check(command) or MENTIONED) for command in mentioned]
+        is_test = node.topic is not Topic.CRITERIA and commands.is_testing(command)
+        if command not in given or not (is_validation or is_test):
+            why_not = why_not or MENTIONED
+        elif is_hedged or (node.kind != "code" and _is_hedged(node.text, command)):
+            why_not = why_not or HEDGED
+        found.append(Command(command, node, why_not, is_validation or node.kind == "code"))
+    return found
 
 
 def _in_code(node: Node, parent: Node) -> list[str]:
-    if node.kind != "code":
-        return []
     is_shell = words.is_listed(node.language, "checks.shells")
     may_be_shell = words.is_listed(node.language, "checks.maybe_shells")
     if is_shell or (may_be_shell and not words.is_named(parent.text, "checks.output")):
@@ -89,37 +85,38 @@ def _is_check_label(text: str) -> bool:
     return bool(text) and (words.is_named(text, "checks.labels") or topic_of(text) in TESTING)
 
 
-def _is_hedged(text: str) -> bool:
-    return words.is_named(inline.CODE.sub(" ", text), "checks.hedges")
+def _is_hedged(text: str, command: str = "") -> bool:
+    """A step by hand speaks only for its own sentence, but "This is optional" may well speak of the one before."""
+    for sentence in _SENTENCE.findall(text[: commands.MAX_LENGTH]):
+        prose = inline.CODE.sub(" ", sentence)
+        if words.is_named(prose, "checks.hedges") or (command in sentence and words.is_named(prose, "checks.manual")):
+            return True
+    return False
 
 
 def _given(text: str, says_run: bool = False) -> list[str]:
     """The commands that a statement is, tells to run, or says must pass."""
-    spans = [span.removeprefix("$ ") for span in inline.spans(text)]
-    if not spans:
+    if "`" not in text:
         bare = re.sub(r"^(?:[Rr]un:?|\$) ", "", text)
-        return [bare] if commands.is_bare(bare) else []
-    prose = inline.CODE.sub("`", text)
-    says_run = says_run or bool(_RUN.match(prose))
+        return [bare] if bare[:1].islower() and not _PROSE.search(bare) and commands.is_testing(bare) else []
+    says_run = says_run or bool(_RUN.match(text))
     given: list[str] = []
-    for series in islice(_SERIES.finditer(prose), _MOST_SERIES):
-        before, after = prose[: series.start()], prose[series.end() :].strip()
-        members = spans[before.count("`") :][: series[0].count("`")]
+    for series in _SERIES.finditer(text[: commands.MAX_LENGTH]):
+        before, after = text[: series.start()], text[series.end() :].strip()
+        spans = [span.removeprefix("$ ") for span in inline.spans(series[0])]
         is_item = not before and (says_run or not after[:1].isalnum())
-        if is_item or (says_run and before.casefold().endswith(("run ", "run: "))):
-            given += filter(commands.may_be_command, members)
-        elif words.is_named(after, "checks.passes"):
-            given += filter(commands.is_likely, members)
+        is_told = says_run and before.casefold().endswith(("run ", "run: "))
+        if is_item or is_told or words.is_named(after, "checks.passes"):
+            given += filter(commands.may_be_command, spans)
         elif says_run and "`" not in before:  # "Run the tests with `pytest`"
-            given += filter(commands.is_testing, members)
+            given += filter(commands.is_testing, spans)
     return given
 
 
 def is_only_commands(node: Node) -> bool:
     """Whether a block says no more than "run this"."""
     text = inline.split_short_label(inline.split_id(node.whole()).text).value
-    is_all_code = not inline.spans(text) or _FILLER.fullmatch(inline.CODE.sub(" ", text))
-    return node.kind != "row" and bool(is_all_code and (_given(text) or _FILLER.fullmatch(text)))
+    return node.kind != "row" and _says_only(text, _given(text))
 
 
 def lines_held_by(checks: list[str], node: Node) -> list[int]:
@@ -127,8 +124,11 @@ def lines_held_by(checks: list[str], node: Node) -> list[int]:
     if node.kind == "code":
         script = "\n".join(checks)
         return [number for number, line in node.lines.items() if line.strip(" \\").removeprefix("$ ") in script]
-    rest = node.text
-    for check in checks:
-        rest = rest.replace(check, " ")
     is_in_cell = node.parent and node.parent.kind == "cell"
-    return list(node.lines) if _FILLER.fullmatch(rest) and not is_in_cell else []
+    return list(node.lines) if _says_only(node.text, checks) and not is_in_cell else []
+
+
+def _says_only(text: str, checks: list[str]) -> bool:
+    for check in checks:
+        text = text.replace(check, " ")
+    return bool(_FILLER.fullmatch(text))

@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from functools import lru_cache
 
 from coding_agents.briefs import words
 from control_plane_schema.run import shell
@@ -16,46 +15,27 @@ _SCRIPT = re.compile(r"\./[\w/-]+(?:\.py)?|\S+\.(?:sh|ps1)|(?:\.ci|bin|scripts?|
 _WITH_ARGUMENTS = re.compile(r"(?:\w+=\S* )*[a-z./][\w./+-]* (?![=:])")
 _PREPARES = re.compile(r"(?:cd|export|source|\.|set|unset) [^&;|]*|\w+=(?:\S*|\"[^\"]*\"|\$\(.*\))")
 _CD_ELSEWHERE = re.compile(r"^cd ['\"]?(?:[/~<]|[A-Z]:)[^&;]*+(?:&& *|$)")
-_PROSE = re.compile(
-    r"^(?:test|task|coverage) |\w\.$|[^ -~]|[`,(]| (?:the|a|that|sure|should|must|pass\w*|is|are|to|for)\b"
-)
 _COMMENT = re.compile(r"""(?:^| ++)#(?:[^'"]|\w'\w|'[^']*'|"[^"]*")*+$""")
 # The end of a loop or branch, or a here-document: such lines cannot run alone.
 _COMPOUND = re.compile(r"(?:^|;)[ \t]*+(?:done|fi|esac|\})[ \t]*$|(?<!<)<<-? ?['\"]?[A-Za-z_]", re.MULTILINE)
 
 
-@lru_cache(maxsize=4096)
-def _simple_commands(command: str) -> list[shell.Words]:
-    return list(shell.every_command(command[:MAX_LENGTH]))
-
-
 def is_known(command: str) -> bool:
     """Whether it starts with a usual development tool or with a script of the project."""
-    if not _simple_commands(command):
-        return False
-    typed = _simple_commands(command)[0]
+    typed = next(iter(shell.every_command(command[:MAX_LENGTH])), ())
     run = shell.unwrap(typed)
-    for each in typed, run:
-        is_tool = len(each) > 1 and words.is_listed(shell.program(each), "commands.programs_with_arguments")
-        if is_tool or words.is_listed(shell.program(each), "commands.programs"):
-            return True
-    return bool(run) and (bool(_SCRIPT.fullmatch(run[0])) or (run[0].startswith("./") and len(run) > 1))
+    is_script = bool(run and _SCRIPT.fullmatch(run[0]))
+    return is_script or any(words.is_listed(_line(each), "commands.programs") for each in (typed, run))
 
 
-def is_likely(text: str) -> bool:
-    """Whether it is a known command, or like `mytool selftest`."""
-    is_short = _WITH_ARGUMENTS.match(text) and len(text.split()) <= 3
-    return is_known(text) or bool(is_short and words.is_listed(text.split()[-1], "commands.testing"))
+def _line(command: shell.Words) -> str:
+    """The program's bare name, with its arguments. Quoted words are kept from reading as options."""
+    return " ".join([shell.program(command), *(word.replace(" ", "_") for word in command[1:])])
 
 
 def may_be_command(text: str) -> bool:
     """Whether it could be any program with its arguments."""
     return bool(_WITH_ARGUMENTS.match(text)) or is_known(text)
-
-
-def is_bare(text: str) -> bool:
-    """Whether it is a check typed with no backticks: `pytest -q`, but not "make sure that the tests pass"."""
-    return text[:1].islower() and not _PROSE.search(text) and is_testing(text)
 
 
 def is_testing(command: str) -> bool:
@@ -71,7 +51,7 @@ def why_no_check(command: str) -> str:
         return "has a blank to fill"
     if command.endswith(" &"):
         return "server"
-    reasons = list(map(_reason, _simple_commands(command)))
+    reasons = list(map(_reason, shell.every_command(command)))
     for reason in reasons:
         if reason and reason not in _HARMLESS:
             return reason
@@ -81,14 +61,10 @@ def why_no_check(command: str) -> str:
 
 
 def _reason(typed: shell.Words) -> str:
-    run = typed if shell.program(typed) == "sudo" else shell.unwrap(typed)
-    arguments = [word.replace(" ", "_") for word in run[1:]]  # Quoted words are no options.
-    line = " ".join([shell.program(run), *arguments])
+    line = _line(typed if shell.program(typed) == "sudo" else shell.unwrap(typed))
     reason = words.key_of(line, "no_checks")
     is_dry = reason == "may change things" and words.is_listed(line, "commands.dry")
-    if is_dry or words.is_listed(line, "commands.asserting"):
-        return ""
-    return reason
+    return "" if is_dry or words.is_listed(line, "commands.asserting") else reason
 
 
 def script_commands(script: str, *, is_shell: bool) -> list[str]:
@@ -104,6 +80,6 @@ def script_commands(script: str, *, is_shell: bool) -> list[str]:
         line = _CD_ELSEWHERE.sub("", _COMMENT.sub("", line.strip()))
         if _PREPARES.fullmatch(line):
             setup = f"{setup}{line} && "[: MAX_LENGTH + 1]
-        elif is_likely(line) or ((is_shell or prompted) and may_be_command(line)):
+        elif is_known(line) or ((is_shell or prompted) and may_be_command(line)):
             commands.append(setup + line)
     return commands

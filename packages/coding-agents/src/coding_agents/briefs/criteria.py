@@ -25,7 +25,7 @@ def default_criteria(root: Node) -> list[Node]:
     if found or any(1 < section.level <= 6 for section in sections):
         return found
     for section in sections:
-        found += [block for block in section.blocks() if block.box is not None and not section.is_named]
+        found += [block for block in section.blocks() if block.box and not section.is_named]
     return found
 
 
@@ -114,14 +114,10 @@ def _with_steps_joined(nodes: list[Node]) -> list[Node]:
 def _continues(head: Node, node: Node) -> bool:
     if head.kind == "text" and (inline.split_id(head.text).id or SCENARIO.match(head.text)):
         return (node.kind == "item" or bool(GIVEN.match(node.text))) and not inline.split_id(node.text).id
-    is_given = bool(GIVEN.match(head.text))
-    if is_given and _is_step(node.text, "when"):
-        return not _OUTCOME.search(head.whole())
-    return (is_given or _is_step(head.text, "when")) and _is_step(node.text, "then")
-
-
-def _is_step(text: str, word: str) -> bool:
-    return words.is_named(text[:12], f"criteria.{word}")
+    step = words.key_of(words.normal(node.text[:12]), "gherkin")
+    if step == "when":
+        return bool(GIVEN.match(head.text)) and not _OUTCOME.search(head.whole())
+    return step == "then" and bool(GIVEN.match(head.text) or words.is_named(head.text[:12], "gherkin.when"))
 
 
 def entry_of(node: Node) -> inline.Entry:

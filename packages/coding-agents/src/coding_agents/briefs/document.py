@@ -74,14 +74,9 @@ class BriefDocument:
         typed = inline.plain(heading).lstrip("# ").removesuffix("…")
         name = words.normal(typed) or typed
         partly = re.compile(rf"(?<![a-z0-9]){re.escape(name)}(?![0-9])")
-        same, alike, longer = [], [], []
-        for section in self.sections[1:]:
-            if section.text.casefold() == typed.casefold():
-                same.append(section)
-            elif words.normal(section.text) == name:
-                alike.append(section)
-            elif name and partly.search(words.normal(section.text)):
-                longer.append(section)
+        same = [section for section in self.sections[1:] if section.text.casefold() == typed.casefold()]
+        alike = [section for section in self.sections[1:] if words.normal(section.text) == name]
+        longer = [section for section in self.sections[1:] if name and partly.search(words.normal(section.text))]
         return [section.span() for section in outermost(same or alike or longer)]
 
 

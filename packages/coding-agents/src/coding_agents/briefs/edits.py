@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from difflib import SequenceMatcher
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from coding_agents.briefs import inline
 from coding_agents.briefs.document import BriefDocument, lines_of, read_document
@@ -13,17 +13,16 @@ from coding_agents.briefs.milestones.titles import without_state
 from coding_agents.task.outline import Part
 from control_plane_schema.documents.reply import refusal
 
-_TICK = re.compile(rf"^[\s>]*+((?:[-*+]|\d+[.)]|#+) +\**)?(?:(?:{inline.BOX.pattern}) *(?:{inline.DATE.pattern})?)?")
+_TICK = re.compile(rf"^[\s>]*+((?:[-*+]|\d+[.)]|#+) +\**)?(?:{inline.BOX.pattern}\*? *(?:{inline.DATE.pattern})?)?")
 _WORD = re.compile(r"[!-~]+|\S")  # Chinese and Japanese wrap between any two characters.
 
 
 def wording(text: str, parts: list[Part]) -> list[str]:
     """The words of these parts, however they are wrapped or marked. Code stays as typed."""
     lines = _words_by_line(read_document(text))
-    found = []
+    found: list[str] = []
     for part in parts:
-        for words in lines[part.first - 1 : part.last]:
-            found += words
+        found += chain(*lines[part.first - 1 : part.last])
     return found
 
 
@@ -57,24 +56,19 @@ class Edit:
         return own if own in ids or not ids else ids[0]
 
     def required(self, pointer: str, flag: str) -> str:
-        moved = self.moved(pointer, may_grow=True)
+        moved = self.moved(pointer)
         if not moved:
             message = f"What {flag} {pointer} pointed at is gone, or can no longer be told from its neighbours."
             raise refusal("no-criteria", message, f"Point again with {flag}.", subject=pointer)
         return moved
 
-    def moved(self, pointer: str, may_grow: bool = False) -> str:
-        """Nothing, where what it pointed at is gone. What is set aside must not grow, or new lines would not bind."""
+    def moved(self, pointer: str) -> str:
+        """Nothing, where what it pointed at is gone. A line added after it is not part of it."""
         lines = lines_of(pointer)
         if lines is None:
             return pointer if self.new.places(pointer) else ""
         found = self._with_same_words(lines) or self._edited_in_place(lines)
-        if not found:
-            return ""
-        last = found[-1]
-        if may_grow and _section_end(self.old, lines.stop - 1) <= lines.stop:  # It ended a section, and still does.
-            last = max(last, _section_end(self.new, last) - 1)
-        return f"L{found[0] + 1}-{last + 1}"
+        return f"L{found[0] + 1}-{found[-1] + 1}" if found else ""
 
     def _with_same_words(self, lines: range) -> list[int]:
         """The new lines with just these words, if only one run of lines has them."""
@@ -96,9 +90,3 @@ class Edit:
             elif overlap and new_stop > new_start:
                 return []
         return [line for line in found if self.new_lines[line]]
-
-
-def _section_end(document: BriefDocument, line: int) -> int:
-    """One past the last line with text before the next section."""
-    end = min((section.line for section in document.sections if section.line > line), default=len(document.lines))
-    return max(document.written(range(line, end)), default=line - 1) + 1

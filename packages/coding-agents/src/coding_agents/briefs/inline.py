@@ -11,10 +11,7 @@ CODE = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,2000}?)(?<!`)\1(?!`)")
 COLONS = (":", "\uff1a")
 SCENARIO = re.compile(r"(?:scenario(?: outline)?|场景|場景|シナリオ|시나리오) ?[\w.]{0,6} ?[:\uff1a]", re.IGNORECASE)
 REFERENCE = re.compile(r"[_*](?:Requirements?|Leverage|需求|要件)[:\uff1a].*[_*]\s*$")  # As Kiro's tasks have them.
-BOX = re.compile(
-    r"\[(?P<mark>[xX\W]?|(?i:done|completed?|pending|todo|blocked|wip|in[ _-]progress|skipped))\](?![(\[])\*?"
-    r"|(?P<sign>[☐☑☒□])\ufe0f?"
-)
+BOX = re.compile(r"\[([xX\W]?|(?i:done|completed?|pending|todo|blocked|wip|in[ _-]progress|skipped))\](?![(\[])")
 # Typed as a bullet, but prose to Markdown.
 OTHER_BULLET = re.compile(
     r"^\s*+(?:[•◦▪●○‣・·①-⑳☐☑☒□]|(?:[\u2013—]|\(\d{1,3}\)|\(?[a-z][.)]|-?\[[ xX]?\])\s|\d{1,3}[\uff09\u3001\uff0e]"
@@ -26,7 +23,7 @@ DATE = re.compile(
     r"[(\[]?\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z| ?UTC| ?[+-]\d\d:?\d\d| [A-Z]{2,3}T)?)?[)\]]?[\s:—-]*"
 )
 
-_UNKNOWN_MARK = re.compile(r"\[([a-z][a-z _-]{0,18})\] ")
+_UNKNOWN_MARK = re.compile(r"\[[a-z][a-z _-]{0,18}\](?= )")
 _BOLD = r"(?<![A-Za-z0-9/*.])\*\*(?![\s/*.])(?P<bold>(?:[^*]|\*(?!\*)){1,500}?)(?<![\s/])\*\*(?![/*])"
 _MARKUP = re.compile(
     rf"(?P<code>(?<!`)(`{{1,3}})(?!`).{{1,2000}}?(?<!`)\2(?!`))|{_BOLD}|</?a(?: (?:id|name)=[^<>]*+)?>"
@@ -44,7 +41,7 @@ _LABEL = re.compile(
 _PLACEHOLDER = re.compile(
     r"[\W_]*|[_*(]*(?:tbd|tbc|todo|n/?a|none(?: yet| so far| at this time)?|nothing|无|暂无|なし|特になし|없음)[\W_]*"
     r"|<[^<>]*>\.?|\[[^\[\]]*\]\.?|\{\{?[^{}]*\}\}?|todo[:\uff1a] ?(?:fill|add|write|describe|define)\b.*"
-    r"|(?:(?:given|when|then) \[[^\[\]]*\][,. ]*)+",
+    r"|tbd - created by archiving .*|(?:(?:given|when|then) \[[^\[\]]*\][,. ]*)+",
     re.IGNORECASE,
 )
 
@@ -73,13 +70,12 @@ def spans(text: str) -> list[str]:
     return [found[2].strip() for found in CODE.finditer(text)]
 
 
-def split_box(text: str) -> tuple[str | None, str]:
-    """The mark in a leading box (None without a box), and the rest. An unknown word may be a tag, so it stays."""
-    known = BOX.match(text)
+def split_box(text: str) -> tuple[str, str]:
+    """A leading box such as "[x]", if any, and the rest. An unknown word in brackets may be a tag, so it stays."""
+    known, unknown = BOX.match(text), _UNKNOWN_MARK.match(text)
     if known:
-        return (known["sign"] or known["mark"]).strip().casefold(), text[known.end() :].strip()
-    unknown = _UNKNOWN_MARK.match(text)
-    return (unknown[1] if unknown else None), text
+        return known[0], text[known.end() :].removeprefix("*").strip()
+    return (unknown[0] if unknown else ""), text
 
 
 def split_id(text: str) -> Entry:

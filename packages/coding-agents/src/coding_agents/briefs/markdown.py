@@ -9,7 +9,6 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from coding_agents.briefs import inline
-from coding_agents.briefs.commands import is_bare
 from coding_agents.briefs.milestones.titles import names_milestone
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic, topic_of
@@ -17,8 +16,6 @@ from control_plane_schema.documents.reply import refusal
 
 # Limit: Levels of nesting in a brief.
 MAX_NESTING = 60
-# Cut: Columns of a table in a brief.
-MAX_COLUMNS = 40  # Further cells join the last one: such a table is data, and each cell costs time.
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?:[\w-]+ ?[:=]|#).*?\n(?:\1|\.\.\.) *(?=\n|$)", re.DOTALL)
 _LIST_START = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
@@ -115,10 +112,7 @@ def _rows(tokens: Iterator[Token], table: range) -> list[Node]:
             texts[-1].append(inline.plain(token.content))
     rows = []
     for line, cells in enumerate(texts[1:], table.start + 2):
-        row = Node(
-            "row", " | ".join(filter(None, cells)), line, line + 1, {line: ""}, outer=table, columns=tuple(texts[0])
-        )
-        cells[MAX_COLUMNS - 1 :] = [" | ".join(filter(None, cells[MAX_COLUMNS - 1 :]))]
+        row = Node("row", " | ".join(filter(None, cells)), line, line + 1, {line: ""}, outer=table)
         for column, cell in zip(texts[0], cells, strict=False):
             pieces = [Node("item", each.strip(), line, line + 1, {line: each}) for each in re.split("<br ?/?>", cell)]
             row.children.append(Node("cell", column, line, line + 1, children=pieces))
@@ -134,8 +128,6 @@ def _ends_paragraph(state: StateBlock, line: int, _end: int, is_asking: bool) ->
     if is_label(text) or (is_label(above) and not inline.split_label(above).value):
         return True
     if _LIST_START.match(below) and names_milestone(text):
-        return True
-    if is_bare(above) and (is_bare(text) or text[:1].isupper()):  # A command is a line of its own.
         return True
     return bool(inline.GIVEN.match(text) or inline.REFERENCE.match(text) or inline.OTHER_BULLET.match(text))
 

@@ -19,19 +19,13 @@ class Node:
     lines: dict[int, str] = field(default_factory=dict)  # Its own lines as typed, by number.
     level: int = 0
     language: str = ""
-    columns: tuple[str, ...] = ()  # Of a row.
-    box: str | None = None
+    box: str = ""  # As typed: "[x]".
     is_numbered: bool = False
     outer: range = range(0)  # The lines of the list or table around it.
     topic: Topic = Topic.UNKNOWN
     is_named: bool = False  # Its own name gave the topic; otherwise its parent did.
     parent: "Node | None" = field(default=None, repr=False)
     children: list["Node"] = field(default_factory=list)
-
-    @staticmethod
-    def around(node: "Node") -> "Node":
-        """A nameless section that holds just this node."""
-        return Node("label", "", node.line, node.end, children=[node])
 
     def walk(self) -> Iterator["Node"]:
         yield self
@@ -65,7 +59,7 @@ class Node:
         return [child for child in self.children if child.is_named and child.topic in topics]
 
     def boxes(self) -> list["Node"]:
-        return [node for node in self.walk() if node.box is not None]
+        return [node for node in self.walk() if node.box]
 
     def is_listing(self) -> bool:
         """Whether it is code of several lines, which would lose its meaning on one."""
@@ -90,7 +84,7 @@ class Node:
         lines = {number: text for number, text in self.lines.items() if number in kept}
         copy = replace(self, lines=lines, children=[])
         if self.lines and not lines:
-            copy.kind, copy.text, copy.box, copy.is_named = "label", "", None, False
+            copy.kind, copy.text, copy.box, copy.is_named = "label", "", "", False
         elif lines != self.lines:
             copy.text = "\n".join(lines.values())
             if self.kind != "code":

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from coding_agents.briefs import inline, words
 from coding_agents.briefs.topics import is_barring
@@ -12,59 +12,44 @@ Exists = Callable[[str], bool]
 _LINK = re.compile(r"\[(`?[^\[\]`]{1,200}`?)\]\([^()]{0,300}\)")
 _WORD = re.compile(r"\s*+(?:(?:[,、\uff0c&+]|and\b|or\b|to\b|->|→)\s*+)*(`[^`]+`|(?:[^\s`,;、\uff0c{]|\{[^{}\s]*+\})+)")
 _DO_NOT_TOUCH = re.compile(words.pattern("scope.do_not_touch").pattern, re.IGNORECASE)
+_VERB = re.compile(rf"(?:{words.pattern('scope.all_of').pattern}|{words.pattern('scope.verbs').pattern}) (?=`)", re.I)
 _BEFORE_DO_NOT_TOUCH = re.compile(rf"(?:^|[.;:!。] ?|(?=[A-Z]))(?=(?i:{_DO_NOT_TOUCH.pattern}))")
 _EXCEPT = re.compile(rf"[(,.;]? ?(?:{words.pattern('scope.except').pattern}|{_DO_NOT_TOUCH.pattern})", re.IGNORECASE)
 
 
-@dataclass
-class Listed:
-    paths: list[str] = field(default_factory=list)
-    excepted: list[str] = field(default_factory=list)
-    is_barred: bool = False  # The line says to leave the paths alone.
-    is_whole: bool = False  # It is about all of each path, unlike "`api.py` signatures".
-    says_more: bool = True  # There is something besides the paths.
+class Listed(NamedTuple):
+    paths: list[str]
+    excepted: list[str]
+    is_barred: bool  # The line says to leave the paths alone.
+    is_whole: bool  # It is about all of each path, unlike "`api.py` signatures".
+    says_more: bool  # There is something besides the paths.
 
 
 def listed(text: str, exists: Exists) -> Listed:
     """Reads `[Do not touch | label: | verb] path, path [remark]`."""
     text = re.sub(r"^([\w ]+) \| ", r"\1: ", _LINK.sub(r"\1", text))  # A row's first cell may be a label.
-    lead, rest = inline.split_short_label(text)
-    barring = _DO_NOT_TOUCH.match(text)
-    if barring:
-        lead, rest = "do not touch", text[barring.end() :]
-    elif not lead and words.is_named(text.partition("`")[0], "scope.all_of"):
-        rest = text[text.find("`") :]
-    elif not lead and words.is_named(text.partition("`")[0], "scope.verbs"):
-        lead = text.partition("`")[0]
-        rest = text.removeprefix(lead)
-    elif _path(lead, exists):
+    opening = _DO_NOT_TOUCH.match(text) or _VERB.match(text)
+    lead, rest = (opening[0], text[opening.end() :]) if opening else inline.split_short_label(text)
+    if _path(lead, exists):
         lead, rest = "", text
     paths, remark = _leading(rest, exists)
     if not paths or words.is_named(lead, "scope.for_reading"):
-        return Listed()
-    is_verb = words.is_named(lead, "scope.verbs")
+        return Listed([], [], is_barred=False, is_whole=False, says_more=True)
     exception = _EXCEPT.match(remark)
+    is_verb = words.is_named(lead, "scope.verbs")
     return Listed(
         paths,
         excepted=_leading(remark[exception.end() :], exists)[0] if exception else [],
-        is_barred=is_barring(lead) or is_barring(remark),
+        is_barred=bool(_DO_NOT_TOUCH.match(text)) or is_barring(lead) or is_barring(remark),
         is_whole=not (remark[:1].isalnum() or exception or is_verb),
-        says_more=bool(remark.strip(".。")) or not (lead == "" or is_verb or is_barring(lead)),
+        says_more=bool(remark.strip(".。") or (lead and not opening and not is_verb)),
     )
 
 
 def not_to_touch(text: str, exists: Exists) -> list[str]:
-    """The paths that a line itself says to leave alone."""
-    line = listed(text, exists)
-    return line.paths if line.is_barred and line.is_whole else []
-
-
-def barred_by_sentences(text: str, exists: Exists) -> list[str]:
     """The paths of each sentence such as "Do not touch `old.py`"."""
-    barred = []
-    for sentence in _BEFORE_DO_NOT_TOUCH.split(text)[1:]:
-        barred += not_to_touch(sentence, exists)
-    return barred
+    lines = [listed(sentence, exists) for sentence in _BEFORE_DO_NOT_TOUCH.split(text)[1:]]
+    return [path for line in lines if line.is_whole for path in line.paths]
 
 
 def _leading(text: str, exists: Exists) -> tuple[list[str], str]:

@@ -1,6 +1,5 @@
 """From the text of a brief, or one milestone of a plan, to the terms of a contract and an account of every line."""
 
-from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
 
@@ -78,7 +77,7 @@ class _Reader:
                 steps.update(task.node.span())
                 if judged.isdisjoint(task.node.span()):
                     found.append(task.node.alone(task.title))
-        self._take_criteria(found, "")
+        self._take_criteria(found)
         self._take_checks(checks.commands_in(root, steps))
         self.brief.goal = terms.read_goal(root, self.account)
         self.terms.read(root)
@@ -92,8 +91,8 @@ class _Reader:
         plan = root.only(self.kept.difference(own.span()))
         if own.kind == "row":  # Not every cell fills a field.
             self.account.mark(own.lines, CONTEXT)
-        self._take_criteria(milestone.criteria(own), f"milestone {milestone.id}")
-        commands = checks.commands_in(Node.around(own), own.span())
+        self._take_criteria(milestone.criteria(own))
+        commands = checks.commands_in(own, own.span())
         if not any(command.is_validation and not command.why_not for command in commands):
             commands += checks.commands_in(plan, steps=())
         self._take_checks(commands)
@@ -103,40 +102,28 @@ class _Reader:
         self.terms.read(own)
         self.terms.read(plan)
 
-    def _take_criteria(self, found: list[Node], source: str) -> None:
+    def _take_criteria(self, found: list[Node]) -> None:
         if self.pointed:
             found = []
             for lines in self.pointed:
                 found += criteria.criteria_in(self.account.document.excerpt(lines).only(self.kept))
-        sources: dict[inline.Entry, str] = {}
         for node in sorted(found, key=attrgetter("line")):
             entry = criteria.entry_of(node.only(self.kept))
             if not inline.is_struck(entry.text) and not inline.is_placeholder(entry.text):
                 self.account.take(node, "criteria")
-                sources.setdefault(entry, source or _source_of(node))
-        self.brief.criteria = list(sources)
-        counts = Counter(sources.values())
-        where = list(counts)
-        if len(where) > 1:
-            where = [f"{name} ({count})" for name, count in counts.items()]
-        if sources:
-            self.brief.notes.append(f"{counted(len(sources), 'criterion', 'criteria')} from {some(where, 4)}.")
+                self.brief.criteria.append(entry)
 
     def _take_checks(self, commands: list[checks.Command]) -> None:
         taken: dict[Node, list[str]] = {}
-        left = {}
-        for text, node, why_not, _ in commands:
-            if why_not:
-                left[text] = f"`{clip(text, 44)}` ({why_not})"
-            else:
-                taken.setdefault(node, []).append(text)
-            if why_not in (checks.MENTIONED, checks.HEDGED):  # Nothing in the command itself speaks against it.
-                self.brief.offered_checks.append(text)
+        for command in commands:
+            if not command.why_not:
+                self.brief.checks.append(command.text)
+                taken.setdefault(command.node, []).append(command.text)
+            elif command.why_not in (checks.MENTIONED, checks.HEDGED):  # Nothing in it speaks against it.
+                self.brief.offered_checks.append(command.text)
         for node, texts in taken.items():
-            self.brief.checks += texts
             self.account.mark(checks.lines_held_by(texts, node), "checks")
-        for text in self.brief.checks:
-            left.pop(text, None)
+        left = {text: f"`{clip(text, 44)}` ({why})" for text, _, why, _ in commands if text not in self.brief.checks}
         if left:
             self.brief.notes.append(f"Not taken as checks: {some(left.values(), 5)}.")
 
@@ -149,15 +136,12 @@ class _Reader:
         for entries in brief.criteria, brief.decisions:
             for position, own in enumerate(inline.unique_ids([own for own, _ in entries])):
                 entries[position] = (own, entries[position][1])
+        for title in self.account.document.sections[1:2]:
+            if title.level == 1 and not title.is_named:
+                self.account.take(title.alone(title.text), "goal")
         brief.outline = self.account.outline()
+        if brief.criteria:
+            parts = [part for part in brief.outline if part.use == "criteria"]
+            headings = dict.fromkeys(clip(part.heading, 40) or part.pointer for part in parts)
+            brief.notes.insert(0, f"{counted(len(brief.criteria), 'criterion', 'criteria')} from {some(headings, 4)}.")
         return brief
-
-
-def _source_of(criterion: Node) -> str:
-    """The name of the outermost section that gave it its topic."""
-    if inline.SCENARIO.match(criterion.text):
-        return "scenarios"
-    for section in reversed(criterion.above()):
-        if section.text and section.topic is criterion.topic and (section.is_named or section is criterion.parent):
-            return clip(section.text, 40)
-    return "lines with no heading"

@@ -31,8 +31,8 @@ def take_goal(section: Node, account: Account) -> str:
 
 
 def read_goal(root: Node, account: Account) -> str:
-    """A goal section in full; else the title with the first paragraph of a summary, or of the text below the title."""
-    titles, summaries, openings = [], [], []
+    """A goal section in full; else the title with a summary's first paragraph; else the names of the requirements."""
+    titles, summaries, openings, requirements = [], [], [], []
     for section in root.sections():
         if section.level <= 1 and section.topic is Topic.UNKNOWN and section.kind == "heading":
             openings += [node for node in section.blocks() if _is_paragraph(node)]
@@ -44,10 +44,11 @@ def read_goal(root: Node, account: Account) -> str:
             summaries += _statements(section)
         elif section.topic is Topic.GOAL and _statements(section) and not any(map(_is_part, section.above())):
             return take_goal(section, account)
-    goal = ""
-    for node in titles[:1] + (summaries + openings)[:1]:
-        goal = inline.joined(goal, [account.take(node, "goal")])
-    return goal
+        elif section.topic is Topic.REQUIREMENTS and section.text.startswith("Requirement:"):  # As in OpenSpec.
+            requirements.append(section.alone(inline.split_label(section.text).value))
+    title = "".join(account.take(node, "goal") for node in titles[:1])
+    goal = inline.joined(title, [account.take(node, "goal") for node in (summaries + openings)[:1]])
+    return goal or inline.joined("", [account.take(node, "goal") for node in requirements])
 
 
 def _is_paragraph(block: Node) -> bool:
@@ -75,7 +76,7 @@ class TermsReader:
             if node.kind != "code" and node.topic not in topics.SEALED:
                 self.brief.questions += map(str.strip, _UNCLEAR.findall(node.text))
                 self.brief.specs += _specs(node)
-                barred = paths.barred_by_sentences(node.text, self.exists)
+                barred = paths.not_to_touch(node.text, self.exists)
                 # One step may bar a file that another is to write.
                 self.brief.forbid += [path for path in barred if path not in self.brief.scope]
 
@@ -90,7 +91,7 @@ class TermsReader:
     def _read_statement(self, node: Node) -> None:
         brief, take = self.brief, self.account.take
         if node.topic in (Topic.SCOPE, *topics.EXCLUDING):
-            self._read_paths(node, node.topic in topics.EXCLUDING)
+            self._read_paths(node)
         elif node.topic in _COPIED:
             field: list[str] = getattr(brief, node.topic)
             field.append(take(node, node.topic.value))
@@ -104,18 +105,15 @@ class TermsReader:
                 brief.decisions.append((own, decision.removeprefix("Decision: ")))
         elif node.topic in _REQUIRING and not checks.is_only_commands(node):
             brief.requirements.append(take(node, "requirements"))
-            for each in node.walk():
-                brief.forbid += paths.not_to_touch(each.text, self.exists)
 
-    def _read_paths(self, node: Node, is_barred: bool) -> None:
+    def _read_paths(self, node: Node) -> None:
         """Paths go to the scope or are forbidden. A line that says more binds as it stands, too."""
         brief, line = self.brief, paths.listed(node.text, self.exists)
         is_group = node.kind == "item" and any(paths.listed(child.text, self.exists).paths for child in node.children)
         says_more = line.says_more or bool(node.children)
         if is_group and not line.paths:
-            for child in node.children:
-                self._read_paths(child, is_barred or topics.is_barring(node.text))
-        elif is_barred or line.is_barred:
+            self._read_section(node)
+        elif node.topic in topics.EXCLUDING or line.is_barred:
             if line.is_whole:
                 brief.forbid += line.paths
             if says_more or not line.is_whole:

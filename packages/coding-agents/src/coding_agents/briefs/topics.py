@@ -50,17 +50,20 @@ def topic_of(title: str) -> Topic:
     return topic
 
 
+def topic_in(above: Topic, title: str) -> Topic:
+    """The same, but for names such as "Out", which bar files only within a scope."""
+    return Topic.FORBID if above is Topic.SCOPE and is_barring(title) else topic_of(title)
+
+
 def topic_below(above: Topic, title: str, is_label: bool) -> tuple[Topic, bool]:
     """The topic of a section below one of topic `above`, and whether its own name gave it."""
-    own = topic_of(title)
+    own = topic_in(above, title)
     if above in SEALED:
         return above, False
     if (above in JUDGED and own in TESTING) or (above in VALIDATING and own in JUDGED):
         return Topic.CRITERIA_AND_CHECKS, own in JUDGED
     if split_title(title).rank <= Rank.TASK and above not in (*JUDGED, *TESTING, *EXCLUDING):
         return Topic.UNKNOWN, False  # As "### Task 1" after "## Global Constraints".
-    if above is Topic.SCOPE and is_barring(title):
-        return Topic.FORBID, True
     if own is not Topic.UNKNOWN and not _is_only_subject(own, above, is_label):
         return own, True
     if above in NOT_INHERITED and not is_label:
@@ -104,6 +107,5 @@ def _topic_of_joined(name: str) -> Topic:
     return Topic.UNKNOWN if parts[0] in (*DIARIES, Topic.STATUS) else parts[0]
 
 
-@lru_cache(maxsize=4096)
 def _topic_of_name(name: str) -> Topic:
     return Topic(words.key_of(words.normal(name), "sections") or Topic.UNKNOWN)

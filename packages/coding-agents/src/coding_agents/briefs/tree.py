@@ -7,7 +7,7 @@ from coding_agents.briefs import inline, topics, words
 from coding_agents.briefs.markdown import is_label, parse
 from coding_agents.briefs.milestones.titles import Rank, is_state, names_milestone, split_title
 from coding_agents.briefs.node import Node
-from coding_agents.briefs.topics import Topic, is_barring, topic_of
+from coding_agents.briefs.topics import Topic
 
 # Levels below the six of headings: "**Milestone 2**", "- [ ] Step 3", "Files:", and what leads in to a list there.
 MILESTONE, STEP, LABEL, LEAD_IN = 7, 8, 9, 10
@@ -41,13 +41,11 @@ def nest(holder: Node, nodes: list[Node]) -> None:
 
 
 def _make_work_label(node: Node, has_milestone_headings: bool) -> None:
-    """Makes a section of "**Milestone 2**", "- [ ] Step 3" and, where no heading names one, "Milestone 2 adds…"."""
-    if node.kind != "text" and node.box is None:
-        return
+    """Makes a section of "- [ ] Step 3", "**Milestone 2**" and, where no heading names one, "Milestone 2 adds…"."""
     rank = split_title(node.text).rank
-    is_marked = node.box is not None or inline.BOLD_LABEL.match(node.typed()) or node.text.endswith(":")
+    is_marked = inline.BOLD_LABEL.match(node.typed()) or node.text.endswith(":")
     is_told = rank <= Rank.PHASE and not has_milestone_headings and not re.match(r"M-?\d+[ -]\w", node.text)  # "M5 is…"
-    if rank is Rank.STEP and is_marked:
+    if rank is Rank.STEP and (node.box or (node.kind == "text" and is_marked)):
         _make_label(node, STEP)
     elif node.kind == "text" and ((rank < Rank.STEP and is_marked) or is_told):
         _make_label(node, MILESTONE)
@@ -57,18 +55,20 @@ def _level_of(node: Node, open_sections: list[Node]) -> int:
     """The level from which a node ends the open sections, or 0. A paragraph that is a label becomes a section."""
     current = open_sections[-1]
     open_label = next((each for each in open_sections if each.level == LABEL and each.is_named), None)
-    if open_label and _starts_boxes(node, current):
-        return LABEL
-    if node.kind != "text" and not _heads_its_list(node):
+    leads_in = node.text.endswith(inline.COLONS)
+    if node.box and open_label and current.topic not in (*topics.JUDGED, Topic.STEPS):
+        # Boxes after a labelled list of files or commands are the work itself.
+        return LABEL if current.children and not current.children[-1].box else 0
+    is_bullet = node.kind == "item" and not (node.box or node.is_numbered or node.children)
+    heads_its_list = is_bullet and leads_in and node.end < node.outer.stop  # "- Manual:", with more bullets after it.
+    if node.kind != "text" and not heads_its_list:
         return 0
     typed = node.typed()
     name, value = inline.split_label(typed)
-    is_known = topic_of(name) is not Topic.UNKNOWN or (current.topic is Topic.SCOPE and is_barring(name))
-    if is_known and is_label(typed):
-        return _make_label(node, LABEL, name, inline.plain(value))
     is_bold = inline.BOLD_LABEL.match(typed)
-    leads_in = node.text.endswith(inline.COLONS)
-    if (is_bold or leads_in) and not value and is_label(typed):
+    if is_label(typed) and topics.topic_in(current.topic, name) is not Topic.UNKNOWN:
+        return _make_label(node, LABEL, name, inline.plain(value))
+    if is_label(typed) and (is_bold or leads_in) and not value:
         is_first_in_label = open_label and not open_label.blocks()  # There, a title only heads a group.
         return _make_label(node, LEAD_IN if is_first_in_label else LABEL)
     if leads_in:
@@ -76,19 +76,6 @@ def _level_of(node: Node, open_sections: list[Node]) -> int:
     if is_bold and current.topic not in (*topics.JUDGED, *topics.TESTING):
         return LABEL
     return LEAD_IN if current.children else 0
-
-
-def _starts_boxes(node: Node, label: Node) -> bool:
-    """Boxes after a labelled list of files or commands are the work itself."""
-    if node.box is None or label.topic in (*topics.JUDGED, Topic.STEPS):
-        return False
-    return bool(label.children) and label.children[-1].box is None
-
-
-def _heads_its_list(node: Node) -> bool:
-    """Whether it is a bullet such as "- Manual:" with further bullets after it, and none nested."""
-    is_plain_bullet = node.kind == "item" and node.box is None and not node.is_numbered
-    return is_plain_bullet and node.text.endswith(inline.COLONS) and not node.children and node.end < node.outer.stop
 
 
 def _make_label(node: Node, level: int, name: str = "", value: str = "") -> int:
@@ -115,28 +102,25 @@ def _add(parent: Node, node: Node) -> None:
         node.topic, node.is_named = topics.topic_below(parent.topic, node.text, node.kind == "label")
     parent.children.append(node)
     nested, node.children = node.children, []
-    if nested:
-        nest(node, nested)
+    nest(node, nested)
 
 
 def _belongs_to(item: Node, last: Node) -> bool:
     """Whether an item is indented too little for Markdown: a bullet right after "1.", or Kiro's task 2.1 after 2."""
     if item.kind != "item" or last.kind != "item" or item.line > last.end + 1:
         return False
-    is_subtask = item.box is not None and split_title(item.text).id.startswith(f"{split_title(last.text).id}.")
+    is_subtask = bool(item.box) and split_title(item.text).id.startswith(f"{split_title(last.text).id}.")
     return is_subtask or (last.is_numbered and not item.is_numbered)
 
 
 def _is_item_label(item: Node, parent: Node) -> bool:
     """Whether an item is a section, as "- Out of scope:" is. Among statements, "- Tests: cover it" is one more."""
     name, value = inline.split_label(item.text)
-    if item.box is not None or parent.kind == "cell" or not name or (name == item.text and not item.children):
+    if item.box or parent.kind == "cell" or (name == item.text and not item.children):
         return False
-    topic = topic_of(name)
-    if parent.topic in (*topics.HOLDING_WORK, *topics.NOT_INHERITED):
+    topic = topics.topic_in(parent.topic, name)
+    if parent.topic in (*topics.HOLDING_WORK, *topics.NOT_INHERITED) or topic is parent.topic is Topic.SCOPE:
         return topic not in (Topic.UNKNOWN, *topics.SEALED)
-    if parent.topic is Topic.SCOPE:
-        return is_barring(name) or topic in (Topic.SCOPE, *topics.EXCLUDING)
     if parent.topic in topics.JUDGED and value and " " not in name:  # "Forbidden: a guest gets 403" is a criterion.
         return False
     return topic in topics.EXCLUDING or (topic in topics.JUDGED and parent.topic in topics.VALIDATING and not value)

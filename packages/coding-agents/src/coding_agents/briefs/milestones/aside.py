@@ -12,7 +12,7 @@ def diary_lines(holder: Node) -> set[int]:
     """With the diaries below it go its short status, and steps to commit, for which the commit policy speaks."""
     lines: set[int] = set()
     for node in holder.walk():
-        is_commit = (node.is_section() or node.box is not None) and _is_step_to_commit(node)
+        is_commit = (node.is_section() or node.box) and _is_step_to_commit(node)
         is_diary = node.is_named and node.topic in topics.DIARIES
         if (is_commit or is_diary) and node.line not in holder.lines:
             lines.update(node.span())
@@ -25,9 +25,8 @@ def diary_lines(holder: Node) -> set[int]:
 
 def _is_step_to_commit(step: Node) -> bool:
     name = split_title(step.text).rest
-    if words.is_named(name, "steps.commit"):
-        return True
-    return words.is_named(name, "steps.commit_something") and any("git commit" in node.text for node in step.walk())
+    has_command = words.normal(name).startswith("commit ") and any("git commit" in node.text for node in step.walk())
+    return has_command or words.is_named(name, "steps.commit")
 
 
 def lines_of_others(root: Node, milestones: list[Milestone], chosen: Milestone) -> set[int]:

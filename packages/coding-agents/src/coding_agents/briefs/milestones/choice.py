@@ -1,6 +1,5 @@
 """Which milestone `--milestone` means."""
 
-import re
 from collections.abc import Container
 
 from coding_agents.briefs import words
@@ -21,17 +20,13 @@ def choose(document: BriefDocument, milestones: list[Milestone], wanted: str, as
     if not milestones and wanted.casefold() in ("next", "plan"):
         milestones = with_notes([Milestone("plan", "", document.root)], document)
     if wanted.casefold() == "next":
-        _refuse_guide(document, milestones[0].node)
+        has_subject = document.has(Topic.GOAL, Topic.SUMMARY, Topic.REQUIREMENTS) or milestones[0].node.level
+        if document.has(Topic.GUIDE, Topic.TEMPLATE) and not has_subject:
+            message = "The file only explains how to write plans: it has no milestone, and no goal of its own."
+            raise refusal("no-criteria", message, "Name the file with the plan, or point with --milestone L12-30.")
         return _next([each for each in milestones if each.node.line not in aside or not each.node.lines])
     found = _match(milestones, wanted) or _match(with_notes(single_tasks(document.root), document), wanted)
     return found or _pointed(document, milestones, wanted)
-
-
-def _refuse_guide(document: BriefDocument, first: Node) -> None:
-    has_subject = document.has(Topic.GOAL, Topic.SUMMARY, Topic.REQUIREMENTS)
-    if document.has(Topic.GUIDE, Topic.TEMPLATE) and not has_subject and not first.level:
-        message = "The file only explains how to write plans: it has no milestone, and no goal of its own."
-        raise refusal("no-criteria", message, "Name the file with the plan, or point with --milestone L12-30.")
 
 
 def _next(milestones: list[Milestone]) -> Milestone:
@@ -47,14 +42,13 @@ def _next(milestones: list[Milestone]) -> Milestone:
 
 
 def _match(milestones: list[Milestone], wanted: str) -> Milestone | None:
+    """By its id or title. "2. Data model" is not "Milestone 2: Store"."""
     for milestone in milestones:
-        if wanted.casefold() in (milestone.id.casefold(), milestone.node.text.casefold()):
+        if wanted.casefold() in (milestone.id.casefold(), milestone.title.casefold(), milestone.node.text.casefold()):
             return milestone
-    own, name = split_title(wanted).id, words.normal(split_title(wanted).name())
+    title = split_title(wanted)
     for milestone in milestones:
-        # "2. Data model" is not "Milestone 2: Store".
-        has_id = id_key(milestone.id) == id_key(own) and name in words.normal(milestone.title)
-        if has_id or (not own and name and name == words.normal(milestone.title)):
+        if id_key(milestone.id) == id_key(title.id) and words.normal(title.name()) in words.normal(milestone.title):
             return milestone
     return None
 
@@ -84,24 +78,10 @@ def _listing(milestones: list[Milestone]) -> str:
 
 
 def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milestone) -> list[str]:
-    """What speaks against this choice."""
+    """What the caller needs to judge this choice."""
     if chosen.state() != OPEN:
         return [f"The plan marks milestone {chosen.id} as {chosen.state()}."]
     if chosen.node is document.root:
         return ["No milestone was found, so this is the whole plan. For a part, give --milestone HEADING."]
-    if chosen not in milestones:
-        return []
-    position = milestones.index(chosen)
-    unfinished = [each for each in milestones[:position] if each.state() != DONE]
-    if unfinished:
-        return [f"Earlier milestones are unfinished: {_listing(unfinished)}."]
-    if DONE in map(Milestone.state, milestones[position:]):
-        return [f"Later milestones are marked done. Is {chosen.id} really open?"]
-    if position:
-        return []
-    if re.match(r"\D*[2-9]", chosen.id):
-        return [f"The milestones that were found start at {chosen.id}. Is earlier work open?"]
-    has_progress = any(block.topic is Topic.PROGRESS and block.box == "x" for block in document.blocks)
-    if has_progress and not chosen.boxes() and not chosen.statuses():
-        return [f"Progress has ticked boxes, but names no milestone. Is {chosen.id} really open?"]
-    return []
+    doubt = "" if chosen.marks() or chosen.note else f" Nothing marks {chosen.id}: is it really open?"
+    return [f"Milestones: {_listing(milestones)}.{doubt}"]

@@ -1,8 +1,7 @@
-"""The forms in which plans list their milestones: headings, bold lines, rows of a table, or items of a list."""
+"""The forms in which plans list their milestones: titles, rows of a table, headings with boxes, or items of a list."""
 
 from coding_agents.briefs import topics
 from coding_agents.briefs.document import BriefDocument
-from coding_agents.briefs.milestones.milestone import statuses_of
 from coding_agents.briefs.milestones.titles import Rank, id_key, names_milestone, split_title
 from coding_agents.briefs.node import Node, outermost
 from coding_agents.briefs.topics import Topic
@@ -13,96 +12,82 @@ def milestone_nodes(document: BriefDocument) -> list[Node]:
     """Those of the first form that the plan has."""
     headings = [section for section in document.sections[1:] if section.kind == "heading"]
     labels = [section for section in document.sections if section.kind == "label" and 0 < section.level < LABEL]
-    boxes = [block for block in document.blocks if block.box is not None and block.topic in topics.TRACKING]
-    titled = _titled(headings)
-    if len(titled) > 1:
-        return titled
+    blocks = [block for block in document.blocks if block.topic in topics.TRACKING]
+    boxes = [block for block in blocks if block.box]
+    if _named_in([box for box in boxes if box.topic is Topic.PROGRESS]) - _named_in(labels):
+        labels = []  # They leave out a milestone that the progress has.
+    # Where a plan has criteria, its steps only lead to them.
+    steps = [] if document.has(*topics.JUDGED, Topic.CHANGES) else _numbered(blocks, Topic.STEPS)
     return (
-        _labelled(labels, boxes)
-        or titled
-        or [heading for heading in headings if heading.topic in topics.JUDGED and names_milestone(heading.text)]
-        or _rows(document.blocks)
-        or _listed(document.blocks)
+        _titled(headings)
+        or _titled(labels)
+        or _lone_or_judged(headings)
+        or _rows(blocks)
+        or _numbered(blocks, Topic.MILESTONES)
         or _untitled(headings, boxes)
         or boxes
-        or _steps(document)
+        or steps
     )
 
 
+def _named_in(nodes: list[Node]) -> set[str]:
+    return {id_key(split_title(node.text).id) for node in nodes if names_milestone(node.text)}
+
+
 def _titled(sections: list[Node]) -> list[Node]:
-    """Those such as "Phase 2", of the highest rank that has several; else a single "Milestone 2" or "Task 1"."""
+    """Those such as "Phase 2", of the highest rank that has several."""
     work = [section for section in sections if section.topic in (Topic.UNKNOWN, Topic.STEPS)]
-    alone: list[Node] = []
     for rank in range(Rank.CODE):
         found = _without_title([section for section in work if split_title(section.text).rank == rank])
-        if len(found) > 1:
+        if found:
             return found
-        # Alone, "# Phase 1: Billing" is the plan's own title, and "## Phase 2" is an outlook.
-        if found and found[0].level > 1 and (rank == Rank.MILESTONE or split_title(found[0].text).id == "1"):
-            alone = alone or found
-    return alone
-
-
-def _labelled(labels: list[Node], boxes: list[Node]) -> list[Node]:
-    """Lines such as "**Milestone 2**", unless the progress names a milestone that they leave out."""
-    found = _titled(labels)
-    ids = {id_key(split_title(label.text).id) for label in found}
-    for box in boxes:
-        if box.topic is Topic.PROGRESS and names_milestone(box.text) and id_key(split_title(box.text).id) not in ids:
-            return []
-    return found if len(found) > 1 else []
-
-
-def _rows(blocks: list[Node]) -> list[Node]:
-    """Those of a table of milestones, or of one with a status column, and of later tables like it."""
-    rows = []
-    for row in blocks:
-        if row.kind == "row" and row.topic in topics.TRACKING:
-            is_named = names_milestone(row.text) or names_milestone(f"{row.columns[0]} {row.text}")
-            if is_named or row.topic is Topic.MILESTONES or row.named(Topic.STATUS):
-                rows.append(row)
-    return [row for row in rows if row.columns == rows[0].columns]
-
-
-def _listed(blocks: list[Node]) -> list[Node]:
-    """The items under "Milestones". With no number, id or mark, they may be rules for writing milestones."""
-    items = [block for block in blocks if block.kind == "item" and block.topic is Topic.MILESTONES]
-    if any(item.is_numbered or _is_marked(item) or split_title(item.text).id for item in items):
-        return items
     return []
 
 
+def _lone_or_judged(headings: list[Node]) -> list[Node]:
+    """A single "Task 1", or the "M1" and "M2" of a criteria section. A lone "Phase 2" is only an outlook."""
+    work = [each for each in headings if each.level > 1 and each.topic in (*topics.HOLDING_WORK, *topics.JUDGED)]
+    found = outermost([heading for heading in work if split_title(heading.text).rank <= Rank.TASK])
+    titles = [split_title(heading.text) for heading in found]
+    return found if any(title.rank is Rank.MILESTONE or title.id == "1" for title in titles) else []
+
+
+def _rows(blocks: list[Node]) -> list[Node]:
+    """Those of a table of milestones, or of one with a status column, and of later tables with the same columns."""
+    tables: dict[str, list[Node]] = {}
+    for row in blocks:
+        if row.kind == "row":
+            is_named = names_milestone(row.text) or names_milestone(f"{row.children[0].text} {row.text}")
+            if is_named or row.topic is Topic.MILESTONES or row.named(Topic.STATUS):
+                tables.setdefault("|".join(cell.text for cell in row.children), []).append(row)
+    return next(iter(tables.values()), [])
+
+
+def _numbered(blocks: list[Node], topic: Topic) -> list[Node]:
+    """The items of such a section, with boxes, numbers or ids. Plain bullets may be rules for writing plans."""
+    items = [block for block in blocks if block.kind == "item" and block.topic is topic]
+    return items if any(item.box or item.is_numbered or split_title(item.text).id for item in items) else []
+
+
 def _untitled(headings: list[Node], boxes: list[Node]) -> list[Node]:
-    """Those under "Milestones", or several with boxes or a status. After a list of boxes, they are a report."""
-    found = [each for each in headings if each.above()[0].topic is Topic.MILESTONES and not each.is_named]
-    if not found:
-        found = _without_title(list(filter(_holds_work, headings)))
-        if len(found) < 2 or found[0].level != found[1].level or not any(map(_is_marked, found)):
-            return []
-    return [] if boxes and boxes[0].line < found[0].line else found
-
-
-def _steps(document: BriefDocument) -> list[Node]:
-    """Numbered steps, unless the plan has criteria, which they only lead to."""
-    if document.has(*topics.JUDGED, Topic.CHANGES):
-        return []
-    return [block for block in document.blocks if block.is_numbered and block.topic is Topic.STEPS]
+    """Several that stand under "Milestones", or have boxes or a status. After a list of boxes, they are a report."""
+    found = _without_title(list(filter(_holds_work, headings)))
+    is_report = found and boxes and boxes[0].line < found[0].line
+    return found if any(map(_is_marked, found)) and not is_report else []
 
 
 def _holds_work(heading: Node) -> bool:
     """A numbered "Verification" can be a milestone, but "Validation" is the plan's own section."""
-    is_unknown = heading.topic in (Topic.UNKNOWN, Topic.STEPS) and not heading.is_named
+    is_unknown = heading.topic in topics.HOLDING_WORK and not heading.is_named
     is_numbered = heading.topic in (*topics.TESTING, Topic.STEPS) and split_title(heading.text).id
     return bool((is_unknown or is_numbered) and (_is_marked(heading) or heading.named(*topics.JUDGED)))
 
 
+def _is_marked(heading: Node) -> bool:
+    return bool(heading.boxes() or heading.named(Topic.STATUS) or heading.above()[0].topic is Topic.MILESTONES)
+
+
 def _without_title(sections: list[Node]) -> list[Node]:
-    """The outermost, but not a single one that only holds the others."""
+    """The outermost, if there are several. A single one only holds the others."""
     found = outermost(sections)
-    if len(found) == 1 and len(sections) > 2:
-        return _without_title(sections[1:])
-    return found
-
-
-def _is_marked(node: Node) -> bool:
-    return bool(node.boxes() or statuses_of(node))
+    return _without_title(sections[1:]) if len(found) == 1 else found

@@ -26,37 +26,30 @@ class Milestone:
         return [self.node] + [node for node in self.mentions if node.topic in topics.TRACKING and node.outer]
 
     def statuses(self) -> list[Node]:
-        found = []
-        for node in self.entries():
-            found += statuses_of(node)
-        return found
+        return [status for node in self.entries() for status in statuses_of(node)]
 
     def boxes(self) -> list[Node]:
         """Those of its entries and its tasks."""
         nodes = [*self.entries(), *self.node.boxes()]
-        return [node for node in nodes if node.box is not None and node.topic not in topics.NO_WORK]
+        return [node for node in nodes if node.box and node.topic not in topics.NO_WORK]
+
+    def marks(self) -> list[Node]:
+        """What says how it stands: its statuses, else its own boxes, else those of its tasks."""
+        own_boxes = [node for node in self.entries() if node.box]
+        return self.statuses() or own_boxes or self.boxes()
 
     def state(self) -> str:
-        """By its status, else by its own box, else by its tasks; and by our note."""
-        states = states_of(self.statuses())
-        if DONE in states or inline.is_struck(self.node.text):
+        """By its marks and our note."""
+        if DONE in states_of(self.statuses()) or inline.is_struck(self.node.text):
             return DONE
-        own_boxes = [node for node in self.entries() if node.box is not None]
-        states = states or states_of(own_boxes or self.boxes())
+        states = states_of(self.marks())
         if self.note:
             states.add(self.note.state)
         for state in BLOCKED, OPEN, DONE:
             if state in states:
                 return state
-        return DONE if self._has_done_tasks() else self.default
-
-    def _has_done_tasks(self) -> bool:
-        """Whether each of its items or rows says that it is done."""
-        states: set[str] = set()
-        for task in self.node.blocks():
-            if task.outer:
-                states |= states_of(statuses_of(task)) or {OPEN}
-        return states == {DONE}
+        tasks = [task for task in self.node.blocks() if task.outer]
+        return DONE if tasks and all(DONE in states_of(statuses_of(task)) for task in tasks) else self.default
 
     def criteria(self, own: Node) -> list[Node]:
         """Its criteria, steps and boxes; else its work and what its validation says. `own` is what is read of it."""
@@ -65,7 +58,7 @@ class Milestone:
         stated = criteria.under_topics(own, *topics.JUDGED)
         for node in self.mentions:
             if node.topic in topics.JUDGED:
-                stated += criteria.criteria_in(Node.around(node))
+                stated += criteria.criteria_in(node) if node.is_section() else [node]
         boxes = _steps_and_boxes(own)
         if stated or (boxes and own.kind != "item"):  # Below an item, plain items are work just as boxes are.
             return stated + boxes
@@ -86,7 +79,7 @@ def _steps_and_boxes(parent: Node) -> list[Node]:
             found.append(node.alone(split_title(node.text).name()))
         if node.is_section():
             found += _steps_and_boxes(node)
-        elif node.box is not None and not checks.is_only_commands(node):
+        elif node.box and not checks.is_only_commands(node):
             found.append(node)
     return found
 
@@ -94,7 +87,8 @@ def _steps_and_boxes(parent: Node) -> list[Node]:
 def statuses_of(node: Node) -> list[Node]:
     """Where words say how a node stands, each cut down to those words: in its title, first line, label or cell."""
     found = [first for first in node.children[:1] if first.kind == "text" and titles.is_state(first.text)]
-    if node.box is None and titles.status_in(node.text):
+    is_status_row = node.kind == "row" and node.named(Topic.STATUS)
+    if titles.status_in(node.text) and not (node.box or is_status_row):
         found.append(node.alone(titles.status_in(node.text)))
     for section in node.named(Topic.STATUS):
         found += section.blocks()[:1] or statuses_of(section)
@@ -103,10 +97,4 @@ def statuses_of(node: Node) -> list[Node]:
 
 def states_of(marks: list[Node]) -> set[str]:
     """What these boxes or statuses say."""
-    states = set()
-    for mark in marks:
-        if mark.box is not None:
-            states.add(titles.state_of(f"[{mark.box}]"))
-        elif mark.text:
-            states.add(titles.state_of(mark.text))
-    return states
+    return {titles.state_of(mark.box or mark.text) for mark in marks if mark.box or mark.text}

@@ -19,8 +19,7 @@ def find_milestones(document: BriefDocument) -> list[Milestone]:
         own_list = node.topic is Topic.MILESTONES and node.parent
         positions[own_list] += 1
         milestones.append(milestone_at(node, str(positions[own_list])))
-    if milestones:
-        _attach_mentions(milestones, document)
+    _attach_mentions(milestones, document)
     for section in document.sections:
         if section.topic is Topic.PROGRESS and section.is_named:
             _follow_progress(section, milestones)
@@ -31,10 +30,8 @@ def milestone_at(node: Node, default_id: str) -> Milestone:
     """A row's id and title are in its first cells, besides that of its status."""
     texts = [node.text]
     if node.kind == "row":
-        texts = []
-        for cell in node.children:
-            if cell.topic not in (Topic.STATUS, Topic.NOTES, *topics.JUDGED, *topics.TESTING) and cell.children[0].text:
-                texts.append(cell.children[0].text)
+        cells = [cell for cell in node.children if cell.topic not in (Topic.STATUS, *topics.JUDGED, *topics.TESTING)]
+        texts = [cell.children[0].text for cell in cells if cell.children[0].text]
     first, second, *_ = *texts, "", ""
     milestone = Milestone(split_title(first).id or default_id, split_title(first).name() or second, node)
     if any(map(_is_done_group, node.above())):
@@ -52,10 +49,9 @@ def _is_done_group(section: Node) -> bool:
 
 
 def _attach_mentions(milestones: list[Milestone], document: BriefDocument) -> None:
-    """A line names one by "M2" or "Phase 2"; by "Task 2" only among tasks, and by a number in a status table."""
+    """A line names one as its own title does, or by "M2" or "Phase 2"; a row of a status table by its id alone."""
     by_key: dict[str, list[Milestone]] = {}
     inside: set[int] = set()
-    own_rank = split_title(milestones[0].node.text).rank
     for milestone in milestones:
         inside.update(milestone.node.span())
         by_key.setdefault(id_key(milestone.id), []).append(milestone)
@@ -63,12 +59,12 @@ def _attach_mentions(milestones: list[Milestone], document: BriefDocument) -> No
         if node.line in inside or node.kind == "code":
             continue
         own, _, rank = split_title(node.text)
-        is_naming = rank <= Rank.PHASE or (rank is own_rank and rank <= Rank.CODE)
         if node.kind == "row" and node.named(Topic.STATUS):
-            own, is_naming = milestone_at(node, "").id, True
-        if is_naming and id_key(own) in by_key:
+            own, rank = milestone_at(node, "").id, Rank.MILESTONE
+        named = by_key.get(id_key(own))
+        if named and rank < Rank.NUMBER and (rank <= Rank.PHASE or rank is split_title(named[0].node.text).rank):
             around = set(node.above())
-            nearest = max(by_key[id_key(own)], key=lambda each: len(around.intersection(each.node.above())))
+            nearest = max(named, key=lambda each: len(around.intersection(each.node.above())))
             nearest.mentions.append(node)
 
 
@@ -83,18 +79,13 @@ def _follow_progress(progress: Node, milestones: list[Milestone]) -> None:
 
 def with_notes(milestones: list[Milestone], document: BriefDocument) -> list[Milestone]:
     """Makes the ids unique too. A note is found by its place, since a plan added above it takes over the plain ids."""
-    alike: dict[str, list[Milestone]] = {}
-    for milestone, unique in zip(milestones, inline.unique_ids([each.id for each in milestones]), strict=True):
-        alike.setdefault(milestone.id, []).append(milestone)
-        milestone.id = unique
     for note in document.notes:
-        owner = None
-        for each in alike.get(note.milestone) or alike.get(note.milestone.rpartition("-")[0], []):
-            is_same_list = owner is not None and owner.id == note.milestone and each.node.line in owner.node.outer
-            if each.node.line <= note.line and not is_same_list:
-                owner = each
-        if owner:
-            owner.note = note
+        ids = (note.milestone, note.milestone.rpartition("-")[0])
+        above = [each for each in milestones if each.id in ids and each.node.line <= note.line]
+        if above:
+            above[-1].note = note
+    for milestone, unique in zip(milestones, inline.unique_ids([each.id for each in milestones]), strict=True):
+        milestone.id = unique
     return milestones
 
 
@@ -103,6 +94,6 @@ def single_tasks(holder: Node) -> list[Milestone]:
     tasks = []
     for node in holder.walk():
         is_subheading = node.kind == "heading" and node.level > 1 and not node.is_named
-        if (node.box is not None or is_subheading) and split_title(node.text).id and node is not holder:
+        if (node.box or is_subheading) and split_title(node.text).id and node is not holder:
             tasks.append(milestone_at(node, ""))
     return tasks

@@ -8,13 +8,11 @@ from coding_agents.briefs.milestones.choice import choose
 from coding_agents.briefs.milestones.milestone import Milestone
 from coding_agents.briefs.milestones.notes import write_note
 from coding_agents.briefs.milestones.plan import find_milestones
-from coding_agents.briefs.milestones.titles import BLOCKED, DONE, STATE_WORDS, state_of
+from coding_agents.briefs.milestones.titles import BLOCKED, DONE, STATE_WORDS, WAS, state_of
 from coding_agents.briefs.node import Node
 from control_plane_schema.documents.reply import refusal
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_LETTER = re.compile(r"[^\W_]")
-_MORE_WORDS = re.compile(r" for \w")  # As in "Ready for review".
 _SIGNS = {DONE: "✅", BLOCKED: "⛔"}
 _RULE = re.compile(r"\s*(?:[-*_]\s*){3,}|\s*")
 
@@ -64,38 +62,32 @@ def _put_note(lines: list[str], milestone: Milestone, note: list[str]) -> None:
 
 
 def _ticked(box: re.Match[str]) -> str:
-    if state_of(f"[{box['sign'] or box['mark']}]") == DONE:
+    if state_of(box[0]) == DONE:
         return box[0]
-    if box["sign"]:
-        return "☑"
-    return ("[completed]" if len(box["mark"]) > 1 else "[x]") + box[0].partition("]")[2]
+    return "[completed]" if len(box[1]) > 1 else "[x]"
 
 
 def _with_status(line: str, status: Node, state: str) -> str:
+    """In a row, only the status's own cell changes."""
     cell = status.parent
-    if cell and cell.kind == "cell" and cell.parent:
-        cells = re.split(r"(?<!\\)\|", line.rstrip())
-        column = cell.parent.children.index(cell) + line.lstrip("\ufeff \t>").startswith("|")
-        cells[column : column + 1] = [_restated(text, state) for text in cells[column : column + 1]]
-        return "|".join(cells) + line.removeprefix(line.rstrip())
-    before, status_words, after = line.rpartition(status.text)
-    if not status_words:  # It has bold marks within.
-        before, status_words, after = line.rpartition(status.text.partition(" ")[0])
-    return before + _restated(status_words + after, state)
+    if not (cell and cell.kind == "cell" and cell.parent):
+        return _restated(line, status.text, state)
+    cells = re.split(r"(?<!\\)\|", line.rstrip())
+    column = cell.parent.children.index(cell) + line.lstrip("\ufeff \t>").startswith("|")
+    cells[column : column + 1] = [_restated(text, status.text, state) for text in cells[column : column + 1]]
+    return "|".join(cells) + line.removeprefix(line.rstrip())
 
 
-def _restated(text: str, state: str) -> str:
-    """A status with its first words replaced. If those are not known, they stay in brackets."""
-    old, known = text.strip(), STATE_WORDS.search(text)
-    new = state if text.islower() else state.title()
-    if inline.BOX.match(old) and state == DONE:
-        return inline.BOX.sub(_ticked, text, count=1)
-    if inline.BOX.match(old):
-        return text
-    if known and not _LETTER.search(text[: known.start()]) and not _MORE_WORDS.match(text, known.end()):
-        if not _LETTER.match(known[0]):  # In a title, only a sign is a status by itself.
-            new = _SIGNS[state]
-        return text[: known.start()] + new + text[known.end() :]
-    if old:
-        return text.replace(old, f"{new} (was: {old})", 1)
-    return f" {new} "
+def _restated(text: str, status: str, state: str) -> str:
+    """The text with the first words of its status replaced. If those are not known, they stay behind the new one."""
+    status = status.strip("_*`")
+    new = state if status.islower() else state.title()
+    if not status:
+        return f" {new} "
+    start = text.rfind(status) if status in text else text.find(status.split()[0])  # Bold marks may stand within it.
+    known = STATE_WORDS.match(text, start)
+    if not known or text.startswith(" for ", known.end()):  # As in "Ready for review".
+        return f"{text[:start]}{new}{WAS}{text[start:]}"
+    if not status[0].isalnum():  # In a title, only a sign is a status by itself.
+        new = _SIGNS[state]
+    return text[:start] + new + text[known.end() :]

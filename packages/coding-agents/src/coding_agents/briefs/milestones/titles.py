@@ -8,6 +8,7 @@ from typing import NamedTuple
 from coding_agents.briefs import inline, words
 
 DONE, BLOCKED, OPEN = "done", "blocked", "open"
+WAS = ", was: "  # Between a recorded outcome and a status in words that are not known.
 
 _STATE = "|".join(words.pattern(f"states.{state}").pattern for state in (DONE, BLOCKED, OPEN))
 STATE_WORDS = re.compile(rf"(?:{_STATE})\ufe0f?(?: (?:{_STATE}))?(?![A-Za-z])", re.IGNORECASE)
@@ -16,11 +17,10 @@ _ONLY_STATE = re.compile(rf"[_*`]{{0,2}}{STATE_WORDS.pattern}{_DATED}[._*`]{{0,3
 _STATE_FIRST = re.compile(rf"[\[(]?({STATE_WORDS.pattern})(?:[:\])]| [\u2013—-]) ", re.IGNORECASE)
 # In brackets, after a dash or colon at the end, or a sign by itself: "(done)", "- blocked", "✅".
 _STATE_LATER = re.compile(
-    r"(?:[(\[\uff08【]|[\u2013—:-] |(?=[✅✔✓⛔🚫🛑⬜⏳🚧🔄])|(?<= )(?=\[[ xX]\]))(?:status: )?"
+    r"(?:[(\[\uff08【]|[\u2013—:-] |(?=[✅✔✓☑☒☐⛔🚫🛑⬜⏳🚧🔄])|(?<= )(?=\[[ xX]\]))(?:status: )?"
     rf"({STATE_WORDS.pattern})(?:{_DATED}(?:[)\]\uff09】]|\.?$)|(?<![\w%]))",
     re.IGNORECASE,
 )
-_RESTATED = re.compile(r"(?:done|blocked) \(was: (.*)\)", re.IGNORECASE)
 _SPELT = rf"(?i:{words.pattern('milestones.spelt_numbers').pattern})|[一二三四五六七八九十]{{1,3}}"
 _DIGITS = r"(?:[A-Z]{3,4}-|[A-Za-z]{0,2}-?)\d{1,4}(?:[.\u2013-]\d{1,3}){0,3}(?:-?[A-Za-z])?"  # 2, 2.1, 3-A, ING-1
 _NUMBER = rf"{_SPELT}|{_DIGITS}|(?<![A-Za-z])[A-Z]|[IVX]{{2,4}}"
@@ -91,7 +91,7 @@ def is_state(text: str) -> bool:
 
 def without_state(line: str) -> str:
     """A line that holds a status, without the words that recording an outcome may change."""
-    return STATE_WORDS.sub("", _RESTATED.sub(r"\1", line))
+    return STATE_WORDS.sub("", line).replace(WAS, "")
 
 
 def state_of(status: str) -> str:
