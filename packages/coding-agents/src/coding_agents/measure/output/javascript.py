@@ -2,7 +2,7 @@
 
 import re
 
-from coding_agents.measure.output.tally import Tally, lines_matching, numbers, total
+from coding_agents.measure.output.tally import Tally, lines_matching, numbers, total, with_surroundings
 
 _JEST = lines_matching(
     r" ?(?:FAIL|PASS)  ?(?P<file>.+?)(?: \([\d.]+ m?s(?:, .{1,30})?\))?$"
@@ -83,9 +83,9 @@ def _tally(summary: re.Match[str], names: list[str]) -> Tally:
 def read_mocha(text: str) -> list[Tally]:
     summaries = list(_MOCHA.finditer(text)) if " passing (" in text else []
     tallies = []
-    for summary, end in zip(summaries, [*(later.start() for later in summaries[1:]), len(text)], strict=False):
+    for summary, _, after in with_surroundings(text, summaries):
         passed, skipped, failed = (int(number or 0) for number in summary.groups())
-        names = [" ".join(title.split()) for title in _MOCHA_FAILURE.findall(text, summary.end(), end)][:failed]
+        names = [" ".join(title.split()) for title in _MOCHA_FAILURE.findall(text, after.start, after.stop)][:failed]
         # A failing hook keeps the rest of its suite from running.
         complete = len(names) == failed and not any('" hook' in name or "Uncaught error" in name for name in names)
         tallies.append(Tally(summary.start(), summary.end(), passed, failed, skipped, 0, names, complete))

@@ -14,7 +14,7 @@ from control_plane_schema.secrets.known import known_secrets
 
 
 def executed(counts: Counts | None) -> int:
-    return counts.passed + counts.failed if counts else 0
+    return counts.executed if counts else 0
 
 
 def judged(run: Run, output: str, root: Path | None = None) -> Run:

@@ -78,7 +78,7 @@ def sandbox_cause(output: str, is_seatbelt: bool = False) -> str | None:
 
 
 def failure_in_log(log: Path) -> str:
-    return failure_tail(log_end(log, 200_000))
+    return failure_tail(log_end(log, _END))
 
 
 def failure_tail(output: str, limit: int = 600) -> str:
