@@ -3,6 +3,7 @@
 This file must parse on any Python, so that an old one gets a message.
 """
 
+import gc
 import os
 import sys
 
@@ -15,6 +16,7 @@ if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.stderr.write("Python 3.11 or later is needed; this is " + sys.version.split()[0] + ".\n")
         sys.exit(3)
+    gc.disable()  # Collecting would slow down every import.
     # Codex's copy of the plugin stays as it was installed; `launcher.importer` caches elsewhere.
     sys.dont_write_bytecode = True
     sys.path.insert(0, packages)

@@ -30,12 +30,22 @@ class SourceFiles:
                     self._read(root, f"{folder}/{file}")
 
     def _read(self, root: str, path: str) -> None:
-        # In a clone, an editor's lock may be a link that leads nowhere.
-        with suppress(FileNotFoundError), open(path, "rb", buffering=0) as file:
-            self.contents[path] = file.read()
-            if path.endswith(".py"):
-                module = path.removeprefix(f"{root}/").removesuffix(".py").removesuffix("/__init__")
-                self.modules[module.replace("/", ".")] = path
+        try:
+            self.contents[path] = _content_of(path)
+        except FileNotFoundError:  # In a clone, an editor's lock may be a link that leads nowhere.
+            return
+        if path.endswith(".py"):
+            module = path.removeprefix(f"{root}/").removesuffix(".py").removesuffix("/__init__")
+            self.modules[module.replace("/", ".")] = path
+
+
+def _content_of(path: str) -> bytes:
+    """With fewer system calls than `open`, since every command reads hundreds of files."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        return os.read(descriptor, os.fstat(descriptor).st_size)
+    finally:
+        os.close(descriptor)
 
 
 class Loader(SourceFileLoader):
@@ -83,8 +93,8 @@ def bytecode_path(module: str, source: bytes, environment: Path) -> str:
 def code_of(module: str, source: bytes, environment: Path) -> CodeType:
     """From the cache; or compiled, and cached where that is allowed."""
     cached = bytecode_path(module, source, environment)
-    with suppress(OSError, EOFError, ValueError), open(cached, "rb") as file:
-        code: CodeType = marshal.loads(file.read())
+    with suppress(OSError, EOFError, ValueError):
+        code: CodeType = marshal.loads(_content_of(cached))
         return code
     code = compile(source, module, "exec", dont_inherit=True)
     with suppress(OSError):
