@@ -18,9 +18,17 @@ from control_plane_schema.secrets.known import known_secrets
 _SHARED_WITH_VALUE = ("-C", "--as", "--task", "--job")
 
 
-def run(program: Program, spelling: dict[str, str]) -> None:
+def run(program: Program, spelling: dict[str, str]) -> int:
+    """Gives the exit status, once the output is flushed."""
     SPELLING.update(spelling)
-    arguments = _verb_first(sys.argv[1:])
+    try:
+        _run_verb(program, _verb_first(sys.argv[1:]))
+    except SystemExit as ending:  # How typer and `show` end.
+        return int(ending.code or 0)
+    return 0
+
+
+def _run_verb(program: Program, arguments: list[str]) -> None:
     verbs = list(program.examples)
     if arguments and arguments[0] in verbs:  # Building every command's options would cost more than running one.
         verbs = arguments[:1]

@@ -83,7 +83,6 @@ def guarded_streams() -> Iterator[None]:
             sys.stdout.flush()
     except OSError as error:
         _tell(f"Could not print the reply ({error.strerror}). What the command did is kept; see `status`.\n".encode())
-        _discard_output()
         sys.exit(3)
 
 
@@ -131,7 +130,5 @@ def _tell(message: bytes) -> None:
 
 
 def _discard_output() -> None:
-    """Python flushes both streams as it exits, and would fail again."""
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 1)
-    os.dup2(nowhere, 2)
+    """The last flush would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -1,7 +1,7 @@
 """A plugin's command line, and the entry point that both share. Nothing slow is imported here."""
 
-import atexit
 import gc
+import os
 from typing import NamedTuple
 
 from control_plane_schema import posix  # noqa: F401 - on Windows it says so, and exits.
@@ -23,7 +23,7 @@ class Program(NamedTuple):
     def run(self, spelling: dict[str, str] | None = None) -> None:
         """`spelling` is how printed commands call each program, where that is not by its name."""
         gc.disable()
-        atexit.register(gc.freeze)  # Or Python collects once more as it exits.
         from control_plane_schema.console.app import run
 
-        run(self, spelling or {})
+        # All is written by then, and taking Python's modules apart would add a twentieth to the command's time.
+        os._exit(run(self, spelling or {}))
