@@ -4,14 +4,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
 from coding_agents.measure.history.branches import is_here
 from coding_agents.measure.history.upstream import follow_upstream
 from coding_agents.measure.history.worktrees import tasks_in_other_worktrees
 from coding_agents.messages.gaps import in_words, refuse_any
 from coding_agents.messages.spelling import Spelling
-from coding_agents.task import carryover
-from coding_agents.task.carryover import Carryover
 from coding_agents.task.rules import callers
 from coding_agents.task.state import Task
 from control_plane_schema.console.call import Call
@@ -20,6 +19,9 @@ from control_plane_schema.documents.records import Stamp
 from control_plane_schema.documents.reply import Refusal, refusal
 from control_plane_schema.journal.journal import Journal
 from control_plane_schema.journal.leads import last_led
+
+if TYPE_CHECKING:
+    from coding_agents.task.carryover import Carryover
 
 
 def find_task(call: Call, or_closed: bool = False, assignment: str = "") -> Journal[Task] | None:
@@ -104,8 +106,10 @@ def look_at(call: Call, journal: Journal[Task]) -> None:
         journal.state.apply(followed, Stamp(call.bystander, time.time(), journal.length))
 
 
-def carryover_journal(call: Call) -> Journal[Carryover]:
-    return call.store.journal(carryover.JOURNAL, Carryover)
+def carryover_journal(call: Call) -> "Journal[Carryover]":
+    from coding_agents.task.carryover import JOURNAL, Carryover  # Slow to import.
+
+    return call.store.journal(JOURNAL, Carryover)
 
 
 def refuse_workers(call: Call, *journals: Journal[Task]) -> None:

@@ -7,9 +7,8 @@ from coding_agents.commands import options as flag
 from coding_agents.commands.lookup import writing
 from coding_agents.measure.changes import keep_changes
 from coding_agents.measure.facts import gather_facts
-from coding_agents.messages import lines
 from coding_agents.messages.gaps import refuse_any
-from coding_agents.messages.spelling import spelling_for
+from coding_agents.messages.spelling import resolve_flag, spelling_for
 from coding_agents.messages.steps import reply_with_step
 from coding_agents.task.facts import Facts
 from coding_agents.task.records import Answered, Reviewed, ReviewSpoiled
@@ -142,7 +141,7 @@ def _chance_to_complete(call: Call, journal: Journal[Task], facts: Facts, slot: 
         rest = "review"
     else:
         return ""
-    rest += lines.resolve_flag(task.blocking_ids(slot))
+    rest += resolve_flag(task.blocking_ids(slot))
     return f"if you left that out by mistake, `{command(f'take {slot}')}` and `{command(rest)}`; else {END_TURN}"
 
 

@@ -1,8 +1,6 @@
 from coding_agents.commands.lookup import carryover_journal, find_task, look_at, no_task
 from coding_agents.measure.facts import gather_facts
 from coding_agents.measure.history.worktrees import tasks_in_other_worktrees
-from coding_agents.messages import lines
-from coding_agents.messages.dispatch import host_of
 from coding_agents.messages.gaps import in_words
 from coding_agents.messages.spelling import spelling_for
 from coding_agents.messages.steps import after_closing, after_reopening, next_words
@@ -84,7 +82,8 @@ def _of_closed(call: Call, journal: Journal[Task]) -> Reply:
 
 def _of_open(call: Call, journal: Journal[Task]) -> Reply:
     task, facts = journal.state, gather_facts(call, journal)
-    gaps = in_words(judge(task, facts), spelling_for(call, journal))
+    shown = [gap for gap in judge(task, facts) if call.as_json or gap.code not in _SAID_ELSEWHERE]
+    gaps = in_words(shown, spelling_for(call, journal))
     headline = f"{journal.id} open: {clip(task.goal, 120)}"
     if task.reopenings:
         headline += f"; reopened: {clip(task.reopenings[-1], 200)}"
@@ -110,6 +109,8 @@ def _workers(call: Call, task: Task, facts: Facts) -> list[str]:
     still_open = task.open_assignments()
     if not still_open and not facts.reviewing:
         return []
+    from coding_agents.messages import lines  # Slow to import.
+    from coding_agents.messages.dispatch import host_of
 
     def urgency(assignment: Assignment) -> tuple[bool, bool, bool]:
         return assignment.state != "ready", assignment.state == "blocked", assignment.is_overdue(facts.now)

@@ -113,15 +113,6 @@ def objections(task: Task) -> list[str]:
     return unmet + findings(task.blocking_findings())
 
 
-def resolve_flag(ids: list[str]) -> str:
-    """The flag that a review needs for its earlier findings, after a space; "" if there are none."""
-    if not ids:
-        return ""
-    if len(ids) >= 10:
-        return " [--resolve IDS]"
-    return f" [--resolve {','.join(ids)}]"
-
-
 def assignment(assignment: Assignment, host: Host, now: float, room: int) -> str:
     """Its state, how to reach its worker, and `room` bytes of its goal or summary."""
     holder = assignment.holder

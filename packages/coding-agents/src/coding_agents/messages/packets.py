@@ -6,7 +6,7 @@ from coding_agents.measure.contents import Contents
 from coding_agents.measure.left_out import measure_left_out
 from coding_agents.messages import lines, outline, proof
 from coding_agents.messages.gaps.doubts import accept_flag
-from coding_agents.messages.spelling import Spelling, spelling_for
+from coding_agents.messages.spelling import Spelling, resolve_flag, spelling_for
 from coding_agents.task import diffs
 from coding_agents.task.assignment import Assignment
 from coding_agents.task.doubts import open_groups
@@ -189,7 +189,7 @@ def _late_doubts(call: Call, journal: Journal[Task], facts: Facts) -> list[str]:
 def _verdict_command(task: Task, slot: str, to_answer: list[str]) -> str:
     words = "review --pass IDS|all [--fail|--unknown 'ID: why'] [--finding|--minor TEXT]"
     minor_ids = [finding.id for finding in _minor_findings(task, slot)]
-    words += lines.resolve_flag(task.blocking_ids(slot) + minor_ids)
+    words += resolve_flag(task.blocking_ids(slot) + minor_ids)
     if to_answer:
         words += f" {accept_flag(to_answer)}"
     return words

@@ -31,3 +31,12 @@ def spelling_for(call: Call, journal: Journal[Task]) -> Spelling:
     if journal.state.sources.order or len(call.store.open_ids()) > 1:
         task = journal.id
     return Spelling(name, task)
+
+
+def resolve_flag(ids: list[str]) -> str:
+    """The flag that a review needs for its earlier findings, after a space; "" if there are none."""
+    if not ids:
+        return ""
+    if len(ids) >= 10:
+        return " [--resolve IDS]"
+    return f" [--resolve {','.join(ids)}]"

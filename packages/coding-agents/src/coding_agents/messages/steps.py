@@ -3,11 +3,9 @@
 import shlex
 from typing import Any
 
-from coding_agents.messages.dispatch import Dispatcher
 from coding_agents.messages.gaps.change import if_done_before
 from coding_agents.messages.gaps.wording import worded
-from coding_agents.messages.lines import resolve_flag
-from coding_agents.messages.spelling import Spelling, spelling_for
+from coding_agents.messages.spelling import Spelling, resolve_flag, spelling_for
 from coding_agents.task import next_step as steps
 from coding_agents.task.facts import Facts
 from coding_agents.task.outline import STANDARD_INPUT
@@ -33,10 +31,11 @@ def next_words(call: Call, journal: Journal[Task], facts: Facts) -> str:
             return _mend(gap, command)
         case steps.Begin():
             return _begin(task, facts, command)
-        case steps.HandOut() as step:
-            return Dispatcher(call, task, command, facts.reviewing).hand_out(step)
-        case steps.Await(held):
-            return Dispatcher(call, task, command, facts.reviewing).wait_for(held)
+        case steps.HandOut() | steps.Await() as step:
+            from coding_agents.messages.dispatch import Dispatcher  # Slow to import.
+
+            dispatcher = Dispatcher(call, task, command, facts.reviewing)
+            return dispatcher.hand_out(step) if isinstance(step, steps.HandOut) else dispatcher.wait_for(step.held)
         case steps.Unblock(name):
             again, cancel = command(f"take {name}"), command(f"cancel {name} --reason blocker_or_failure")
             return f"clear the blocker and have a worker run `{again}`, or `{cancel}`"

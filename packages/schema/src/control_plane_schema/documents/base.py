@@ -7,7 +7,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 # For what a long history holds thousands of. A default of `[]` would be deep-copied for each.
-NO_TEXTS: Any = Field(default_factory=list)
+# pydantic inspects the factory, and is slow to do that for the builtin `list`.
+NO_TEXTS: Any = Field(default_factory=lambda: [])  # noqa: PIE807
 
 
 class Document(BaseModel):

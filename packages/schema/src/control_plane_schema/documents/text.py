@@ -8,7 +8,7 @@ from itertools import islice
 from control_plane_schema.documents.scope import entry_for
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//|[\w+-]+:)|(?<=www)\.")
+_MARKDOWN = r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//|[\w+-]+:)|(?<=www)\."
 _LINE_END = re.compile(r"\r\n|\r|\n")
 MASK = "***"
 
@@ -49,7 +49,7 @@ def shortened(text: str, limit: int) -> str:
 
 def markdown(text: str) -> str:
     """One line that GitHub shows as it was typed, in a table too, and that mentions nobody."""
-    escaped = _MARKDOWN.sub(r"\\\g<0>", printable(one_line(text)))
+    escaped = re.sub(_MARKDOWN, r"\\\g<0>", printable(one_line(text)))
     not_a_list = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)
     return re.sub(r"\B@(?=\w)", "@&#8203;", not_a_list)
 

@@ -1,8 +1,7 @@
 """The words for reviews that are due, and for what they held against the work."""
 
 from coding_agents.messages.gaps.wording import Words, words_for
-from coding_agents.messages.lines import resolve_flag
-from coding_agents.messages.spelling import Spelling
+from coding_agents.messages.spelling import Spelling, resolve_flag
 from coding_agents.task.rules import reviews
 
 
