@@ -104,7 +104,9 @@ def test_a_plan_whose_second_milestone_is_blocked(project):
     assert "stop" in project.agents("finalize").ok()["next"]
     assert "- [x] Names are trimmed" in project.read("PLANS.md")
     project.commit()
-    assert project.agents("status").ok()["fresh"]
+    status = project.agents("status").ok()
+    assert status["fresh"]
+    assert "--milestone next" in status["next"]
 
     assert take() == ["Names are stored"]
     project.agents("finalize --blocked 'No database yet'").ok()
@@ -121,6 +123,8 @@ def test_a_plan_whose_second_milestone_is_blocked(project):
     last = project.agents("finalize").ok()
     assert "Marked milestone 3 as done in PLANS.md; no other is open" in last["text"]
     assert last["next"] == "tell the user"
+    for verb in "status", "audit", "handoff":
+        assert "--milestone next" not in project.agents(verb).ok()["next"]
     assert f"C1 `{CHECK}`" in project.read("PLANS.md")
 
 

@@ -112,6 +112,12 @@ def test_only_the_status_cell_of_a_row_changes():
     assert without_notes(record(data, "M1")) == data.replace(b"b | pending", b"b | done")
 
 
+def test_a_box_after_the_id_is_ticked():
+    data = b"## M1 [ ] Parse\n- a\n"
+    assert without_notes(record(data, "M1")) == data.replace(b"[ ]", b"[x]")
+    assert without_notes(record(data, "M1", done=False)) == data
+
+
 def test_recorded_text_stays_text():
     text = "x\n## M9\n- [ ] y\n<!-- /coding-agents -->\nValidation: `rm -r x` <script> \x1b[2J"
     before = PLANS["headings"].encode()

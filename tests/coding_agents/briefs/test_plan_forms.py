@@ -149,4 +149,6 @@ def test_a_subheading_without_a_list_is_a_criterion():
 
 def test_the_reply_lists_the_milestones_and_doubts_an_unmarked_one():
     note = take("## M1\n- a\n## M2 (done)\n- b").notes[-1]
-    assert note == "Milestones: M1 (open), M2 (done). Nothing marks M1: is it really open?"
+    assert (
+        note == "Milestones: M1 (open), M2 (done). Milestone M1 has no box or status: see that it is not done already."
+    )

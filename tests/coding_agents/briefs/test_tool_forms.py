@@ -121,7 +121,7 @@ def test_an_execplan_whose_progress_names_no_milestone_is_doubted():
     brief = read_brief(
         "## Progress\n- [x] Wrote it\n- [ ] Ship\n## Milestone 1\na\n## Milestone 2\nb", milestone="next"
     )
-    assert "Nothing marks 1: is it really open?" in brief.notes[-1]
+    assert "Milestone 1 has no box or status" in brief.notes[-1]
 
 
 def test_a_finished_plan_does_not_bind_a_dated_one_after_it():

@@ -136,7 +136,7 @@ class _Reader:
         for entries in brief.criteria, brief.decisions:
             for position, own in enumerate(inline.unique_ids([own for own, _ in entries])):
                 entries[position] = (own, entries[position][1])
-        for title in self.account.document.sections[1:2]:
+        for title in self.account.document.sections[1:2]:  # The document's name goes with the goal.
             if title.level == 1 and not title.is_named:
                 self.account.take(title.alone(title.text), "goal")
         brief.outline = self.account.outline()

@@ -50,12 +50,12 @@ def next_words(call: Call, journal: Journal[Task], facts: Facts) -> str:
             return command("finalize")
 
 
-def after_closing(task: Task, is_plan_finished: bool = False) -> str:
+def after_closing(task: Task) -> str:
     sources = task.sources
     if sources.order:
         deliver = f"{program('agentic-runner')} deliver {sources.order.branch}"
         return deliver if task.outcome == "done" else f"{deliver} --blocked WHY"
-    may_go_on = sources.milestone and task.outcome == "done" and not is_plan_finished
+    may_go_on = sources.milestone and task.outcome == "done" and not task.is_plan_finished
     if may_go_on and sources.brief and sources.brief.path != STANDARD_INPUT:
         following = Spelling()(f"intake {shlex.quote(sources.brief.path)} --milestone next")
         return f"tell the user, and stop. Only if they ask or authorised the whole plan: {following}"

@@ -63,7 +63,13 @@ def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, re
         replace(receipt_beside(call.root / task.sources.order_file.path), receipt)
     # Last, so that a closed task always has its receipt; a crash before it leaves the task to be finalized again.
     closed = Closed(
-        outcome=outcome, reason=reason, cause=task.cause, tree=final, summary=evidence.summary, receipt=digest(receipt)
+        outcome=outcome,
+        reason=reason,
+        cause=task.cause,
+        tree=final,
+        summary=evidence.summary,
+        receipt=digest(receipt),
+        is_plan_finished=recorded.is_plan_finished,
     )
     journal.append(closed, call.caller)
     call.store.set_latest(journal.id)
@@ -71,7 +77,7 @@ def close(call: Call, journal: Journal[Task], facts: Facts, outcome: Outcome, re
     told = _closing_lines(task, evidence) + recorded.lines
     told.append(f"Receipt: {call.printed(journal.receipt_path)}")
     data = {"task": journal.id, "state": outcome, "receipt": call.shown(journal.receipt_path)}
-    return Reply(lines=told, next=after_closing(task, recorded.is_plan_finished), data=data)
+    return Reply(lines=told, next=after_closing(task), data=data)
 
 
 def _measured_facts(call: Call, journal: Journal[Task]) -> Facts | None:

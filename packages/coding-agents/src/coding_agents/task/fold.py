@@ -132,6 +132,7 @@ def _close(task: Task, record: records.Closed) -> None:
     task.final = record.tree
     task.closing = record.summary
     task.receipt = record.receipt
+    task.is_plan_finished = record.is_plan_finished
     if record.outcome == "done":
         task.settled_reviews = len(task.reviews)
 

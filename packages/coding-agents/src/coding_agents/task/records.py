@@ -185,6 +185,7 @@ class Closed(Record):
     tree: str
     summary: str
     receipt: str
+    is_plan_finished: bool = False  # The task was a milestone, and no other of its plan is open.
 
 
 class Reopened(Record):

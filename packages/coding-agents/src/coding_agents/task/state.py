@@ -75,6 +75,7 @@ class Task(Document):
     final: str = ""  # The tree that it closed on.
     closing: str = ""  # The receipt's summary.
     receipt: str = ""  # The digest of the receipt's bytes.
+    is_plan_finished: bool = False  # As it was at closing.
 
     def apply(self, record: TaskRecord, stamp: Stamp) -> None:
         fold.apply(self, record, stamp)

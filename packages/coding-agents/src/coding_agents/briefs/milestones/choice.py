@@ -83,5 +83,7 @@ def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milest
         return [f"The plan marks milestone {chosen.id} as {chosen.state()}."]
     if chosen.node is document.root:
         return ["No milestone was found, so this is the whole plan. For a part, give --milestone HEADING."]
-    doubt = "" if chosen.marks() or chosen.note else f" Nothing marks {chosen.id}: is it really open?"
-    return [f"Milestones: {_listing(milestones)}.{doubt}"]
+    listing = f"Milestones: {_listing(milestones)}."
+    if chosen.marks() or chosen.note:
+        return [listing]
+    return [f"{listing} Milestone {chosen.id} has no box or status: see that it is not done already."]

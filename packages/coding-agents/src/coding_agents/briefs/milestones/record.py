@@ -84,6 +84,8 @@ def _restated(text: str, status: str, state: str) -> str:
     new = state if status.islower() else state.title()
     if not status:
         return f" {new} "
+    if inline.BOX.match(status):
+        return inline.BOX.sub(_ticked, text, count=1) if state == DONE else text
     start = text.rfind(status) if status in text else text.find(status.split()[0])  # Bold marks may stand within it.
     known = STATE_WORDS.match(text, start)
     if not known or text.startswith(" for ", known.end()):  # As in "Ready for review".
