@@ -48,6 +48,7 @@ from coding_agents.briefs.reader import read_brief
         ("- With a bad name, `python -m tool x` prints an error", []),
         ("```python\nimport pytest\n```\n```text\nall 3 tests passed\n```", []),
         ("Expected output:\n\n```\npytest 8.0\n```", []),
+        ("```sh\ntox\n```\nExpected output:\n\n```sh\nmake test-one\n```", ["tox"]),
     ],
 )
 def test_commands_of_a_validation_section(body, expected):
@@ -140,6 +141,13 @@ def test_a_step_about_failure_that_must_pass_is_a_check_and_a_criterion():
     assert (brief.checks, brief.criteria) == (["pytest tests/test_api.py"], [("", "Verify that an old coupon fails")])
     brief = read_brief(plan.format("FAIL"), milestone="next")
     assert (brief.checks, brief.offered_checks) == ([], ["pytest tests/test_api.py"])
+
+
+@pytest.mark.parametrize("expected", ["FAIL with a missing name", "still FAIL"])
+def test_a_step_that_expects_failure_is_no_check_whatever_its_title(expected):
+    step = f"**Step 1: Run the tests**\n\nRun: `pytest a.py`\nExpected: {expected}\n\n**Step 2: Add coupons**\n"
+    brief = read_brief(f"### Task 1: Coupons\n\n{step}\n### Task 2: Docs\n", milestone="next")
+    assert (brief.checks, brief.criteria) == ([], [("", "Add coupons")])
 
 
 def test_a_milestones_passing_remark_does_not_replace_the_plans_checks():

@@ -256,6 +256,12 @@ def test_a_path_is_forbidden_only_as_a_whole(item, forbid, binds):
     assert (brief.forbid, bool(brief.non_goals)) == (forbid, binds)
 
 
+def test_a_path_that_the_scope_only_mentions_is_pointed_out():
+    brief = read_brief("## Scope\n- `src/a.py`\n- The parser in `src/b.py`, which `src/a.py` calls")
+    assert brief.scope == ["src/a.py"]
+    assert "Only mentioned, so not in the scope (see --scope): src/b.py." in brief.notes
+
+
 def test_scope_with_an_exception_and_in_a_fence():
     brief = read_brief("## Scope\n- `src/` except `src/old.py`\n\n```\ntests/  # new ones\n```")
     assert (brief.scope, brief.forbid) == (["src/", "tests/"], ["src/old.py"])

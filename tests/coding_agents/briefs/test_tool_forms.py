@@ -110,6 +110,17 @@ def test_a_whole_superpowers_plan():
     assert (brief.goal, texts(brief), brief.scope[-1]) == ("Posts have tags.", ["Model", "Page"], "blog/page.py")
 
 
+def test_a_tasks_own_sections_are_not_set_aside_with_its_step_to_commit():
+    plan = SUPERPOWERS.format("**").replace("### Task 2", "**Acceptance criteria:**\n- Tags are unique\n\n### Task 2")
+    assert texts(read_brief(plan, milestone="next")) == ["Write the test", "Store the tags", "Tags are unique"]
+
+
+def test_what_one_task_leaves_out_does_not_bind_the_whole_plan():
+    plan = SUPERPOWERS.format("**").replace("### Task 2", "**Out of scope:**\n- `blog/feed.py`\n\n### Task 2")
+    assert read_brief(plan).forbid == []
+    assert read_brief(plan, milestone="next").forbid == ["blog/feed.py"]
+
+
 @pytest.mark.parametrize("bullet", ["- ", ""])
 def test_kiros_references_are_context(bullet):
     brief = read_brief(f"- [ ] 1. Store\n  - Keep rows\n  {bullet}_Requirements: 1.1_\n- [ ] 2. Show", milestone="next")

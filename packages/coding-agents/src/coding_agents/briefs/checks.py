@@ -36,17 +36,20 @@ def commands_in(node: Node, steps: Container[int], is_hedged: bool = False) -> l
     if may_hold_checks and node.parent and node.kind not in ("heading", "row", "cell"):
         found = _commands_of(node, node.parent, is_hedged)
     if node.children and node.level != 1:
-        is_hedged = is_hedged or is_step_to_fail(node) or _is_hedged(node.text)
+        is_output = not node.is_named and words.is_named(node.text, "checks.output")
+        is_hedged = is_hedged or is_output or is_step_to_fail(node) or _is_hedged(node.text)
     for child in node.children:
         found += commands_in(child, steps, is_hedged)
     return found
 
 
 def is_step_to_fail(step: Node) -> bool:
-    """Whether it is one such as "Step 2: Run it and see it fail", with no "Expected: PASS" below it."""
+    """By what a step expects, as in "Expected: FAIL"; or else by a title such as "Run it and see it fail"."""
     title = split_title(step.text)
-    is_to_fail = title.rank is Rank.STEP and words.is_named(title.rest, "steps.see_it_fail")
-    return is_to_fail and not any(words.is_named(node.whole(), "steps.must_pass") for node in step.walk())
+    if title.rank is not Rank.STEP:
+        return False
+    expected = {words.key_of(words.normal(node.whole()[:100]), "expected") for node in step.walk()}
+    return "pass" not in expected and ("fail" in expected or words.is_named(title.rest, "steps.see_it_fail"))
 
 
 def _commands_of(node: Node, parent: Node, is_hedged: bool) -> list[Command]:
@@ -55,7 +58,7 @@ def _commands_of(node: Node, parent: Node, is_hedged: bool) -> list[Command]:
     is_labelled = says_run or _is_check_label(parent.text)
     is_validation = is_labelled or node.topic in VALIDATING
     if node.kind == "code":
-        given, mentioned = _in_code(node, parent), []
+        given, mentioned = commands.script_commands(node.text, node.language), []
     else:
         may_give = (is_labelled or parent.kind != "item") and ("`" in text or len(node.lines) == 1)
         given = _given(text, says_run) if may_give else []
@@ -71,14 +74,6 @@ def _commands_of(node: Node, parent: Node, is_hedged: bool) -> list[Command]:
             why_not = why_not or HEDGED
         found.append(Command(command, node, why_not, is_validation or node.kind == "code"))
     return found
-
-
-def _in_code(node: Node, parent: Node) -> list[str]:
-    is_shell = words.is_listed(node.language, "checks.shells")
-    may_be_shell = words.is_listed(node.language, "checks.maybe_shells")
-    if is_shell or (may_be_shell and not words.is_named(parent.text, "checks.output")):
-        return commands.script_commands(node.text, is_shell=is_shell)
-    return []
 
 
 def _is_check_label(text: str) -> bool:

@@ -67,8 +67,11 @@ def _reason(typed: shell.Words) -> str:
     return "" if is_dry or words.is_listed(line, "commands.asserting") else reason
 
 
-def script_commands(script: str, *, is_shell: bool) -> list[str]:
+def script_commands(script: str, language: str) -> list[str]:
     """The commands of a code block. `cd` and `export` go in front of those after them, since each runs alone."""
+    is_shell = words.is_listed(language, "checks.shells")
+    if not is_shell and not words.is_listed(language, "checks.maybe_shells"):
+        return []
     if _COMPOUND.search(script) and (is_shell or is_known(script.strip())):
         return ["set -e\n" + textwrap.dedent(script).strip()]
     script = re.sub(r"\\\n[ \t]*", "", script)

@@ -52,6 +52,11 @@ def not_to_touch(text: str, exists: Exists) -> list[str]:
     return [path for line in lines if line.is_whole for path in line.paths]
 
 
+def mentioned(text: str, exists: Exists) -> list[str]:
+    """The paths in backticks that have a folder, wherever they stand."""
+    return [path for span in inline.spans(text) if "/" in (path := _path(f"`{span}`", exists))]
+
+
 def _leading(text: str, exists: Exists) -> tuple[list[str], str]:
     """The paths with which a text starts, and the rest of it."""
     paths = []

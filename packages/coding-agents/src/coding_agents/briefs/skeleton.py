@@ -1,11 +1,11 @@
 """The brief that `coding-agents brief` starts. Its prompts are comments, so an unfilled one says nothing."""
 
-from pathlib import Path
+from importlib.resources import files
 
 from control_plane_schema.documents.text import one_line
 
 DEFAULT_PATH = "docs/implementation-brief.md"
-SKELETON = Path(__file__).with_suffix(".md").read_text(encoding="utf-8")
+SKELETON = (files(__package__) / "skeleton.md").read_text("utf-8")
 
 
 def skeleton(decisions: list[tuple[str, str]]) -> str:

@@ -1,7 +1,7 @@
 """The goal, and all that binds a worker besides the criteria and checks."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from coding_agents.briefs import checks, criteria, inline, paths, topics, words
 from coding_agents.briefs.account import Account
@@ -9,6 +9,8 @@ from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import some
 
 _UNCLEAR = re.compile(r"\[NEEDS CLARIFICATION:? ?([^\[\]]+)\]")
 _MARKDOWN_FILE = re.compile(r"(?<![\w/:.*-])[\w./-]{1,200}\.md\b")
@@ -68,6 +70,7 @@ class TermsReader:
     account: Account
     exists: paths.Exists
     has_scope: bool = False  # A milestone has given one, so the plan's is only context.
+    named_in_scope: list[str] = field(default_factory=list)  # Every path there, wherever it stands in its line.
 
     def read(self, part: Node) -> None:
         self.has_scope = bool(self.brief.scope)
@@ -80,11 +83,14 @@ class TermsReader:
                 # One step may bar a file that another is to write.
                 self.brief.forbid += [path for path in barred if path not in self.brief.scope]
 
-    def _read_section(self, section: Node) -> None:
+    def _read_section(self, section: Node, is_one_of_several: bool = False) -> None:
+        parts = set(filter(_is_part, section.children))
         for node in section.children:
+            if is_one_of_several and node.is_named and node.topic in topics.EXCLUDING:
+                continue  # What one task leaves out, the next may do. So it is only context.
             is_group = node.kind == "label" and node.lines and not node.is_named
             if node.is_section() and not (is_group and node.topic in (*_REQUIRING, *_COPIED)):
-                self._read_section(node)
+                self._read_section(node, is_one_of_several or (node in parts and len(parts) > 1))
             elif not node.is_listing() and (section.kind == "cell" or self.account.uses.keys().isdisjoint(node.lines)):
                 self._read_statement(node)
 
@@ -93,8 +99,7 @@ class TermsReader:
         if node.topic in (Topic.SCOPE, *topics.EXCLUDING):
             self._read_paths(node)
         elif node.topic in _COPIED:
-            field: list[str] = getattr(brief, node.topic)
-            field.append(take(node, node.topic.value))
+            getattr(brief, node.topic).append(take(node, node.topic.value))
         elif node.topic is Topic.COMMIT_POLICY:
             brief.commit_policy = inline.joined("", [brief.commit_policy, take(node, "commit_policy")])
         elif node.topic is Topic.DECISIONS and take(node, "decisions"):
@@ -126,6 +131,7 @@ class TermsReader:
             if not self.has_scope:
                 brief.scope += line.paths
                 self.account.take(node, "scope")
+                self.named_in_scope += paths.mentioned(node.whole(), self.exists)
 
     def finish(self) -> None:
         """Commits are allowed if a sentence of the policy or the permissions says just that, and none says no."""
@@ -137,6 +143,9 @@ class TermsReader:
         brief.commits = is_allowed and not is_denied
         if brief.commit_policy and not brief.commits and not words.is_named(brief.commit_policy, "commits.denied"):
             brief.notes.append('Commits stay forbidden: the policy does not say "Commits are allowed" (see --commits).')
+        left_out = Scope(brief.scope + brief.forbid).uncovered(dict.fromkeys(self.named_in_scope))
+        if brief.scope and left_out:
+            brief.notes.append(f"Only mentioned, so not in the scope (see --scope): {some(left_out, 3)}.")
         if any(inline.REFERENCE.match(line.strip(" -")) for line in self.account.document.lines):
             brief.specs += ["requirements.md", "design.md"]  # Kiro keeps them beside its tasks.
 

@@ -4,9 +4,9 @@ import re
 import tomllib
 import unicodedata
 from functools import cache, lru_cache
-from pathlib import Path
+from importlib.resources import files
 
-WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+WORDS = tomllib.loads((files(__package__) / "words.toml").read_text("utf-8"))
 
 _WILDCARDS = {"*": ".*", "{": "(?:", ",": "|", "}": ")"}
 _NUMBER = re.compile(r"^\W*(?:\d+(?:\.\d+)*[a-z]?(?![a-z])|(?:[ivx]+|[a-z])[.)]|第?[一二三四五六七八九十]+[、.)章节])")

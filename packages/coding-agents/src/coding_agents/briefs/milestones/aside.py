@@ -15,7 +15,8 @@ def diary_lines(holder: Node) -> set[int]:
         is_commit = (node.is_section() or node.box) and _is_step_to_commit(node)
         is_diary = node.is_named and node.topic in topics.DIARIES
         if (is_commit or is_diary) and node.line not in holder.lines:
-            lines.update(node.span())
+            # No heading ends a last step, so its task's "Acceptance criteria:" may stand below it.
+            lines.update(set(node.span()).difference(*(child.span() for child in node.children if child.is_named)))
         if node is holder or node.level == 1:
             for status in statuses_of(node):
                 if status.line != node.line and len(without_state(status.text).split()) <= 3:
