@@ -71,6 +71,14 @@ def test_commands_of_a_validation_section(body, expected):
         ("`npm run db:import`", "may change things"),
         ("`psql app < dump.sql`", "changes things"),
         ("`pnpm drizzle-kit push`", "may change things"),
+        ("`aws s3 sync site s3://site`", "changes things"),
+        ("`rm -rf data && make test`", "changes things"),
+        ("`./scripts/deploy.sh`", "may change things"),
+        ("`python tools/rollback_users.py`", "may change things"),
+        ("`alembic downgrade -1`", "may change things"),
+        ("`docker run -p 80:80 shop`", "server"),
+        ("`python -m shop serve`", "may not end"),
+        ("`pytest <the test file that you added for this part of the change>`", "has a blank to fill"),
         ("`git status`", "only prints"),
         ("`git grep -n old src`", "only prints"),
         ("`mypy src` (currently fails on main, ignore)", "manual or conditional"),
@@ -153,3 +161,35 @@ def test_a_step_that_expects_failure_is_no_check_whatever_its_title(expected):
 def test_a_milestones_passing_remark_does_not_replace_the_plans_checks():
     plan = "## Milestone 1: Cart\n\nThen `pytest a.py` passes.\n\n## Milestone 2: Tax\n\n## Validation\n\n`tox`\n"
     assert read_brief(plan, milestone="next").checks == ["pytest a.py", "tox"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "If you have a card, also run this.\n\n```sh\nmake test-gpu\n```",
+        "```sh\n# Optional\nmake test-gpu\n```",
+        "```sh\nmake test-gpu  # should fail for now\n```",
+        "- `make test-gpu` (not required)",
+        "To roll back:\n\n```sh\nmake test-gpu\n```",
+        "```sh\nmake test-gpu\n```\n\nExpected: FAIL",
+        "```sh\nmake test-gpu\n```\n\nExpected: exit code 2",
+    ],
+)
+def test_a_warning_before_within_or_after_a_code_block_counts(body):
+    brief = read_brief(f"## Validation\n\n{body}\n\n### Always\n```sh\ntox\n```")
+    assert (brief.checks, brief.offered_checks) == (["tox"], ["make test-gpu"])
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("From `web`:\n\n```sh\nnpm test\n```", ["cd web && npm test"]),
+        ("Working directory: `./web`\n\n- `npm test`", ["cd web && npm test"]),
+        ("- Run `npm test` in `web`\n- `tox`", ["cd web && npm test", "tox"]),
+        ("From `web`:\n- `npm test`\n\nFrom the repository root:\n- `tox`", ["cd web && npm test", "tox"]),
+        ("From `web`:\n- `cd web && npm test`", ["cd web && npm test"]),
+        ("- Run `npm test` in `strict`", ["npm test"]),
+    ],
+)
+def test_a_check_runs_in_the_folder_that_the_brief_names(body, expected):
+    assert read_brief(f"## Validation\n\n{body}\n", exists=lambda path: path == "web/").checks == expected

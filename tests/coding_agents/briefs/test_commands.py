@@ -128,6 +128,16 @@ def test_a_plan_whose_second_milestone_is_blocked(project):
     assert f"C1 `{CHECK}`" in project.read("PLANS.md")
 
 
+def test_finalizing_leaves_open_what_was_set_aside(project):
+    project.write({"PLANS.md": PLAN.replace("- [ ] Names are trimmed", "- [ ] Names are trimmed\n- [ ] Ask legal")})
+    project.commit()
+    line = project.read("PLANS.md").split("\n").index("- [ ] Ask legal") + 1
+    project.agents(f"intake PLANS.md --milestone next --set-aside L{line}").ok()
+    build(project, "trim = str.strip\n", "reviewer")
+    project.agents("finalize").ok()
+    assert "- [x] Names are trimmed\n- [ ] Ask legal" in project.read("PLANS.md")
+
+
 def test_ticking_the_plan_does_not_move_a_task_to_another_milestone(project):
     project.agents("intake PLANS.md --milestone next").ok()
     project.write({"PLANS.md": PLAN.replace("[ ]", "[x]", 1)})

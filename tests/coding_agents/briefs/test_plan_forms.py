@@ -39,6 +39,7 @@ def test_labels_below_a_labelled_milestone_are_its_own(title):
         "## M1 - Completed on 2026-01-02\n- a\n## M2\n- b",
         "## [DONE] M1\n- a\n## M2\n- b",
         "## M1\n_Shipped 2026-01-02._\n- a\n## M2\n- b",
+        "## M1\n**State:** done\n\n- a\n## M2\n**State:** todo\n\n- b",
         "## Week one\n- a ✅\n## Week two\n- b",
         "## Status\n- M1: done\n- M2: pending\n## M1\n- a\n## M2\n- b",
         "## Parser\nStatus: done\n## Store\n### Acceptance\n- b\n## Page\nStatus: todo",
@@ -110,7 +111,7 @@ def test_a_part_of_a_milestone_can_be_taken_alone():
         ("partially complete", "done, was: partially complete"),
         ("Not started", "Done"),
         ("Ready for review", "Done, was: Ready for review"),
-        ("In progress, see below", "Done, see below"),
+        ("In progress, see below", "Done, was: In progress, see below"),
         ("Waiting until the keys are ready", "Done, was: Waiting until the keys are ready"),
     ],
 )
@@ -152,3 +153,31 @@ def test_the_reply_lists_the_milestones_and_doubts_an_unmarked_one():
     assert (
         note == "Milestones: M1 (open), M2 (done). Milestone M1 has no box or status: see that it is not done already."
     )
+
+
+def test_a_milestone_may_call_its_criteria_by_its_rank():
+    assert texts(take("## M1\nParse rows.\n\nMilestone acceptance:\n- b\n## M2")) == ["b"]
+
+
+def test_a_constraint_that_starts_with_another_milestone_still_binds():
+    text = "## Constraints\n- Milestone 2 needs the parser unchanged\n- M2: be quick\n## M1\n- a\n## M2\n- b"
+    assert take(text).requirements == ["Milestone 2 needs the parser unchanged"]
+
+
+@pytest.mark.parametrize("line", ["State: done rows are grey", "Add these fields.\n\n- Status: done or paid"])
+def test_the_products_own_status_does_not_finish_a_milestone(line):
+    text = f"## M1\n{line}\n## M2\n- b"
+    assert take(text).milestone == "M1"
+    assert line in finished(text, "M1")
+
+
+@pytest.mark.parametrize("status", ["Done except for the tests", "Complete, but not reviewed"])
+def test_a_milestone_that_is_only_partly_done_is_next(status):
+    text = f"## M1\nStatus: {status}\n- a\n## M2\n- b"
+    assert (take(text).milestone, take(finished(text, "M1")).milestone) == ("M1", "M2")
+
+
+def test_a_box_that_was_set_aside_stays_open():
+    recorded = record_milestone(b"## M1\n- [ ] a\n- [ ] b\n## M2\n- [ ] c\n", "M1", "done", [], ["L3"]).decode()
+    assert "- [x] a\n- [ ] b\n" in recorded
+    assert take(recorded).milestone == "M1"

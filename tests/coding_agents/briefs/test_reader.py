@@ -277,6 +277,9 @@ def test_scope_with_an_exception_and_in_a_fence():
         "- `src/`\n- Do not touch `old.py`",
         "- Code:\n  - `src/`\n- Do not change these:\n  - `old.py`",
         "- `src/`\n- `old.py` (read-only)",
+        "- `src/`\n- `old.py` must not be modified",
+        "- `src/`\n- `old.py` stays untouched",
+        "- `src/`\n- `old.py` (reference only)",
         "- `src/` — do not change its API\n- `old.py`: do not edit.",
         "- `src/`\n\nYou must not change any of these:\n\n- `old.py`",
         "| File | Change |\n|-|-|\n| `src/` | Edit |\n| `old.py` | Read only |",
@@ -357,6 +360,9 @@ def test_other_ways_to_list_and_forbid_paths(barred):
     "rest",
     [
         "Do not touch `src/old.py`",
+        "Please do not touch the `src/old.py` file.",
+        "Do not modify `src/old.py` because it is generated.",
+        "Do not edit `src/old.py` in this task. Do not edit `src/new.py` unless a test needs it.",
         "Done when:\n- It works\n\nKeep it small; never edit `src/old.py`.",
         "## Notes\nIt is old\nDo not touch `src/old.py`. The tool must never modify `db.json`.",
         "## Acceptance\n- It works. Don't change `src/old.py`.\n## Progress\n- Do not touch `a.py`",
@@ -386,3 +392,16 @@ def test_the_tags_of_plan_mode_are_no_text():
 def test_a_line_added_after_one_that_is_set_aside_binds():
     old = "## Design\n\nKeep it small.\n\nOld idea: cache.\n"
     assert Edit(old, old + "\nNever log card numbers.\n").moved("L5") == "L5-5"
+
+
+@pytest.mark.parametrize(
+    ("text", "specs"),
+    [
+        ("## Design\n- `docs/tags.md`", ["docs/tags.md"]),
+        ("Follow the spec in `docs/tags.md`.", ["docs/tags.md"]),
+        ("Input: `work/plan.md`", ["work/plan.md"]),
+        ("Add a line to `docs/tags.md`.", []),
+    ],
+)
+def test_a_spec_is_known_by_its_name_or_by_what_leads_to_it(text, specs):
+    assert read_brief(text).specs == specs

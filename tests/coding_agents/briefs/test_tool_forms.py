@@ -165,3 +165,44 @@ def test_an_execplan_in_prose():
     steps = "## Concrete Steps\n1) Run the tests.\n\n    npm test\n\nActual run:\n\n    npm test > log\n"
     brief = read_brief(f"{steps}## Acceptance\nIt is met when all of the following are true.\n\nMail is sent.")
     assert (texts(brief), brief.checks) == (["Mail is sent."], ["npm test"])
+
+
+def test_what_closes_a_task_below_its_step_to_commit_still_binds():
+    brief = read_brief(
+        SUPERPOWERS.format("**").replace("### Task 2", "Keep tags short.\n\n### Task 2"), milestone="next"
+    )
+    line = SUPERPOWERS.split("\n").index("### Task 2: Page") + 1
+    assert [part.use for part in brief.outline if part.first <= line <= part.last] == ["context"]
+
+
+@pytest.mark.parametrize("name", ["커밋", "Коммит"])
+def test_a_step_to_commit_in_another_language(name):
+    plan = SUPERPOWERS.format("**").replace("Commit**", f"{name}**")
+    assert texts(read_brief(plan, milestone="next")) == ["Write the test", "Store the tags"]
+
+
+def test_committing_may_be_a_criterion_of_the_product():
+    assert texts(read_brief("## Acceptance\n- [ ] Stage a file\n- [ ] Commit changes")) == [
+        "Stage a file",
+        "Commit changes",
+    ]
+
+
+def test_a_plan_of_one_task_has_that_milestone():
+    brief = read_brief(SUPERPOWERS.format("**").partition("### Task 2")[0], milestone="next")
+    assert (brief.milestone, texts(brief)) == ("1", ["Write the test", "Store the tags"])
+
+
+def test_what_follows_the_tasks_of_a_plan_is_not_among_its_global_constraints():
+    brief = read_brief(SUPERPOWERS.format("**") + "\n### Self-review\nAll names match.\n", milestone="next")
+    assert brief.requirements == ["No migration."]
+
+
+def test_each_of_kiros_subtasks_is_a_criterion():
+    text = "## Phase 1\n- [ ] 1. Store\n  - [ ] 1.1 Rows\n  - [ ] 1.2 Keys\n## Phase 2\n- [ ] 2. Show"
+    assert texts(read_brief(text, milestone="next")) == ["1. Store", "1.1 Rows", "1.2 Keys"]
+
+
+@pytest.mark.parametrize("name", ["Progress", "Change log"])
+def test_a_subject_among_requirements_is_no_diary(name):
+    assert read_brief(f"## Requirements\n### {name}\n- Shown as a bar").requirements == ["Shown as a bar"]

@@ -18,6 +18,7 @@ _PROSE = re.compile(  # It tells "make sure that the tests pass" from "make test
     r"^(?:test|task|coverage) |\w\.$|[^ -~]|[,(]| (?:the|a|that|sure|should|must|pass\w*|is|are|to|for)\b"
 )
 _RUN = re.compile(r"(?:(?:then|re-?) ?)?run\b|运行", re.IGNORECASE)
+_FOLDER = re.compile(rf"(?i)\b{words.pattern('checks.folder').pattern}(?:`(?:\./)?(\w[\w/-]*)`|(?:\w+ )?root\b)")
 _FILLER = re.compile(rf"(?:[\W_]|{words.pattern('checks.fillers').pattern}\b)*+", re.IGNORECASE)
 
 
@@ -25,21 +26,29 @@ class Command(NamedTuple):
     text: str
     node: Node
     why_not: str  # Why it is not taken as a check, if it is not.
-    is_validation: bool = False  # A section or a label calls it so, and not only a passing sentence.
+    is_validation: bool  # A section or a label calls it so, and not only a passing sentence.
+    folder: str  # Where the brief says to run it.
 
 
-def commands_in(node: Node, steps: Container[int], is_hedged: bool = False) -> list[Command]:
-    """The commands of a node and below it: in validation sections, criteria and "Steps", and on the lines `steps`."""
+def commands_in(parent: Node, steps: Container[int], is_hedged: bool = False, folder: str = "") -> list[Command]:
+    """The commands below a node: in validation sections, criteria and "Steps", and on the lines `steps`."""
+    if parent.level != 1:
+        is_output = not parent.is_named and words.is_named(parent.text, "checks.output")
+        is_hedged = is_hedged or is_output or is_step_to_fail(parent) or _is_hedged(parent.text)
     found = []
-    is_step = node.topic is Topic.STEPS or (node.topic is Topic.UNKNOWN and node.line in steps)
-    may_hold_checks = is_step or node.topic in (*VALIDATING, Topic.CRITERIA)
-    if may_hold_checks and node.parent and node.kind not in ("heading", "row", "cell"):
-        found = _commands_of(node, node.parent, is_hedged)
-    if node.children and node.level != 1:
-        is_output = not node.is_named and words.is_named(node.text, "checks.output")
-        is_hedged = is_hedged or is_output or is_step_to_fail(node) or _is_hedged(node.text)
-    for child in node.children:
-        found += commands_in(child, steps, is_hedged)
+    siblings = [None, *parent.children, None]
+    for before, node, after in zip(siblings, parent.children, siblings[2:], strict=False):
+        is_warned = bool(before and (before.kind, node.kind) == ("text", "code") and _is_hedged(before.text))
+        is_to_fail = bool(after and _expects(after) in ("fail", "error"))
+        named = _FOLDER.search(node.text[: commands.MAX_LENGTH]) if node.kind != "code" else None
+        own_folder = (named[1] or "") if named else folder
+        is_step = node.topic is Topic.STEPS or (node.topic is Topic.UNKNOWN and node.line in steps)
+        own = []
+        if (is_step or node.topic in (*VALIDATING, Topic.CRITERIA)) and node.kind not in ("heading", "row", "cell"):
+            own = _commands_of(node, parent, is_hedged or is_warned or is_to_fail, own_folder)
+        found += own + (commands_in(node, steps, is_hedged or is_to_fail, own_folder) if node.children else [])
+        if node.kind == "text" and not own:  # As "Working directory: `web`", which speaks for what follows.
+            folder = own_folder
     return found
 
 
@@ -48,31 +57,38 @@ def is_step_to_fail(step: Node) -> bool:
     title = split_title(step.text)
     if title.rank is not Rank.STEP:
         return False
-    expected = {words.key_of(words.normal(node.whole()[:100]), "expected") for node in step.walk()}
+    expected = set(map(_expects, step.walk()))
     return "pass" not in expected and ("fail" in expected or words.is_named(title.rest, "steps.see_it_fail"))
 
 
-def _commands_of(node: Node, parent: Node, is_hedged: bool) -> list[Command]:
+def _expects(node: Node) -> str:
+    """What a line such as "Expected: FAIL" says of the run above it: "pass", "fail", "error" or nothing."""
+    return words.key_of(words.normal(node.whole()[:60]), "expected") if node.text[:6].lower() == "expect" else ""
+
+
+def _commands_of(node: Node, parent: Node, is_hedged: bool, folder: str) -> list[Command]:
     label, text = inline.split_short_label(inline.split_id(node.text).text)
     says_run = _is_check_label(label) or (parent.kind == "cell" and _is_check_label(parent.text))
     is_labelled = says_run or _is_check_label(parent.text)
     is_validation = is_labelled or node.topic in VALIDATING
     if node.kind == "code":
-        given, mentioned = commands.script_commands(node.text, node.language), []
+        remarks, mentioned = commands.script_commands(node.text, node.language), []
     else:
         may_give = (is_labelled or parent.kind != "item") and ("`" in text or len(node.lines) == 1)
-        given = _given(text, says_run) if may_give else []
+        remarks = dict.fromkeys(_given(text, says_run) if may_give else [], node.text)
         mentioned = list(filter(commands.is_known, inline.spans(text)))
     found = []
-    for command in dict.fromkeys(given + mentioned):
+    for command in dict.fromkeys([*remarks, *mentioned]):
+        if command.strip("./") == folder.strip("/"):
+            continue
         why_not = commands.why_no_check(command)
         # Steps hold commands of every kind, and criteria speak of the product's own.
         is_test = node.topic is not Topic.CRITERIA and commands.is_testing(command)
-        if command not in given or not (is_validation or is_test):
+        if command not in remarks or not (is_validation or is_test):
             why_not = why_not or MENTIONED
-        elif is_hedged or (node.kind != "code" and _is_hedged(node.text, command)):
+        elif is_hedged or _is_hedged(remarks[command], "" if node.kind == "code" else command):
             why_not = why_not or HEDGED
-        found.append(Command(command, node, why_not, is_validation or node.kind == "code"))
+        found.append(Command(command, node, why_not, is_validation or node.kind == "code", folder))
     return found
 
 

@@ -10,7 +10,7 @@ from control_plane_schema.run import shell
 MAX_LENGTH = 2000
 
 _HARMLESS = ("set-up", "only prints", "manual")  # These may be part of a check, as in `npm ci && npm test`.
-_BLANK = re.compile(r"(?<![\w'\"])<[A-Za-z][\w ./-]{0,40}(?<! )>|(?<= )(?:\.\.\.|…)(?= |$)|(?<!['\"])\{\{|path/to/")
+_BLANK = re.compile(r"(?<![\w'\"])<[A-Za-z][\w ./-]{0,80}(?<! )>|(?<= )(?:\.\.\.|…)(?= |$)|(?<!['\"])\{\{|path/to/")
 _SCRIPT = re.compile(r"\./[\w/-]+(?:\.py)?|\S+\.(?:sh|ps1)|(?:\.ci|bin|scripts?|tools|vendor/bin)/[\w-]+")
 _WITH_ARGUMENTS = re.compile(r"(?:\w+=\S* )*[a-z./][\w./+-]* (?![=:])")
 _PREPARES = re.compile(r"(?:cd|export|source|\.|set|unset) [^&;|]*|\w+=(?:\S*|\"[^\"]*\"|\$\(.*\))")
@@ -63,26 +63,31 @@ def why_no_check(command: str) -> str:
 def _reason(typed: shell.Words) -> str:
     line = _line(typed if shell.program(typed) == "sudo" else shell.unwrap(typed))
     reason = words.key_of(line, "no_checks")
-    is_dry = reason == "may change things" and words.is_listed(line, "commands.dry")
+    is_dry = reason.startswith("may ") and words.is_listed(line, "commands.dry")
     return "" if is_dry or words.is_listed(line, "commands.asserting") else reason
 
 
-def script_commands(script: str, language: str) -> list[str]:
-    """The commands of a code block. `cd` and `export` go in front of those after them, since each runs alone."""
+def script_commands(script: str, language: str) -> dict[str, str]:
+    """The commands of a code block, each with the comment above or beside it.
+
+    `cd` and `export` go in front of those after them, since each runs alone.
+    """
     is_shell = words.is_listed(language, "checks.shells")
     if not is_shell and not words.is_listed(language, "checks.maybe_shells"):
-        return []
+        return {}
     if _COMPOUND.search(script) and (is_shell or is_known(script.strip())):
-        return ["set -e\n" + textwrap.dedent(script).strip()]
+        return {"set -e\n" + textwrap.dedent(script).strip(): ""}
     script = re.sub(r"\\\n[ \t]*", "", script)
     script = re.sub(r"(&&|\|)\n[ \t]*", r"\1 ", script)
     prompted = re.findall(r"^[ \t]*+[$%] (.*)", script, re.MULTILINE)
-    commands = []
-    setup = ""
-    for line in prompted or script.split("\n"):
-        line = _CD_ELSEWHERE.sub("", _COMMENT.sub("", line.strip()))
-        if _PREPARES.fullmatch(line):
+    commands = {}
+    setup = above = ""
+    for typed in map(str.strip, prompted or script.split("\n")):
+        line = _CD_ELSEWHERE.sub("", _COMMENT.sub("", typed))
+        if not typed or typed.startswith("#"):
+            above = typed
+        elif _PREPARES.fullmatch(line):
             setup = f"{setup}{line} && "[: MAX_LENGTH + 1]
         elif is_known(line) or ((is_shell or prompted) and may_be_command(line)):
-            commands.append(setup + line)
+            commands[setup + line] = ". ".join([above, *_COMMENT.findall(typed)])
     return commands

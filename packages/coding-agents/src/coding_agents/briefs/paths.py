@@ -37,11 +37,12 @@ def listed(text: str, exists: Exists) -> Listed:
         return Listed([], [], is_barred=False, is_whole=False, says_more=True)
     exception = _EXCEPT.match(remark)
     is_verb = words.is_named(lead, "scope.verbs")
+    is_narrowed = remark[:1].isalnum() and not (is_barring(remark) or words.is_named(remark, "scope.whole"))
     return Listed(
         paths,
         excepted=_leading(remark[exception.end() :], exists)[0] if exception else [],
         is_barred=bool(_DO_NOT_TOUCH.match(text)) or is_barring(lead) or is_barring(remark),
-        is_whole=not (remark[:1].isalnum() or exception or is_verb),
+        is_whole=not (is_narrowed or exception or is_verb or words.is_named(remark, "scope.unless")),
         says_more=bool(remark.strip(".。") or (lead and not opening and not is_verb)),
     )
 

@@ -1,6 +1,7 @@
 """From the text of a brief, or one milestone of a plan, to the terms of a contract and an account of every line."""
 
 from collections.abc import Sequence
+from itertools import chain
 from operator import attrgetter
 
 from coding_agents.briefs import checks, criteria, inline, paths, terms
@@ -116,14 +117,19 @@ class _Reader:
     def _take_checks(self, commands: list[checks.Command]) -> None:
         taken: dict[Node, list[str]] = {}
         for command in commands:
+            is_elsewhere = (
+                command.folder and self.terms.exists(f"{command.folder}/") and command.folder not in command.text
+            )
+            text = f"cd {command.folder} && {command.text}" if is_elsewhere else command.text
             if not command.why_not:
-                self.brief.checks.append(command.text)
+                self.brief.checks.append(text)
                 taken.setdefault(command.node, []).append(command.text)
             elif command.why_not in (checks.MENTIONED, checks.HEDGED):  # Nothing in it speaks against it.
-                self.brief.offered_checks.append(command.text)
+                self.brief.offered_checks.append(text)
         for node, texts in taken.items():
             self.account.mark(checks.lines_held_by(texts, node), "checks")
-        left = {text: f"`{clip(text, 44)}` ({why})" for text, _, why, _ in commands if text not in self.brief.checks}
+        given = set(chain(*taken.values()))
+        left = {text: f"`{clip(text, 44)}` ({why})" for text, _, why, *_ in commands if text not in given}
         if left:
             self.brief.notes.append(f"Not taken as checks: {some(left.values(), 5)}.")
 

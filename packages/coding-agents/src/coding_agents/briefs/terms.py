@@ -153,5 +153,12 @@ class TermsReader:
 def _specs(node: Node) -> list[str]:
     if ".md" not in node.text or node.topic in (Topic.SCOPE, *topics.EXCLUDING):
         return []
-    label = inline.split_label(node.text).name
-    return [path for path in _MARKDOWN_FILE.findall(node.text) if words.is_listed(f"{label} {path}", "specs.names")]
+    name = inline.split_label(node.text).name or (
+        node.parent.text[:30] if node.parent and node.parent.level > 1 else ""
+    )
+    found = []
+    for path in _MARKDOWN_FILE.finditer(node.text):
+        with_lead = node.text[max(0, path.start() - 20) : path.end()]
+        if words.is_listed(f"{name} {with_lead}", "specs.names"):
+            found.append(path[0])
+    return found

@@ -77,7 +77,7 @@ def _is_only_subject(own: Topic, above: Topic, is_label: bool) -> bool:
         return False
     if above in JUDGED:
         return own not in (*JUDGED, *ENDING_CRITERIA)
-    if above is Topic.CHANGES:
+    if above in (Topic.CHANGES, Topic.REQUIREMENTS, Topic.EXPECTED):
         return own in (Topic.STATUS, *DIARIES)
     return above in EXCLUDING and own in (Topic.SCOPE, Topic.TESTS)
 

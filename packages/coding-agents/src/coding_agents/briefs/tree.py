@@ -30,6 +30,8 @@ def nest(holder: Node, nodes: list[Node]) -> None:
             _make_work_label(node, has_milestone_headings)
         current = open_sections[-1]
         level = node.level or _level_of(node, open_sections)
+        if node.kind == "heading" and split_title(node.text).rank is Rank.TASK:  # It ends "## Global Constraints".
+            level = min([level] + [each.level for each in open_sections if each.topic is Topic.REQUIREMENTS])
         is_sample = current.topic is Topic.TEMPLATE and current.is_named and not current.children  # With no fence.
         while level and len(open_sections) > 1 and open_sections[-1].level >= level and not is_sample:
             open_sections.pop().end = node.line
@@ -119,6 +121,12 @@ def _is_item_label(item: Node, parent: Node) -> bool:
     if item.box or parent.kind == "cell" or (name == item.text and not item.children):
         return False
     topic = topics.topic_in(parent.topic, name)
+    if (
+        topic is Topic.STATUS
+        and not is_state(inline.plain(value))
+        and any(each.kind == "text" for each in parent.children)
+    ):
+        return False  # After prose, "- Status: new or paid" describes the product.
     if parent.topic in (*topics.HOLDING_WORK, *topics.NOT_INHERITED) or topic is parent.topic is Topic.SCOPE:
         return topic not in (Topic.UNKNOWN, *topics.SEALED)
     if parent.topic in topics.JUDGED and value and " " not in name:  # "Forbidden: a guest gets 403" is a criterion.

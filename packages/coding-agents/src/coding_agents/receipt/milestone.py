@@ -38,12 +38,13 @@ def _write(call: Call, journal: Journal[Task], facts: Facts, evidence: TaskEvide
     from coding_agents.briefs.milestones.record import is_finished, record_milestone
 
     task, path = journal.state, call.root / plan
-    milestone = task.sources.milestone
+    milestone, set_aside = task.sources.milestone, task.sources.flags.set_aside or []
     frozen = frozen_text(journal)
     if frozen:  # Its lines may have moved since intake.
-        milestone = Edit(frozen, read_text(path)).milestone(milestone)
+        edit = Edit(frozen, read_text(path))
+        milestone, set_aside = edit.milestone(milestone), list(map(edit.moved, set_aside))
     state = "done" if evidence.outcome == "done" else "blocked"
-    updated = record_milestone(path.read_bytes(), milestone, state, _note(call, task, facts, evidence))
+    updated = record_milestone(path.read_bytes(), milestone, state, _note(call, task, facts, evidence), set_aside)
     replace(path, updated, draft=call.store.draft_for(path))
     marked = f"Marked milestone {milestone} as {state} in {plan}"
     if is_finished(updated):

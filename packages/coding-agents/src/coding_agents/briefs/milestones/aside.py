@@ -1,5 +1,7 @@
 """The lines that are set aside unasked: diaries, and all that is for another milestone."""
 
+import re
+
 from coding_agents.briefs import inline, topics, words
 from coding_agents.briefs.milestones.milestone import Milestone, statuses_of
 from coding_agents.briefs.milestones.plan import single_tasks
@@ -12,11 +14,12 @@ def diary_lines(holder: Node) -> set[int]:
     """With the diaries below it go its short status, and steps to commit, for which the commit policy speaks."""
     lines: set[int] = set()
     for node in holder.walk():
-        is_commit = (node.is_section() or node.box) and _is_step_to_commit(node)
-        is_diary = node.is_named and node.topic in topics.DIARIES
-        if (is_commit or is_diary) and node.line not in holder.lines:
-            # No heading ends a last step, so its task's "Acceptance criteria:" may stand below it.
-            lines.update(set(node.span()).difference(*(child.span() for child in node.children if child.is_named)))
+        if node.is_named and node.topic in topics.DIARIES and node is not holder:
+            lines.update(node.span())
+        elif _is_step_to_commit(node) and node is not holder:
+            # No heading ends a last step, so what its task or plan says in closing stands below it too.
+            closing = [child.span() for child in node.children if child.is_named or not _is_about_git(child)]
+            lines.update(set(node.span()).difference(*closing))
         if node is holder or node.level == 1:
             for status in statuses_of(node):
                 if status.line != node.line and len(without_state(status.text).split()) <= 3:
@@ -25,9 +28,15 @@ def diary_lines(holder: Node) -> set[int]:
 
 
 def _is_step_to_commit(step: Node) -> bool:
+    if not (step.is_section() or step.box) or step.topic in topics.JUDGED:
+        return False
     name = split_title(step.text).rest
     has_command = words.normal(name).startswith("commit ") and any("git commit" in node.text for node in step.walk())
     return has_command or words.is_named(name, "steps.commit")
+
+
+def _is_about_git(block: Node) -> bool:
+    return any(node.kind == "code" or re.search(r"(?i)\b(?:git|commit)", node.text) for node in block.walk())
 
 
 def lines_of_others(root: Node, milestones: list[Milestone], chosen: Milestone) -> set[int]:

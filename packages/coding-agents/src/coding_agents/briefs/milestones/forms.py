@@ -7,6 +7,8 @@ from coding_agents.briefs.node import Node, outermost
 from coding_agents.briefs.topics import Topic
 from coding_agents.briefs.tree import LABEL
 
+_LARGER_THAN_STEP = [Rank.MILESTONE, Rank.PHASE, Rank.STAGE, Rank.TASK]
+
 
 def milestone_nodes(document: BriefDocument) -> list[Node]:
     """Those of the first form that the plan has."""
@@ -19,9 +21,10 @@ def milestone_nodes(document: BriefDocument) -> list[Node]:
     # Where a plan has criteria, its steps only lead to them.
     steps = [] if document.has(*topics.JUDGED, Topic.CHANGES) else _numbered(blocks, Topic.STEPS)
     return (
-        _titled(headings)
-        or _titled(labels)
+        _titled(headings, _LARGER_THAN_STEP)
+        or _titled(labels, _LARGER_THAN_STEP)
         or _lone_or_judged(headings)
+        or _titled(headings + labels, [Rank.STEP])
         or _rows(blocks)
         or _numbered(blocks, Topic.MILESTONES)
         or _untitled(headings, boxes)
@@ -34,10 +37,10 @@ def _named_in(nodes: list[Node]) -> set[str]:
     return {id_key(split_title(node.text).id) for node in nodes if names_milestone(node.text)}
 
 
-def _titled(sections: list[Node]) -> list[Node]:
+def _titled(sections: list[Node], ranks: list[Rank]) -> list[Node]:
     """Those such as "Phase 2", of the highest rank that has several."""
     work = [section for section in sections if section.topic in (Topic.UNKNOWN, Topic.STEPS)]
-    for rank in range(Rank.CODE):
+    for rank in ranks:
         found = _without_title([section for section in work if split_title(section.text).rank == rank])
         if found:
             return found

@@ -1,6 +1,6 @@
 """One milestone: where the plan speaks of it, how it stands, and what it asks for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from coding_agents.briefs import checks, criteria, inline, topics
 from coding_agents.briefs.milestones import titles
@@ -80,13 +80,15 @@ def _steps_and_boxes(parent: Node) -> list[Node]:
         if node.is_section():
             found += _steps_and_boxes(node)
         elif node.box and not checks.is_only_commands(node):
-            found.append(node)
+            subtasks = [child for child in node.children if child.box and split_title(child.text).id]
+            found += [replace(node, children=[child for child in node.children if child not in subtasks]), *subtasks]
     return found
 
 
 def statuses_of(node: Node) -> list[Node]:
     """Where words say how a node stands, each cut down to those words: in its title, first line, label or cell."""
-    found = [first for first in node.children[:1] if first.kind == "text" and titles.is_state(first.text)]
+    openings = [first.alone(first.text.removeprefix("State: ")) for first in node.children[:1] if first.kind == "text"]
+    found = [opening for opening in openings if titles.is_state(opening.text)]
     is_status_row = node.kind == "row" and node.named(Topic.STATUS)
     if titles.status_in(node.text) and not (node.box or is_status_row):
         found.append(node.alone(titles.status_in(node.text)))

@@ -58,7 +58,9 @@ def _attach_mentions(milestones: list[Milestone], document: BriefDocument) -> No
     for node in document.sections + document.blocks:
         if node.line in inside or node.kind == "code":
             continue
-        own, _, rank = split_title(node.text)
+        own, rest, rank = split_title(node.text)
+        if node.topic in (Topic.REQUIREMENTS, Topic.DECISIONS) and not node.is_section() and rest[1:2].isalnum():
+            continue  # A sentence such as "Milestone 2 needs the parser unchanged" may bind any of them.
         if node.kind == "row" and node.named(Topic.STATUS):
             own, rank = milestone_at(node, "").id, Rank.MILESTONE
         named = by_key.get(id_key(own))

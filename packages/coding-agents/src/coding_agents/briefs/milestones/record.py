@@ -1,6 +1,7 @@
 """Recording a milestone's outcome in its plan. Every other byte stays as it is."""
 
 import re
+from collections.abc import Sequence
 
 from coding_agents.briefs import inline
 from coding_agents.briefs.document import read_document
@@ -14,22 +15,30 @@ from control_plane_schema.documents.reply import refusal
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SIGNS = {DONE: "✅", BLOCKED: "⛔"}
+_GOES_ON = re.compile(rf"(?!{WAS}),? [^\W\d]")  # As "Ready for review" does.
 _RULE = re.compile(r"\s*(?:[-*_]\s*){3,}|\s*")
 
 
-def record_milestone(data: bytes, milestone_id: str, state: str, facts: list[tuple[str, str]]) -> bytes:
-    """`state` is "done" or "blocked", and `facts` are the names and values for the note."""
+def record_milestone(
+    data: bytes, milestone_id: str, state: str, facts: list[tuple[str, str]], set_aside: Sequence[str] = ()
+) -> bytes:
+    """`state` is "done" or "blocked", and `facts` are the names and values for the note.
+
+    Boxes that the caller pointed at with `set_aside` stay open: nobody did or judged that work.
+    """
     text = data.decode(errors="surrogateescape")
     milestone = _milestone_in(text, milestone_id)
     lines = _LINE.findall(text)
-    if state == DONE:
-        for node in milestone.boxes():
+    left_open = set().union(*read_document(text).pointed(set_aside, "--set-aside"))
+    undone = [node for node in milestone.boxes() if node.line in left_open]
+    for node in milestone.boxes():
+        if state == DONE and node not in undone:
             lines[node.line] = inline.BOX.sub(_ticked, lines[node.line], count=1)
     for status in milestone.statuses():
         lines[status.line] = _with_status(lines[status.line], status, state)
     _put_note(lines, milestone, write_note(milestone.id, state, facts))
     recorded = "".join(lines)
-    if _milestone_in(recorded, milestone_id).state() != state:
+    if _milestone_in(recorded, milestone_id).state() != state and not undone:
         raise refusal("brief-unreadable", f"It would not read as {state} afterwards.", "Mark it by hand.")
     return recorded.encode(errors="surrogateescape")
 
@@ -88,7 +97,7 @@ def _restated(text: str, status: str, state: str) -> str:
         return inline.BOX.sub(_ticked, text, count=1) if state == DONE else text
     start = text.rfind(status) if status in text else text.find(status.split()[0])  # Bold marks may stand within it.
     known = STATE_WORDS.match(text, start)
-    if not known or text.startswith(" for ", known.end()):  # As in "Ready for review".
+    if not known or (status[0].isalnum() and _GOES_ON.match(status, len(known[0]))):
         return f"{text[:start]}{new}{WAS}{text[start:]}"
     if not status[0].isalnum():  # In a title, only a sign is a status by itself.
         new = _SIGNS[state]

@@ -98,5 +98,5 @@ def state_of(status: str) -> str:
     """By the first word, so that "not done" and "blocked until M1 is done" are not done. Unknown words are open."""
     for state in DONE, BLOCKED:
         if re.match(rf"[\W_]{{0,3}}?{words.pattern(f'states.{state}').pattern}(?![A-Za-z])", status, re.IGNORECASE):
-            return state
+            return OPEN if state == DONE and words.is_named(status.partition(WAS)[0], "states.partly") else state
     return OPEN
