@@ -14,6 +14,7 @@ from coding_agents.briefs.reader import read_brief
         ("- `mytool selftest` (takes a minute)", ["mytool selftest"]),
         ("- `python selfcheck.py`", ["python selfcheck.py"]),
         ("- `true`", ["true"]),
+        ("- `pytest>=7.4`", []),
         ("- Run pytest -q", ["pytest -q"]),
         ("pytest -q\n\nmake lint\n\nNote what fails.", ["pytest -q", "make lint"]),
         ("pytest -q\nmake lint", []),
@@ -193,3 +194,8 @@ def test_a_warning_before_within_or_after_a_code_block_counts(body):
 )
 def test_a_check_runs_in_the_folder_that_the_brief_names(body, expected):
     assert read_brief(f"## Validation\n\n{body}\n", exists=lambda path: path == "web/").checks == expected
+
+
+def test_tests_are_offered_before_other_commands():
+    brief = read_brief("## Steps\n- Fill it with `python fill.py`, and see what `make test` says")
+    assert brief.offered_checks == ["make test", "python fill.py"]

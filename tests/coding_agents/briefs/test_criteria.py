@@ -177,3 +177,9 @@ def test_what_is_left_out_of_the_section_is_context(rest):
 def test_a_very_wide_table_loses_no_cell():
     (text,) = texts("## Acceptance\n" + "|name" * 99 + "\n" + "|-" * 99 + "\n" + "|cell" * 99)
     assert text.count("cell") == 99
+
+
+def test_a_paragraph_beside_a_list_is_a_criterion_if_it_says_so_and_is_pointed_out_if_not():
+    brief = read_brief("## Acceptance\n- One\n\nIt is accepted when mail is sent.\n\nMail has a subject.")
+    assert [text for _, text in brief.criteria] == ["One", "It is accepted when mail is sent."]
+    assert brief.notes == ["2 criteria from Acceptance; the prose at L6 is only context."]

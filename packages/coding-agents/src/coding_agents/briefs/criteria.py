@@ -51,9 +51,11 @@ def criteria_in(section: Node, left_out: Container[Topic] = _NO_CRITERIA) -> lis
             continue
         if node.is_section() and not _is_one_criterion(node):
             listed += criteria_in(node, left_out)
+        elif node.kind == "text" and words.is_named(node.text, "criteria.lead_ins"):
+            continue
         elif _is_listed(node):
             listed.append(node)
-        elif not words.is_named(node.text, "criteria.lead_ins"):
+        else:
             prose += _sentences(node)
     if any(map(_is_listed, listed)):
         return listed
@@ -83,7 +85,8 @@ def _sentences(paragraph: Node) -> list[Node]:
 def _is_listed(node: Node) -> bool:
     """Whether it is more than a plain paragraph."""
     text = node.text
-    return node.kind != "text" or bool(inline.split_id(text).id or SCENARIO.match(text) or GIVEN.match(text))
+    is_marked = inline.split_id(text).id or SCENARIO.match(text) or GIVEN.match(text)
+    return node.kind != "text" or bool(is_marked) or words.is_named(text, "criteria.stated")
 
 
 def _is_one_criterion(section: Node) -> bool:

@@ -7,6 +7,7 @@ from operator import attrgetter
 from coding_agents.briefs import checks, criteria, inline, paths, terms
 from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
+from coding_agents.briefs.commands import is_testing
 from coding_agents.briefs.document import read_document
 from coding_agents.briefs.milestones import aside, choice
 from coding_agents.briefs.milestones.milestone import Milestone
@@ -14,7 +15,7 @@ from coding_agents.briefs.milestones.plan import find_milestones
 from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.mistyped import refuse_mistyped
 from coding_agents.briefs.node import Node
-from coding_agents.briefs.topics import Topic
+from coding_agents.briefs.topics import JUDGED, Topic
 from coding_agents.task.outline import CONTEXT, SET_ASIDE
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.text import clip, counted, some
@@ -116,6 +117,8 @@ class _Reader:
 
     def _take_checks(self, commands: list[checks.Command]) -> None:
         taken: dict[Node, list[str]] = {}
+        # The reply has room for only a few of those that are not taken, so tests go first.
+        commands = sorted(commands, key=lambda each: bool(each.why_not) and not is_testing(each.text))
         for command in commands:
             is_elsewhere = (
                 command.folder and self.terms.exists(f"{command.folder}/") and command.folder not in command.text
@@ -149,5 +152,15 @@ class _Reader:
         if brief.criteria:
             parts = [part for part in brief.outline if part.use == "criteria"]
             headings = dict.fromkeys(clip(part.heading, 40) or part.pointer for part in parts)
-            brief.notes.insert(0, f"{counted(len(brief.criteria), 'criterion', 'criteria')} from {some(headings, 4)}.")
+            count = counted(len(brief.criteria), "criterion", "criteria")
+            brief.notes.insert(0, f"{count} from {some(headings, 4)}{self._prose_left_out()}.")
         return brief
+
+    def _prose_left_out(self) -> str:
+        """A paragraph beside a list of criteria may be one more, which only the caller can tell."""
+        uses, left = self.account.uses, []
+        for section in self.account.document.sections:
+            if section.topic in JUDGED and "criteria" in map(uses.get, section.span()):
+                left += [node for node in section.blocks() if node.kind == "text" and node.line not in uses]
+        prose = [f"L{node.line + 1}" for node in left]
+        return f"; the prose at {some(prose, 3)} is only context" if prose else ""
