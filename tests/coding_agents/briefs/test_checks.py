@@ -14,6 +14,7 @@ from coding_agents.briefs.reader import read_brief
         ("- `mytool selftest` (takes a minute)", ["mytool selftest"]),
         ("- `python selfcheck.py`", ["python selfcheck.py"]),
         ("- `true`", ["true"]),
+        ("- `node --check server.js`", ["node --check server.js"]),
         ("- `pytest>=7.4`", []),
         ("- Run pytest -q", ["pytest -q"]),
         ("pytest -q\n\nmake lint\n\nNote what fails.", ["pytest -q", "make lint"]),
@@ -199,3 +200,7 @@ def test_a_check_runs_in_the_folder_that_the_brief_names(body, expected):
 def test_tests_are_offered_before_other_commands():
     brief = read_brief("## Steps\n- Fill it with `python fill.py`, and see what `make test` says")
     assert brief.offered_checks == ["make test", "python fill.py"]
+
+
+def test_a_step_may_hold_its_check_in_its_title():
+    assert read_brief("### Task 1: Tax\n- [ ] **Step 1: Verify** — `tox`", milestone="next").checks == ["tox"]

@@ -232,6 +232,8 @@ def test_goal(text, goal):
         ("CI/CD and Node.js", [], True),
         ("`/api/users`", [], True),
         ("`Parser.read()`", [], True),
+        ("Next.js 14 with its router", [], True),
+        ("Modify `a.py` (the parser), `b.py`; Test `test_a.py`.", ["a.py", "test_a.py"], True),
     ],
 )
 def test_scope_holds_paths_and_its_prose_binds(item, scope, binds):

@@ -206,3 +206,8 @@ def test_each_of_kiros_subtasks_is_a_criterion():
 @pytest.mark.parametrize("name", ["Progress", "Change log"])
 def test_a_subject_among_requirements_is_no_diary(name):
     assert read_brief(f"## Requirements\n### {name}\n- Shown as a bar").requirements == ["Shown as a bar"]
+
+
+def test_a_story_in_three_items_is_one_goal():
+    brief = read_brief("## Story\n- As a clerk\n- I want totals\n- so that I can bill\n\nSee the sketch.")
+    assert brief.goal == "As a clerk; I want totals; so that I can bill"

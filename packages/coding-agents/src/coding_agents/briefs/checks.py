@@ -17,7 +17,7 @@ _SENTENCE = re.compile(r"(?:`[^`]*+`|[^.。]|\.(?! ))++")
 _PROSE = re.compile(  # It tells "make sure that the tests pass" from "make test".
     r"^(?:test|task|coverage) |\w\.$|[^ -~]|[,(]| (?:the|a|that|sure|should|must|pass\w*|is|are|to|for)\b"
 )
-_RUN = re.compile(r"(?:(?:then|re-?) ?)?run\b|运行", re.IGNORECASE)
+_RUN = re.compile(r"(?:(?:then|re-?) ?)?run\b|verify(?::| [\u2013—-]) |运行", re.IGNORECASE)
 _FOLDER = re.compile(rf"(?i)\b{words.pattern('checks.folder').pattern}(?:`(?:\./)?(\w[\w/-]*)`|(?:\w+ )?root\b)")
 _FILLER = re.compile(rf"(?:[\W_]|{words.pattern('checks.fillers').pattern}\b)*+", re.IGNORECASE)
 

@@ -13,6 +13,7 @@ _LINK = re.compile(r"\[(`?[^\[\]`]{1,200}`?)\]\([^()]{0,300}\)")
 _WORD = re.compile(r"\s*+(?:(?:[,、\uff0c&+]|and\b|or\b|to\b|->|→)\s*+)*(`[^`]+`|(?:[^\s`,;、\uff0c{]|\{[^{}\s]*+\})+)")
 _DO_NOT_TOUCH = re.compile(words.pattern("scope.do_not_touch").pattern, re.IGNORECASE)
 _VERB = re.compile(rf"(?:{words.pattern('scope.all_of').pattern}|{words.pattern('scope.verbs').pattern}) (?=`)", re.I)
+_NEXT_VERB = re.compile(rf"[;.] {words.pattern('scope.verbs').pattern}:? (?=`)", re.I)  # "Modify `a`; test `b`"
 _BEFORE_DO_NOT_TOUCH = re.compile(rf"(?:^|[.;:!。] ?|(?=[A-Z]))(?=(?i:{_DO_NOT_TOUCH.pattern}))")
 _EXCEPT = re.compile(rf"[(,.;]? ?(?:{words.pattern('scope.except').pattern}|{_DO_NOT_TOUCH.pattern})", re.IGNORECASE)
 
@@ -33,6 +34,8 @@ def listed(text: str, exists: Exists) -> Listed:
     if _path(lead, exists):
         lead, rest = "", text
     paths, remark = _leading(rest, exists)
+    for clause in _NEXT_VERB.split(remark)[1:] if words.is_named(lead, "scope.verbs") else []:
+        paths += _leading(clause, exists)[0]
     if not paths or words.is_named(lead, "scope.for_reading"):
         return Listed([], [], is_barred=False, is_whole=False, says_more=True)
     exception = _EXCEPT.match(remark)
@@ -85,7 +88,11 @@ def _path(word: str, exists: Exists) -> str:
     if " " in name or name.startswith(("@", "/")):  # A package, or a route such as /api/users.
         return ""
     stem, _, extension = name.rpartition(".")
-    is_file = stem and words.is_listed(extension, "scope.extensions") and (is_code or name != "Node.js")
+    is_file = (
+        stem
+        and words.is_listed(extension, "scope.extensions")
+        and (is_code or not words.is_listed(name, "scope.products"))
+    )
     is_in_folder = "/" in name and (is_code or name.endswith("/") or "*" in name or exists(name.partition("/")[0]))
     is_usual = words.is_listed(name, "scope.files") or re.fullmatch(r"\*\*|\.[a-z][\w.-]+", name)
     return name if is_file or is_in_folder or is_usual else ""

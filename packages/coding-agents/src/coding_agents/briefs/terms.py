@@ -49,7 +49,10 @@ def read_goal(root: Node, account: Account) -> str:
         elif section.topic is Topic.REQUIREMENTS and section.text.startswith("Requirement:"):  # As in OpenSpec.
             requirements.append(section.alone(inline.split_label(section.text).value))
     title = "".join(account.take(node, "goal") for node in titles[:1])
-    goal = inline.joined(title, [account.take(node, "goal") for node in (summaries + openings)[:1]])
+    first = (summaries + openings)[:1]
+    if first and first[0].text.startswith("As a"):  # A story may go on in "I want" and "so that".
+        first += [node for node in summaries[1:3] if re.match(r"(?i)I want|so that", node.text)]
+    goal = inline.joined(title, [account.take(node, "goal") for node in first])
     return goal or inline.joined("", [account.take(node, "goal") for node in requirements])
 
 
