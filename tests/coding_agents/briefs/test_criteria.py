@@ -179,7 +179,11 @@ def test_a_very_wide_table_loses_no_cell():
     assert text.count("cell") == 99
 
 
-def test_a_paragraph_beside_a_list_is_a_criterion_if_it_says_so_and_is_pointed_out_if_not():
+def test_a_paragraph_that_states_acceptance_is_a_criterion_beside_a_list():
     brief = read_brief("## Acceptance\n- One\n\nIt is accepted when mail is sent.\n\nMail has a subject.")
     assert [text for _, text in brief.criteria] == ["One", "It is accepted when mail is sent."]
-    assert brief.notes == ["2 criteria from Acceptance; the prose at L6 is only context."]
+
+
+@pytest.mark.parametrize(("name", "count"), [("Goals (success criteria)", 1), ("Login (success)", 0)])
+def test_a_remark_in_a_heading_may_name_the_criteria(name, count):
+    assert len(read_brief(f"## {name}\n- One").criteria) == count

@@ -232,6 +232,7 @@ def test_goal(text, goal):
         ("CI/CD and Node.js", [], True),
         ("`/api/users`", [], True),
         ("`Parser.read()`", [], True),
+        ("Create: `config.json.example`", ["config.json.example"], False),
         ("Next.js 14 with its router", [], True),
         ("Modify `a.py` (the parser), `b.py`; Test `test_a.py`.", ["a.py", "test_a.py"], True),
     ],
@@ -350,6 +351,7 @@ def test_status_does_not_load_the_parser():
         "## Scope (do not touch)\n- `tests/`",
         "## Scope: out\n- `tests/`",
         "## Files not to change\n- `tests/`",
+        "## Design\n**Unchanged (do not touch):**\n- `tests/`",
         "## Constraints\n- Do not modify `tests/`\n- Do not change the names in `src/`",
     ],
 )

@@ -211,3 +211,7 @@ def test_a_subject_among_requirements_is_no_diary(name):
 def test_a_story_in_three_items_is_one_goal():
     brief = read_brief("## Story\n- As a clerk\n- I want totals\n- so that I can bill\n\nSee the sketch.")
     assert brief.goal == "As a clerk; I want totals; so that I can bill"
+
+
+def test_the_goal_of_a_detail_is_not_the_storys():
+    assert read_brief("## Story\nList streams.\n## Hints\n### Scan\n**Goal:** Find folders.").goal == "List streams."

@@ -7,6 +7,7 @@ from dataclasses import replace
 from coding_agents.briefs import checks, inline, topics, words
 from coding_agents.briefs.inline import GIVEN, SCENARIO
 from coding_agents.briefs.markdown import parse
+from coding_agents.briefs.milestones.titles import split_title
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic
 
@@ -50,7 +51,8 @@ def criteria_in(section: Node, left_out: Container[Topic] = _NO_CRITERIA) -> lis
         if node.is_named and node.topic in left_out:
             continue
         if node.is_section() and not _is_one_criterion(node):
-            listed += criteria_in(node, left_out)
+            is_numbered_work = node.kind == "heading" and node.topic is Topic.UNKNOWN and split_title(node.text).id
+            listed += criteria_in(node, left_out) or ([node.alone(node.text)] if is_numbered_work else [])
         elif node.kind == "text" and words.is_named(node.text, "criteria.lead_ins"):
             continue
         elif _is_listed(node):

@@ -33,13 +33,15 @@ def listed(text: str, exists: Exists) -> Listed:
     lead, rest = (opening[0], text[opening.end() :]) if opening else inline.split_short_label(text)
     if _path(lead, exists):
         lead, rest = "", text
-    paths, remark = _leading(rest, exists)
-    for clause in _NEXT_VERB.split(remark)[1:] if words.is_named(lead, "scope.verbs") else []:
+    is_verb = words.is_named(lead, "scope.verbs")
+    is_file_list = is_verb and not opening  # After "Modify:", a name in backticks is a file, whatever its extension.
+    named = [span for span in inline.spans(rest)[:1] if is_file_list and re.fullmatch(r"[\w.-]*\.\w+", span)]
+    paths, remark = _leading(rest, lambda path: path in named or exists(path))
+    for clause in _NEXT_VERB.split(remark)[1:] if is_verb else []:
         paths += _leading(clause, exists)[0]
     if not paths or words.is_named(lead, "scope.for_reading"):
         return Listed([], [], is_barred=False, is_whole=False, says_more=True)
     exception = _EXCEPT.match(remark)
-    is_verb = words.is_named(lead, "scope.verbs")
     is_narrowed = remark[:1].isalnum() and not (is_barring(remark) or words.is_named(remark, "scope.whole"))
     return Listed(
         paths,
@@ -57,8 +59,9 @@ def not_to_touch(text: str, exists: Exists) -> list[str]:
 
 
 def mentioned(text: str, exists: Exists) -> list[str]:
-    """The paths in backticks that have a folder, wherever they stand."""
-    return [path for span in inline.spans(text) if "/" in (path := _path(f"`{span}`", exists))]
+    """The paths in backticks that exist or have a folder, wherever they stand."""
+    found = [_path(f"`{span}`", exists) for span in inline.spans(text)]
+    return [path for path in found if "/" in path or ("." in path and exists(path))]
 
 
 def _leading(text: str, exists: Exists) -> tuple[list[str], str]:

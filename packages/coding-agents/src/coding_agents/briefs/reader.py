@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from operator import attrgetter
 
-from coding_agents.briefs import checks, criteria, inline, paths, terms
+from coding_agents.briefs import checks, criteria, inline, leftovers, paths, terms
 from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.commands import is_testing
@@ -15,7 +15,7 @@ from coding_agents.briefs.milestones.plan import find_milestones
 from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.mistyped import refuse_mistyped
 from coding_agents.briefs.node import Node
-from coding_agents.briefs.topics import JUDGED, Topic
+from coding_agents.briefs.topics import Topic
 from coding_agents.task.outline import CONTEXT, SET_ASIDE
 from control_plane_schema.documents.reply import refusal
 from control_plane_schema.documents.text import clip, counted, some
@@ -50,6 +50,11 @@ def read_brief(
     else:
         reader.read_milestone(root, chosen)
     brief = reader.finish()
+    kept, work = root.only(reader.kept), chosen.node.only(reader.kept)
+    if not pointed:
+        brief.notes += leftovers.possible_criteria(work, account)
+    brief.notes += leftovers.possible_scope(work if reader.terms.has_scope else kept, brief, exists)
+    brief.notes += leftovers.possible_bans(kept, brief, exists)
     refuse_mistyped(document, skipped, has_criteria=bool(brief.criteria))
     if milestone is not None and chosen.node is root and not brief.criteria:
         fix = "Point at the work with --milestone HEADING or lines such as L12-30, or name the file with the plan."
@@ -153,14 +158,5 @@ class _Reader:
             parts = [part for part in brief.outline if part.use == "criteria"]
             headings = dict.fromkeys(clip(part.heading, 40) or part.pointer for part in parts)
             count = counted(len(brief.criteria), "criterion", "criteria")
-            brief.notes.insert(0, f"{count} from {some(headings, 4)}{self._prose_left_out()}.")
+            brief.notes.insert(0, f"{count} from {some(headings, 4)}.")
         return brief
-
-    def _prose_left_out(self) -> str:
-        """A paragraph beside a list of criteria may be one more, which only the caller can tell."""
-        uses, left = self.account.uses, []
-        for section in self.account.document.sections:
-            if section.topic in JUDGED and "criteria" in map(uses.get, section.span()):
-                left += [node for node in section.blocks() if node.kind == "text" and node.line not in uses]
-        prose = [f"L{node.line + 1}" for node in left]
-        return f"; the prose at {some(prose, 3)} is only context" if prose else ""

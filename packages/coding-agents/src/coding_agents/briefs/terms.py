@@ -1,7 +1,7 @@
 """The goal, and all that binds a worker besides the criteria and checks."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from coding_agents.briefs import checks, criteria, inline, paths, topics, words
 from coding_agents.briefs.account import Account
@@ -9,8 +9,6 @@ from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic
-from control_plane_schema.documents.scope import Scope
-from control_plane_schema.documents.text import some
 
 _UNCLEAR = re.compile(r"\[NEEDS CLARIFICATION:? ?([^\[\]]+)\]")
 _MARKDOWN_FILE = re.compile(r"(?<![\w/:.*-])[\w./-]{1,200}\.md\b")
@@ -44,8 +42,11 @@ def read_goal(root: Node, account: Account) -> str:
             titles += _statements(section)
         elif section.topic is Topic.SUMMARY:
             summaries += _statements(section)
-        elif section.topic is Topic.GOAL and _statements(section) and not any(map(_is_part, section.above())):
-            return take_goal(section, account)
+        elif section.topic is Topic.GOAL and _statements(section):
+            holder = section.above()[0]
+            is_of_a_detail = summaries and holder.level > 1 and holder.topic is not Topic.SUMMARY
+            if not is_of_a_detail and not any(map(_is_part, section.above())):
+                return take_goal(section, account)
         elif section.topic is Topic.REQUIREMENTS and section.text.startswith("Requirement:"):  # As in OpenSpec.
             requirements.append(section.alone(inline.split_label(section.text).value))
     title = "".join(account.take(node, "goal") for node in titles[:1])
@@ -73,7 +74,6 @@ class TermsReader:
     account: Account
     exists: paths.Exists
     has_scope: bool = False  # A milestone has given one, so the plan's is only context.
-    named_in_scope: list[str] = field(default_factory=list)  # Every path there, wherever it stands in its line.
 
     def read(self, part: Node) -> None:
         self.has_scope = bool(self.brief.scope)
@@ -134,7 +134,6 @@ class TermsReader:
             if not self.has_scope:
                 brief.scope += line.paths
                 self.account.take(node, "scope")
-                self.named_in_scope += paths.mentioned(node.whole(), self.exists)
 
     def finish(self) -> None:
         """Commits are allowed if a sentence of the policy or the permissions says just that, and none says no."""
@@ -146,9 +145,6 @@ class TermsReader:
         brief.commits = is_allowed and not is_denied
         if brief.commit_policy and not brief.commits and not words.is_named(brief.commit_policy, "commits.denied"):
             brief.notes.append('Commits stay forbidden: the policy does not say "Commits are allowed" (see --commits).')
-        left_out = Scope(brief.scope + brief.forbid).uncovered(dict.fromkeys(self.named_in_scope))
-        if brief.scope and left_out:
-            brief.notes.append(f"Only mentioned, so not in the scope (see --scope): {some(left_out, 3)}.")
         if any(inline.REFERENCE.match(line.strip(" -")) for line in self.account.document.lines):
             brief.specs += ["requirements.md", "design.md"]  # Kiro keeps them beside its tasks.
 

@@ -45,8 +45,9 @@ def topic_of(title: str) -> Topic:
         return Topic.FORBID
     may_be_translated = topic is Topic.UNKNOWN and not name.isascii()
     for remark in remarks:
-        if may_be_translated or _topic_of_name(remark) is Topic.BACKLOG:
-            return _topic_of_name(remark)
+        said = _topic_of_name(remark)  # As in "Goals (success criteria)", but not in "Login (success)".
+        if may_be_translated or said is Topic.BACKLOG or (said in (Topic.CRITERIA, Topic.FORBID) and " " in remark):
+            return said
     return topic
 
 

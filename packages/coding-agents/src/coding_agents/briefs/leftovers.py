@@ -1,0 +1,61 @@
+"""What the reader left as it stands, though the author may have meant a field. Only the caller can tell."""
+
+from coding_agents.briefs import paths, words
+from coding_agents.briefs.account import Account
+from coding_agents.briefs.brief import Brief
+from coding_agents.briefs.milestones.titles import split_title
+from coding_agents.briefs.node import Node, outermost
+from coding_agents.briefs.topics import EXCLUDING, JUDGED, Topic
+from control_plane_schema.documents.scope import Scope
+from control_plane_schema.documents.text import clip, some
+
+
+def possible_criteria(work: Node, account: Account) -> list[str]:
+    """Prose beside a list of criteria, and sections whose names sound like criteria."""
+    left = []
+    for section in work.sections():
+        is_used = not {"criteria", "checks"}.isdisjoint(map(account.uses.get, section.span()))
+        if is_used and section.topic in JUDGED:
+            left += [node for node in section.blocks() if node.kind == "text" and node.line not in account.uses]
+        elif not is_used and section is not work and _sounds_like_criteria(section):
+            left.append(section)
+    pointers = [f"L{node.line + 1}-{node.end}" for node in outermost(left)]
+    return _note("Perhaps criteria too (see --criteria-from)", pointers)
+
+
+def _sounds_like_criteria(section: Node) -> bool:
+    may_hold_any = section.level > 1 and section.children and section.topic not in EXCLUDING
+    return bool(may_hold_any) and words.is_named(section.text, "hints.criteria")
+
+
+def possible_bans(root: Node, brief: Brief, exists: paths.Exists) -> list[str]:
+    """Paths in a sentence, or below a name, that speaks of leaving something alone."""
+    named = []
+    for node in root.walk():
+        if node.kind != "code" and "`" in node.text:
+            is_below_ban = node.parent and words.is_named(node.parent.text[:80], "hints.bans")
+            for sentence in node.text.split(". "):
+                if is_below_ban or words.is_named(sentence, "hints.bans"):
+                    named += paths.mentioned(sentence, exists)
+    left = [path for path in Scope(brief.forbid).uncovered(dict.fromkeys(named)) if path not in brief.scope]
+    return _note("Perhaps meant to be left alone (see --forbid)", left)
+
+
+def possible_scope(work: Node, brief: Brief, exists: paths.Exists) -> list[str]:
+    """Paths that the scope's section or a criterion only mentions, and parts of the work that list no files."""
+    if not brief.scope:
+        return []
+    texts = [node.text for node in work.walk() if node.topic is Topic.SCOPE] + [text for _, text in brief.criteria]
+    named = dict.fromkeys(path for text in texts for path in paths.mentioned(text, exists))
+    unlisted = []
+    for section in work.sections():
+        parts = [part for part in section.children if part.is_section() and split_title(part.text).id]
+        if any(part.named(Topic.SCOPE) for part in parts):
+            unlisted += [clip(part.text, 30) for part in parts if not (part.is_named or part.named(Topic.SCOPE))]
+    mentioned = Scope(brief.scope + brief.forbid).uncovered(named)
+    notes = _note("Only mentioned, so not in the scope (see --scope)", mentioned)
+    return notes + _note("No files are listed for", unlisted)
+
+
+def _note(lead: str, names: list[str]) -> list[str]:
+    return [f"{lead}: {some(names, 3)}."] if names else []
