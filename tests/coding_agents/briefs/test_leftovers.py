@@ -19,6 +19,8 @@ BAN = "Perhaps meant to be left alone (see --forbid): "
         ("## Design\nSee `lib/a.py`. No changes are allowed in `lib/b.py`.", [BAN + "lib/b.py."]),
         ("## Design\nThese stay untouched:\n- `lib/a.py`", [BAN + "lib/a.py."]),
         ("## Design\nDo not touch `lib/a.py`", []),
+        ("## Validation\n- `tox`\n\nIt reports no errors.", []),
+        ("## Validation\nRun: `tox`\n\nIt will show errors for now.", ["Perhaps meant to fail (see --check): `tox`."]),
         ("- `lib/a.py` is faster", ["Only mentioned, so not in the scope (see --scope): lib/a.py."]),
     ],
 )

@@ -181,3 +181,21 @@ def test_a_box_that_was_set_aside_stays_open():
     recorded = record_milestone(b"## M1\n- [ ] a\n- [ ] b\n## M2\n- [ ] c\n", "M1", "done", [], ["L3"]).decode()
     assert "- [x] a\n- [ ] b\n" in recorded
     assert take(recorded).milestone == "M1"
+
+
+def test_boxes_are_judged_however_deep_they_stand():
+    text = "## M1\n### Accounts\n- **Task: Avatars**\n  - Server:\n    - [ ] a\n### Pages\n- b\n## M2"
+    assert texts(take(text)) == ["a", "b"]
+
+
+def test_a_numbered_step_about_testing_is_work():
+    assert texts(take("## M1\n1. Player: load it\n2. Testing: play it\n## M2")) == [
+        "Player: load it",
+        "Testing: play it",
+    ]
+
+
+def test_diary_lines_among_the_milestones_of_a_progress_list_take_no_id():
+    progress = "## Progress\n- [x] Read the code\n- [ ] Milestone 1: Parse\n- [ ] Milestone 2: Store\n"
+    brief = take(progress + "## Acceptance\nMilestone 1 is accepted when a.\n\nMilestone 2 is accepted when b.")
+    assert (brief.milestone, texts(brief)) == ("1", ["Milestone 1 is accepted when a."])

@@ -77,6 +77,8 @@ def _commands_of(node: Node, parent: Node, is_hedged: bool, folder: str) -> list
         may_give = (is_labelled or parent.kind != "item") and ("`" in text or len(node.lines) == 1)
         remarks = dict.fromkeys(_given(text, says_run) if may_give else [], node.text)
         mentioned = list(filter(commands.is_known, inline.spans(text)))
+        if node.kind == "text" and parent.kind == "item" and text[:1].islower():  # Indented too little to be code.
+            mentioned += commands.script_commands("\n".join(node.lines.values()), "")
     found = []
     for command in dict.fromkeys([*remarks, *mentioned]):
         if command.strip("./") == folder.strip("/"):

@@ -1,6 +1,6 @@
 """What the reader left as it stands, though the author may have meant a field. Only the caller can tell."""
 
-from coding_agents.briefs import paths, words
+from coding_agents.briefs import inline, paths, words
 from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.milestones.titles import split_title
@@ -26,6 +26,17 @@ def possible_criteria(work: Node, account: Account) -> list[str]:
 def _sounds_like_criteria(section: Node) -> bool:
     may_hold_any = section.level > 1 and section.children and section.topic not in EXCLUDING
     return bool(may_hold_any) and words.is_named(section.text, "hints.criteria")
+
+
+def possible_failures(root: Node, brief: Brief) -> list[str]:
+    """Checks of which the brief, just after giving them or wherever it names them, expects a failure."""
+    doubted = []
+    for parent in root.walk():
+        for before, node in zip([parent, *parent.children], parent.children, strict=False):
+            if node.kind != "code" and words.is_named(inline.CODE.sub(" ", node.text[:400]), "hints.failures"):
+                spoken_of = inline.spans(node.text) + inline.spans(before.text) + before.text.split("\n")
+                doubted += [f"`{clip(check, 44)}`" for check in brief.checks if check in spoken_of]
+    return _note("Perhaps meant to fail (see --check)", list(dict.fromkeys(doubted)))
 
 
 def possible_bans(root: Node, brief: Brief, exists: paths.Exists) -> list[str]:

@@ -54,6 +54,7 @@ def read_brief(
     if not pointed:
         brief.notes += leftovers.possible_criteria(work, account)
     brief.notes += leftovers.possible_scope(work if reader.terms.has_scope else kept, brief, exists)
+    brief.notes += leftovers.possible_failures(kept, brief)
     brief.notes += leftovers.possible_bans(kept, brief, exists)
     refuse_mistyped(document, skipped, has_criteria=bool(brief.criteria))
     if milestone is not None and chosen.node is root and not brief.criteria:

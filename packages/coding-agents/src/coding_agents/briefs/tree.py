@@ -127,6 +127,8 @@ def _is_item_label(item: Node, parent: Node) -> bool:
         and any(each.kind == "text" for each in parent.children)
     ):
         return False  # After prose, "- Status: new or paid" describes the product.
+    if item.is_numbered and value and topic in topics.TESTING and "`" not in value:
+        return False  # "4. Testing: play a file" is the fourth piece of work.
     if parent.topic in (*topics.HOLDING_WORK, *topics.NOT_INHERITED) or topic is parent.topic is Topic.SCOPE:
         return topic not in (Topic.UNKNOWN, *topics.SEALED)
     if parent.topic in topics.JUDGED and value and " " not in name:  # "Forbidden: a guest gets 403" is a criterion.

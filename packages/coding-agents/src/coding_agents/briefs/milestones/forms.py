@@ -16,7 +16,8 @@ def milestone_nodes(document: BriefDocument) -> list[Node]:
     labels = [section for section in document.sections if section.kind == "label" and 0 < section.level < LABEL]
     blocks = [block for block in document.blocks if block.topic in topics.TRACKING]
     boxes = [block for block in blocks if block.box]
-    if _named_in([box for box in boxes if box.topic is Topic.PROGRESS]) - _named_in(labels):
+    named_boxes = [box for box in boxes if box.topic is Topic.PROGRESS and names_milestone(box.text)]
+    if _named_in(named_boxes) - _named_in(labels):
         labels = []  # They leave out a milestone that the progress has.
     # Where a plan has criteria, its steps only lead to them.
     steps = [] if document.has(*topics.JUDGED, Topic.CHANGES) else _numbered(blocks, Topic.STEPS)
@@ -28,7 +29,7 @@ def milestone_nodes(document: BriefDocument) -> list[Node]:
         or _rows(blocks)
         or _numbered(blocks, Topic.MILESTONES)
         or _untitled(headings, boxes)
-        or boxes
+        or (named_boxes if len(named_boxes) > 1 else boxes)  # Beside those, other boxes are a diary.
         or steps
     )
 
