@@ -69,6 +69,8 @@ def test_commands_of_a_validation_section(body, expected):
         ("`dotnet new xunit -o tests`", "changes things"),
         ("`make test && git push`", "changes things"),
         ("`npm install`", "set-up"),
+        ("`pnpm --filter web add vitest`", "set-up"),
+        ("`yarn workspace web remove jest`", "changes things"),
         ("`ruff check --fix`", "changes things"),
         ("`npm run db:import`", "may change things"),
         ("`psql app < dump.sql`", "changes things"),

@@ -187,3 +187,7 @@ def test_a_paragraph_that_states_acceptance_is_a_criterion_beside_a_list():
 @pytest.mark.parametrize(("name", "count"), [("Goals (success criteria)", 1), ("Login (success)", 0)])
 def test_a_remark_in_a_heading_may_name_the_criteria(name, count):
     assert len(read_brief(f"## {name}\n- One").criteria) == count
+
+
+def test_lines_that_start_with_a_tick_are_a_criterion_each():
+    assert len(read_brief("## Acceptance\n✅ The panel keeps its height\n✅ Tests pass").criteria) == 2

@@ -215,3 +215,7 @@ def test_a_story_in_three_items_is_one_goal():
 
 def test_the_goal_of_a_detail_is_not_the_storys():
     assert read_brief("## Story\nList streams.\n## Hints\n### Scan\n**Goal:** Find folders.").goal == "List streams."
+
+
+def test_a_storys_number_is_not_its_goal():
+    assert read_brief("**Story:** 1.2\n\n## Story\nList streams.").goal == "List streams."

@@ -78,8 +78,9 @@ def _candidates(section: Node) -> list[Node]:
 
 
 def _sentences(paragraph: Node) -> list[Node]:
-    """Its lines, if each is a sentence; else the paragraph itself."""
-    if all(line.rstrip().endswith((".", "。")) for line in paragraph.lines.values()):
+    """Its lines, if each is a sentence or starts with a tick; else the paragraph itself."""
+    lines = [line.strip() for line in paragraph.lines.values()]
+    if all(line.endswith((".", "。")) or line.startswith(("✅", "✔", "✓")) for line in lines):
         return [paragraph.only({number}) for number in paragraph.lines]
     return [paragraph]
 

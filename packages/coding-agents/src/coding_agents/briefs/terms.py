@@ -41,7 +41,7 @@ def read_goal(root: Node, account: Account) -> str:
         elif section.topic is Topic.TITLE:
             titles += _statements(section)
         elif section.topic is Topic.SUMMARY:
-            summaries += _statements(section)
+            summaries += [node for node in _statements(section) if any(map(str.isalpha, node.text))]  # "Story: 1.2"
         elif section.topic is Topic.GOAL and _statements(section):
             holder = section.above()[0]
             is_of_a_detail = summaries and holder.level > 1 and holder.topic is not Topic.SUMMARY
