@@ -176,6 +176,7 @@ def test_a_milestones_passing_remark_does_not_replace_the_plans_checks():
         "- `make test-gpu` (not required)",
         "To roll back:\n\n```sh\nmake test-gpu\n```",
         "```sh\nmake test-gpu\n```\n\nExpected: FAIL",
+        "```sh\nmake test-gpu\n```\n\nExpected (before removal): the old file is found",
         "```sh\nmake test-gpu\n```\n\nExpected: the new cases fail with a missing name",
         "```sh\nmake test-gpu\n```\n\nExpected: exit code 2",
     ],

@@ -35,5 +35,5 @@ def test_a_caller_who_pointed_at_the_criteria_hears_of_no_others():
 def test_a_scope_that_only_one_part_gives_is_doubted():
     text = "## Phase 1\n### 1.1 Split\nFiles: `a.py`\n### 1.2 Prune\n- Drop the mode\n## Phase 2"
     brief = read_brief(text, milestone="next")
-    assert "No files are listed for: 1.2 Prune." in brief.notes
+    assert "The scope is only what these parts list: 1.1 Split." in brief.notes
     assert [text for _, text in brief.criteria] == ["1.1 Split", "Drop the mode"]

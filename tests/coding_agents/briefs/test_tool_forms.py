@@ -219,3 +219,8 @@ def test_the_goal_of_a_detail_is_not_the_storys():
 
 def test_a_storys_number_is_not_its_goal():
     assert read_brief("**Story:** 1.2\n\n## Story\nList streams.").goal == "List streams."
+
+
+def test_an_option_that_was_not_chosen_is_no_key_change():
+    brief = read_brief("## Key Changes\n- Use SQLite\n- **Not chosen**\n  - Redis")
+    assert (texts(brief), brief.non_goals) == (["Use SQLite"], ["Redis"])

@@ -3,7 +3,7 @@
 from coding_agents.briefs import inline, paths, words
 from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
-from coding_agents.briefs.milestones.titles import split_title
+from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node, outermost
 from coding_agents.briefs.topics import EXCLUDING, JUDGED, Topic
 from control_plane_schema.documents.scope import Scope
@@ -53,19 +53,21 @@ def possible_bans(root: Node, brief: Brief, exists: paths.Exists) -> list[str]:
 
 
 def possible_scope(work: Node, brief: Brief, exists: paths.Exists) -> list[str]:
-    """Paths that the scope's section or a criterion only mentions, and parts of the work that list no files."""
+    """Paths that the scope's section or a criterion only mentions, and a scope that only parts of the work give."""
     if not brief.scope:
         return []
     texts = [node.text for node in work.walk() if node.topic is Topic.SCOPE] + [text for _, text in brief.criteria]
     named = dict.fromkeys(path for text in texts for path in paths.mentioned(text, exists))
-    unlisted = []
-    for section in work.sections():
-        parts = [part for part in section.children if part.is_section() and split_title(part.text).id]
-        if any(part.named(Topic.SCOPE) for part in parts):
-            unlisted += [clip(part.text, 30) for part in parts if not (part.is_named or part.named(Topic.SCOPE))]
-    mentioned = Scope(brief.scope + brief.forbid).uncovered(named)
-    notes = _note("Only mentioned, so not in the scope (see --scope)", mentioned)
-    return notes + _note("No files are listed for", unlisted)
+    notes = _note(
+        "Only mentioned, so not in the scope (see --scope)", Scope(brief.scope + brief.forbid).uncovered(named)
+    )
+    holders = [
+        section for section in work.sections() if section.named(Topic.SCOPE) and section.topic is not Topic.SCOPE
+    ]
+    # Tasks, as superpowers writes them, each list their own files, and so give them all.
+    if all(each is not work and each.level > 1 and split_title(each.text).rank is not Rank.TASK for each in holders):
+        notes += _note("The scope is only what these parts list", [clip(holder.text, 30) for holder in holders])
+    return notes
 
 
 def _note(lead: str, names: list[str]) -> list[str]:
