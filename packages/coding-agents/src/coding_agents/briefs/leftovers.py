@@ -58,12 +58,9 @@ def possible_scope(work: Node, brief: Brief, exists: paths.Exists) -> list[str]:
         return []
     texts = [node.text for node in work.walk() if node.topic is Topic.SCOPE] + [text for _, text in brief.criteria]
     named = dict.fromkeys(path for text in texts for path in paths.mentioned(text, exists))
-    notes = _note(
-        "Only mentioned, so not in the scope (see --scope)", Scope(brief.scope + brief.forbid).uncovered(named)
-    )
-    holders = [
-        section for section in work.sections() if section.named(Topic.SCOPE) and section.topic is not Topic.SCOPE
-    ]
+    mentioned = Scope(brief.scope + brief.forbid).uncovered(named)
+    notes = _note("Only mentioned, so not in the scope (see --scope)", mentioned)
+    holders = [each for each in work.sections() if each.named(Topic.SCOPE) and each.topic is not Topic.SCOPE]
     # Tasks, as superpowers writes them, each list their own files, and so give them all.
     if all(each is not work and each.level > 1 and split_title(each.text).rank is not Rank.TASK for each in holders):
         notes += _note("The scope is only what these parts list", [clip(holder.text, 30) for holder in holders])
