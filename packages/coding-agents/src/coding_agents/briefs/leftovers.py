@@ -30,13 +30,15 @@ def _sounds_like_criteria(section: Node) -> bool:
 
 def possible_failures(root: Node, brief: Brief) -> list[str]:
     """Checks of which the brief, just after giving them or wherever it names them, expects a failure."""
-    doubted = []
+    checks = set(brief.checks)
+    doubted: set[str] = set()
     for parent in root.walk():
         for before, node in zip([parent, *parent.children], parent.children, strict=False):
-            if node.kind != "code" and words.is_named(inline.CODE.sub(" ", node.text[:400]), "hints.failures"):
-                spoken_of = inline.spans(node.text) + inline.spans(before.text) + before.text.split("\n")
-                doubted += [f"`{clip(check, 44)}`" for check in brief.checks if check in spoken_of]
-    return _note("Perhaps meant to fail (see --check)", list(dict.fromkeys(doubted)))
+            named = checks.intersection(inline.spans(node.text) + inline.spans(before.text) + before.text.split("\n"))
+            if named and node.kind != "code" and words.is_named(inline.CODE.sub(" ", node.text), "hints.failures"):
+                doubted |= named
+    quoted = [f"`{clip(check, 44)}`" for check in brief.checks if check in doubted]
+    return _note("Perhaps meant to fail (see --check)", quoted)
 
 
 def possible_bans(root: Node, brief: Brief, exists: paths.Exists) -> list[str]:

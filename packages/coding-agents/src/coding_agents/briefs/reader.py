@@ -45,12 +45,13 @@ def read_brief(
     skipped = set(account.uses).union(*pointed)
 
     reader = _Reader(account, exists, pointed)
+    kept = work = root.only(reader.kept)
     if chosen.node is root:
-        reader.read_whole(root, milestones)
+        reader.read_whole(kept, milestones)
     else:
-        reader.read_milestone(root, chosen)
+        work = chosen.node.only(reader.kept)
+        reader.read_milestone(root, chosen, work)
     brief = reader.finish()
-    kept, work = root.only(reader.kept), chosen.node.only(reader.kept)
     if not pointed:
         brief.notes += leftovers.possible_criteria(work, account)
     brief.notes += leftovers.possible_scope(work if reader.terms.has_scope else kept, brief, exists)
@@ -75,7 +76,6 @@ class _Reader:
         self.kept = set(account.document.root.span()).difference(account.uses)
 
     def read_whole(self, root: Node, milestones: list[Milestone]) -> None:
-        root = root.only(self.kept)
         found = criteria.default_criteria(root)
         judged = {node.line for node in found}
         steps: set[int] = set()
@@ -93,9 +93,8 @@ class _Reader:
             count = counted(len(milestones), "milestone")
             self.brief.notes.append(f"As a plan it has {count}: --milestone next takes one.")
 
-    def read_milestone(self, root: Node, milestone: Milestone) -> None:
-        """Its own checks and scope replace the plan's, which are then only context."""
-        own = milestone.node.only(self.kept)
+    def read_milestone(self, root: Node, milestone: Milestone, own: Node) -> None:
+        """`own` is what is read of it. Its checks and scope replace the plan's, which are then only context."""
         plan = root.only(self.kept.difference(own.span()))
         if own.kind == "row":  # Not every cell fills a field.
             self.account.mark(own.lines, CONTEXT)
