@@ -7,6 +7,7 @@ from typing import NamedTuple
 from coding_agents.briefs import commands, inline, words
 from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
+from coding_agents.briefs.paths import Exists
 from coding_agents.briefs.topics import TESTING, VALIDATING, Topic, topic_of
 
 MENTIONED = "only mentioned"
@@ -29,6 +30,11 @@ class Command(NamedTuple):
     is_validation: bool  # A section or a label calls it so, and not only a passing sentence.
     folder: str  # Where the brief says to run it.
 
+    def from_root(self, exists: Exists) -> str:
+        """As it must be typed at the root of the repository."""
+        is_elsewhere = self.folder and self.folder not in self.text and exists(f"{self.folder}/")
+        return f"cd {self.folder} && {self.text}" if is_elsewhere else self.text
+
 
 def commands_in(parent: Node, steps: Container[int], is_hedged: bool = False, folder: str = "") -> list[Command]:
     """The commands below a node: in validation sections, criteria and "Steps", and on the lines `steps`."""
@@ -38,18 +44,29 @@ def commands_in(parent: Node, steps: Container[int], is_hedged: bool = False, fo
     found = []
     siblings = [None, *parent.children, None]
     for before, node, after in zip(siblings, parent.children, siblings[2:], strict=False):
-        is_warned = bool(before and (before.kind, node.kind) == ("text", "code") and _is_hedged(before.text))
-        is_to_fail = bool(after and _expects(after) in ("fail", "error"))
-        named = _FOLDER.search(node.text[: commands.MAX_LENGTH]) if node.kind != "code" else None
-        own_folder = (named[1] or "") if named else folder
-        is_step = node.topic is Topic.STEPS or (node.topic is Topic.UNKNOWN and node.line in steps)
+        is_doubted = is_hedged or bool(after and _expects(after) in ("fail", "error"))
+        own_folder = _folder_named_in(node, default=folder)
         own = []
-        if (is_step or node.topic in (*VALIDATING, Topic.CRITERIA)) and node.kind not in ("heading", "row", "cell"):
-            own = _commands_of(node, parent, is_hedged or is_warned or is_to_fail, own_folder)
-        found += own + (commands_in(node, steps, is_hedged or is_to_fail, own_folder) if node.children else [])
+        if _may_hold_checks(node, steps):
+            is_warned = bool(before and (before.kind, node.kind) == ("text", "code") and _is_hedged(before.text))
+            own = _commands_of(node, parent, is_doubted or is_warned, own_folder)
+        found += own
+        if node.children:
+            found += commands_in(node, steps, is_doubted, own_folder)
         if node.kind == "text" and not own:  # As "Working directory: `web`", which speaks for what follows.
             folder = own_folder
     return found
+
+
+def _may_hold_checks(node: Node, steps: Container[int]) -> bool:
+    is_step = node.topic is Topic.STEPS or (node.topic is Topic.UNKNOWN and node.line in steps)
+    return (is_step or node.topic in (*VALIDATING, Topic.CRITERIA)) and node.kind not in ("heading", "row", "cell")
+
+
+def _folder_named_in(node: Node, default: str) -> str:
+    """That of "From `web`". For "from the root" it is empty."""
+    named = _FOLDER.search(node.text[: commands.MAX_LENGTH]) if node.kind != "code" else None
+    return (named[1] or "") if named else default
 
 
 def is_step_to_fail(step: Node) -> bool:
@@ -81,7 +98,7 @@ def _commands_of(node: Node, parent: Node, is_hedged: bool, folder: str) -> list
             mentioned += commands.script_commands("\n".join(node.lines.values()), "")
     found = []
     for command in dict.fromkeys([*remarks, *mentioned]):
-        if command.strip("./") == folder.strip("/"):
+        if command.strip("./") == folder.strip("/"):  # `./web` looks like a script.
             continue
         why_not = commands.why_no_check(command)
         # Steps hold commands of every kind, and criteria speak of the product's own.

@@ -87,9 +87,10 @@ def _sentences(paragraph: Node) -> list[Node]:
 
 def _is_listed(node: Node) -> bool:
     """Whether it is more than a plain paragraph."""
-    text = node.text
-    is_marked = inline.split_id(text).id or SCENARIO.match(text) or GIVEN.match(text)
-    return node.kind != "text" or bool(is_marked) or words.is_named(text, "criteria.stated")
+    if node.kind != "text":
+        return True
+    is_marked = inline.split_id(node.text).id or SCENARIO.match(node.text) or GIVEN.match(node.text)
+    return bool(is_marked) or words.is_named(node.text, "criteria.stated")
 
 
 def _is_one_criterion(section: Node) -> bool:

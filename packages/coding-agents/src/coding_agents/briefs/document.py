@@ -59,6 +59,9 @@ class BriefDocument:
             found += [lines for lines in every if lines.start in preferred] or every
         return found
 
+    def lines_set_aside(self, pointers: Sequence[str]) -> set[int]:
+        return set().union(*self.pointed(pointers, "--set-aside"))
+
     def excerpt(self, lines: range) -> Node:
         """A copy of the innermost section around these lines, with no other line."""
         node = self.root.only(lines)

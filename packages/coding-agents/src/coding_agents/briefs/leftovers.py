@@ -4,7 +4,7 @@ from coding_agents.briefs import inline, paths, words
 from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.milestones.titles import Rank, split_title
-from coding_agents.briefs.node import Node, outermost
+from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import EXCLUDING, JUDGED, Topic
 from control_plane_schema.documents.scope import Scope
 from control_plane_schema.documents.text import clip, some
@@ -19,7 +19,7 @@ def possible_criteria(work: Node, account: Account) -> list[str]:
             left += [node for node in section.blocks() if node.kind == "text" and node.line not in account.uses]
         elif not is_used and section is not work and _sounds_like_criteria(section):
             left.append(section)
-    pointers = [f"L{node.line + 1}-{node.end}" for node in outermost(left)]
+    pointers = [f"L{node.line + 1}-{node.end}" for node in left]
     return _note("Perhaps criteria too (see --criteria-from)", pointers)
 
 

@@ -91,11 +91,8 @@ def _path(word: str, exists: Exists) -> str:
     if " " in name or name.startswith(("@", "/")):  # A package, or a route such as /api/users.
         return ""
     stem, _, extension = name.rpartition(".")
-    is_file = (
-        stem
-        and words.is_listed(extension, "scope.extensions")
-        and (is_code or not words.is_listed(name, "scope.products"))
-    )
+    is_product = not is_code and words.is_listed(name, "scope.products")
+    is_file = stem and words.is_listed(extension, "scope.extensions") and not is_product
     is_in_folder = "/" in name and (is_code or name.endswith("/") or "*" in name or exists(name.partition("/")[0]))
     is_usual = words.is_listed(name, "scope.files") or re.fullmatch(r"\*\*|\.[a-z][\w.-]+", name)
     return name if is_file or is_in_folder or is_usual else ""

@@ -31,7 +31,7 @@ def read_brief(
     """Each pointer is a heading, or lines such as L12-30. `exists` says whether the repository has a path."""
     document = read_document(text)
     root, account = document.root, Account(document)
-    account.mark(set().union(*document.pointed(set_aside, "--set-aside")), SET_ASIDE)
+    account.mark(document.lines_set_aside(set_aside), SET_ASIDE)
     milestones = find_milestones(document)
     chosen = Milestone("", "", root)
     if milestone is not None:
@@ -52,15 +52,15 @@ def read_brief(
         work = chosen.node.only(reader.kept)
         reader.read_milestone(root, chosen, work)
     brief = reader.finish()
+    refuse_mistyped(document, skipped, has_criteria=bool(brief.criteria))
+    if milestone is not None and chosen.node is root and not brief.criteria:
+        fix = "Point at the work with --milestone HEADING or lines such as L12-30, or name the file with the plan."
+        raise refusal("no-criteria", "The file holds no milestone and no criteria.", fix)
     if not pointed:
         brief.notes += leftovers.possible_criteria(work, account)
     brief.notes += leftovers.possible_scope(work if reader.terms.has_scope else kept, brief, exists)
     brief.notes += leftovers.possible_failures(kept, brief)
     brief.notes += leftovers.possible_bans(kept, brief, exists)
-    refuse_mistyped(document, skipped, has_criteria=bool(brief.criteria))
-    if milestone is not None and chosen.node is root and not brief.criteria:
-        fix = "Point at the work with --milestone HEADING or lines such as L12-30, or name the file with the plan."
-        raise refusal("no-criteria", "The file holds no milestone and no criteria.", fix)
     if milestone is not None:
         brief.milestone = chosen.id
         brief.notes += choice.remarks(document, milestones, chosen)
@@ -125,10 +125,7 @@ class _Reader:
         # The reply has room for only a few of those that are not taken, so tests go first.
         commands = sorted(commands, key=lambda each: bool(each.why_not) and not is_testing(each.text))
         for command in commands:
-            is_elsewhere = (
-                command.folder and self.terms.exists(f"{command.folder}/") and command.folder not in command.text
-            )
-            text = f"cd {command.folder} && {command.text}" if is_elsewhere else command.text
+            text = command.from_root(self.terms.exists)
             if not command.why_not:
                 self.brief.checks.append(text)
                 taken.setdefault(command.node, []).append(command.text)
@@ -157,6 +154,5 @@ class _Reader:
         if brief.criteria:
             parts = [part for part in brief.outline if part.use == "criteria"]
             headings = dict.fromkeys(clip(part.heading, 40) or part.pointer for part in parts)
-            count = counted(len(brief.criteria), "criterion", "criteria")
-            brief.notes.insert(0, f"{count} from {some(headings, 4)}.")
+            brief.notes.insert(0, f"{counted(len(brief.criteria), 'criterion', 'criteria')} from {some(headings, 4)}.")
         return brief

@@ -152,9 +152,8 @@ class TermsReader:
 def _specs(node: Node) -> list[str]:
     if ".md" not in node.text or node.topic in (Topic.SCOPE, *topics.EXCLUDING):
         return []
-    name = inline.split_label(node.text).name or (
-        node.parent.text[:30] if node.parent and node.parent.level > 1 else ""
-    )
+    section_name = node.parent.text[:30] if node.parent and node.parent.level > 1 else ""
+    name = inline.split_label(node.text).name or section_name
     found = []
     for path in _MARKDOWN_FILE.finditer(node.text):
         with_lead = node.text[max(0, path.start() - 20) : path.end()]

@@ -66,7 +66,7 @@ class Milestone:
         for section in own.named(*_WORK) or [own]:
             work += criteria.criteria_in(section, left_out=set(Topic) - _WORK)
         work = [node for node in work if split_title(node.text).name() not in ("", self.title)]
-        judged = {node.line for each in [own.alone(""), *work] for node in each.walk()}
+        judged = {own.line} | {node.line for each in work for node in each.walk()}
         # Recording the outcome ticks every box, however deep it stands.
         work += [box for box in own.boxes() if box.line not in judged and box.topic in (*_WORK, *topics.NOT_INHERITED)]
         return (work or [own.alone(self.title)]) + criteria.under_topics(own, *topics.TESTING)

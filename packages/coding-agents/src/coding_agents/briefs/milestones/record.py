@@ -29,16 +29,16 @@ def record_milestone(
     text = data.decode(errors="surrogateescape")
     milestone = _milestone_in(text, milestone_id)
     lines = _LINE.findall(text)
-    left_open = set().union(*read_document(text).pointed(set_aside, "--set-aside"))
-    undone = [node for node in milestone.boxes() if node.line in left_open]
-    for node in milestone.boxes():
-        if state == DONE and node not in undone:
-            lines[node.line] = inline.BOX.sub(_ticked, lines[node.line], count=1)
+    boxes = {node.line for node in milestone.boxes()}
+    left_open = boxes & read_document(text).lines_set_aside(set_aside)
+    if state == DONE:
+        for number in boxes - left_open:
+            lines[number] = inline.BOX.sub(_ticked, lines[number], count=1)
     for status in milestone.statuses():
         lines[status.line] = _with_status(lines[status.line], status, state)
     _put_note(lines, milestone, write_note(milestone.id, state, facts))
     recorded = "".join(lines)
-    if _milestone_in(recorded, milestone_id).state() != state and not undone:
+    if _milestone_in(recorded, milestone_id).state() != state and not left_open:
         raise refusal("brief-unreadable", f"It would not read as {state} afterwards.", "Mark it by hand.")
     return recorded.encode(errors="surrogateescape")
 
