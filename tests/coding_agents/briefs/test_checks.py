@@ -23,7 +23,7 @@ from coding_agents.briefs.reader import read_brief
         ("```sh\n# all\nmytool selftest  # quick\npytest -k 'a # b'\n```", ["mytool selftest", "pytest -k 'a # b'"]),
         ("```\nidf.py build\n```", ["idf.py build"]),
         ("Run `tox` and `make lint`. Then open the page manually.", ["tox", "make lint"]),
-        ("Run `tox`. Then manually run `make test-ui`.", ["tox"]),
+        ("Run `tox`. Then manually run `make test-ui`.", []),
         ("Run `tox`. This is optional.", []),
         ("```console\n$ go test ./...\nok example 0.1s\n```", ["go test ./..."]),
         ("```bash\npytest \\\n  -q &&\n  mypy\n```", ["pytest -q && mypy"]),
@@ -179,6 +179,8 @@ def test_a_milestones_passing_remark_does_not_replace_the_plans_checks():
         "```sh\nmake test-gpu\n```\n\nExpected (before removal): the old file is found",
         "```sh\nmake test-gpu\n```\n\nExpected: the new cases fail with a missing name",
         "```sh\nmake test-gpu\n```\n\nExpected: exit code 2",
+        "Run: `make test-gpu`\n\nIt will show errors for now.",
+        "These are optional.\n\n- `make test-gpu`",
     ],
 )
 def test_a_warning_before_within_or_after_a_code_block_counts(body):
@@ -189,16 +191,17 @@ def test_a_warning_before_within_or_after_a_code_block_counts(body):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("From `web`:\n\n```sh\nnpm test\n```", ["cd web && npm test"]),
-        ("Working directory: `./web`\n\n- `npm test`", ["cd web && npm test"]),
-        ("- Run `npm test` in `web`\n- `tox`", ["cd web && npm test", "tox"]),
-        ("From `web`:\n- `npm test`\n\nFrom the repository root:\n- `tox`", ["cd web && npm test", "tox"]),
-        ("From `web`:\n- `cd web && npm test`", ["cd web && npm test"]),
-        ("- Run `npm test` in `strict`", ["npm test"]),
+        ("From `web`:\n\n```sh\nnpm run test:web\n```", []),
+        ("Working directory: `./web`\n\n- `npm run test:web`", []),
+        ("- Run `npm run test:web` in `web`\n- `tox`", ["tox"]),
+        ("From `web`:\n- `npm run test:web`\n\nFrom the repository root:\n- `tox`", ["tox"]),
+        ("From `web`:\n- `npm run test:web`\n- `cd web && tox`", ["cd web && tox"]),
     ],
 )
-def test_a_check_runs_in_the_folder_that_the_brief_names(body, expected):
-    assert read_brief(f"## Validation\n\n{body}\n", exists=lambda path: path == "web/").checks == expected
+def test_a_command_for_another_folder_is_only_offered(body, expected):
+    brief = read_brief(f"## Validation\n\n{body}\n")
+    assert brief.checks == expected
+    assert "`npm run test:web` (for another folder)" in brief.notes[0]
 
 
 def test_tests_are_offered_before_other_commands():
@@ -208,9 +211,3 @@ def test_tests_are_offered_before_other_commands():
 
 def test_a_step_may_hold_its_check_in_its_title():
     assert read_brief("### Task 1: Tax\n- [ ] **Step 1: Verify** — `tox`", milestone="next").checks == ["tox"]
-
-
-def test_a_command_that_is_indented_too_little_for_code_is_offered():
-    assert read_brief("## Steps\n1. Run the suite:\n\n    make test \\\n      A=1\n").offered_checks == [
-        "make test A=1"
-    ]

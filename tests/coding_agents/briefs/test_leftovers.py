@@ -6,6 +6,7 @@ from coding_agents.briefs.reader import read_brief
 
 START = "## Scope\n- `src/`\n## Acceptance\n- One\n"
 CRITERIA = "Perhaps criteria too (see --criteria-from): "
+SCOPE = "Named, but not taken as scope (see --scope): "
 BAN = "Perhaps meant to be left alone (see --forbid): "
 
 
@@ -20,8 +21,8 @@ BAN = "Perhaps meant to be left alone (see --forbid): "
         ("## Design\nThese stay untouched:\n- `lib/a.py`", [BAN + "lib/a.py."]),
         ("## Design\nDo not touch `lib/a.py`", []),
         ("## Validation\n- `tox`\n\nIt reports no errors.", []),
-        ("## Validation\nRun: `tox`\n\nIt will show errors for now.", ["Perhaps meant to fail (see --check): `tox`."]),
-        ("- `lib/a.py` is faster", ["Only mentioned, so not in the scope (see --scope): lib/a.py."]),
+        ("## Focused test plan\n- Two", [CRITERIA + "L5-6."]),
+        ("- `lib/a.py` is faster", [SCOPE + "lib/a.py."]),
     ],
 )
 def test_what_may_be_more_than_context_is_pointed_out(rest, notes):
@@ -32,8 +33,17 @@ def test_a_caller_who_pointed_at_the_criteria_hears_of_no_others():
     assert read_brief(START + "## How success is measured\n- Two", criteria_from=["L4"]).notes[1:] == []
 
 
-def test_a_scope_that_only_one_part_gives_is_doubted():
-    text = "## Phase 1\n### 1.1 Split\nFiles: `a.py`\n### 1.2 Prune\n- Drop the mode\n## Phase 2"
+@pytest.mark.parametrize(("rest", "scope"), [("", []), ("Files: `b.py`\n", ["a.py", "b.py"])])
+def test_files_are_the_scope_only_if_every_part_lists_them(rest, scope):
+    text = f"## Phase 1\n### Split\nFiles: `a.py`\n- [ ] One\n### Prune\n{rest}- [ ] Two\n## Phase 2"
     brief = read_brief(text, milestone="next")
-    assert "The scope is only what these parts list: 1.1 Split." in brief.notes
-    assert [text for _, text in brief.criteria] == ["1.1 Split", "Drop the mode"]
+    assert (brief.scope, SCOPE + "a.py." in brief.notes) == (scope, not scope)
+
+
+def test_the_files_of_a_detail_are_no_scope():
+    brief = read_brief("# Job\n## Acceptance\n- One\n## Hints\n### Unit tests\nFile: `test_a.py`")
+    assert (brief.scope, brief.notes[-1]) == ([], SCOPE + "test_a.py.")
+
+
+def test_prose_among_key_changes_is_pointed_out():
+    assert read_brief("## Key Changes\n- One\n\nMail has a subject.").notes[1:] == [CRITERIA + "L4-4."]

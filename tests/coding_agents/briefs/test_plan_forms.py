@@ -56,12 +56,10 @@ def test_labels_below_a_labelled_milestone_are_its_own(title):
         "## Phase 3-A. Parse (done)\n- a\n## Phase 3-B. Store\n- b",
         "## Phase ING-1\n- [x] a\n## Phase ING-2\n- [ ] b",
         "## Overview\n**Epic 1: Parse**\n\n**Epic 2: Show**\n## Epic 1: Parse\n- b\n## Epic 2: Show\n- c",
-        "## Progress\n- [x] M1: a\n- [ ] M2: b\n## Steps\nMilestone 1:\n1. c\n\nMilestone 2-3:\n1. d",
         "## M1: b ⏳\n## M2: c ⏳ Pending",
         "## Gate 0\n### Deliverables\n- b\n### Why first\n- It is cheap\n## Gate 1",
         "# Plan\n## Next steps\n- [x] a\n- [ ] b",
         "## MILESTONES\n- [x] a\n- [ ] b",
-        "## Goal of this phase\nStore rows.\n## Deliverables\n1. b\n2. c",
         "# Plans\nEvery plan must be short.\n## Rows\n### Goal\nStore them.\n### Milestones\n1. b\n2. c",
         "## Milestones\n- [x] M1: Parse\n- [ ] M2: Store\n## Acceptance criteria\n### M1\n- a\n### M2\n- b",
     ],
@@ -124,6 +122,7 @@ def test_a_restated_status_says_done_first(before, after):
     [
         ("## M1\n- [x] a\n## M2\n- [x] b\n## Definition of done\n- [ ] c", "is finished"),
         ("## Findings\n### F1 Slow\nIt is.\n### F2 Old\nIt is.", "no milestone"),
+        ("## Goal\nStore rows.\n## Steps\n1. b\n2. c", "no milestone"),
         ("## Outlook\n### Phase 2 features\n- Charts", "no milestone"),
         ("## M1 (deferred)\n- a\n## M2\n- b", "as blocked"),
         ("## Plan template\n### M1\n- [ ] a\n## Review checklist\n- [ ] It has a goal", "explains"),
@@ -143,9 +142,10 @@ def test_what_a_milestones_validation_says_is_judged():
     assert (texts(brief), brief.checks) == (["Store rows.", "Rows survive a restart"], ["tox"])
 
 
-def test_a_subheading_without_a_list_is_a_criterion():
-    brief = take("## Phase 1\n### Add the library\nThe newest.\n### Pages\n- a\n### Write the manifest\n## Phase 2")
-    assert texts(brief) == ["Add the library: The newest.", "a", "Write the manifest"]
+def test_among_the_parts_of_a_milestone_without_boxes_the_caller_must_point():
+    text = "## Phase 1\n### Design\n- Rows are JSON\n### Pages\n- a\n## Phase 2"
+    assert texts(take(text)) == []
+    assert texts(read_brief(text, milestone="next", criteria_from=["Pages"])) == ["a"]
 
 
 def test_the_reply_lists_the_milestones_and_doubts_an_unmarked_one():
@@ -183,9 +183,20 @@ def test_a_box_that_was_set_aside_stays_open():
     assert take(recorded).milestone == "M1"
 
 
-def test_boxes_are_judged_however_deep_they_stand():
-    text = "## M1\n### Accounts\n- **Task: Avatars**\n  - Server:\n    - [ ] a\n### Pages\n- b\n## M2"
-    assert texts(take(text)) == ["a", "b"]
+@pytest.mark.parametrize(
+    "body",
+    [
+        "- [ ] a\n- Server:\n  - [ ] b",
+        "### Accounts\n- **Task: Avatars**\n  - Server:\n    - [ ] a\n### Pages\n- [ ] b",
+        "Acceptance:\n- a\n\n### Work\n1. Server\n   - [ ] b",
+    ],
+)
+def test_boxes_are_judged_however_deep_they_stand(body):
+    assert texts(take(f"## M1\n{body}\n## M2")) == ["a", "b"]
+
+
+def test_a_milestone_without_a_title_is_named_after_its_plan():
+    assert take("# Mail\n## Milestone 1\n- a\n## Milestone 2").goal == "Mail: Milestone 1"
 
 
 def test_a_numbered_step_about_testing_is_work():

@@ -201,7 +201,7 @@ def test_joined_headings():
         ("# Trim names\n**Branch**: `trim`\n**Created**: today", "Trim names"),
         ("As an editor, I want trimmed names.\n\nAcceptance criteria:\n- Trims", "As an editor, I want trimmed names."),
         ("# Trim names\n## Goal\n\n## Acceptance\n- Trims", "Trim names"),
-        ("# Trim names\n## Phase 1\nGoal: only a part", "Trim names"),
+        ("# Trim names\n## Phase 1\nGoal: only a part\n## Phase 2", "Trim names"),
         ("## ADDED Requirements\n### Requirement: Trim\n#### Scenario: Ends\na\n### Requirement: Pad", "Trim; Pad"),
         ("# Names\n## Purpose\nTBD - created by archiving change trim. Update Purpose after archive.", "Names"),
         ("## Goals\n- Trim names\n- Keep case", "Trim names; Keep case"),
@@ -262,7 +262,7 @@ def test_a_path_is_forbidden_only_as_a_whole(item, forbid, binds):
 def test_a_path_that_the_scope_only_mentions_is_pointed_out():
     brief = read_brief("## Scope\n- `src/a.py`\n- The parser in `src/b.py`, which `src/a.py` calls")
     assert brief.scope == ["src/a.py"]
-    assert "Only mentioned, so not in the scope (see --scope): src/b.py." in brief.notes
+    assert "Named, but not taken as scope (see --scope): src/b.py." in brief.notes
 
 
 def test_scope_with_an_exception_and_in_a_fence():

@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from coding_agents.briefs import inline
 from coding_agents.briefs.document import BriefDocument, read_document
 from coding_agents.briefs.node import Node
-from coding_agents.briefs.tree import LEAD_IN
+from coding_agents.briefs.topics import Topic
+from coding_agents.briefs.tree import LEAD_IN, MILESTONE
 from coding_agents.task.outline import CONTEXT, Part
 from control_plane_schema.documents.brief_digest import source_lines
 from control_plane_schema.documents.reply import Refusal
 from control_plane_schema.documents.text import clip
 
 _FRAME = re.compile(r"[\s|:*_=>#+-]*|\s*(?:```|~~~)[`~]*\w*\s*")  # Rules, and the frames of tables and fences.
+_OPENING = (Topic.GOAL, Topic.SUMMARY, Topic.SCOPE)
 
 
 class Account:
@@ -21,6 +23,7 @@ class Account:
     def __init__(self, document: BriefDocument) -> None:
         self.document = document
         self.uses: dict[int, str] = {}
+        self.judged: list[int] = []  # The lines of the work that its goal and its scope must speak for.
 
     def mark(self, lines: Iterable[int], use: str) -> None:
         for line in lines:
@@ -37,6 +40,15 @@ class Account:
             self.mark([node.outer.start], use)
         text = node.whole()
         return "" if inline.is_placeholder(text) else text
+
+    def is_for_all(self, nodes: list[Node]) -> bool:
+        """Whether the sections around a goal or scope hold every criterion, and so are no mere part of the work."""
+        holders = {next(filter(self._is_holder, node.above()), self.document.root) for node in nodes}
+        return set().union(*map(Node.span, holders)).issuperset(self.judged)
+
+    def _is_holder(self, section: Node) -> bool:
+        is_title = section.level == 1 and section is self.document.sections[1]
+        return not is_title and section.level != MILESTONE and section.topic not in _OPENING
 
     def outline(self) -> list[Part]:
         """Every line that is not blank is in exactly one part."""

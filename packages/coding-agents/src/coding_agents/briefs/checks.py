@@ -1,17 +1,20 @@
 """Which commands a brief gives as checks, and which it only mentions."""
 
 import re
-from collections.abc import Container
+from itertools import zip_longest
 from typing import NamedTuple
 
 from coding_agents.briefs import commands, inline, words
+from coding_agents.briefs.account import Account
+from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
-from coding_agents.briefs.paths import Exists
 from coding_agents.briefs.topics import TESTING, VALIDATING, Topic, topic_of
+from control_plane_schema.documents.text import clip, some
 
 MENTIONED = "only mentioned"
 HEDGED = "manual or conditional"
+ELSEWHERE = "for another folder"
 
 _SERIES = re.compile(r"`[^`]++`(?:[,;、/ ]*+(?:and )?(?:then )?`[^`]++`)*+")  # Of code spans: `a`, `b` and `c`
 _SENTENCE = re.compile(r"(?:`[^`]*+`|[^.。]|\.(?! ))++")
@@ -19,7 +22,7 @@ _PROSE = re.compile(  # It tells "make sure that the tests pass" from "make test
     r"^(?:test|task|coverage) |\w\.$|[^ -~]|[,(]| (?:the|a|that|sure|should|must|pass\w*|is|are|to|for)\b"
 )
 _RUN = re.compile(r"(?:(?:then|re-?) ?)?run\b|verify(?::| [\u2013—-]) |运行", re.IGNORECASE)
-_FOLDER = re.compile(rf"(?i)\b{words.pattern('checks.folder').pattern}(?:`(?:\./)?(\w[\w/-]*)`|(?:\w+ )?root\b)")
+_FOLDER = re.compile(rf"(?i)\b{words.pattern('checks.folder').pattern}`(?:\./)?\w[\w/-]*`")
 _FILLER = re.compile(rf"(?:[\W_]|{words.pattern('checks.fillers').pattern}\b)*+", re.IGNORECASE)
 
 
@@ -28,45 +31,43 @@ class Command(NamedTuple):
     node: Node
     why_not: str  # Why it is not taken as a check, if it is not.
     is_validation: bool  # A section or a label calls it so, and not only a passing sentence.
-    folder: str  # Where the brief says to run it.
-
-    def from_root(self, exists: Exists) -> str:
-        """As it must be typed at the root of the repository."""
-        is_elsewhere = self.folder and self.folder not in self.text and exists(f"{self.folder}/")
-        return f"cd {self.folder} && {self.text}" if is_elsewhere else self.text
 
 
-def commands_in(parent: Node, steps: Container[int], is_hedged: bool = False, folder: str = "") -> list[Command]:
-    """The commands below a node: in validation sections, criteria and "Steps", and on the lines `steps`."""
+def take_checks(found: list[Command], brief: Brief, account: Account) -> None:
+    brief.checks = [command.text for command in found if not command.why_not]
+    by_node: dict[Node, list[str]] = {}
+    for command in found:
+        by_node.setdefault(command.node, []).extend([] if command.why_not else [command.text])
+    for node, texts in by_node.items():
+        account.mark(_lines_held_by(texts, node) if texts else [], "checks")
+    # The reply has room for only a few of the others, so tests go first.
+    others = sorted(found, key=lambda command: not commands.is_testing(command.text))
+    taken = set(brief.checks)
+    reasons = {command.text: command.why_not for command in others if command.text not in taken}
+    brief.offered_checks = [text for text, why in reasons.items() if why in (MENTIONED, HEDGED)]
+    if reasons:
+        brief.notes.append(
+            f"Not taken as checks: {some([f'`{clip(text, 44)}` ({why})' for text, why in reasons.items()], 5)}."
+        )
+
+
+def commands_in(parent: Node, is_step: bool = False, doubt: str = "") -> list[Command]:
+    """The commands below a node: in validation sections, criteria and "Steps", and within a milestone or task."""
+    is_step = is_step or parent.lists_own_files()
     if parent.level != 1:
-        is_output = not parent.is_named and words.is_named(parent.text, "checks.output")
-        is_hedged = is_hedged or is_output or is_step_to_fail(parent) or _is_hedged(parent.text)
-    found = []
-    siblings = [None, *parent.children, None]
-    for before, node, after in zip(siblings, parent.children, siblings[2:], strict=False):
-        is_doubted = is_hedged or bool(after and _expects(after) in ("fail", "error"))
-        own_folder = _folder_named_in(node, default=folder)
-        own = []
-        if _may_hold_checks(node, steps):
-            is_warned = bool(before and (before.kind, node.kind) == ("text", "code") and _is_hedged(before.text))
-            own = _commands_of(node, parent, is_doubted or is_warned, own_folder)
-        found += own
+        doubt = doubt or (HEDGED if is_step_to_fail(parent) else _doubt_in(parent.text))
+    holding = (*VALIDATING, Topic.CRITERIA, Topic.STEPS, *([Topic.UNKNOWN] if is_step else []))
+    found, warning = [], ""
+    for node, after in zip_longest(parent.children, parent.children[1:]):
+        if node.kind == "text" or node.is_section():  # A paragraph speaks for the lists and code up to the next.
+            warning = _doubt_in(node.text) if node.kind == "text" else ""
+        is_to_fail = after and _expects(after) == "fail"
+        own_doubt = doubt or (HEDGED if is_to_fail else warning)
+        if node.topic in holding and node.kind not in ("heading", "row", "cell"):
+            found += _commands_of(node, parent, own_doubt)
         if node.children:
-            found += commands_in(node, steps, is_doubted, own_folder)
-        if node.kind == "text" and not own:  # As "Working directory: `web`", which speaks for what follows.
-            folder = own_folder
+            found += commands_in(node, is_step, own_doubt)
     return found
-
-
-def _may_hold_checks(node: Node, steps: Container[int]) -> bool:
-    is_step = node.topic is Topic.STEPS or (node.topic is Topic.UNKNOWN and node.line in steps)
-    return (is_step or node.topic in (*VALIDATING, Topic.CRITERIA)) and node.kind not in ("heading", "row", "cell")
-
-
-def _folder_named_in(node: Node, default: str) -> str:
-    """That of "From `web`". For "from the root" it is empty."""
-    named = _FOLDER.search(node.text[: commands.MAX_LENGTH]) if node.kind != "code" else None
-    return (named[1] or "") if named else default
 
 
 def is_step_to_fail(step: Node) -> bool:
@@ -79,11 +80,12 @@ def is_step_to_fail(step: Node) -> bool:
 
 
 def _expects(node: Node) -> str:
-    """What a line such as "Expected: FAIL" says of the run above it: "pass", "fail", "error" or nothing."""
-    return words.key_of(words.normal(node.whole()[:60]), "expected") if node.text[:6].lower() == "expect" else ""
+    """What a line such as "Expected: FAIL" says of the run above it: "pass", "fail" or nothing."""
+    text = node.whole() if node.is_group() else node.text  # The verdict may stand below "Expected:".
+    return words.key_of(words.normal(text[:100]), "expected")
 
 
-def _commands_of(node: Node, parent: Node, is_hedged: bool, folder: str) -> list[Command]:
+def _commands_of(node: Node, parent: Node, doubt: str) -> list[Command]:
     label, text = inline.split_short_label(inline.split_id(node.text).text)
     says_run = _is_check_label(label) or (parent.kind == "cell" and _is_check_label(parent.text))
     is_labelled = says_run or _is_check_label(parent.text)
@@ -94,20 +96,16 @@ def _commands_of(node: Node, parent: Node, is_hedged: bool, folder: str) -> list
         may_give = (is_labelled or parent.kind != "item") and ("`" in text or len(node.lines) == 1)
         remarks = dict.fromkeys(_given(text, says_run) if may_give else [], node.text)
         mentioned = list(filter(commands.is_known, inline.spans(text)))
-        if node.kind == "text" and parent.kind == "item" and text[:1].islower():  # Indented too little to be code.
-            mentioned += commands.script_commands("\n".join(node.lines.values()), "")
     found = []
     for command in dict.fromkeys([*remarks, *mentioned]):
-        if command.strip("./") == folder.strip("/"):  # `./web` looks like a script.
-            continue
         why_not = commands.why_no_check(command)
         # Steps hold commands of every kind, and criteria speak of the product's own.
         is_test = node.topic is not Topic.CRITERIA and commands.is_testing(command)
         if command not in remarks or not (is_validation or is_test):
             why_not = why_not or MENTIONED
-        elif is_hedged or _is_hedged(remarks[command], "" if node.kind == "code" else command):
-            why_not = why_not or HEDGED
-        found.append(Command(command, node, why_not, is_validation or node.kind == "code", folder))
+        elif not (doubt == ELSEWHERE and command.startswith("cd ")):
+            why_not = why_not or doubt or _doubt_in(remarks[command])
+        found.append(Command(command, node, why_not, is_validation or node.kind == "code"))
     return found
 
 
@@ -115,13 +113,16 @@ def _is_check_label(text: str) -> bool:
     return bool(text) and (words.is_named(text, "checks.labels") or topic_of(text) in TESTING)
 
 
-def _is_hedged(text: str, command: str = "") -> bool:
-    """A step by hand speaks only for its own sentence, but "This is optional" may well speak of the one before."""
-    for sentence in _SENTENCE.findall(text[: commands.MAX_LENGTH]):
+def _doubt_in(text: str) -> str:
+    """Why the commands in or below a text are only offered, or nothing."""
+    text = text[: commands.MAX_LENGTH]
+    for sentence in _SENTENCE.findall(text):
         prose = inline.CODE.sub(" ", sentence)
-        if words.is_named(prose, "checks.hedges") or (command in sentence and words.is_named(prose, "checks.manual")):
-            return True
-    return False
+        # A step by hand speaks only for its own sentence, but "This is optional" may well speak of the one before.
+        is_manual = words.is_named(prose, "checks.manual") and ("`" in sentence or "`" not in text)
+        if is_manual or words.is_named(prose, "checks.hedges"):
+            return HEDGED
+    return ELSEWHERE if _FOLDER.match(text) or (_RUN.match(text) and _FOLDER.search(text)) else ""
 
 
 def _given(text: str, says_run: bool = False) -> list[str]:
@@ -149,7 +150,7 @@ def is_only_commands(node: Node) -> bool:
     return node.kind != "row" and _says_only(text, _given(text))
 
 
-def lines_held_by(checks: list[str], node: Node) -> list[int]:
+def _lines_held_by(checks: list[str], node: Node) -> list[int]:
     """The lines of a node of which nothing is lost if these checks stand for them."""
     if node.kind == "code":
         script = "\n".join(checks)

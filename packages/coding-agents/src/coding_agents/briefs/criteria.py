@@ -7,15 +7,15 @@ from dataclasses import replace
 from coding_agents.briefs import checks, inline, topics, words
 from coding_agents.briefs.inline import GIVEN, SCENARIO
 from coding_agents.briefs.markdown import parse
-from coding_agents.briefs.milestones.titles import split_title
-from coding_agents.briefs.node import Node
+from coding_agents.briefs.milestones.titles import Rank, split_title
+from coding_agents.briefs.node import Node, outermost
 from coding_agents.briefs.topics import Topic
 
 _OUTCOME = re.compile(r"\b(?:then|shall)\b|那么|则|ならば|, ", re.IGNORECASE)
 _NO_CRITERIA = (*topics.ENDING_CRITERIA, *topics.SEALED, Topic.SCOPE, Topic.STATUS)
 
 
-def default_criteria(root: Node) -> list[Node]:
+def of_whole(root: Node) -> list[Node]:
     """Those of its criteria sections; else the changes and tests of plan mode, the expected behaviour, or its boxes."""
     sections = list(root.sections())
     top = sections[min(1, len(sections) - 1)]  # Such as the document's title.
@@ -23,11 +23,13 @@ def default_criteria(root: Node) -> list[Node]:
     if is_plan_mode and not any(section.topic is Topic.CRITERIA for section in sections):
         return under_topics(root, Topic.CHANGES, *topics.VALIDATING)
     found = under_topics(root, *topics.JUDGED) or under_topics(root, Topic.EXPECTED)
+    if any(map(Node.lists_own_files, sections)):
+        tasks = outermost([each for each in sections if each.level > 1 and split_title(each.text).rank is Rank.TASK])
+        judged = {node.line for node in found}
+        return found + [task.alone(split_title(task.text).name()) for task in tasks if judged.isdisjoint(task.span())]
     if found or any(1 < section.level <= 6 for section in sections):
         return found
-    for section in sections:
-        found += [block for block in section.blocks() if block.box and not section.is_named]
-    return found
+    return [block for section in sections if not section.is_named for block in section.blocks() if block.box]
 
 
 def under_topics(parent: Node, *wanted: Topic) -> list[Node]:
@@ -51,8 +53,7 @@ def criteria_in(section: Node, left_out: Container[Topic] = _NO_CRITERIA) -> lis
         if node.is_named and node.topic in left_out:
             continue
         if node.is_section() and not _is_one_criterion(node):
-            is_numbered_work = node.kind == "heading" and node.topic is Topic.UNKNOWN and split_title(node.text).id
-            listed += criteria_in(node, left_out) or ([node.alone(node.text)] if is_numbered_work else [])
+            listed += criteria_in(node, left_out)
         elif node.kind == "text" and words.is_named(node.text, "criteria.lead_ins"):
             continue
         elif _is_listed(node):

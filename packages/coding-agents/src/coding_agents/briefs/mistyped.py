@@ -17,14 +17,14 @@ _COLOURED = re.compile(r"\s*+(?:\x1b\[[\d;]*m)++(?:[-*+]|#+|\d+[.)]) ")
 _DECIDING = (*topics.JUDGED, *topics.EXCLUDING, Topic.SCOPE, Topic.CHECKS, Topic.DECISIONS)
 
 
-def refuse_mistyped(document: BriefDocument, skipped: Container[int], *, has_criteria: bool) -> None:
-    """Refuses if such a line would change the contract. The lines in `skipped` are set aside or pointed at."""
+def refuse_mistyped(document: BriefDocument, read: Container[int], *, has_criteria: bool) -> None:
+    """Refuses if such a line, of those that are `read`, would change the contract."""
     holders: dict[int, Node] = {}
     for node in document.root.walk():
         holders.update(dict.fromkeys(node.span(), node))
     for number, line in enumerate(document.authored):
         holder, certain, possible = holders[number], _HEADING.match(line), _NUMBERED_OR_BOLD.match(line)
-        if holder.kind == "code" or number in skipped:
+        if holder.kind == "code" or number not in read:
             continue
         is_lost = possible and not has_criteria and topic_of(possible[1]) in topics.JUDGED
         is_in_item = holder.kind == "item" or (holder.parent and holder.parent.kind == "item")

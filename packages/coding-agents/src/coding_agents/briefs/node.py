@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from coding_agents.briefs import inline
+from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.topics import Topic
 
 
@@ -43,6 +44,14 @@ class Node:
 
     def is_section(self) -> bool:
         return self.kind in ("heading", "label", "cell")
+
+    def is_group(self) -> bool:
+        """Whether it is an unknown label, such as "Never:", which is part of what the items below it say."""
+        return self.kind == "label" and bool(self.lines) and not self.is_named
+
+    def lists_own_files(self) -> bool:
+        """Whether it is a task as superpowers writes them."""
+        return bool(self.named(Topic.SCOPE)) and split_title(self.text).rank is Rank.TASK
 
     def blocks(self) -> list["Node"]:
         return [child for child in self.children if not child.is_section()]

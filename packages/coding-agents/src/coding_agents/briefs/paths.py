@@ -58,10 +58,13 @@ def not_to_touch(text: str, exists: Exists) -> list[str]:
     return [path for line in lines if line.is_whole for path in line.paths]
 
 
-def mentioned(text: str, exists: Exists) -> list[str]:
-    """The paths in backticks that exist or have a folder, wherever they stand."""
-    found = [_path(f"`{span}`", exists) for span in inline.spans(text)]
-    return [path for path in found if "/" in path or ("." in path and exists(path))]
+def mentioned(texts: list[str], exists: Exists) -> list[str]:
+    """The paths with which these texts start, and those in backticks that exist or have a folder."""
+    found = []
+    for text in texts:
+        spans = [_path(f"`{span}`", exists) for span in inline.spans(text)]
+        found += _leading(text, exists)[0] + [path for path in spans if "/" in path or ("." in path and exists(path))]
+    return list(dict.fromkeys(found))
 
 
 def _leading(text: str, exists: Exists) -> tuple[list[str], str]:

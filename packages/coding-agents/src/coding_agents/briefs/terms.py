@@ -1,4 +1,4 @@
-"""The goal, and all that binds a worker besides the criteria and checks."""
+"""All that binds a worker besides the goal, the criteria and the checks."""
 
 import re
 from dataclasses import dataclass
@@ -16,56 +16,6 @@ _REQUIRING = (Topic.REQUIREMENTS, Topic.EXPECTED, Topic.TESTS)
 _COPIED = (Topic.QUESTIONS, Topic.PERMISSIONS, Topic.STOP_CONDITIONS)
 
 
-def _statements(section: Node) -> list[Node]:
-    """Its blocks, and its unknown labels: "Never:" is part of what the items below it say."""
-    found = []
-    for node in section.children:
-        is_group = node.kind == "label" and node.lines and not node.is_named and node.topic is section.topic
-        if (is_group or not node.is_section()) and not inline.is_placeholder(node.whole()):
-            found.append(node)
-    return found
-
-
-def take_goal(section: Node, account: Account) -> str:
-    return inline.joined("", [account.take(node, "goal") for node in _statements(section)])
-
-
-def read_goal(root: Node, account: Account) -> str:
-    """A goal section in full; else the title with a summary's first paragraph; else the names of the requirements."""
-    titles, summaries, openings, requirements = [], [], [], []
-    for section in root.sections():
-        if section.level <= 1 and section.topic is Topic.UNKNOWN and section.kind == "heading":
-            openings += [node for node in section.blocks() if _is_paragraph(node)]
-            if not words.is_named(section.text, "goal.generic_titles"):
-                titles.append(section.alone(section.text))
-        elif section.topic is Topic.TITLE:
-            titles += _statements(section)
-        elif section.topic is Topic.SUMMARY:
-            summaries += [node for node in _statements(section) if any(map(str.isalpha, node.text))]  # "Story: 1.2"
-        elif section.topic is Topic.GOAL and _statements(section):
-            holder = section.above()[0]
-            is_of_a_detail = summaries and holder.level > 1 and holder.topic is not Topic.SUMMARY
-            if not is_of_a_detail and not any(map(_is_part, section.above())):
-                return take_goal(section, account)
-        elif section.topic is Topic.REQUIREMENTS and section.text.startswith("Requirement:"):  # As in OpenSpec.
-            requirements.append(section.alone(inline.split_label(section.text).value))
-    title = "".join(account.take(node, "goal") for node in titles[:1])
-    first = (summaries + openings)[:1]
-    if first and first[0].text.startswith("As a"):  # A story may go on in "I want" and "so that".
-        first += [node for node in summaries[1:3] if re.match(r"(?i)I want|so that", node.text)]
-    goal = inline.joined(title, [account.take(node, "goal") for node in first])
-    return goal or inline.joined("", [account.take(node, "goal") for node in requirements])
-
-
-def _is_paragraph(block: Node) -> bool:
-    """Not a field such as "Created: 2026-01-16"."""
-    return block.kind == "text" and not (inline.split_short_label(block.text).name or inline.is_placeholder(block.text))
-
-
-def _is_part(section: Node) -> bool:
-    return section.level > 1 and split_title(section.text).rank <= Rank.CODE
-
-
 @dataclass
 class TermsReader:
     """Fills a brief's fields from the blocks that nothing has claimed yet."""
@@ -73,26 +23,33 @@ class TermsReader:
     brief: Brief
     account: Account
     exists: paths.Exists
-    has_scope: bool = False  # A milestone has given one, so the plan's is only context.
+    takes_scope: bool = False
 
-    def read(self, part: Node) -> None:
-        self.has_scope = bool(self.brief.scope)
-        self._read_section(part)
-        for node in part.walk():  # Questions, specs and "Do not touch" may stand on any line.
+    def read(self, work: Node, plan: Node) -> None:
+        """`plan` is what stands around the work, if that is a milestone."""
+        for part in work, plan:
+            files = [node for node in part.walk() if node.topic is Topic.SCOPE]
+            # The files of only a part of the work are no scope. But superpowers lists them all, task by task.
+            is_whole = any(map(Node.lists_own_files, part.sections())) or self.account.is_for_all(files)
+            self.takes_scope = is_whole and not self.brief.scope
+            self._read_section(part)
+        for node in *work.walk(), *plan.walk():  # Questions, specs and "Do not touch" may stand on any line.
             if node.kind != "code" and node.topic not in topics.SEALED:
                 self.brief.questions += map(str.strip, _UNCLEAR.findall(node.text))
                 self.brief.specs += _specs(node)
                 barred = paths.not_to_touch(node.text, self.exists)
                 # One step may bar a file that another is to write.
                 self.brief.forbid += [path for path in barred if path not in self.brief.scope]
+        if any(inline.REFERENCE.match(line.strip(" -")) for line in self.account.document.lines):
+            self.brief.specs += ["requirements.md", "design.md"]  # Kiro keeps them beside its tasks.
+        _read_commit_policy(self.brief)
 
     def _read_section(self, section: Node, is_one_of_several: bool = False) -> None:
-        parts = set(filter(_is_part, section.children))
+        parts = {node for node in section.children if node.level > 1 and split_title(node.text).rank <= Rank.CODE}
         for node in section.children:
             if is_one_of_several and node.is_named and node.topic in topics.EXCLUDING:
                 continue  # What one task leaves out, the next may do. So it is only context.
-            is_group = node.kind == "label" and node.lines and not node.is_named
-            if node.is_section() and not (is_group and node.topic in (*_REQUIRING, *_COPIED)):
+            if node.is_section() and not (node.is_group() and node.topic in (*_REQUIRING, *_COPIED)):
                 self._read_section(node, is_one_of_several or (node in parts and len(parts) > 1))
             elif not node.is_listing() and (section.kind == "cell" or self.account.uses.keys().isdisjoint(node.lines)):
                 self._read_statement(node)
@@ -116,47 +73,40 @@ class TermsReader:
 
     def _read_paths(self, node: Node) -> None:
         """Paths go to the scope or are forbidden. A line that says more binds as it stands, too."""
-        brief, line = self.brief, paths.listed(node.text, self.exists)
-        is_group = node.kind == "item" and any(paths.listed(child.text, self.exists).paths for child in node.children)
+        brief, take, line = self.brief, self.account.take, paths.listed(node.text, self.exists)
         says_more = line.says_more or bool(node.children)
-        if is_group and not line.paths:
+        has_paths_below = any(paths.listed(child.text, self.exists).paths for child in node.children)
+        if node.kind == "item" and has_paths_below and not line.paths:
             self._read_section(node)
         elif node.topic in topics.EXCLUDING or line.is_barred:
-            if line.is_whole:
-                brief.forbid += line.paths
+            brief.forbid += line.paths if line.is_whole else []
             if says_more or not line.is_whole:
-                brief.non_goals.append(self.account.take(node, "non_goals"))
-            self.account.take(node, "forbid")
+                brief.non_goals.append(take(node, "non_goals"))
+            take(node, "forbid")
         else:
             brief.forbid += line.excepted
             if says_more:
-                brief.requirements.append(self.account.take(node, "requirements"))
-            if not self.has_scope:
+                brief.requirements.append(take(node, "requirements"))
+            if self.takes_scope:
                 brief.scope += line.paths
-                self.account.take(node, "scope")
+                take(node, "scope")
 
-    def finish(self) -> None:
-        """Commits are allowed if a sentence of the policy or the permissions says just that, and none says no."""
-        brief = self.brief
-        permissions = [text for text in brief.permissions if "commit" in text.lower()]
-        sentences = re.split(r"[.;。]", ";".join([brief.commit_policy, *permissions]))
-        is_allowed = any(words.is_named(each, "commits.allowed") for each in sentences)
-        is_denied = any("commit" in each.lower() and words.is_named(each, "commits.denied") for each in sentences)
-        brief.commits = is_allowed and not is_denied
-        if brief.commit_policy and not brief.commits and not words.is_named(brief.commit_policy, "commits.denied"):
-            brief.notes.append('Commits stay forbidden: the policy does not say "Commits are allowed" (see --commits).')
-        if any(inline.REFERENCE.match(line.strip(" -")) for line in self.account.document.lines):
-            brief.specs += ["requirements.md", "design.md"]  # Kiro keeps them beside its tasks.
+
+def _read_commit_policy(brief: Brief) -> None:
+    """Commits are allowed if a sentence of the policy or the permissions says just that, and none says no."""
+    permissions = [text for text in brief.permissions if "commit" in text.lower()]
+    sentences = re.split(r"[.;。]", ";".join([brief.commit_policy, *permissions]))
+    is_allowed = any(words.is_named(each, "commits.allowed") for each in sentences)
+    is_denied = any("commit" in each.lower() and words.is_named(each, "commits.denied") for each in sentences)
+    brief.commits = is_allowed and not is_denied
+    if brief.commit_policy and not brief.commits and not words.is_named(brief.commit_policy, "commits.denied"):
+        brief.notes.append('Commits stay forbidden: the policy does not say "Commits are allowed" (see --commits).')
 
 
 def _specs(node: Node) -> list[str]:
+    """The Markdown files that it names, if it, their path or its section speaks of a spec."""
     if ".md" not in node.text or node.topic in (Topic.SCOPE, *topics.EXCLUDING):
         return []
-    section_name = node.parent.text[:30] if node.parent and node.parent.level > 1 else ""
-    name = inline.split_label(node.text).name or section_name
-    found = []
-    for path in _MARKDOWN_FILE.finditer(node.text):
-        with_lead = node.text[max(0, path.start() - 20) : path.end()]
-        if words.is_listed(f"{name} {with_lead}", "specs.names"):
-            found.append(path[0])
-    return found
+    section = node.parent.text[:30] if node.parent and node.parent.level > 1 else ""
+    lead = f"{section} {node.text[:40]}"
+    return [path for path in _MARKDOWN_FILE.findall(node.text) if words.is_listed(f"{lead} {path}", "specs.names")]

@@ -10,7 +10,14 @@ from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic
 
 
-def diary_lines(holder: Node) -> set[int]:
+def unread_lines(root: Node, milestones: list[Milestone], chosen: Milestone) -> set[int]:
+    if chosen.node is root:
+        return _diary_lines(root)
+    around = _diary_lines(root) | _lines_of_others(root, milestones, chosen)
+    return around.difference(chosen.node.span()) | _diary_lines(chosen.node)
+
+
+def _diary_lines(holder: Node) -> set[int]:
     """With the diaries below it go its short status, and steps to commit, for which the commit policy speaks."""
     lines: set[int] = set()
     for node in holder.walk():
@@ -39,7 +46,7 @@ def _is_about_git(block: Node) -> bool:
     return any(node.kind == "code" or re.search(r"(?i)\b(?:git|commit)", node.text) for node in block.walk())
 
 
-def lines_of_others(root: Node, milestones: list[Milestone], chosen: Milestone) -> set[int]:
+def _lines_of_others(root: Node, milestones: list[Milestone], chosen: Milestone) -> set[int]:
     """The backlog, the other milestones, the plans that hold them, and the other tasks of one that holds this one."""
     around = chosen.node.above()
     others = [section for section in root.sections() if section.topic is Topic.BACKLOG]

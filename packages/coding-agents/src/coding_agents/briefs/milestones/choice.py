@@ -11,7 +11,7 @@ from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic
 from coding_agents.briefs.tree import nest
 from control_plane_schema.documents.reply import refusal
-from control_plane_schema.documents.text import clip, some
+from control_plane_schema.documents.text import clip, counted, some
 
 
 def choose(document: BriefDocument, milestones: list[Milestone], wanted: str, aside: Container[int] = ()) -> Milestone:
@@ -77,8 +77,12 @@ def _listing(milestones: list[Milestone]) -> str:
     return some([f"{milestone.id} ({milestone.state()})" for milestone in milestones], 12) or "none"
 
 
-def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milestone) -> list[str]:
+def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milestone, has_criteria: bool) -> list[str]:
     """What the caller needs to judge this choice."""
+    if not chosen.id:
+        is_plan = milestones and (not has_criteria or (len(milestones) > 1 and milestones[0].node.is_section()))
+        count = counted(len(milestones), "milestone")
+        return [f"As a plan it has {count}: --milestone next takes one."] if is_plan else []
     if chosen.state() != OPEN:
         return [f"The plan marks milestone {chosen.id} as {chosen.state()}."]
     if chosen.node is document.root:

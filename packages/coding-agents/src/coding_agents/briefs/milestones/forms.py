@@ -2,7 +2,7 @@
 
 from coding_agents.briefs import topics
 from coding_agents.briefs.document import BriefDocument
-from coding_agents.briefs.milestones.titles import Rank, id_key, names_milestone, split_title
+from coding_agents.briefs.milestones.titles import Rank, names_milestone, split_title
 from coding_agents.briefs.node import Node, outermost
 from coding_agents.briefs.topics import Topic
 from coding_agents.briefs.tree import LABEL
@@ -17,25 +17,16 @@ def milestone_nodes(document: BriefDocument) -> list[Node]:
     blocks = [block for block in document.blocks if block.topic in topics.TRACKING]
     boxes = [block for block in blocks if block.box]
     named_boxes = [box for box in boxes if box.topic is Topic.PROGRESS and names_milestone(box.text)]
-    if _named_in(named_boxes) - _named_in(labels):
-        labels = []  # They leave out a milestone that the progress has.
-    # Where a plan has criteria, its steps only lead to them.
-    steps = [] if document.has(*topics.JUDGED, Topic.CHANGES) else _numbered(blocks, Topic.STEPS)
     return (
         _titled(headings, _LARGER_THAN_STEP)
         or _titled(labels, _LARGER_THAN_STEP)
         or _lone_or_judged(headings)
         or _titled(headings + labels, [Rank.STEP])
         or _rows(blocks)
-        or _numbered(blocks, Topic.MILESTONES)
-        or _untitled(headings, boxes)
+        or _listed(blocks)
+        or _untitled(headings)
         or (named_boxes if len(named_boxes) > 1 else boxes)  # Beside those, other boxes are a diary.
-        or steps
     )
-
-
-def _named_in(nodes: list[Node]) -> set[str]:
-    return {id_key(split_title(node.text).id) for node in nodes if names_milestone(node.text)}
 
 
 def _titled(sections: list[Node], ranks: list[Rank]) -> list[Node]:
@@ -67,24 +58,25 @@ def _rows(blocks: list[Node]) -> list[Node]:
     return next(iter(tables.values()), [])
 
 
-def _numbered(blocks: list[Node], topic: Topic) -> list[Node]:
-    """The items of such a section, with boxes, numbers or ids. Plain bullets may be rules for writing plans."""
-    items = [block for block in blocks if block.kind == "item" and block.topic is topic]
+def _listed(blocks: list[Node]) -> list[Node]:
+    """The items under "Milestones", with boxes, numbers or ids. Plain bullets may be rules for writing plans."""
+    items = [block for block in blocks if block.kind == "item" and block.topic is Topic.MILESTONES]
     return items if any(item.box or item.is_numbered or split_title(item.text).id for item in items) else []
 
 
-def _untitled(headings: list[Node], boxes: list[Node]) -> list[Node]:
-    """Several that stand under "Milestones", or have boxes or a status. After a list of boxes, they are a report."""
-    found = _without_title(list(filter(_holds_work, headings)))
-    is_report = found and boxes and boxes[0].line < found[0].line
-    return found if any(map(_is_marked, found)) and not is_report else []
+def _untitled(headings: list[Node]) -> list[Node]:
+    """Several that stand under "Milestones", or have boxes or a status."""
+    found = _without_title(
+        [each for each in headings if _holds_work(each) and (_is_marked(each) or each.named(*topics.JUDGED))]
+    )
+    return found if any(map(_is_marked, found)) else []
 
 
 def _holds_work(heading: Node) -> bool:
     """A numbered "Verification" can be a milestone, but "Validation" is the plan's own section."""
-    is_unknown = heading.topic in topics.HOLDING_WORK and not heading.is_named
-    is_numbered = heading.topic in (*topics.TESTING, Topic.STEPS) and split_title(heading.text).id
-    return bool((is_unknown or is_numbered) and (_is_marked(heading) or heading.named(*topics.JUDGED)))
+    if heading.is_named:
+        return heading.topic in (*topics.TESTING, Topic.STEPS) and bool(split_title(heading.text).id)
+    return heading.topic in topics.HOLDING_WORK
 
 
 def _is_marked(heading: Node) -> bool:

@@ -62,27 +62,26 @@ class Milestone:
         boxes = _steps_and_boxes(own)
         if stated or (boxes and own.kind != "item"):  # Below an item, plain items are work just as boxes are.
             return stated + boxes
-        work = []
-        for section in own.named(*_WORK) or [own]:
-            work += criteria.criteria_in(section, left_out=set(Topic) - _WORK)
+        parts = [each for each in own.children if each.is_section() and not each.is_named and each.kind != "cell"]
+        parts += own.named(Topic.REQUIREMENTS)
+        if len(parts) > 1 and not own.named(*_WORK):
+            return []  # Any of them may be a design, a reason or the work, so the caller must point.
+        work = [node for part in own.named(*_WORK) or [own] for node in criteria.criteria_in(part, set(Topic) - _WORK)]
         work = [node for node in work if split_title(node.text).name() not in ("", self.title)]
-        judged = {own.line} | {node.line for each in work for node in each.walk()}
-        # Recording the outcome ticks every box, however deep it stands.
-        work += [box for box in own.boxes() if box.line not in judged and box.topic in (*_WORK, *topics.NOT_INHERITED)]
         return (work or [own.alone(self.title)]) + criteria.under_topics(own, *topics.TESTING)
 
 
 def _steps_and_boxes(parent: Node) -> list[Node]:
-    """A step is taken without what is under it."""
+    """A step is taken without what is under it. A box counts however deep it stands, since it will be ticked."""
     found = []
     for node in parent.children:
         if node.topic in (*topics.JUDGED, *topics.NO_WORK) or checks.is_step_to_fail(node):
             continue
         if node.is_section() and split_title(node.text).rank is Rank.STEP:
             found.append(node.alone(split_title(node.text).name()))
-        if node.is_section():
+        if node.is_section() or not node.box:
             found += _steps_and_boxes(node)
-        elif node.box and not checks.is_only_commands(node):
+        elif not checks.is_only_commands(node):
             subtasks = [child for child in node.children if child.box and split_title(child.text).id]
             found += [replace(node, children=[child for child in node.children if child not in subtasks]), *subtasks]
     return found
