@@ -10,10 +10,13 @@ from coding_agents.briefs.reader import read_brief
     [
         ("- `pytest -q`\n- `ruff check .`\n- `pytest -q`", ["pytest -q", "ruff check ."]),
         ("Run `npm test` and `npm run lint`; both must pass.", ["npm test", "npm run lint"]),
-        ("- Unit: `mytool selftest`", ["mytool selftest"]),
+        ("- Unit: `tox`\n- Import pattern: `import a from b`", ["tox"]),
+        ("- Verify: `mytool selftest`", ["mytool selftest"]),
+        ("- `ruff` passes", []),
         ("- `mytool selftest` (takes a minute)", ["mytool selftest"]),
         ("- `python selfcheck.py`", ["python selfcheck.py"]),
         ("- `true`", ["true"]),
+        ("Run: `tsc`\nExpected: it ends with no type errors", ["tsc"]),
         ("- `node --check server.js`", ["node --check server.js"]),
         ("- `pytest>=7.4`", []),
         ("- Run pytest -q", ["pytest -q"]),
@@ -100,11 +103,11 @@ def test_other_commands_are_passed_over_aloud(item, reason):
     assert f"({reason})" in brief.notes[0]
 
 
-def test_commands_elsewhere_are_not_checks():
+def test_tests_elsewhere_are_only_offered():
     brief = read_brief(
         "## Usage\n```sh\nmake test\n```\n## Acceptance\n- `npm test` passes\n## Stories & testing\n- `tox`"
     )
-    assert (brief.checks, brief.offered_checks) == ([], ["npm test"])
+    assert (brief.checks, brief.offered_checks) == ([], ["make test", "npm test", "tox"])
 
 
 def test_of_the_commands_in_steps_only_tests_and_labelled_ones_are_checks():
@@ -179,6 +182,7 @@ def test_a_milestones_passing_remark_does_not_replace_the_plans_checks():
         "```sh\nmake test-gpu\n```\n\nExpected (before removal): the old file is found",
         "```sh\nmake test-gpu\n```\n\nExpected: the new cases fail with a missing name",
         "```sh\nmake test-gpu\n```\n\nExpected: exit code 2",
+        "Run: `make test-gpu`\n\nExpected: the file loads. Tests may still fail.",
         "Run: `make test-gpu`\n\nIt will show errors for now.",
         "These are optional.\n\n- `make test-gpu`",
     ],

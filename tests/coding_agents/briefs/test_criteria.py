@@ -191,3 +191,7 @@ def test_a_remark_in_a_heading_may_name_the_criteria(name, count):
 
 def test_lines_that_start_with_a_tick_are_a_criterion_each():
     assert len(read_brief("## Acceptance\n✅ The panel keeps its height\n✅ Tests pass").criteria) == 2
+
+
+def test_starting_a_server_is_no_criterion():
+    assert texts("## Validation and Acceptance\n- Start it:\n\n  npm run dev\n\nDone when:\n- One") == ["One"]

@@ -210,3 +210,8 @@ def test_diary_lines_among_the_milestones_of_a_progress_list_take_no_id():
     progress = "## Progress\n- [x] Read the code\n- [ ] Milestone 1: Parse\n- [ ] Milestone 2: Store\n"
     brief = take(progress + "## Acceptance\nMilestone 1 is accepted when a.\n\nMilestone 2 is accepted when b.")
     assert (brief.milestone, texts(brief)) == ("1", ["Milestone 1 is accepted when a."])
+
+
+def test_a_milestone_that_is_passed_over_despite_open_boxes_is_named():
+    brief = take("## Phase 1\n- [ ] a\n## Phase 2\n- [ ] b\n## First release\n- ✅ Phase 1")
+    assert brief.notes[-1] == "Milestones: 1 (done), 2 (open). Marked as done, though boxes are open: 1."

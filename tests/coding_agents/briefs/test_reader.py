@@ -68,7 +68,7 @@ Do not commit.
 
 
 def terms(text):
-    return replace(read_brief(text), outline=[], notes=[])
+    return replace(read_brief(text), outline=[], notes=[], hints={})
 
 
 def headings(form):
@@ -262,7 +262,7 @@ def test_a_path_is_forbidden_only_as_a_whole(item, forbid, binds):
 def test_a_path_that_the_scope_only_mentions_is_pointed_out():
     brief = read_brief("## Scope\n- `src/a.py`\n- The parser in `src/b.py`, which `src/a.py` calls")
     assert brief.scope == ["src/a.py"]
-    assert "Named, but not taken as scope (see --scope): src/b.py." in brief.notes
+    assert brief.hints["scope"] == "Named, but not taken as scope (see --scope): src/b.py."
 
 
 def test_scope_with_an_exception_and_in_a_fence():
@@ -409,3 +409,7 @@ def test_a_line_added_after_one_that_is_set_aside_binds():
 )
 def test_a_spec_is_known_by_its_name_or_by_what_leads_to_it(text, specs):
     assert read_brief(text).specs == specs
+
+
+def test_a_sentence_that_is_wrapped_before_a_dash_is_no_mistyped_list():
+    assert read_brief("## Scope\n- `src/`\n\nShort chapters are fine\n— one has six lines").scope == ["src/"]

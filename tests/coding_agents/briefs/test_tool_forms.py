@@ -224,3 +224,8 @@ def test_a_storys_number_is_not_its_goal():
 def test_an_option_that_was_not_chosen_is_no_key_change():
     brief = read_brief("## Key Changes\n- Use SQLite\n- **Not chosen**\n  - Redis")
     assert (texts(brief), brief.non_goals) == (["Use SQLite"], ["Redis"])
+
+
+def test_an_open_task_whose_subtasks_are_all_ticked_is_doubted():
+    brief = read_brief("- [ ] 1. Store\n  - [x] 1.1 Rows\n- [ ] 2. Show", milestone="next")
+    assert "All the boxes below milestone 1 are ticked" in brief.notes[-1]

@@ -24,4 +24,5 @@ class Brief:
     specs: list[str] = field(default_factory=list)  # As typed: from the root, or from the brief's folder.
     outline: list[Part] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    hints: dict[str, str] = field(default_factory=dict)  # Each by the flag that settles it.
     milestone: str = ""  # The id of the one that was read.

@@ -1,7 +1,8 @@
 """Which commands a brief gives as checks, and which it only mentions."""
 
 import re
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from operator import attrgetter
 from typing import NamedTuple
 
 from coding_agents.briefs import commands, inline, words
@@ -9,7 +10,7 @@ from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
-from coding_agents.briefs.topics import TESTING, VALIDATING, Topic, topic_of
+from coding_agents.briefs.topics import SEALED, TESTING, VALIDATING, Topic, topic_of
 from control_plane_schema.documents.text import clip, some
 
 MENTIONED = "only mentioned"
@@ -35,20 +36,15 @@ class Command(NamedTuple):
 
 def take_checks(found: list[Command], brief: Brief, account: Account) -> None:
     brief.checks = [command.text for command in found if not command.why_not]
-    by_node: dict[Node, list[str]] = {}
-    for command in found:
-        by_node.setdefault(command.node, []).extend([] if command.why_not else [command.text])
-    for node, texts in by_node.items():
-        account.mark(_lines_held_by(texts, node) if texts else [], "checks")
-    # The reply has room for only a few of the others, so tests go first.
-    others = sorted(found, key=lambda command: not commands.is_testing(command.text))
+    for node, own in groupby((command for command in found if not command.why_not), key=attrgetter("node")):
+        account.mark(_lines_held_by([command.text for command in own], node), "checks")
     taken = set(brief.checks)
-    reasons = {command.text: command.why_not for command in others if command.text not in taken}
-    brief.offered_checks = [text for text, why in reasons.items() if why in (MENTIONED, HEDGED)]
-    if reasons:
-        brief.notes.append(
-            f"Not taken as checks: {some([f'`{clip(text, 44)}` ({why})' for text, why in reasons.items()], 5)}."
-        )
+    others = [command for command in found if command.text not in taken]
+    others.sort(key=lambda command: not commands.is_testing(command.text))  # The reply has room for only a few.
+    brief.offered_checks = [command.text for command in others if command.why_not in (MENTIONED, HEDGED)]
+    told = {command.text: f"`{clip(command.text, 44)}` ({command.why_not})" for command in others}
+    if told:
+        brief.notes.append(f"Not taken as checks: {some(told.values(), 5)}.")
 
 
 def commands_in(parent: Node, is_step: bool = False, doubt: str = "") -> list[Command]:
@@ -61,10 +57,16 @@ def commands_in(parent: Node, is_step: bool = False, doubt: str = "") -> list[Co
     for node, after in zip_longest(parent.children, parent.children[1:]):
         if node.kind == "text" or node.is_section():  # A paragraph speaks for the lists and code up to the next.
             warning = _doubt_in(node.text) if node.kind == "text" else ""
-        is_to_fail = after and _expects(after) == "fail"
+        is_to_fail = after and _expects(after) in ("fail", "doubtful")
         own_doubt = doubt or (HEDGED if is_to_fail else warning)
         if node.topic in holding and node.kind not in ("heading", "row", "cell"):
             found += _commands_of(node, parent, own_doubt)
+        elif node.topic not in SEALED and node.kind != "row":  # Elsewhere, tests are worth an offer.
+            named = (
+                commands.script_commands(node.text, node.language) if node.kind == "code" else inline.spans(node.text)
+            )
+            tests = filter(commands.is_testing, named)
+            found += [Command(text, node, commands.why_no_check(text) or MENTIONED, False) for text in tests]
         if node.children:
             found += commands_in(node, is_step, own_doubt)
     return found
@@ -80,7 +82,7 @@ def is_step_to_fail(step: Node) -> bool:
 
 
 def _expects(node: Node) -> str:
-    """What a line such as "Expected: FAIL" says of the run above it: "pass", "fail" or nothing."""
+    """What a line such as "Expected: FAIL" says of the run above it: the name of a list of words.toml."""
     text = node.whole() if node.is_group() else node.text  # The verdict may stand below "Expected:".
     return words.key_of(words.normal(text[:100]), "expected")
 
@@ -101,7 +103,8 @@ def _commands_of(node: Node, parent: Node, doubt: str) -> list[Command]:
         why_not = commands.why_no_check(command)
         # Steps hold commands of every kind, and criteria speak of the product's own.
         is_test = node.topic is not Topic.CRITERIA and commands.is_testing(command)
-        if command not in remarks or not (is_validation or is_test):
+        is_sample = label and not says_run and not commands.is_known(command)  # "Import pattern: `import a`"
+        if command not in remarks or is_sample or not (is_validation or is_test):
             why_not = why_not or MENTIONED
         elif not (doubt == ELSEWHERE and command.startswith("cd ")):
             why_not = why_not or doubt or _doubt_in(remarks[command])
@@ -129,7 +132,8 @@ def _given(text: str, says_run: bool = False) -> list[str]:
     """The commands that a statement is, tells to run, or says must pass."""
     if "`" not in text:
         bare = re.sub(r"^(?:[Rr]un:?|\$) ", "", text)
-        return [bare] if bare[:1].islower() and not _PROSE.search(bare) and commands.is_testing(bare) else []
+        is_typed = bare[:1].islower() and not _PROSE.search(bare)
+        return [bare] if is_typed and (commands.is_testing(bare) or commands.why_no_check(bare) == "server") else []
     says_run = says_run or bool(_RUN.match(text))
     given: list[str] = []
     for series in _SERIES.finditer(text[: commands.MAX_LENGTH]):

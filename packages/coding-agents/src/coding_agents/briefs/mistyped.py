@@ -28,11 +28,18 @@ def refuse_mistyped(document: BriefDocument, read: Container[int], *, has_criter
             continue
         is_lost = possible and not has_criteria and topic_of(possible[1]) in topics.JUDGED
         is_in_item = holder.kind == "item" or (holder.parent and holder.parent.kind == "item")
+        above = holders.get(number - 1, holder)  # A sentence may be wrapped before a dash.
+        is_wrapped = (
+            line.startswith(("\u2013 ", "— "))
+            and above is not holder
+            and above.kind == "text"
+            and above.text[-1:].isalnum()
+        )
         if is_lost or (certain and topic_of(certain[1]) in _DECIDING):
             cause = "heading: write it as `## Name`"
         elif _COLOURED.match(line):
             cause = "mark that can be read: remove the terminal's colour codes"
-        elif holder.topic in _DECIDING and inline.OTHER_BULLET.match(line) and not is_in_item:
+        elif holder.topic in _DECIDING and inline.OTHER_BULLET.match(line) and not (is_in_item or is_wrapped):
             cause = "bullet: start each item with `- `"
         else:
             continue

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
-from coding_agents.briefs import checks, criteria, inline, leftovers, paths, terms
+from coding_agents.briefs import checks, criteria, inline, paths, terms
 from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.document import read_document
 from coding_agents.briefs.goal import read_goal
+from coding_agents.briefs.hints import find_hints
 from coding_agents.briefs.milestones import aside, choice
 from coding_agents.briefs.milestones.milestone import Milestone
 from coding_agents.briefs.milestones.plan import find_milestones
@@ -60,8 +61,7 @@ def read_brief(
     brief.goal = read_goal(work, account, None if is_whole else chosen)
     terms.TermsReader(brief, account, exists).read(work, plan)
 
-    brief.notes += [] if pointed else leftovers.possible_criteria(work, account)
-    brief.notes += leftovers.possible_paths(work, plan, brief, exists)
+    brief.hints = find_hints(work, plan, brief, account, exists)
     brief.notes += choice.remarks(document, milestones, chosen, has_criteria=bool(brief.criteria))
     return _finished(brief, account)
 

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from coding_agents.briefs import words
 from coding_agents.briefs.document import BriefDocument, lines_of
-from coding_agents.briefs.milestones.milestone import Milestone
+from coding_agents.briefs.milestones.milestone import Milestone, states_of
 from coding_agents.briefs.milestones.plan import single_tasks, with_notes
 from coding_agents.briefs.milestones.titles import BLOCKED, DONE, OPEN, id_key, split_title
 from coding_agents.briefs.node import Node
@@ -88,6 +88,11 @@ def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milest
     if chosen.node is document.root:
         return ["No milestone was found, so this is the whole plan. For a part, give --milestone HEADING."]
     listing = f"Milestones: {_listing(milestones)}."
-    if chosen.marks() or chosen.note:
-        return [listing]
-    return [f"{listing} Milestone {chosen.id} has no box or status: see that it is not done already."]
+    unticked = [each.id for each in milestones if each.state() == DONE and OPEN in states_of(each.boxes())]
+    if unticked:
+        listing += f" Marked as done, though boxes are open: {some(unticked, 12)}."
+    if not chosen.marks() and not chosen.note:
+        listing += f" Milestone {chosen.id} has no box or status: see that it is not done already."
+    elif states_of([box for box in chosen.node.boxes() if box is not chosen.node]) == {DONE}:
+        listing += f" All the boxes below milestone {chosen.id} are ticked: see that it is not done already."
+    return [listing]

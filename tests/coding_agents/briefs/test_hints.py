@@ -1,8 +1,9 @@
-"""What the reply points out, since the reader cannot tell whether it was meant as a field."""
+"""What the reply points out, since the reader cannot tell whether its reading is right."""
 
 import pytest
 
 from coding_agents.briefs.reader import read_brief
+from support.project import Project
 
 START = "## Scope\n- `src/`\n## Acceptance\n- One\n"
 CRITERIA = "Perhaps criteria too (see --criteria-from): "
@@ -26,24 +27,37 @@ BAN = "Perhaps meant to be left alone (see --forbid): "
     ],
 )
 def test_what_may_be_more_than_context_is_pointed_out(rest, notes):
-    assert read_brief(START + rest).notes[1:] == notes
+    assert list(read_brief(START + rest).hints.values()) == notes
 
 
-def test_a_caller_who_pointed_at_the_criteria_hears_of_no_others():
-    assert read_brief(START + "## How success is measured\n- Two", criteria_from=["L4"]).notes[1:] == []
+def test_a_hint_is_told_only_until_its_flag_is_given(tmp_path):
+    project = Project(tmp_path, {"brief.md": START + "## How success is measured\n- Two"})
+    assert CRITERIA in project.agents("intake brief.md --check true --dry-run").ok()["text"]
+    assert CRITERIA not in project.agents("intake brief.md --check true --criteria-from L4").ok()["text"]
+
+
+def test_a_goal_that_is_only_the_title_is_shown():
+    assert read_brief("# Ready to paste\n" + START).hints == {
+        "goal": "No section gives the goal, so it is (see --goal): Ready to paste."
+    }
+    assert read_brief("# Mail\n## Summary\nSend it.\n" + START).hints == {}
+
+
+def test_an_unusual_check_is_pointed_out():
+    assert read_brief("## Validation\n- `tox`\n- `./run.sh`").hints["check"].endswith(": `./run.sh`.")
 
 
 @pytest.mark.parametrize(("rest", "scope"), [("", []), ("Files: `b.py`\n", ["a.py", "b.py"])])
 def test_files_are_the_scope_only_if_every_part_lists_them(rest, scope):
     text = f"## Phase 1\n### Split\nFiles: `a.py`\n- [ ] One\n### Prune\n{rest}- [ ] Two\n## Phase 2"
     brief = read_brief(text, milestone="next")
-    assert (brief.scope, SCOPE + "a.py." in brief.notes) == (scope, not scope)
+    assert (brief.scope, SCOPE + "a.py." in brief.hints.values()) == (scope, not scope)
 
 
 def test_the_files_of_a_detail_are_no_scope():
     brief = read_brief("# Job\n## Acceptance\n- One\n## Hints\n### Unit tests\nFile: `test_a.py`")
-    assert (brief.scope, brief.notes[-1]) == ([], SCOPE + "test_a.py.")
+    assert (brief.scope, brief.hints["scope"]) == ([], SCOPE + "test_a.py.")
 
 
 def test_prose_among_key_changes_is_pointed_out():
-    assert read_brief("## Key Changes\n- One\n\nMail has a subject.").notes[1:] == [CRITERIA + "L4-4."]
+    assert read_brief("## Key Changes\n- One\n\nMail has a subject.").hints == {"criteria-from": CRITERIA + "L4-4."}
