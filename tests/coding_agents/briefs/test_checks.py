@@ -215,3 +215,11 @@ def test_tests_are_offered_before_other_commands():
 
 def test_a_step_may_hold_its_check_in_its_title():
     assert read_brief("### Task 1: Tax\n- [ ] **Step 1: Verify** — `tox`", milestone="next").checks == ["tox"]
+
+
+def test_a_command_that_is_indented_too_little_for_code_is_offered():
+    assert read_brief("## Steps\n1. Run the suite:\n\n    make test\n").offered_checks == ["make test"]
+
+
+def test_the_first_line_of_a_command_that_goes_on_is_no_check():
+    assert read_brief("## Validation\n- make test \\\n- lint\n").checks == []

@@ -195,3 +195,10 @@ def test_lines_that_start_with_a_tick_are_a_criterion_each():
 
 def test_starting_a_server_is_no_criterion():
     assert texts("## Validation and Acceptance\n- Start it:\n\n  npm run dev\n\nDone when:\n- One") == ["One"]
+
+
+def test_a_paragraph_that_ends_by_leading_in_to_code_is_still_a_criterion():
+    assert texts("## Acceptance\nMail is sent. It prints:\n\n    sent\n\nIt is fast.") == [
+        "Mail is sent. It prints",
+        "It is fast.",
+    ]

@@ -229,3 +229,14 @@ def test_an_option_that_was_not_chosen_is_no_key_change():
 def test_an_open_task_whose_subtasks_are_all_ticked_is_doubted():
     brief = read_brief("- [ ] 1. Store\n  - [x] 1.1 Rows\n- [ ] 2. Show", milestone="next")
     assert "All the boxes below milestone 1 are ticked" in brief.notes[-1]
+
+
+def test_writing_a_test_is_work_though_the_test_is_to_fail():
+    step = "**Step 1: Write the test**\n\nRun: `tox`\nExpected: FAIL\n"
+    brief = read_brief(f"### Task 1: Tags\n\n{step}", milestone="next")
+    assert (texts(brief), brief.checks) == (["Write the test"], [])
+
+
+def test_each_task_of_a_milestone_is_judged_though_their_steps_are_alike():
+    tasks = "".join(f"### Task {n}: {name}\n**Step 1: Build it**\n" for n, name in enumerate(["Rows", "Keys"], 1))
+    assert texts(read_brief(f"## Phase 1\n{tasks}## Phase 2", milestone="next")) == ["Rows", "Build it", "Keys"]

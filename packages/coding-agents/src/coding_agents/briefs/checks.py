@@ -75,7 +75,7 @@ def commands_in(parent: Node, is_step: bool = False, doubt: str = "") -> list[Co
 def is_step_to_fail(step: Node) -> bool:
     """By what a step expects, as in "Expected: FAIL"; or else by a title such as "Run it and see it fail"."""
     title = split_title(step.text)
-    if title.rank is not Rank.STEP:
+    if title.rank is not Rank.STEP or words.is_named(title.rest, "steps.writing"):
         return False
     expected = set(map(_expects, step.walk()))
     return "pass" not in expected and ("fail" in expected or words.is_named(title.rest, "steps.see_it_fail"))
@@ -98,6 +98,8 @@ def _commands_of(node: Node, parent: Node, doubt: str) -> list[Command]:
         may_give = (is_labelled or parent.kind != "item") and ("`" in text or len(node.lines) == 1)
         remarks = dict.fromkeys(_given(text, says_run) if may_give else [], node.text)
         mentioned = list(filter(commands.is_known, inline.spans(text)))
+        if node.kind == "text" and parent.kind == "item" and text[:1].islower():  # Indented too little to be code.
+            mentioned += commands.script_commands("\n".join(node.lines.values()), "")
     found = []
     for command in dict.fromkeys([*remarks, *mentioned]):
         why_not = commands.why_no_check(command)

@@ -51,6 +51,8 @@ def why_no_check(command: str) -> str:
         return "too long"
     if _BLANK.search(command):
         return "has a blank to fill"
+    if command.endswith("\\"):
+        return "cut off"
     if command.endswith(" &"):
         return "server"
     reasons = list(map(_reason, shell.every_command(command)))

@@ -54,6 +54,8 @@ def criteria_in(section: Node, left_out: Container[Topic] = _NO_CRITERIA) -> lis
             continue
         if node.is_section() and not _is_one_criterion(node):
             listed += criteria_in(node, left_out)
+            if node.is_group() and ". " in node.text:  # A paragraph of which only the last sentence leads in.
+                prose.append(node.alone(node.text))
         elif node.kind == "text" and words.is_named(node.text, "criteria.lead_ins"):
             continue
         elif _is_listed(node):

@@ -72,12 +72,12 @@ class Milestone:
 
 
 def _steps_and_boxes(parent: Node) -> list[Node]:
-    """A step is taken without what is under it. A box counts however deep it stands, since it will be ticked."""
+    """A task or step is taken without what is under it. A box counts at any depth, since it will be ticked."""
     found = []
     for node in parent.children:
         if node.topic in (*topics.JUDGED, *topics.NO_WORK) or checks.is_step_to_fail(node):
             continue
-        if node.is_section() and split_title(node.text).rank is Rank.STEP:
+        if node.is_section() and split_title(node.text).rank in (Rank.TASK, Rank.STEP):
             found.append(node.alone(split_title(node.text).name()))
         if node.is_section() or not node.box:
             found += _steps_and_boxes(node)
