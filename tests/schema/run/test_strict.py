@@ -32,6 +32,16 @@ FAILING = [
     "set +e; false; set -e; fail && true; true",
     "fail \\\n  && true\ntrue",
     "echo a | cat | cat\nfail 2>&1 && true\ntrue",
+    "fail & sleep 0.5",
+    "sleep 9 & fail & sleep 0.5 # why",
+    "sleep 9 & fail",
+    "bash -c '(exit 3); true'",
+    "bash -c '(exit 3) | cat'",
+    'env A=1 sh -c "(exit 3) && true; true" > /dev/null',
+    "bash -c 'echo '\\''a'\\''; (exit $1) && true; true' name 3",
+    'status=3; bash -c "(exit $status); true"',
+    """bash -c 'sh -c "(exit 3); true"; true'""",
+    "bash -c '(exit 3) & wait'",
 ]
 PASSING = [
     "fail || true\ntrue",
@@ -51,6 +61,14 @@ PASSING = [
     "set +e; fail; set -e; true",
     "sleep 9 & true; true",
     "sleep 9 & sleep 0.2; kill -9 $!; true & wait $!; wait; wait",
+    "sleep 9 & true & sleep 0.2",
+    "fail & wait $! || true",
+    "(trap 'exit 1' TERM; sleep 9 & wait) & sleep 0.2; kill $!; sleep 0.2",
+    "bash -c 'false || true; test $0$1 = ab' a b",
+    "sh -c 'true & wait'",
+    "if bash -c 'false; true'; then true; else false; fi",
+    'value=a; sh -c "false; test \\$?$value = 1a"',
+    "test \"$(bash -c 'echo é')\" = é; bash -c 'test é = é'",
     "(( 1 + 1, 2 )); true",
     "test \"$(cat <<END\na; b\nc\nEND\n)\" = 'a; b\nc'",
     "cat > file <<'END'\nfail; true\nEND\ngrep -qx 'fail; true' file",
@@ -77,3 +95,8 @@ def test_a_failure_that_the_script_handles_is_none(tmp_path, script):
 @pytest.mark.parametrize("script", ["! true\ntrue", "[[ a = b ]]; true", "if true; then\ntrue"])
 def test_a_negation_a_test_or_a_syntax_error_fails_too(tmp_path, script):
     assert run(script, tmp_path).outcome == "failed"
+
+
+@pytest.mark.parametrize("script", ["false & sleep 0.5", "bash -c 'false | true'"])
+def test_a_check_of_one_line_is_guarded_too(tmp_path, script):
+    assert execute(script, tmp_path, tmp_path / "log", 60).outcome == "failed"

@@ -41,8 +41,9 @@ def check(
     """Run the checks that have no pass on this tree.
 
     Each check runs with bash from the repository's root, with `CI=1` and no input. It fails at its first failing
-    command, also in `a; b`, `a | b`, loops and `a & wait`; write `a || true` where one may fail. A script that it
-    calls keeps its own rules. Every process that it started ends with it, daemons too.
+    command, also in `a; b`, `a | b`, loops, `a & wait` and `bash -c 'a; b'`; write `a || true` where one may fail. A
+    script file that it calls keeps its own rules. Every process that it started ends with it, daemons too: a job that
+    nothing waits for counts only if it has failed by then.
 
     Known test runners and linters run quickest first. Any other command, and one that writes (`--fix`, `--cov`, `>`),
     keeps its place. If a file that a check depends on is written during the run, the check runs once more; that run

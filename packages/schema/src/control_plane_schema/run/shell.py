@@ -60,13 +60,13 @@ def words_of(command: Node) -> Words:
         # The grammar takes the words after a redirection for more of its destination.
         for redirection in command.parent.children_by_field_name("redirect"):
             parts += redirection.children_by_field_name("destination")[1:]
-    return tuple(_unquoted(part) for part in parts)
+    return tuple(unquoted(part) for part in parts)
 
 
-def _unquoted(node: Node) -> str:
+def unquoted(node: Node) -> str:
     text = (node.text or b"").decode(errors="replace")
     if node.type in ("command_name", "concatenation", "variable_assignment"):
-        return "".join(_unquoted(part) for part in node.children)
+        return "".join(unquoted(part) for part in node.children)
     if node.type in ("raw_string", "ansi_c_string"):
         return text.removeprefix("$")[1:-1]
     if node.type == "string":
@@ -74,6 +74,15 @@ def _unquoted(node: Node) -> str:
     if node.type == "word":
         return re.sub(r"\\(.)", r"\1", text)
     return text
+
+
+def is_literal(word: Node) -> bool:
+    """Whether it is quoted so that the shell passes on just what `unquoted` gives."""
+    if word.type == "concatenation":
+        return all(map(is_literal, word.children))
+    if word.type == "string":
+        return not re.search(rb"[$`\n]", word.text or b"")
+    return word.type == "raw_string" or word.text == rb"\'"
 
 
 def inline_script(words: Words) -> str:

@@ -2,16 +2,17 @@
 
 `set -e` is not enough: it lets `a && b` and `! a` fail unnoticed, and is off within `(a; b) && c`. So a guard goes in
 after each statement, except where the script decides for itself: in a condition, before `||`, under `!`, after
-`set +e`, or by testing `$?`.
+`set +e`, or by testing `$?`. A script that is spelt out after `bash -c` or `sh -c` is guarded too.
 """
 
 import re
+import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from control_plane_schema.run.shell import parse, words_of
+from control_plane_schema.run.shell import SHELLS, inline_script, is_literal, parse, program, unquoted, unwrap, words_of
 
 _SEQUENCES = frozenset(
     {"program", "compound_statement", "subshell", "do_group", "if_statement", "elif_clause", "else_clause", "case_item"}
@@ -30,15 +31,23 @@ _WAIT = (
     b"_check_jobs=; for job in $jobs; do builtin wait $job 2>/dev/null && continue; status=$?; "
     b"[ $status -gt 128 ] || return $status; done; builtin wait; }; "
 )
+# Of the jobs that a script neither waits for nor ends, those that have stopped must have passed.
+_ENDED_JOBS = (
+    b"\n_check_status=$?; for _check_job in ${_check_jobs-}; do kill -0 $_check_job 2>/dev/null "
+    b"|| builtin wait $_check_job || exit; done; exit $_check_status"
+)
+_TENDS_JOBS = re.compile(rb"\b(?:wait|p?kill|killall|disown)\b")
+_PIPEFAIL = "(set -o pipefail) 2>/dev/null && set -o pipefail; "  # Not every `sh` has it.
 _ONLY_PRINTS = re.compile(rb"(?:echo|printf) [^&|]*")
 
 
 class _Guard(NamedTuple):
     offset: int
     code: str
+    replaces: int = 0  # So many bytes.
 
 
-def failing_with_any_line(script: str) -> str:
+def failing_with_any_line(script: str, shell: str = "bash") -> str:
     """The script with its guards. Its lines keep their numbers."""
     source = script.encode(errors="surrogateescape")
     tree = parse(script)
@@ -47,16 +56,22 @@ def failing_with_any_line(script: str) -> str:
         guards = [] if is_misread else list(_guards(tree, "exit"))
     except RecursionError:
         guards = []
+    if shell != "bash":  # The code that follows jobs is written for bash.
+        guards = [guard for guard in guards if guard.code != _NOTE_JOB]
+    has_jobs = any(guard.code == _NOTE_JOB for guard in guards)
     pieces, end = [], 0
     # `set -e` catches what the grammar misreads, but would stop a script before it could test a status.
     if is_misread or not _STATUS.search(source):
         pieces.append(b"set -e; ")
-    if any(guard.code == _NOTE_JOB for guard in guards):
+    if has_jobs:
         pieces.append(_WAIT)
     for guard in sorted(guards):
         pieces += [source[end : guard.offset], f" {guard.code} ".encode()]
-        end = guard.offset
-    return b"".join([*pieces, source[end:]]).decode(errors="surrogateescape")
+        end = guard.offset + guard.replaces
+    pieces.append(source[end:])
+    if has_jobs and not _TENDS_JOBS.search(source):
+        pieces.append(_ENDED_JOBS)
+    return b"".join(pieces).decode(errors="surrogateescape")
 
 
 def _is_misread(tree: Node) -> bool:
@@ -75,10 +90,28 @@ def _guards(node: Node, leave: str) -> Iterator[_Guard]:
     if node.type in _SEQUENCES:
         yield from _guards_of_sequence(node, leave)
         return
+    if node.type == "command":
+        yield from _guards_of_inner_script(node)
     if node.type == "function_definition":
         leave = "return"
     for part in _parts_that_must_pass(node):
         yield from _guards(part, leave)
+
+
+def _guards_of_inner_script(command: Node) -> Iterator[_Guard]:
+    """Where the outer shell fills in a part of the script, it can only be told to stop at a failure."""
+    words = unwrap(words_of(command))
+    script = inline_script(words) if program(words) in SHELLS else ""
+    for part in command.children_by_field_name("argument"):
+        if not script or unquoted(part) != script:
+            continue
+        if is_literal(part):
+            guarded = _PIPEFAIL + failing_with_any_line(script, program(words))
+            yield _Guard(part.start_byte, shlex.quote(guarded), part.end_byte - part.start_byte)
+        elif not _STATUS.search(script.encode()):
+            quoted = shlex.quote(f"{_PIPEFAIL}set -e; ") + (part.text or b"").decode()
+            yield _Guard(part.start_byte, quoted, part.end_byte - part.start_byte)
+        return
 
 
 def _parts_that_must_pass(node: Node) -> list[Node]:
