@@ -53,9 +53,25 @@ def test_a_secret_is_known_by_its_place(form):
     assert Secrets().mask(form.format(VALUE)) == form.format("***")
 
 
-@pytest.mark.parametrize("text", ["DB_PASSWORD=swordfish", 'password = "swordfish"', "mysql://root:swordfish@db"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "DB_PASSWORD=swordfish",
+        'password = "swordfish"',
+        "mysql://root:swordfish@db",
+        "+  password: swordfish # staging",
+        "spring.datasource.password=swordfish\r\n",
+        "host=db password=swordfish dbname=shop",
+        "Server=db;Password=swordfish;",
+    ],
+)
 def test_a_plain_word_is_a_secret_where_a_password_stands(text):
     assert Secrets().mask(text) == text.replace("swordfish", "***")
+
+
+@pytest.mark.parametrize("form", ["password = {}", "passphrase: {}"])
+def test_joined_words_are_a_password_since_they_are_no_variable(form):
+    assert Secrets().mask(form.format("blue-horse-staple")) == form.format("***")
 
 
 def test_a_password_in_an_address_may_hold_a_slash():
@@ -80,6 +96,13 @@ def test_a_private_key_is_masked_line_by_line():
         "token = self.next_token",
         "password = read_password2()",
         "password: str",
+        "  password: string",
+        "  password: SecureString",
+        "  password: hashed,",
+        "password = candidate",
+        "login(password=candidate)",
+        "login(name, password=candidate or default)",
+        "Wrong password: mismatch",
         "key: Ed25519PrivateKey",
         "sorted(rows, key=operator.itemgetter)",
         'key = "user_name"',

@@ -155,7 +155,20 @@ def _sets_a_secret(setting: re.Match[str]) -> bool:
         return is_variable
     if is_variable or setting["quote"]:
         return not _is_file_or_constant(value)
-    return _is_mixed(value) or (is_flag and sign == "=")
+    return _is_mixed(value) or (is_flag and sign == "=") or _is_password_in_words(setting)
+
+
+def _is_password_in_words(setting: re.Match[str]) -> bool:
+    """As a file of settings or a connection string has it, and not as code passes on a variable or names a type."""
+    value, sign = _value_of(setting), setting["sign"]
+    before, after = setting.string[: setting.start()], setting.string[setting.end("value") :]
+    if not re.search(r"(?i)pass(?:w(?:or)?d|phrase)$", setting["name"]) or _is_file_or_constant(value):
+        return False
+    if sign == "=":
+        return after[:1] in ("", " ", "\r", ";", "&") and not before.endswith(("(", ", "))
+    is_whole_line = not before.strip(" \t+-") and not after.partition(" #")[0].strip()
+    is_code = value.isidentifier() and (sign.strip() != ":" or not value.isalpha() or not value.islower())
+    return is_whole_line and not is_code
 
 
 def _value_of(setting: re.Match[str]) -> str:
