@@ -92,6 +92,16 @@ def outcome_of(root, command, files):
     return interpret(root, Check(id="C1", command=command), run, read_log(log), []).outcome
 
 
+@pytest.mark.skipif(not shutil.which("go"), reason="needs go")
+@pytest.mark.parametrize(
+    ("command", "outcome"),
+    [("go test -list .", "no-tests"), ("go test -list=None", "no-tests"), ("go test -list . && go test", "passed")],
+)
+def test_listing_tests_is_not_running_them(tmp_path, command, outcome):
+    test = 'package a\nimport "testing"\nfunc TestA(t *testing.T) {}\n'
+    assert outcome_of(tmp_path, command, {"go.mod": "module a\n", "a_test.go": test}) == outcome
+
+
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node")
 @pytest.mark.parametrize(
     ("test", "outcome"),

@@ -12,6 +12,8 @@ from control_plane_schema.tree.texts import text_on_disk
 
 # With these a runner only builds or describes something, and is not meant to run a test.
 _RUNS_NO_TEST = re.compile(r" (?:--help|-h|--no-run|-x test|--clearCache|--showConfig)(?: |$)|^go test.* -c(?: |$)")
+# With these a runner prints a summary as if its tests had passed.
+_PRETENDS = re.compile(r"--dry-run|--?(?:test\.)?list(?:=.*)?")
 _OUTPUT_OPTION = re.compile(r"(?:--test-reporter-destination|--outputFile[\w.]*|--out|--output-log|output)[= ](\S+)")
 
 
@@ -30,6 +32,11 @@ def runners_in(root: Path, command: str) -> list[Invocation]:
         if call.runner and not call.place.is_conditional and not _RUNS_NO_TEST.search(" ".join(call.words)):
             runners.append(call)
     return runners
+
+
+def only_lists_tests(root: Path, command: str) -> bool:
+    runners = runners_in(root, command)
+    return bool(runners) and all(any(map(_PRETENDS.fullmatch, call.words)) for call in runners)
 
 
 def text_behind(root: Path, command: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from coding_agents.measure.output.outcome import judged
 from coding_agents.measure.output.tap import titles_like_files
-from coding_agents.measure.runners import runners_in
+from coding_agents.measure.runners import only_lists_tests, runners_in
 from coding_agents.measure.running.uncounted import why_counts_were_due
 from coding_agents.source.scripts.after_tests import steps_after_tests
 from coding_agents.source.scripts.bailing import stops_at_a_failure
@@ -29,6 +29,8 @@ def interpret(root: Path, check: Check, run: Run, output: str, earlier: Iterable
     judged(run, _with_tests_titled_like_files(root, output), root)
     if run.outcome == "passed" and run.counts is None and _prints_only_letters(root, run.command, output):
         judged(run, f"\n{''.join(output.split())} [100%]\n")
+    if run.outcome == "passed" and run.counts and only_lists_tests(root, run.command):
+        run.outcome, run.counts = "no-tests", None
     if run.counts and run.counts.failed and _may_hide_failures(root, run.command):
         run.counts.complete = False
     if run.outcome == "passed" and run.counts is None:
