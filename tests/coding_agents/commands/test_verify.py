@@ -131,3 +131,10 @@ def test_the_usual_test_command(tmp_path, monkeypatch, files, commands):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("VIRTUAL_ENV", raising=False)
     assert usual_test_commands(project.root) == commands
+
+
+def test_tests_are_counted_from_the_junit_file_that_is_named(tmp_path):
+    report = '<testsuite><testcase name="adds"><failure/></testcase></testsuite>'
+    project = Prices(tmp_path, START | {"run.sh": f"echo '{report}' > found.out", ".gitignore": "found.out"})
+    project.agents("verify --check 'sh run.sh'").ok()
+    assert "adds" in project.agents("verify --check 'sh run.sh' --junit C1=found.out").refused("check-failed").text

@@ -31,6 +31,7 @@ def verify(
     waive: Annotated[Texts, Option(metavar="CODE", help=f"Accept {', '.join(WAIVABLE)}; repeatable.")] = None,
     why: Annotated[str, Option(metavar="TEXT", help="The reason for --waive.")] = "",
     form: Annotated[Format, Option("--format", help="github gives annotations.")] = "text",
+    junit: flag.JUnit = None,
     timeout: flag.Timeout = None,
     proof: flag.Proof = None,
 ) -> Reply:
@@ -48,7 +49,9 @@ def verify(
             raise refusal("not-waivable", "cannot be waived", f"Name one of {', '.join(WAIVABLE)}", code)
     waived = [code for code in WAIVABLE if code in (waive or [])]
     asked = Asked(base, waived, stated(why, "--why") if waive else "", strict)
-    flags = Flags(goal="Verify the change", scope=["."], check=check, solo=True, timeout=timeout, proof=proof)
+    flags = Flags(
+        goal="Verify the change", scope=["."], check=check, junit=junit, solo=True, timeout=timeout, proof=proof
+    )
     draft, remarks = _draft(call, flags, base)
     with temporary_task(call, draft, base) as journal:
         batch = run_checks(call, journal)

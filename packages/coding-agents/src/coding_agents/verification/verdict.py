@@ -158,7 +158,7 @@ def _without_task(gap: GapDetails, words: Words) -> Words:
         case checks.CheckFailed():
             return words._replace(fix=_way_to_pass(gap))
         case checks.NoTests():
-            fix = "Make it run tests, or name the right command with --check"
+            fix = f"Make it run tests, name the right command with --check, or its XML with --junit {gap.id}=PATH"
             return words._replace(fix=fix, waive_if="its tests do run")
         case doubt_rules.ProofMissing():
             return words._replace(message="files were edited while it ran", fix="Run this again with nobody editing")
