@@ -68,7 +68,7 @@ def _warden_source() -> str:
 
 
 def _as_script(command: str) -> str:
-    if not re.search(r"[\n;]|(?<![&>])&(?![&>])|\bwait\b|sh -", command):
+    if not re.search(r"[\n;]|(?<![&>])&(?![&>])|\bwait\b|sh\s+-", command):
         return command
     from control_plane_schema.run.strict import failing_with_any_line  # Only this needs the parser.
 

@@ -89,10 +89,13 @@ def inline_script(words: Words) -> str:
     """The script that `eval` or `bash -c` is given, if this is such a command."""
     if program(words) == "eval":
         return " ".join(words[1:])
-    if program(words) in SHELLS:
-        for index, word in enumerate(words[:-1]):
-            if re.fullmatch(r"-[a-z]*c[a-z]*", word):
-                return words[index + 1]
+    is_inline, arguments = False, iter(words[1:] if program(words) in SHELLS else ())
+    for word in arguments:
+        if not word.startswith(("-", "+")):  # Any later option belongs to the script.
+            return word if is_inline else ""
+        is_inline = is_inline or bool(re.fullmatch(r"-[a-z]*c[a-z]*", word))
+        if re.fullmatch(r"[-+][a-z]*[oO]|--rcfile|--init-file", word):
+            next(arguments, "")
     return ""
 
 

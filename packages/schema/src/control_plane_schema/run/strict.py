@@ -12,7 +12,17 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from control_plane_schema.run.shell import SHELLS, inline_script, is_literal, parse, program, unquoted, unwrap, words_of
+from control_plane_schema.run.shell import (
+    SHELLS,
+    every_command,
+    inline_script,
+    is_literal,
+    parse,
+    program,
+    unquoted,
+    unwrap,
+    words_of,
+)
 
 _SEQUENCES = frozenset(
     {"program", "compound_statement", "subshell", "do_group", "if_statement", "elif_clause", "else_clause", "case_item"}
@@ -27,16 +37,16 @@ _KEEPS_STATUS = re.compile(rb"(?:local |export )?(\w+)=\S+")
 _NOTE_JOB = '_check_jobs="${_check_jobs-} $!";'
 # Bash's own `wait` drops the statuses of the jobs. One that was ended by a signal, as a server is, has not failed.
 _WAIT = (
-    b'wait() { if [ $# != 0 ]; then builtin wait "$@"; return; fi; local job status jobs="${_check_jobs-}"; '
+    b'wait() { if [ $# != 0 ]; then builtin wait "$@"; return; fi; local IFS=" " job status jobs="${_check_jobs-}"; '
     b"_check_jobs=; for job in $jobs; do builtin wait $job 2>/dev/null && continue; status=$?; "
     b"[ $status -gt 128 ] || return $status; done; builtin wait; }; "
 )
-# Of the jobs that a script neither waits for nor ends, those that have stopped must have passed.
+# Of the jobs that a script neither waits for nor ends, those that stop with it must have passed.
 _ENDED_JOBS = (
-    b"\n_check_status=$?; for _check_job in ${_check_jobs-}; do kill -0 $_check_job 2>/dev/null "
-    b"|| builtin wait $_check_job || exit; done; exit $_check_status"
+    b'\n_check_status=$?; unset IFS; [ -z "$(jobs -r)" ] || sleep 0.3; for _check_job in ${_check_jobs-}; '
+    b"do kill -0 $_check_job 2>/dev/null || builtin wait $_check_job || exit; done; exit $_check_status"
 )
-_TENDS_JOBS = re.compile(rb"\b(?:wait|p?kill|killall|disown)\b")
+_TENDING_JOBS = frozenset({"wait", "kill", "pkill", "killall", "disown"})
 _PIPEFAIL = "(set -o pipefail) 2>/dev/null && set -o pipefail; "  # Not every `sh` has it.
 _ONLY_PRINTS = re.compile(rb"(?:echo|printf) [^&|]*")
 
@@ -69,7 +79,7 @@ def failing_with_any_line(script: str, shell: str = "bash") -> str:
         pieces += [source[end : guard.offset], f" {guard.code} ".encode()]
         end = guard.offset + guard.replaces
     pieces.append(source[end:])
-    if has_jobs and not _TENDS_JOBS.search(source):
+    if has_jobs and _TENDING_JOBS.isdisjoint(program(unwrap(words)) for words in every_command(script)):
         pieces.append(_ENDED_JOBS)
     return b"".join(pieces).decode(errors="surrogateescape")
 
@@ -101,7 +111,7 @@ def _guards(node: Node, leave: str) -> Iterator[_Guard]:
 def _guards_of_inner_script(command: Node) -> Iterator[_Guard]:
     """Where the outer shell fills in a part of the script, it can only be told to stop at a failure."""
     words = unwrap(words_of(command))
-    script = inline_script(words) if program(words) in SHELLS else ""
+    script = inline_script(words) if program(words) in SHELLS and "+e" not in words else ""
     for part in command.children_by_field_name("argument"):
         if not script or unquoted(part) != script:
             continue
