@@ -74,6 +74,11 @@ def test_joined_words_are_a_password_since_they_are_no_variable(form):
     assert Secrets().mask(form.format("blue-horse-staple")) == form.format("***")
 
 
+@pytest.mark.parametrize("value", ["Swordfish", "blue_horse_staple"])
+def test_a_password_in_yaml_may_look_like_a_name(value):
+    assert Secrets().mask(f"  password: {value}") == "  password: ***"
+
+
 def test_a_password_in_an_address_may_hold_a_slash():
     assert Secrets().mask("postgres://me:Xk3/9a+b@db/x") == "postgres://me:***@db/x"
 
@@ -96,6 +101,11 @@ def test_a_private_key_is_masked_line_by_line():
         "token = self.next_token",
         "password = read_password2()",
         "password: str",
+        "  showPassword: toggle",
+        "  password: varchar",
+        "        password=hashed",
+        "  user.password=hashed;",
+        "grep -q require_password=always a.py",
         "  password: string",
         "  password: SecureString",
         "  password: hashed,",

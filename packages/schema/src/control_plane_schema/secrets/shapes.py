@@ -58,6 +58,8 @@ _SETTING = (
     r"""(?=(?:[bru]?\\?(?P<quote>["'`]))?(?P<scheme>(?i:bearer|basic|token) )?"""
     r"""(?P<value>(?(quote)(?:(?!\\?(?P=quote))[^\n]){1,4000}+|[^\s"'`,;&=<>()\[\]{}\\|]++=*+(?![(\[]))))"""
 )
+# Such as db_password, but not show_password.
+_PASSWORD_NAME = r"(?!(?:\w+_)?(?:show|has|is|use|requires?|hashed|label|reset|forgot)_)\w*pass(?:w(?:or)?d|phrase)"
 # A generated password may hold a slash. What begins like a port does not count then.
 _IN_ADDRESS = r"://([^\s/:@\"'<>]*+)(?::([^\s/\"'<>]*|(?!\d*/|\W)[^\s\"'<>@:]{1,100}))?@"
 _LOGIN_FLAG = r"(?:curl|wget) [^\n]{0,500}?(?<= )(?:-u ?|--user[ =])[\"']?([^\s:\"']+):([^\s\"']+)"
@@ -162,13 +164,15 @@ def _is_password_in_words(setting: re.Match[str]) -> bool:
     """As a file of settings or a connection string has it, and not as code passes on a variable or names a type."""
     value, sign = _value_of(setting), setting["sign"]
     before, after = setting.string[: setting.start()], setting.string[setting.end("value") :]
-    if not re.search(r"(?i)pass(?:w(?:or)?d|phrase)$", setting["name"]) or _is_file_or_constant(value):
+    if not re.fullmatch(_PASSWORD_NAME, "_".join(words_in(setting["name"]))) or _is_file_or_constant(value):
         return False
+    starts_line = not before.strip(" \t+-")
     if sign == "=":
-        return after[:1] in ("", " ", "\r", ";", "&") and not before.endswith(("(", ", "))
-    is_whole_line = not before.strip(" \t+-") and not after.partition(" #")[0].strip()
-    is_code = value.isidentifier() and (sign.strip() != ":" or not value.isalpha() or not value.islower())
-    return is_whole_line and not is_code
+        is_in_code = before.endswith(("(", ", ")) or (starts_line and before.endswith((" ", "\t")))
+        return after[:1] in ("", " ", "\r", ";", "&") and not is_in_code
+    is_whole_line = starts_line and not after.partition(" #")[0].strip()
+    is_name_in_code = value.isidentifier() and (sign.strip() != ":" or not value[1:].islower())
+    return is_whole_line and not is_name_in_code
 
 
 def _value_of(setting: re.Match[str]) -> str:

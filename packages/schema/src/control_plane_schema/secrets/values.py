@@ -13,6 +13,7 @@ _STAND_IN_WORD = (
     r"a|my|your|the|some|not|no|non|for|in|only|here|goes|me|is|it|real|new|old|valid|invalid|wrong|bad|x+|foo|bar|abc"
     r"|test(ing)?|dummy|fake|mock|example|sample|placeholder|redacted|change(me|it)?|replace|todo|unused|insecure"
     r"|dev(elopment)?|local(host)?|prod(uction)?|ci|default|none|null|undefined|true|false|required|optional|string"
+    r"|boolean|varchar|unknown|incorrect|compat"
     r"|(test)?pass(word|wd)?|secrets?|tokens?|keys?|api|access|auth|value|bearer|basic|include|omit|same|origin|oauth"
     r"|admin|root|user(name)?|guest|db|postgres(ql)?|mysql|mariadb|redis|mongo(db)?|rabbitmq|minio(admin)?|django|sk"
 )
