@@ -95,7 +95,11 @@ def outcome_of(root, command, files):
 @pytest.mark.skipif(not shutil.which("go"), reason="needs go")
 @pytest.mark.parametrize(
     ("command", "outcome"),
-    [("go test -list .", "no-tests"), ("go test -list=None", "no-tests"), ("go test -list . && go test", "passed")],
+    [
+        ("go test -list .", "no-tests"),
+        ("go test -list=None", "no-tests"),
+        ("go test -list .; if true; then go test; fi", "passed"),
+    ],
 )
 def test_listing_tests_is_not_running_them(tmp_path, command, outcome):
     test = 'package a\nimport "testing"\nfunc TestA(t *testing.T) {}\n'

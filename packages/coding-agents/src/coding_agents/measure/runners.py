@@ -12,8 +12,8 @@ from control_plane_schema.tree.texts import text_on_disk
 
 # With these a runner only builds or describes something, and is not meant to run a test.
 _RUNS_NO_TEST = re.compile(r" (?:--help|-h|--no-run|-x test|--clearCache|--showConfig)(?: |$)|^go test.* -c(?: |$)")
-# With these a runner prints a summary as if its tests had passed.
-_PRETENDS = re.compile(r"--dry-run|--?(?:test\.)?list(?:=.*)?")
+# With these a runner runs no test either, yet sums up as if all had passed.
+_PRETENDS = {"go": r"--?(?:test\.)?list(?:=.*)?", "mocha": "--dry-run", "rspec": "--dry-run"}
 _OUTPUT_OPTION = re.compile(r"(?:--test-reporter-destination|--outputFile[\w.]*|--out|--output-log|output)[= ](\S+)")
 
 
@@ -35,8 +35,12 @@ def runners_in(root: Path, command: str) -> list[Invocation]:
 
 
 def only_lists_tests(root: Path, command: str) -> bool:
-    runners = runners_in(root, command)
-    return bool(runners) and all(any(map(_PRETENDS.fullmatch, call.words)) for call in runners)
+    runners = [call for call in invocations_in(root, command) if call.runner]
+    return bool(runners) and all(map(_pretends, runners))
+
+
+def _pretends(call: Invocation) -> bool:
+    return call.runner in _PRETENDS and any(re.fullmatch(_PRETENDS[call.runner], word) for word in call.words)
 
 
 def text_behind(root: Path, command: str) -> str:

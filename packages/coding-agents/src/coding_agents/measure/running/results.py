@@ -13,7 +13,7 @@ from coding_agents.source.scripts.after_tests import steps_after_tests
 from coding_agents.source.scripts.bailing import stops_at_a_failure
 from coding_agents.source.scripts.recipes import recipes_behind
 from coding_agents.source.texts import UnreadableError
-from control_plane_schema.documents.contract import Check, Run
+from control_plane_schema.documents.contract import Check, Counts, Run
 from control_plane_schema.run.idle import cannot_fail
 from control_plane_schema.run.shell import every_command, unwrap
 from control_plane_schema.tree.git import Git
@@ -30,7 +30,7 @@ def interpret(root: Path, check: Check, run: Run, output: str, earlier: Iterable
     if run.outcome == "passed" and run.counts is None and _prints_only_letters(root, run.command, output):
         judged(run, f"\n{''.join(output.split())} [100%]\n")
     if run.outcome == "passed" and run.counts and only_lists_tests(root, run.command):
-        run.outcome, run.counts = "no-tests", None
+        run.outcome, run.counts = "no-tests", Counts()
     if run.counts and run.counts.failed and _may_hide_failures(root, run.command):
         run.counts.complete = False
     if run.outcome == "passed" and run.counts is None:
