@@ -26,7 +26,16 @@ from coding_agents.briefs.reader import read_brief
         ("```sh\n# all\nmytool selftest  # quick\npytest -k 'a # b'\n```", ["mytool selftest", "pytest -k 'a # b'"]),
         ("```\nidf.py build\n```", ["idf.py build"]),
         ("Run `tox` and `make lint`. Then open the page manually.", ["tox", "make lint"]),
-        ("Run `tox`. Then manually run `make test-ui`.", []),
+        ("Run `tox`. Then manually run `make test-ui`.", ["tox"]),
+        ("- Run `tox`. Then look at `/login` manually.", ["tox"]),
+        ("No manual testing is needed.\n- `tox`", ["tox"]),
+        ("- `tox` (covers the JSON output format)", ["tox"]),
+        ("Run these and see that it works. The output is clean:\n```sh\ntox\n```", ["tox"]),
+        ("Run: `tox`\nExpected: Build succeeds with no TypeScript errors", ["tox"]),
+        ("Run: `tox`\nExpected: all 12 tests pass, none fail", ["tox"]),
+        ("Run: `tox`\nExpected: 12 passed, with the error handling cases", ["tox"]),
+        ("- `tox`\n- It should not fail on empty input", ["tox"]),
+        ("- `tox`\n- Expect the new test to fail before the change and pass after.", ["tox"]),
         ("Run `tox`. This is optional.", []),
         ("```console\n$ go test ./...\nok example 0.1s\n```", ["go test ./..."]),
         ("```bash\npytest \\\n  -q &&\n  mypy\n```", ["pytest -q && mypy"]),
@@ -195,17 +204,22 @@ def test_a_warning_before_within_or_after_a_code_block_counts(body):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("From `web`:\n\n```sh\nnpm run test:web\n```", []),
-        ("Working directory: `./web`\n\n- `npm run test:web`", []),
-        ("- Run `npm run test:web` in `web`\n- `tox`", ["tox"]),
-        ("From `web`:\n- `npm run test:web`\n\nFrom the repository root:\n- `tox`", ["tox"]),
-        ("From `web`:\n- `npm run test:web`\n- `cd web && tox`", ["cd web && tox"]),
+        ("From `web`:\n\n```sh\nnpm run test:web\n```", ["cd web && npm run test:web"]),
+        ("Working directory: `./web`\n\nRun the tests:\n\n- `npm test`", ["cd web && npm test"]),
+        ("- Run `npm test` in `web`\n- `tox`", ["cd web && npm test", "tox"]),
+        ("- `npm test` (from `web/`)", ["cd web && npm test"]),
+        ("From `web`:\n- `npm test`\n\nFrom the repository root:\n- `tox`", ["cd web && npm test", "tox"]),
+        ("From `web`:\n- `cd web && npm test`\n- From the root: `tox`", ["cd web && npm test", "tox"]),
+        ("- Run `pytest web/a.py` and see the cases in `web/` pass", ["pytest web/a.py"]),
+        ("- Run `npm test` in `strict`", ["npm test"]),
     ],
 )
-def test_a_command_for_another_folder_is_only_offered(body, expected):
-    brief = read_brief(f"## Validation\n\n{body}\n")
-    assert brief.checks == expected
-    assert "`npm run test:web` (for another folder)" in brief.notes[0]
+def test_a_check_runs_in_the_folder_that_the_brief_names(body, expected):
+    assert read_brief(f"## Validation\n\n{body}\n", exists=lambda path: path == "web/").checks == expected
+
+
+def test_a_milestones_title_does_not_hedge_its_checks():
+    assert read_brief("## Milestone 1: Skip if empty\nRun: `tox`\n", milestone="next").checks == ["tox"]
 
 
 def test_tests_are_offered_before_other_commands():

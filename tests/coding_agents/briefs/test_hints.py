@@ -38,7 +38,7 @@ def test_a_hint_is_told_only_until_its_flag_is_given(tmp_path):
 
 def test_a_goal_that_is_only_the_title_is_shown():
     assert read_brief("# Ready to paste\n" + START).hints == {
-        "goal": "No section gives the goal, so it is (see --goal): Ready to paste."
+        "goal": "No section gives the whole goal, so it is (see --goal): Ready to paste."
     }
     assert read_brief("# Mail\n## Summary\nSend it.\n" + START).hints == {}
 

@@ -215,3 +215,15 @@ def test_diary_lines_among_the_milestones_of_a_progress_list_take_no_id():
 def test_a_milestone_that_is_passed_over_despite_open_boxes_is_named():
     brief = take("## Phase 1\n- [ ] a\n## Phase 2\n- [ ] b\n## First release\n- ✅ Phase 1")
     assert brief.notes[-1] == "Milestones: 1 (done), 2 (open). Marked as done, though boxes are open: 1."
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("- Parser\n  - [ ] Dates\n  - [ ] Times\n- Keep the API\n", ["Dates", "Times", "Keep the API"]),
+        ("### 1.1 Dates\n- Zones\n### 1.2 Times\n- Leap seconds\n", ["Zones", "Leap seconds"]),
+    ],
+)
+def test_all_of_a_milestones_work_is_judged_however_it_is_nested(body, expected):
+    brief = read_brief(f"## Phase 1: Parse\n{body}## Phase 2: Store\n", milestone="next")
+    assert [text for _, text in brief.criteria] == expected

@@ -413,3 +413,8 @@ def test_a_spec_is_known_by_its_name_or_by_what_leads_to_it(text, specs):
 
 def test_a_sentence_that_is_wrapped_before_a_dash_is_no_mistyped_list():
     assert read_brief("## Scope\n- `src/`\n\nShort chapters are fine\n— one has six lines").scope == ["src/"]
+
+
+def test_a_goal_and_files_below_general_headings_are_those_of_all_the_work():
+    brief = read_brief("## Context\nGoal: Trim\n## Implementation\n### Files\n- `src/a.py`\n## Acceptance\n- Trimmed")
+    assert (brief.goal, brief.scope) == ("Trim", ["src/a.py"])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from coding_agents.briefs import inline
+from coding_agents.briefs import inline, words
 from coding_agents.briefs.document import BriefDocument, read_document
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.topics import Topic
@@ -48,7 +48,8 @@ class Account:
 
     def _is_holder(self, section: Node) -> bool:
         is_title = section.level == 1 and section is self.document.sections[1]
-        return not is_title and section.level != MILESTONE and section.topic not in _OPENING
+        is_for_all = is_title or section.topic in _OPENING or words.is_named(section.text, "scope.for_all")
+        return not is_for_all and section.level != MILESTONE
 
     def outline(self) -> list[Part]:
         """Every line that is not blank is in exactly one part."""

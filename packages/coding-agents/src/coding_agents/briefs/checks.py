@@ -10,12 +10,12 @@ from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
+from coding_agents.briefs.paths import Exists
 from coding_agents.briefs.topics import SEALED, TESTING, VALIDATING, Topic, topic_of
 from control_plane_schema.documents.text import clip, some
 
 MENTIONED = "only mentioned"
 HEDGED = "manual or conditional"
-ELSEWHERE = "for another folder"
 
 _SERIES = re.compile(r"`[^`]++`(?:[,;、/ ]*+(?:and )?(?:then )?`[^`]++`)*+")  # Of code spans: `a`, `b` and `c`
 _SENTENCE = re.compile(r"(?:`[^`]*+`|[^.。]|\.(?! ))++")
@@ -23,7 +23,7 @@ _PROSE = re.compile(  # It tells "make sure that the tests pass" from "make test
     r"^(?:test|task|coverage) |\w\.$|[^ -~]|[,(]| (?:the|a|that|sure|should|must|pass\w*|is|are|to|for)\b"
 )
 _RUN = re.compile(r"(?:(?:then|re-?) ?)?run\b|verify(?::| [\u2013—-]) |运行", re.IGNORECASE)
-_FOLDER = re.compile(rf"(?i)\b{words.pattern('checks.folder').pattern}`(?:\./)?\w[\w/-]*`")
+_FOLDER = re.compile(rf"(?i)\b{words.pattern('checks.folder').pattern}(?:`(?:\./)?(\w[\w/-]*?)/?`|(?:\w+ )?root\b)")
 _FILLER = re.compile(rf"(?:[\W_]|{words.pattern('checks.fillers').pattern}\b)*+", re.IGNORECASE)
 
 
@@ -32,14 +32,22 @@ class Command(NamedTuple):
     node: Node
     why_not: str  # Why it is not taken as a check, if it is not.
     is_validation: bool  # A section or a label calls it so, and not only a passing sentence.
+    folder: str = ""  # Where the brief says to run it.
+
+    def from_root(self, exists: Exists) -> str:
+        """As it must be typed at the root of the repository."""
+        names_folder = re.search(rf"[ =](?:\./)?{re.escape(self.folder)}(?![\w.-])", f" {self.text}")
+        is_elsewhere = self.folder and not names_folder and exists(f"{self.folder}/")
+        return f"cd {self.folder} && {self.text}" if is_elsewhere else self.text
 
 
-def take_checks(found: list[Command], brief: Brief, account: Account) -> None:
-    brief.checks = [command.text for command in found if not command.why_not]
-    for node, own in groupby((command for command in found if not command.why_not), key=attrgetter("node")):
+def take_checks(found: list[Command], brief: Brief, account: Account, exists: Exists) -> None:
+    taken = [command for command in found if not command.why_not]
+    brief.checks = [command.from_root(exists) for command in taken]
+    for node, own in groupby(taken, key=attrgetter("node")):
         account.mark(_lines_held_by([command.text for command in own], node), "checks")
-    taken = set(brief.checks)
-    others = [command for command in found if command.text not in taken]
+    texts = {command.text for command in taken}
+    others = [each._replace(text=each.from_root(exists)) for each in found if each.text not in texts]
     others.sort(key=lambda command: not commands.is_testing(command.text))  # The reply has room for only a few.
     brief.offered_checks = [command.text for command in others if command.why_not in (MENTIONED, HEDGED)]
     told = {command.text: f"`{clip(command.text, 44)}` ({command.why_not})" for command in others}
@@ -47,29 +55,40 @@ def take_checks(found: list[Command], brief: Brief, account: Account) -> None:
         brief.notes.append(f"Not taken as checks: {some(told.values(), 5)}.")
 
 
-def commands_in(parent: Node, is_step: bool = False, doubt: str = "") -> list[Command]:
+def commands_in(parent: Node, is_step: bool = False, is_hedged: bool = False, folder: str = "") -> list[Command]:
     """The commands below a node: in validation sections, criteria and "Steps", and within a milestone or task."""
     is_step = is_step or parent.lists_own_files()
-    if parent.level != 1:
-        doubt = doubt or (HEDGED if is_step_to_fail(parent) else _doubt_in(parent.text))
+    if parent.level != 1 and split_title(parent.text).rank > Rank.TASK:  # The others' titles only name their work.
+        is_hedged = is_hedged or is_step_to_fail(parent) or _hedges(parent.text)
     holding = (*VALIDATING, Topic.CRITERIA, Topic.STEPS, *([Topic.UNKNOWN] if is_step else []))
-    found, warning = [], ""
+    found, is_after_hedge = [], False
     for node, after in zip_longest(parent.children, parent.children[1:]):
-        if node.kind == "text" or node.is_section():  # A paragraph speaks for the lists and code up to the next.
-            warning = _doubt_in(node.text) if node.kind == "text" else ""
-        is_to_fail = after and _expects(after) in ("fail", "doubtful")
-        own_doubt = doubt or (HEDGED if is_to_fail else warning)
+        if node.kind == "text" or node.is_section():
+            is_after_hedge = False
+        only_offers = is_hedged or is_after_hedge or bool(after and _expects(after) in ("fail", "doubtful"))
+        own_folder, own = _folder_named_in(node, default=folder), []
         if node.topic in holding and node.kind not in ("heading", "row", "cell"):
-            found += _commands_of(node, parent, own_doubt)
-        elif node.topic not in SEALED and node.kind != "row":  # Elsewhere, tests are worth an offer.
-            named = (
-                commands.script_commands(node.text, node.language) if node.kind == "code" else inline.spans(node.text)
-            )
-            tests = filter(commands.is_testing, named)
-            found += [Command(text, node, commands.why_no_check(text) or MENTIONED, False) for text in tests]
-        if node.children:
-            found += commands_in(node, is_step, own_doubt)
+            own = _commands_of(node, parent, only_offers, own_folder)
+        elif node.topic not in SEALED and node.kind != "row":
+            own = _tests_named_in(node)
+        found += own + (commands_in(node, is_step, only_offers, own_folder) if node.children else [])
+        if node.kind == "text":  # A paragraph speaks for the lists and code below it.
+            is_after_hedge = _hedges(node.text)
+            folder = folder if own else own_folder
     return found
+
+
+def _tests_named_in(node: Node) -> list[Command]:
+    """Where no check can stand, they are still worth an offer."""
+    named = commands.script_commands(node.text, node.language) if node.kind == "code" else inline.spans(node.text)
+    tests = filter(commands.is_testing, named)
+    return [Command(text, node, commands.why_no_check(text) or MENTIONED, is_validation=False) for text in tests]
+
+
+def _folder_named_in(node: Node, default: str) -> str:
+    """That of "From `web`". For "from the root" it is empty."""
+    named = _FOLDER.search(node.text[: commands.MAX_LENGTH]) if node.kind != "code" else None
+    return (named[1] or "") if named else default
 
 
 def is_step_to_fail(step: Node) -> bool:
@@ -87,7 +106,7 @@ def _expects(node: Node) -> str:
     return words.key_of(words.normal(text[:100]), "expected")
 
 
-def _commands_of(node: Node, parent: Node, doubt: str) -> list[Command]:
+def _commands_of(node: Node, parent: Node, is_hedged: bool, folder: str) -> list[Command]:
     label, text = inline.split_short_label(inline.split_id(node.text).text)
     says_run = _is_check_label(label) or (parent.kind == "cell" and _is_check_label(parent.text))
     is_labelled = says_run or _is_check_label(parent.text)
@@ -102,15 +121,17 @@ def _commands_of(node: Node, parent: Node, doubt: str) -> list[Command]:
             mentioned += commands.script_commands("\n".join(node.lines.values()), "")
     found = []
     for command in dict.fromkeys([*remarks, *mentioned]):
+        if command.strip("./") == folder:  # `./web` looks like a script.
+            continue
         why_not = commands.why_no_check(command)
         # Steps hold commands of every kind, and criteria speak of the product's own.
         is_test = node.topic is not Topic.CRITERIA and commands.is_testing(command)
         is_sample = label and not says_run and not commands.is_known(command)  # "Import pattern: `import a`"
         if command not in remarks or is_sample or not (is_validation or is_test):
             why_not = why_not or MENTIONED
-        elif not (doubt == ELSEWHERE and command.startswith("cd ")):
-            why_not = why_not or doubt or _doubt_in(remarks[command])
-        found.append(Command(command, node, why_not, is_validation or node.kind == "code"))
+        elif is_hedged or _hedges(remarks[command], "" if node.kind == "code" else command):
+            why_not = why_not or HEDGED
+        found.append(Command(command, node, why_not, is_validation or node.kind == "code", folder))
     return found
 
 
@@ -118,16 +139,14 @@ def _is_check_label(text: str) -> bool:
     return bool(text) and (words.is_named(text, "checks.labels") or topic_of(text) in TESTING)
 
 
-def _doubt_in(text: str) -> str:
-    """Why the commands in or below a text are only offered, or nothing."""
-    text = text[: commands.MAX_LENGTH]
-    for sentence in _SENTENCE.findall(text):
+def _hedges(text: str, command: str = "") -> bool:
+    """A step by hand speaks only for its own sentence, but "This is optional" may well speak of the one before."""
+    for sentence in _SENTENCE.findall(text[: commands.MAX_LENGTH]):
         prose = inline.CODE.sub(" ", sentence)
-        # A step by hand speaks only for its own sentence, but "This is optional" may well speak of the one before.
-        is_manual = words.is_named(prose, "checks.manual") and ("`" in sentence or "`" not in text)
-        if is_manual or words.is_named(prose, "checks.hedges"):
-            return HEDGED
-    return ELSEWHERE if _FOLDER.match(text) or (_RUN.match(text) and _FOLDER.search(text)) else ""
+        is_manual = words.is_named(prose, "checks.manual") and not words.is_named(prose, "checks.not_manual")
+        if words.is_named(prose, "checks.hedges") or (is_manual and command in sentence):
+            return True
+    return False
 
 
 def _given(text: str, says_run: bool = False) -> list[str]:

@@ -19,7 +19,7 @@ def find_hints(work: Node, plan: Node, brief: Brief, account: Account, exists: p
     stated = [node for node in nodes if node.topic in (Topic.GOAL, Topic.SUMMARY, Topic.TITLE)]
     has_goal = brief.milestone or not brief.goal or any(account.uses.get(node.line) == "goal" for node in stated)
     found = {
-        "goal": ("No section gives the goal, so it is", [] if has_goal else [clip(brief.goal, 80).rstrip(".")]),
+        "goal": ("No section gives the whole goal, so it is", [] if has_goal else [clip(brief.goal, 80).rstrip(".")]),
         "criteria-from": ("Perhaps criteria too", [f"L{node.line + 1}-{node.end}" for node in _left_in(work, account)]),
         "check": ("Taken as checks, though they name no usual test or build", unusual),
         "scope": ("Named, but not taken as scope", Scope(brief.scope + brief.forbid).uncovered(named)),

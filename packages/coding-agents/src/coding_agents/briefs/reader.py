@@ -57,7 +57,7 @@ def read_brief(
     commands = checks.commands_in(work, is_step=not is_whole)
     if not any(command.is_validation and not command.why_not for command in commands):
         commands += checks.commands_in(plan)
-    checks.take_checks(commands, brief, account)
+    checks.take_checks(commands, brief, account, exists)
     brief.goal = read_goal(work, account, None if is_whole else chosen)
     terms.TermsReader(brief, account, exists).read(work, plan)
 

@@ -91,6 +91,8 @@ def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milest
     unticked = [each.id for each in milestones if each.state() == DONE and OPEN in states_of(each.boxes())]
     if unticked:
         listing += f" Marked as done, though boxes are open: {some(unticked, 12)}."
+    if not has_criteria:
+        listing += f" No part of milestone {chosen.id} is plainly its criteria."
     if not chosen.marks() and not chosen.note:
         listing += f" Milestone {chosen.id} has no box or status: see that it is not done already."
     elif states_of([box for box in chosen.node.boxes() if box is not chosen.node]) == {DONE}:

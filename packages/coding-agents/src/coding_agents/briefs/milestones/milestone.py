@@ -63,6 +63,7 @@ class Milestone:
         if stated or (boxes and own.kind != "item"):  # Below an item, plain items are work just as boxes are.
             return stated + boxes
         parts = [each for each in own.children if each.is_section() and not each.is_named and each.kind != "cell"]
+        parts = [part for part in parts if not split_title(part.text).id.startswith(f"{self.id}.")]
         parts += own.named(Topic.REQUIREMENTS)
         if len(parts) > 1 and not own.named(*_WORK):
             return []  # Any of them may be a design, a reason or the work, so the caller must point.
@@ -74,12 +75,15 @@ class Milestone:
 def _steps_and_boxes(parent: Node) -> list[Node]:
     """A task or step is taken without what is under it. A box counts at any depth, since it will be ticked."""
     found = []
+    lists_of_work = {item.outer for item in parent.blocks() if not item.box and item.boxes()}
     for node in parent.children:
         if node.topic in (*topics.JUDGED, *topics.NO_WORK) or checks.is_step_to_fail(node):
             continue
         if node.is_section() and split_title(node.text).rank in (Rank.TASK, Rank.STEP):
             found.append(node.alone(split_title(node.text).name()))
-        if node.is_section() or not node.box:
+        if node.kind == "item" and node.outer in lists_of_work and not node.boxes():
+            found.append(node)
+        elif node.is_section() or not node.box:
             found += _steps_and_boxes(node)
         elif not checks.is_only_commands(node):
             subtasks = [child for child in node.children if child.box and split_title(child.text).id]

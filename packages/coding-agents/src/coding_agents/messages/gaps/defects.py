@@ -52,7 +52,7 @@ def _too_many(gap: defects.TooMany, command: Spelling) -> Words:
 
 @words_for.register
 def _no_such_check(gap: defects.NoSuchCheck, command: Spelling) -> Words:
-    fix = f"Name one of {some(gap.known)}, as in --depends C1=src,tests, --junit C1=junit.xml or --parallel C1,C2"
+    fix = f"Name one of {some(gap.known)}, with any paths after it, as in C1=src,tests"
     return Words(gap.id, "no such check", fix)
 
 
