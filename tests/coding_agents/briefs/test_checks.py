@@ -16,6 +16,7 @@ from coding_agents.briefs.reader import read_brief
         ("- `mytool selftest` (takes a minute)", ["mytool selftest"]),
         ("- `python selfcheck.py`", ["python selfcheck.py"]),
         ("- `true`", ["true"]),
+        ("```text\nTest suite shop: PASS\n```", []),
         ("Run: `tsc`\nExpected: it ends with no type errors", ["tsc"]),
         ("- `node --check server.js`", ["node --check server.js"]),
         ("- `pytest>=7.4`", []),
@@ -237,3 +238,15 @@ def test_a_command_that_is_indented_too_little_for_code_is_offered():
 
 def test_the_first_line_of_a_command_that_goes_on_is_no_check():
     assert read_brief("## Validation\n- make test \\\n- lint\n").checks == []
+
+
+@pytest.mark.parametrize(
+    ("body", "offered"),
+    [
+        ("    mytool Shop.sln -t:Rebuild", "mytool Shop.sln -t:Rebuild"),
+        ("1. Run:\n\n    . ./env\n    tox", ". ./env && tox"),
+    ],
+)
+def test_what_only_looks_like_a_command_is_offered(body, offered):
+    brief = read_brief(f"## Validation\n\n{body}\n")
+    assert (brief.checks, brief.offered_checks) == ([], [offered])

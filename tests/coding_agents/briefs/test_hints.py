@@ -27,7 +27,7 @@ BAN = "Perhaps meant to be left alone (see --forbid): "
     ],
 )
 def test_what_may_be_more_than_context_is_pointed_out(rest, notes):
-    assert list(read_brief(START + rest).hints.values()) == notes
+    assert list(read_brief(START + rest + "\n## Goal\nMail").hints.values()) == notes
 
 
 def test_a_hint_is_told_only_until_its_flag_is_given(tmp_path):
@@ -60,4 +60,13 @@ def test_the_files_of_a_detail_are_no_scope():
 
 
 def test_prose_among_key_changes_is_pointed_out():
-    assert read_brief("## Key Changes\n- One\n\nMail has a subject.").hints == {"criteria-from": CRITERIA + "L4-4."}
+    assert read_brief("## Key Changes\n- One\n\nMail has a subject.").hints["criteria-from"] == CRITERIA + "L4-4."
+
+
+def test_a_goal_that_is_only_the_first_criterion_is_shown():
+    assert "(see --goal): Rows are kept." in read_brief("## Acceptance\n- Rows are kept\n- So are keys").hints["goal"]
+
+
+def test_the_full_path_of_a_file_that_the_scope_has_only_by_name_is_shown():
+    brief = read_brief("Files: `Router.tsx`\n\n## Design\nMount it in `web/src/Router.tsx`.")
+    assert "web/src/Router.tsx" in brief.hints["scope"]

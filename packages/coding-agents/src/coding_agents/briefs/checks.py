@@ -113,11 +113,15 @@ def _commands_of(node: Node, parent: Node, is_hedged: bool, folder: str) -> list
     is_validation = is_labelled or node.topic in VALIDATING
     if node.kind == "code":
         remarks, mentioned = commands.script_commands(node.text, node.language), []
+        if not node.language:  # An unknown program shows by its options.
+            mentioned = [line for line in commands.script_commands(node.text, "sh") if re.search(r" --?[a-z]", line)]
     else:
         may_give = (is_labelled or parent.kind != "item") and ("`" in text or len(node.lines) == 1)
         remarks = dict.fromkeys(_given(text, says_run) if may_give else [], node.text)
         mentioned = list(filter(commands.is_known, inline.spans(text)))
-        if node.kind == "text" and parent.kind == "item" and text[:1].islower():  # Indented too little to be code.
+        if (
+            node.kind == "text" and parent.kind == "item" and re.match("[a-z.]", text)
+        ):  # Indented too little to be code.
             mentioned += commands.script_commands("\n".join(node.lines.values()), "")
     found = []
     for command in dict.fromkeys([*remarks, *mentioned]):

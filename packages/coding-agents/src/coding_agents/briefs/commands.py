@@ -22,7 +22,7 @@ _COMPOUND = re.compile(r"(?:^|;)[ \t]*+(?:done|fi|esac|\})[ \t]*$|(?<!<)<<-? ?['
 
 def is_known(command: str) -> bool:
     """Whether it starts with a usual development tool or with a script of the project."""
-    if re.match(r"[\w-]+[<>]=", command):  # A requirement such as `pytest>=7`, which a shell would take for a command.
+    if re.match(r"[\w-]+[<>]=|[A-Z][a-z]+ ", command):  # A shell would take `pytest>=7` or "Test passed" for one.
         return False
     typed = next(iter(shell.every_command(command[:MAX_LENGTH])), ())
     run = shell.unwrap(typed)

@@ -14,18 +14,30 @@ def find_hints(work: Node, plan: Node, brief: Brief, account: Account, exists: p
     nodes = [*work.walk(), *plan.walk()]
     files = [node.text for node in (work.walk() if brief.scope else nodes) if node.topic is Topic.SCOPE]
     named = paths.mentioned(files + [text for _, text in brief.criteria if brief.scope], exists)
+    named += _in_full(brief.scope, work, exists)
     barred = [path for path in paths.mentioned(_bans(nodes), exists) if path not in brief.scope]
     unusual = [f"`{clip(check, 44)}`" for check in brief.checks if not commands.is_testing(check)]
     stated = [node for node in nodes if node.topic in (Topic.GOAL, Topic.SUMMARY, Topic.TITLE)]
-    has_goal = brief.milestone or not brief.goal or any(account.uses.get(node.line) == "goal" for node in stated)
+    has_goal = brief.milestone or any(account.uses.get(node.line) == "goal" for node in stated)
+    goal = brief.goal or "".join(text for _, text in brief.criteria[:1])
     found = {
-        "goal": ("No section gives the whole goal, so it is", [] if has_goal else [clip(brief.goal, 80).rstrip(".")]),
+        "goal": (
+            "No section gives the whole goal, so it is",
+            [clip(goal, 80).rstrip(".")] if goal and not has_goal else [],
+        ),
         "criteria-from": ("Perhaps criteria too", [f"L{node.line + 1}-{node.end}" for node in _left_in(work, account)]),
         "check": ("Taken as checks, though they name no usual test or build", unusual),
         "scope": ("Named, but not taken as scope", Scope(brief.scope + brief.forbid).uncovered(named)),
         "forbid": ("Perhaps meant to be left alone", Scope(brief.forbid).uncovered(barred)),
     }
     return {flag: f"{lead} (see --{flag}): {some(names, 4)}." for flag, (lead, names) in found.items() if names}
+
+
+def _in_full(scope: list[str], work: Node, exists: paths.Exists) -> list[str]:
+    """Where a list of files has only `Router.tsx`, a step may well name `web/src/Router.tsx`."""
+    endings = tuple(f"/{path}" for path in scope if not exists(path))
+    texts = [node.text for node in work.walk() if endings and node.kind != "code"]
+    return [path for path in paths.mentioned(texts, exists) if path.endswith(endings)]
 
 
 def _left_in(section: Node, account: Account) -> list[Node]:

@@ -73,6 +73,8 @@ def read(call: Call, sources: Sources, text: str) -> tuple[Brief, BriefLines]:
     for part in brief.outline:
         if part.use == "criteria" and flags.criterion is not None:
             part.use = SET_ASIDE
+    if sources.order and sources.order.contract.goal:
+        brief.hints.pop("goal", None)
     brief.notes += [hint for flag, hint in brief.hints.items() if getattr(flags, flag.replace("-", "_")) is None]
     brief.notes += _scope_hints(call.root, path, brief.scope if flags.scope is None else flags.scope)
     context = _runs(brief.outline, CONTEXT)

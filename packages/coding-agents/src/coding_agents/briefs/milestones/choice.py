@@ -83,18 +83,18 @@ def remarks(document: BriefDocument, milestones: list[Milestone], chosen: Milest
         is_plan = milestones and (not has_criteria or (len(milestones) > 1 and milestones[0].node.is_section()))
         count = counted(len(milestones), "milestone")
         return [f"As a plan it has {count}: --milestone next takes one."] if is_plan else []
+    is_unclear = not has_criteria and chosen.node is not document.root
+    cause = [f"No part of milestone {chosen.id} is plainly its criteria."] if is_unclear else []
     if chosen.state() != OPEN:
-        return [f"The plan marks milestone {chosen.id} as {chosen.state()}."]
+        return [f"The plan marks milestone {chosen.id} as {chosen.state()}.", *cause]
     if chosen.node is document.root:
         return ["No milestone was found, so this is the whole plan. For a part, give --milestone HEADING."]
     listing = f"Milestones: {_listing(milestones)}."
     unticked = [each.id for each in milestones if each.state() == DONE and OPEN in states_of(each.boxes())]
     if unticked:
         listing += f" Marked as done, though boxes are open: {some(unticked, 12)}."
-    if not has_criteria:
-        listing += f" No part of milestone {chosen.id} is plainly its criteria."
     if not chosen.marks() and not chosen.note:
         listing += f" Milestone {chosen.id} has no box or status: see that it is not done already."
     elif states_of([box for box in chosen.node.boxes() if box is not chosen.node]) == {DONE}:
         listing += f" All the boxes below milestone {chosen.id} are ticked: see that it is not done already."
-    return [listing]
+    return [listing, *cause]
