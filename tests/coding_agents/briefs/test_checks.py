@@ -110,7 +110,7 @@ def test_commands_of_a_validation_section(body, expected):
 def test_other_commands_are_passed_over_aloud(item, reason):
     brief = read_brief(f"## Validation\n- {item}\n- `pytest`")
     assert brief.checks == ["pytest"]
-    assert f"({reason})" in brief.notes[0]
+    assert reason in brief.passed_over.values()
 
 
 def test_tests_elsewhere_are_only_offered():
@@ -212,6 +212,8 @@ def test_a_warning_before_within_or_after_a_code_block_counts(body):
         ("From `web`:\n- `npm test`\n\nFrom the repository root:\n- `tox`", ["cd web && npm test", "tox"]),
         ("From `web`:\n- `cd web && npm test`\n- From the root: `tox`", ["cd web && npm test", "tox"]),
         ("- Run `pytest web/a.py` and see the cases in `web/` pass", ["pytest web/a.py"]),
+        ("Put the schemas in `web`.\n\n- `npm test`", ["npm test"]),
+        ("All commands are run from `web`:\n\n- `npm test`", ["cd web && npm test"]),
         ("- Run `npm test` in `strict`", ["npm test"]),
     ],
 )
@@ -243,6 +245,7 @@ def test_the_first_line_of_a_command_that_goes_on_is_no_check():
 @pytest.mark.parametrize(
     ("body", "offered"),
     [
+        ("    html-check src/app.py", "html-check src/app.py"),
         ("    mytool Shop.sln -t:Rebuild", "mytool Shop.sln -t:Rebuild"),
         ("1. Run:\n\n    . ./env\n    tox", ". ./env && tox"),
     ],

@@ -202,3 +202,33 @@ def test_a_paragraph_that_ends_by_leading_in_to_code_is_still_a_criterion():
         "Mail is sent. It prints",
         "It is fast.",
     ]
+
+
+def test_a_scenario_keeps_the_lists_within_its_steps():
+    steps = "**Given** a theme\n**Then** it has:\n\n- Dark mode\n\n**And** sizes of:\n\n- Small\n\n**And** it builds"
+    assert texts(f"## Acceptance\n{steps}") == [
+        "Given a theme Then it has: Dark mode; And sizes of: Small; And it builds"
+    ]
+
+
+def test_a_paragraph_that_calls_itself_acceptance_leaves_the_others_in():
+    assert texts("## Acceptance\nAcceptance is behavioral.\n\nRows are kept.") == [
+        "Acceptance is behavioral.",
+        "Rows are kept.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "pointer"),
+    [
+        ("## Work\n- One\n\nTwo holds.", "L2-4"),
+        ("## Chat\n```text\n## Plan\n- One\n- Two holds.\n- Three\n```", "L4-5"),
+    ],
+)
+def test_all_the_lines_that_are_pointed_at_are_criteria(text, pointer):
+    assert read_brief(text, criteria_from=[pointer]).criteria == [("", "One"), ("", "Two holds.")]
+
+
+def test_a_reviewers_record_holds_no_criteria():
+    review = "## Senior Developer Review (AI)\n### Acceptance Criteria\n1 of 1 implemented."
+    assert texts(f"## Acceptance Criteria\n- One\n{review}") == ["One"]

@@ -70,3 +70,14 @@ def test_a_goal_that_is_only_the_first_criterion_is_shown():
 def test_the_full_path_of_a_file_that_the_scope_has_only_by_name_is_shown():
     brief = read_brief("Files: `Router.tsx`\n\n## Design\nMount it in `web/src/Router.tsx`.")
     assert "web/src/Router.tsx" in brief.hints["scope"]
+
+
+def test_forbidden_files_in_a_code_block_are_pointed_out():
+    assert read_brief("## Files Forbidden\n```text\napps/**\nlib/\n```").hints["forbid"] == BAN + "apps/**, lib/."
+
+
+def test_the_reply_names_what_the_flags_leave_out_and_not_what_they_take(tmp_path):
+    brief = "Scope: `a.py`, `b.py`\n\n## Acceptance\n- One\n## Usage\nTry `tox` or `make test`."
+    text = Project(tmp_path, {"brief.md": brief}).agents("intake brief.md --scope a.py --check tox").ok()["text"]
+    assert "Not taken as checks: `make test` (only mentioned)." in text
+    assert "In the brief's scope, which --scope replaces: b.py." in text

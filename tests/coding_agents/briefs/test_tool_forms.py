@@ -240,3 +240,10 @@ def test_writing_a_test_is_work_though_the_test_is_to_fail():
 def test_each_task_of_a_milestone_is_judged_though_their_steps_are_alike():
     tasks = "".join(f"### Task {n}: {name}\n**Step 1: Build it**\n" for n, name in enumerate(["Rows", "Keys"], 1))
     assert texts(read_brief(f"## Phase 1\n{tasks}## Phase 2", milestone="next")) == ["Rows", "Build it", "Keys"]
+
+
+def test_spec_kits_examples_are_no_phases():
+    tasks = "## Phase 1: A\n- [x] T001 a\n## Phase 2: B\n- [x] T002 b\n"
+    tasks += "## Parallel Execution Examples\n### Phase 1 (after T001)\n"
+    with pytest.raises(Refusal, match="Every milestone"):
+        read_brief(tasks, milestone="next")

@@ -21,6 +21,7 @@ class Brief:
     forbid: list[str] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)
     offered_checks: list[str] = field(default_factory=list)  # Commands that could serve, but are not given as checks.
+    passed_over: dict[str, str] = field(default_factory=dict)  # Each command that is no check, with the reason.
     specs: list[str] = field(default_factory=list)  # As typed: from the root, or from the brief's folder.
     outline: list[Part] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

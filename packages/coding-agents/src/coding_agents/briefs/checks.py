@@ -12,7 +12,6 @@ from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.paths import Exists
 from coding_agents.briefs.topics import SEALED, TESTING, VALIDATING, Topic, topic_of
-from control_plane_schema.documents.text import clip, some
 
 MENTIONED = "only mentioned"
 HEDGED = "manual or conditional"
@@ -23,7 +22,11 @@ _PROSE = re.compile(  # It tells "make sure that the tests pass" from "make test
     r"^(?:test|task|coverage) |\w\.$|[^ -~]|[,(]| (?:the|a|that|sure|should|must|pass\w*|is|are|to|for)\b"
 )
 _RUN = re.compile(r"(?:(?:then|re-?) ?)?run\b|verify(?::| [\u2013—-]) |运行", re.IGNORECASE)
-_FOLDER = re.compile(rf"(?i)\b{words.pattern('checks.folder').pattern}(?:`(?:\./)?(\w[\w/-]*?)/?`|(?:\w+ )?root\b)")
+_FOLDER = re.compile(  # At the start, right after a command, or in a sentence about running.
+    r"(?i)(?:^|` \(?|\b(?:run|commands?)\b(?:[^.]|\.\S){0,200}?\b)"
+    rf"{words.pattern('checks.folder').pattern}(?:`(?:\./)?(\w[\w/-]*?)/?`|(?:\w+ )?root\b)"
+)
+_UNKNOWN_TOOL = re.compile(r" --?[a-z]|^\S*(?:check|lint|test)\S* \S*[/.]\w")  # It shows by an option, or by its name.
 _FILLER = re.compile(rf"(?:[\W_]|{words.pattern('checks.fillers').pattern}\b)*+", re.IGNORECASE)
 
 
@@ -50,9 +53,7 @@ def take_checks(found: list[Command], brief: Brief, account: Account, exists: Ex
     others = [each._replace(text=each.from_root(exists)) for each in found if each.text not in texts]
     others.sort(key=lambda command: not commands.is_testing(command.text))  # The reply has room for only a few.
     brief.offered_checks = [command.text for command in others if command.why_not in (MENTIONED, HEDGED)]
-    told = {command.text: f"`{clip(command.text, 44)}` ({command.why_not})" for command in others}
-    if told:
-        brief.notes.append(f"Not taken as checks: {some(told.values(), 5)}.")
+    brief.passed_over = {command.text: command.why_not for command in others}
 
 
 def commands_in(parent: Node, is_step: bool = False, is_hedged: bool = False, folder: str = "") -> list[Command]:
@@ -113,8 +114,8 @@ def _commands_of(node: Node, parent: Node, is_hedged: bool, folder: str) -> list
     is_validation = is_labelled or node.topic in VALIDATING
     if node.kind == "code":
         remarks, mentioned = commands.script_commands(node.text, node.language), []
-        if not node.language:  # An unknown program shows by its options.
-            mentioned = [line for line in commands.script_commands(node.text, "sh") if re.search(r" --?[a-z]", line)]
+        if not node.language:
+            mentioned = list(filter(_UNKNOWN_TOOL.search, commands.script_commands(node.text, "sh")))
     else:
         may_give = (is_labelled or parent.kind != "item") and ("`" in text or len(node.lines) == 1)
         remarks = dict.fromkeys(_given(text, says_run) if may_give else [], node.text)

@@ -10,6 +10,7 @@ from coding_agents.briefs.markdown import parse
 from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node, outermost
 from coding_agents.briefs.topics import Topic
+from coding_agents.briefs.tree import nest
 
 _OUTCOME = re.compile(r"\b(?:then|shall)\b|那么|则|ならば|, ", re.IGNORECASE)
 _NO_CRITERIA = (*topics.ENDING_CRITERIA, *topics.SEALED, Topic.SCOPE, Topic.STATUS)
@@ -46,23 +47,31 @@ def under_topics(parent: Node, *wanted: Topic) -> list[Node]:
     return found
 
 
-def criteria_in(section: Node, left_out: Container[Topic] = _NO_CRITERIA) -> list[Node]:
+def of_lines(excerpt: Node) -> list[Node]:
+    """Whoever points at lines means all that they say, be they prose beside a list or quoted in a fence."""
+    if [node.kind for node in excerpt.children] == ["code"]:
+        quoted = excerpt.children.pop().lines
+        nest(excerpt, parse(list(quoted.values()), min(quoted, default=0)))
+    return criteria_in(excerpt, with_prose=True)
+
+
+def criteria_in(section: Node, left_out: Container[Topic] = _NO_CRITERIA, with_prose: bool = False) -> list[Node]:
     """The items of its lists and the criteria of its subsections; or else its paragraphs."""
     listed, prose = [], []
     for node in _with_steps_joined(_candidates(section)):
         if node.is_named and node.topic in left_out:
             continue
         if node.is_section() and not _is_one_criterion(node):
-            listed += criteria_in(node, left_out)
+            listed += criteria_in(node, left_out, with_prose)
             if node.is_group() and ". " in node.text:  # A paragraph of which only the last sentence leads in.
                 prose.append(node.alone(node.text))
         elif node.kind == "text" and words.is_named(node.text, "criteria.lead_ins"):
             continue
-        elif _is_listed(node):
+        elif _is_listed(node) or words.is_named(node.text, "criteria.stated"):
             listed.append(node)
         else:
             prose += _sentences(node)
-    if any(map(_is_listed, listed)):
+    if any(map(_is_listed, listed)) and not with_prose:
         return listed
     return listed + prose
 
@@ -90,15 +99,13 @@ def _sentences(paragraph: Node) -> list[Node]:
 
 def _is_listed(node: Node) -> bool:
     """Whether it is more than a plain paragraph."""
-    if node.kind != "text":
-        return True
     is_marked = inline.split_id(node.text).id or SCENARIO.match(node.text) or GIVEN.match(node.text)
-    return bool(is_marked) or words.is_named(node.text, "criteria.stated")
+    return node.kind != "text" or bool(is_marked)
 
 
 def _is_one_criterion(section: Node) -> bool:
     """Whether it is a scenario, a heading with an id, or another heading with only prose under it."""
-    if SCENARIO.match(section.text):
+    if SCENARIO.match(section.text) or (section.is_group() and GIVEN.match(section.text)):
         return True
     blocks = section.blocks()
     if section.is_named or not section.text or any(inline.split_id(block.text).id for block in blocks):
@@ -114,7 +121,7 @@ def _with_steps_joined(nodes: list[Node]) -> list[Node]:
     """Given, When and Then on separate lines are one criterion; so is a line with an id and the list below it."""
     heads: list[Node] = []
     for node in nodes:
-        if heads and not heads[-1].is_section() and _continues(heads[-1], node):
+        if heads and heads[-1].kind != "heading" and _continues(heads[-1], node):
             heads[-1] = replace(heads[-1], children=[*heads[-1].children, node])
         else:
             heads.append(node)

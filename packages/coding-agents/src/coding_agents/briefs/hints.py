@@ -57,7 +57,9 @@ def _bans(nodes: list[Node]) -> list[str]:
     """The sentences that speak of leaving something alone, or that stand below such words."""
     found = []
     for node in nodes:
-        if node.kind != "code" and "`" in node.text:
+        if node.kind == "code":
+            found += node.text.split("\n") if node.topic is Topic.FORBID else []
+        elif "`" in node.text:
             is_below_ban = node.parent and words.is_named(node.parent.text[:80], "hints.bans")
             found += [each for each in node.text.split(". ") if is_below_ban or words.is_named(each, "hints.bans")]
     return found

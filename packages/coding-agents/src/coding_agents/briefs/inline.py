@@ -10,7 +10,7 @@ from typing import NamedTuple
 CODE = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,2000}?)(?<!`)\1(?!`)")
 COLONS = (":", "\uff1a")
 SCENARIO = re.compile(r"(?:scenario(?: outline)?|场景|場景|シナリオ|시나리오) ?[\w.]{0,6} ?[:\uff1a]", re.IGNORECASE)
-REFERENCE = re.compile(r"[_*](?:Requirements?|Leverage|需求|要件)[:\uff1a].*[_*]\s*$")  # As Kiro's tasks have them.
+REFERENCE = re.compile(r"[_*](?:Requirements?|Leverage|Boundary|需求|要件)[:\uff1a].*[_*]\s*$")  # In Kiro's tasks.
 BOX = re.compile(r"\[([xX\W]?|(?i:done|completed?|pending|todo|blocked|wip|in[ _-]progress|skipped))\](?![(\[])")
 # Typed as a bullet, but prose to Markdown.
 OTHER_BULLET = re.compile(

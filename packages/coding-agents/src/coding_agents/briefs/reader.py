@@ -6,7 +6,7 @@ from operator import attrgetter
 from coding_agents.briefs import checks, criteria, inline, paths, terms
 from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
-from coding_agents.briefs.document import read_document
+from coding_agents.briefs.document import lines_of, read_document
 from coding_agents.briefs.goal import read_goal
 from coding_agents.briefs.hints import find_hints
 from coding_agents.briefs.milestones import aside, choice
@@ -44,7 +44,10 @@ def read_brief(
 
     found = criteria.of_whole(work) if is_whole else chosen.criteria(work)
     if pointed:
-        found = [node for lines in pointed for node in criteria.criteria_in(document.excerpt(lines).only(kept))]
+        found, by_number = [], set(map(lines_of, criteria_from))
+        for lines in pointed:
+            read = criteria.of_lines if lines in by_number else criteria.criteria_in
+            found += read(document.excerpt(lines).only(kept))
     brief = Brief(milestone=chosen.id, criteria=_take_criteria([node.only(kept) for node in found], account))
     account.judged = [node.line for node in found if node.line in work.span()]
     account.judged = account.judged or [section.line for section in work.sections() if section.level > 1]

@@ -14,7 +14,7 @@ from coding_agents.task.sources import Flags, Sources
 from control_plane_schema.console.call import Call
 from control_plane_schema.documents.base import digest, digest_of
 from control_plane_schema.documents.reply import Refusal, refusal
-from control_plane_schema.documents.scope import anchor
+from control_plane_schema.documents.scope import Scope, anchor
 from control_plane_schema.documents.text import clip, some, some_lines
 from control_plane_schema.journal.files import replace
 
@@ -73,6 +73,7 @@ def read(call: Call, sources: Sources, text: str) -> tuple[Brief, BriefLines]:
     for part in brief.outline:
         if part.use == "criteria" and flags.criterion is not None:
             part.use = SET_ASIDE
+    brief.notes += _left_out(brief, flags)
     if sources.order and sources.order.contract.goal:
         brief.hints.pop("goal", None)
     brief.notes += [hint for flag, hint in brief.hints.items() if getattr(flags, flag.replace("-", "_")) is None]
@@ -87,6 +88,15 @@ def read(call: Call, sources: Sources, text: str) -> tuple[Brief, BriefLines]:
         specs=_located(call, path, brief.specs),
     )
     return brief, lines
+
+
+def _left_out(brief: Brief, flags: Flags) -> list[str]:
+    """The commands that are no checks, and the brief's own paths that a flag has replaced."""
+    commands = brief.passed_over.items()
+    told = [f"`{clip(command, 44)}` ({why})" for command, why in commands if command not in (flags.check or [])]
+    dropped = Scope(flags.scope).uncovered(brief.scope) if flags.scope else []
+    found = {"Not taken as checks": told, "In the brief's scope, which --scope replaces": dropped}
+    return [f"{lead}: {some(names, 5)}." for lead, names in found.items() if names]
 
 
 def freeze(folder: Path, lines: BriefLines | None, text: str) -> None:
