@@ -232,3 +232,8 @@ def test_all_the_lines_that_are_pointed_at_are_criteria(text, pointer):
 def test_a_reviewers_record_holds_no_criteria():
     review = "## Senior Developer Review (AI)\n### Acceptance Criteria\n1 of 1 implemented."
     assert texts(f"## Acceptance Criteria\n- One\n{review}") == ["One"]
+
+
+def test_a_column_is_left_out_only_where_it_says_how_the_work_stands():
+    table = "| Case | Status | Done |\n|-|-|-|\n| No such user | 404 | yes |"
+    assert texts(f"## Acceptance\n{table}") == ["No such user; 404"]

@@ -81,3 +81,8 @@ def test_the_reply_names_what_the_flags_leave_out_and_not_what_they_take(tmp_pat
     text = Project(tmp_path, {"brief.md": brief}).agents("intake brief.md --scope a.py --check tox").ok()["text"]
     assert "Not taken as checks: `make test` (only mentioned)." in text
     assert "In the brief's scope, which --scope replaces: b.py." in text
+
+
+def test_prose_after_a_list_with_a_lead_in_is_pointed_out():
+    plan = "## Milestone 1: Bounds\nAsk for a release that:\n\n- logs\n\nThen update the bounds."
+    assert read_brief(plan, milestone="next").hints == {"criteria-from": CRITERIA + "L6-6."}

@@ -247,3 +247,13 @@ def test_spec_kits_examples_are_no_phases():
     tasks += "## Parallel Execution Examples\n### Phase 1 (after T001)\n"
     with pytest.raises(Refusal, match="Every milestone"):
         read_brief(tasks, milestone="next")
+
+
+def test_a_legend_of_marks_is_no_milestone():
+    plan = "## Legend\n- [ ] open\n- [x] done\n## Server\n- [ ] Rows\n## Client\n- [ ] Pages"
+    assert texts(read_brief(plan, milestone="next")) == ["Rows"]
+
+
+def test_a_task_that_changes_no_file_has_checks_too():
+    plan = "## Task 1: Rows\nFiles: `a.py`\n## Task 2: Verify it all\nRun: `npm run build`"
+    assert read_brief(plan).checks == ["npm run build"]

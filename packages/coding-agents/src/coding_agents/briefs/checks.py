@@ -53,13 +53,14 @@ def take_checks(found: list[Command], brief: Brief, account: Account, exists: Ex
     others = [each._replace(text=each.from_root(exists)) for each in found if each.text not in texts]
     others.sort(key=lambda command: not commands.is_testing(command.text))  # The reply has room for only a few.
     brief.offered_checks = [command.text for command in others if command.why_not in (MENTIONED, HEDGED)]
-    brief.passed_over = {command.text: command.why_not for command in others}
+    brief.passed_over = {command.text: command.why_not for command in others if command.text not in brief.checks}
 
 
 def commands_in(parent: Node, is_step: bool = False, is_hedged: bool = False, folder: str = "") -> list[Command]:
     """The commands below a node: in validation sections, criteria and "Steps", and within a milestone or task."""
-    is_step = is_step or parent.lists_own_files()
-    if parent.level != 1 and split_title(parent.text).rank > Rank.TASK:  # The others' titles only name their work.
+    rank = split_title(parent.text).rank
+    is_step = is_step or parent.lists_own_files() or (rank is Rank.TASK and "verif" in parent.text.lower())
+    if parent.level != 1 and rank > Rank.TASK:  # The others' titles only name their work.
         is_hedged = is_hedged or is_step_to_fail(parent) or _hedges(parent.text)
     holding = (*VALIDATING, Topic.CRITERIA, Topic.STEPS, *([Topic.UNKNOWN] if is_step else []))
     found, is_after_hedge = [], False

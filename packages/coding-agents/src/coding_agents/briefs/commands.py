@@ -16,8 +16,10 @@ _WITH_ARGUMENTS = re.compile(r"(?:\w+=\S* )*[a-z./][\w./+-]* (?![=:])")
 _PREPARES = re.compile(r"(?:cd|export|source|\.|set|unset) [^&;|]*|\w+=(?:\S*|\"[^\"]*\"|\$\(.*\))")
 _CD_ELSEWHERE = re.compile(r"^cd ['\"]?(?:[/~<]|[A-Z]:)[^&;]*+(?:&& *|$)")
 _COMMENT = re.compile(r"""(?:^| ++)#(?:[^'"]|\w'\w|'[^']*'|"[^"]*")*+$""")
-# The end of a loop or branch, or a here-document: such lines cannot run alone.
-_COMPOUND = re.compile(r"(?:^|;)[ \t]*+(?:done|fi|esac|\})[ \t]*$|(?<!<)<<-? ?['\"]?[A-Za-z_]", re.MULTILINE)
+# The end of a loop or branch, a here-document, or the start of `python -c "…`: such lines cannot run alone.
+_COMPOUND = re.compile(
+    r"""(?m)(?:^|;)[ \t]*+(?:done|fi|esac|\})[ \t]*$|(?<!<)<<-? ?['"]?[A-Za-z_]| -[ce] (?:"[^"\n]*+|'[^'\n]*+)$"""
+)
 
 
 def is_known(command: str) -> bool:

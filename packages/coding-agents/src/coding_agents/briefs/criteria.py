@@ -7,7 +7,7 @@ from dataclasses import replace
 from coding_agents.briefs import checks, inline, topics, words
 from coding_agents.briefs.inline import GIVEN, SCENARIO
 from coding_agents.briefs.markdown import parse
-from coding_agents.briefs.milestones.titles import Rank, split_title
+from coding_agents.briefs.milestones.titles import Rank, is_state, split_title
 from coding_agents.briefs.node import Node, outermost
 from coding_agents.briefs.topics import Topic
 from coding_agents.briefs.tree import nest
@@ -149,7 +149,7 @@ def entry_of(node: Node) -> inline.Entry:
         is_number = cell is node.children[0] and text.isdigit()
         if GIVEN.fullmatch(cell.text) or cell.text.casefold() in ("when", "then"):
             said.append(f"{cell.text} {text}")
-        elif text and not (is_number or cell.topic is Topic.STATUS):
+        elif text and not (is_number or is_state(text)):
             said.append(text)
     if len(said) > 1 and not inline.split_id(f"{said[0]}:").text:  # The first cell is an id.
         return inline.split_id(f"{said[0]}: {'; '.join(said[1:])}")

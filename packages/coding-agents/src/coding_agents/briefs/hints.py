@@ -43,7 +43,8 @@ def _in_full(scope: list[str], work: Node, exists: paths.Exists) -> list[str]:
 def _left_in(section: Node, account: Account) -> list[Node]:
     """Statements that stand beside criteria, and unused sections whose names sound like criteria."""
     left = []
-    if any(account.uses.get(block.line) == "criteria" for block in section.blocks()):
+    lists = [section, *filter(Node.is_group, section.children)]
+    if any(account.uses.get(block.line) == "criteria" for each in lists for block in each.blocks()):
         left = [block for block in section.blocks() if block.kind != "code" and block.line not in account.uses]
     for child in section.children:
         if child.is_section() and child.children and child.level != STEP and child.topic not in EXCLUDING:

@@ -91,5 +91,7 @@ def _finished(brief: Brief, account: Account) -> Brief:
         headings = dict.fromkeys(
             clip(each.heading, 40) or each.pointer for each in brief.outline if each.use == "criteria"
         )
-        brief.notes.insert(0, f"{counted(len(brief.criteria), 'criterion', 'criteria')} from {some(headings, 4)}.")
+        brief.notes.insert(
+            0, f"{counted(len(brief.criteria), 'criterion', 'criteria')} from {some(headings, 4) or 'its row'}."
+        )
     return brief
