@@ -1,6 +1,6 @@
 """Where the reading may be wrong, and which flag would mend it. Only the caller can tell."""
 
-from coding_agents.briefs import commands, paths, words
+from coding_agents.briefs import commands, inline, paths, words
 from coding_agents.briefs.account import Account
 from coding_agents.briefs.brief import Brief
 from coding_agents.briefs.node import Node
@@ -36,7 +36,8 @@ def find_hints(work: Node, plan: Node, brief: Brief, account: Account, exists: p
 def _in_full(scope: list[str], work: Node, exists: paths.Exists) -> list[str]:
     """Where a list of files has only `Router.tsx`, a step may well name `web/src/Router.tsx`."""
     endings = tuple(f"/{path}" for path in scope if not exists(path))
-    texts = [node.text for node in work.walk() if endings and node.kind != "code"]
+    texts = [node.text for node in work.walk() if node.kind != "code" and "/" in node.text]
+    texts = [text for text in texts if any(span.endswith(endings) for span in inline.spans(text))]
     return [path for path in paths.mentioned(texts, exists) if path.endswith(endings)]
 
 
