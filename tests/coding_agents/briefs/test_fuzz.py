@@ -96,7 +96,7 @@ def test_the_words_of_a_line_are_in_a_field_unless_it_is_context_or_set_aside(dr
     lines = ["# Job", "", *(line.replace("@", f"word{number}z") for number, line in enumerate(lines, 3))]
     with suppress(Refusal):
         brief = read_brief("\n".join(lines), criteria_from=criteria_from, milestone=milestone)
-        fields = str(replace(brief, outline=[], notes=[], hints={}, offered_checks=[], milestone=""))
+        fields = str(replace(brief, outline=[], notes=[], hints={}, passed_over={}, milestone=""))
         for part in brief.outline:
             for number in range(part.first, part.last + 1):
                 tag = f"word{number}z"

@@ -60,7 +60,8 @@ def test_the_files_of_a_detail_are_no_scope():
 
 
 def test_prose_among_key_changes_is_pointed_out():
-    assert read_brief("## Key Changes\n- One\n\nMail has a subject.").hints["criteria-from"] == CRITERIA + "L4-4."
+    brief = read_brief("## Key Changes\n- One\n\nMail has a subject.\n## Goal\nMail")
+    assert brief.hints == {"criteria-from": CRITERIA + "L4-4."}
 
 
 def test_a_goal_that_is_only_the_first_criterion_is_shown():

@@ -4,6 +4,10 @@ from dataclasses import dataclass, field
 
 from coding_agents.task.outline import Part
 
+# Why a command that could serve as a check was passed over.
+MENTIONED = "only mentioned"
+HEDGED = "manual or conditional"
+
 
 @dataclass
 class Brief:
@@ -20,10 +24,13 @@ class Brief:
     scope: list[str] = field(default_factory=list)
     forbid: list[str] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)
-    offered_checks: list[str] = field(default_factory=list)  # Commands that could serve, but are not given as checks.
     passed_over: dict[str, str] = field(default_factory=dict)  # Each command that is no check, with the reason.
     specs: list[str] = field(default_factory=list)  # As typed: from the root, or from the brief's folder.
     outline: list[Part] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     hints: dict[str, str] = field(default_factory=dict)  # Each by the flag that settles it.
     milestone: str = ""  # The id of the one that was read.
+
+    @property
+    def offered_checks(self) -> list[str]:
+        return [command for command, why in self.passed_over.items() if why in (MENTIONED, HEDGED)]

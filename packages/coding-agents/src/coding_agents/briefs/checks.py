@@ -7,14 +7,11 @@ from typing import NamedTuple
 
 from coding_agents.briefs import commands, inline, words
 from coding_agents.briefs.account import Account
-from coding_agents.briefs.brief import Brief
+from coding_agents.briefs.brief import HEDGED, MENTIONED, Brief
 from coding_agents.briefs.milestones.titles import Rank, split_title
 from coding_agents.briefs.node import Node
 from coding_agents.briefs.paths import Exists
 from coding_agents.briefs.topics import SEALED, TESTING, VALIDATING, Topic, topic_of
-
-MENTIONED = "only mentioned"
-HEDGED = "manual or conditional"
 
 _SERIES = re.compile(r"`[^`]++`(?:[,;、/ ]*+(?:and )?(?:then )?`[^`]++`)*+")  # Of code spans: `a`, `b` and `c`
 _SENTENCE = re.compile(r"(?:`[^`]*+`|[^.。]|\.(?! ))++")
@@ -39,9 +36,10 @@ class Command(NamedTuple):
 
     def from_root(self, exists: Exists) -> str:
         """As it must be typed at the root of the repository."""
+        if not self.folder or not exists(f"{self.folder}/"):
+            return self.text
         names_folder = re.search(rf"[ =](?:\./)?{re.escape(self.folder)}(?![\w.-])", f" {self.text}")
-        is_elsewhere = self.folder and not names_folder and exists(f"{self.folder}/")
-        return f"cd {self.folder} && {self.text}" if is_elsewhere else self.text
+        return self.text if names_folder else f"cd {self.folder} && {self.text}"
 
 
 def take_checks(found: list[Command], brief: Brief, account: Account, exists: Exists) -> None:
@@ -52,14 +50,14 @@ def take_checks(found: list[Command], brief: Brief, account: Account, exists: Ex
     texts = {command.text for command in taken}
     others = [each._replace(text=each.from_root(exists)) for each in found if each.text not in texts]
     others.sort(key=lambda command: not commands.is_testing(command.text))  # The reply has room for only a few.
-    brief.offered_checks = [command.text for command in others if command.why_not in (MENTIONED, HEDGED)]
     brief.passed_over = {command.text: command.why_not for command in others if command.text not in brief.checks}
 
 
 def commands_in(parent: Node, is_step: bool = False, is_hedged: bool = False, folder: str = "") -> list[Command]:
     """The commands below a node: in validation sections, criteria and "Steps", and within a milestone or task."""
     rank = split_title(parent.text).rank
-    is_step = is_step or parent.lists_own_files() or (rank is Rank.TASK and "verif" in parent.text.lower())
+    is_verifying_task = rank is Rank.TASK and words.is_listed(parent.text, "steps.verifying")
+    is_step = is_step or is_verifying_task or parent.lists_own_files()
     if parent.level != 1 and rank > Rank.TASK:  # The others' titles only name their work.
         is_hedged = is_hedged or is_step_to_fail(parent) or _hedges(parent.text)
     holding = (*VALIDATING, Topic.CRITERIA, Topic.STEPS, *([Topic.UNKNOWN] if is_step else []))
@@ -73,7 +71,9 @@ def commands_in(parent: Node, is_step: bool = False, is_hedged: bool = False, fo
             own = _commands_of(node, parent, only_offers, own_folder)
         elif node.topic not in SEALED and node.kind != "row":
             own = _tests_named_in(node)
-        found += own + (commands_in(node, is_step, only_offers, own_folder) if node.children else [])
+        found += own
+        if node.children:
+            found += commands_in(node, is_step, only_offers, own_folder)
         if node.kind == "text":  # A paragraph speaks for the lists and code below it.
             is_after_hedge = _hedges(node.text)
             folder = folder if own else own_folder
@@ -114,19 +114,12 @@ def _commands_of(node: Node, parent: Node, is_hedged: bool, folder: str) -> list
     is_labelled = says_run or _is_check_label(parent.text)
     is_validation = is_labelled or node.topic in VALIDATING
     if node.kind == "code":
-        remarks, mentioned = commands.script_commands(node.text, node.language), []
-        if not node.language:
-            mentioned = list(filter(_UNKNOWN_TOOL.search, commands.script_commands(node.text, "sh")))
+        remarks = commands.script_commands(node.text, node.language)
     else:
         may_give = (is_labelled or parent.kind != "item") and ("`" in text or len(node.lines) == 1)
         remarks = dict.fromkeys(_given(text, says_run) if may_give else [], node.text)
-        mentioned = list(filter(commands.is_known, inline.spans(text)))
-        if (
-            node.kind == "text" and parent.kind == "item" and re.match("[a-z.]", text)
-        ):  # Indented too little to be code.
-            mentioned += commands.script_commands("\n".join(node.lines.values()), "")
     found = []
-    for command in dict.fromkeys([*remarks, *mentioned]):
+    for command in dict.fromkeys([*remarks, *_mentioned(node, parent, text)]):
         if command.strip("./") == folder:  # `./web` looks like a script.
             continue
         why_not = commands.why_no_check(command)
@@ -138,6 +131,18 @@ def _commands_of(node: Node, parent: Node, is_hedged: bool, folder: str) -> list
         elif is_hedged or _hedges(remarks[command], "" if node.kind == "code" else command):
             why_not = why_not or HEDGED
         found.append(Command(command, node, why_not, is_validation or node.kind == "code", folder))
+    return found
+
+
+def _mentioned(node: Node, parent: Node, text: str) -> list[str]:
+    """What looks like a command, though it is not given as a check. `text` is the node's, without id and label."""
+    if node.kind == "code":
+        lines = {} if node.language else commands.script_commands(node.text, "sh")
+        return list(filter(_UNKNOWN_TOOL.search, lines))
+    found = list(filter(commands.is_known, inline.spans(text)))
+    is_underindented_code = node.kind == "text" and parent.kind == "item" and re.match("[a-z.]", text)
+    if is_underindented_code:
+        found += commands.script_commands("\n".join(node.lines.values()), "")
     return found
 
 

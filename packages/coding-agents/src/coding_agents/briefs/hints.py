@@ -36,8 +36,10 @@ def find_hints(work: Node, plan: Node, brief: Brief, account: Account, exists: p
 def _in_full(scope: list[str], work: Node, exists: paths.Exists) -> list[str]:
     """Where a list of files has only `Router.tsx`, a step may well name `web/src/Router.tsx`."""
     endings = tuple(f"/{path}" for path in scope if not exists(path))
-    texts = [node.text for node in work.walk() if node.kind != "code" and "/" in node.text]
-    texts = [text for text in texts if any(span.endswith(endings) for span in inline.spans(text))]
+    if not endings:
+        return []
+    prose = [node.text for node in work.walk() if node.kind != "code" and "/" in node.text]
+    texts = [text for text in prose if any(span.endswith(endings) for span in inline.spans(text))]
     return [path for path in paths.mentioned(texts, exists) if path.endswith(endings)]
 
 

@@ -112,16 +112,18 @@ def _guards_of_inner_script(command: Node) -> Iterator[_Guard]:
     """Where the outer shell fills in a part of the script, it can only be told to stop at a failure."""
     words = unwrap(words_of(command))
     script = inline_script(words) if program(words) in SHELLS and "+e" not in words else ""
-    for part in command.children_by_field_name("argument"):
-        if not script or unquoted(part) != script:
-            continue
-        if is_literal(part):
-            guarded = _PIPEFAIL + failing_with_any_line(script, program(words))
-            yield _Guard(part.start_byte, shlex.quote(guarded), part.end_byte - part.start_byte)
-        elif not _STATUS.search(script.encode()):
-            quoted = shlex.quote(f"{_PIPEFAIL}set -e; ") + (part.text or b"").decode()
-            yield _Guard(part.start_byte, quoted, part.end_byte - part.start_byte)
+    if not script:
         return
+    word = next((each for each in command.children_by_field_name("argument") if unquoted(each) == script), None)
+    if word is None:
+        return
+    if is_literal(word):
+        guarded = shlex.quote(_PIPEFAIL + failing_with_any_line(script, program(words)))
+    elif _STATUS.search(script.encode()):
+        return
+    else:
+        guarded = shlex.quote(f"{_PIPEFAIL}set -e; ") + (word.text or b"").decode()
+    yield _Guard(word.start_byte, guarded, replaces=word.end_byte - word.start_byte)
 
 
 def _parts_that_must_pass(node: Node) -> list[Node]:
